@@ -1,0 +1,78 @@
+// Package fault is the error that users read: what went wrong, what was seen, and the cure.
+package fault
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+
+	"github.com/rpa/rpa/pkg/result"
+)
+
+// Blame says whose fault it is, and so decides the exit code.
+type Blame int
+
+const (
+	// Flow is a step that did not do what its author expected: exit 1.
+	Flow Blame = iota
+	// Usage is bad input, found before anything ran: exit 2.
+	Usage
+	// Environment is the browser, the model's service or the disk: exit 3.
+	Environment
+)
+
+// Error is never changed once made, so that it can be shared between flows.
+type Error struct {
+	Blame   Blame
+	Message string
+	Details []result.Detail
+	Hint    string
+	cause   error
+}
+
+// Failed makes an error that blames the flow. As in the other constructors, %w wraps.
+func Failed(format string, args ...any) *Error { return blame(Flow, format, args) }
+
+// BadUsage makes an error that blames the command's input.
+func BadUsage(format string, args ...any) *Error { return blame(Usage, format, args) }
+
+// Broken makes an error that blames the environment.
+func Broken(format string, args ...any) *Error { return blame(Environment, format, args) }
+
+func blame(who Blame, format string, args []any) *Error {
+	cause := fmt.Errorf(format, args...)
+	return &Error{Blame: who, Message: cause.Error(), cause: cause}
+}
+
+// From gives any error this shape. One that does not hold an Error blames the flow.
+func From(err error) *Error {
+	shaped := Error{}
+	if inner, ok := errors.AsType[*Error](err); ok {
+		shaped = *inner
+	}
+	shaped.Message, shaped.cause = err.Error(), err
+	return &shaped
+}
+
+func (e *Error) Error() string { return e.Message }
+
+func (e *Error) Unwrap() error { return e.cause }
+
+// With returns a copy that has one more labelled fact.
+func (e *Error) With(label, text string) *Error {
+	next := *e
+	next.Details = append(slices.Clip(e.Details), result.Detail{Label: label, Text: text})
+	return &next
+}
+
+// Cure returns a copy that has this hint.
+func (e *Error) Cure(format string, args ...any) *Error {
+	next := *e
+	next.Hint = fmt.Sprintf(format, args...)
+	return &next
+}
+
+// Failure is the error as results hold it, with no place yet.
+func (e *Error) Failure() *result.Failure {
+	return &result.Failure{Message: e.Message, Details: slices.Clone(e.Details), Hint: e.Hint}
+}

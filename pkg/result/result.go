@@ -1,0 +1,169 @@
+// Package result describes what a run did. A Run is results.json, and every report is a view of it.
+package result
+
+import "time"
+
+// Version is the format of results.json.
+const Version = 1
+
+// Status is how a run, flow or step ended.
+type Status string
+
+// The ways to end. Failed blames the flow or the site, and Errored the environment.
+const (
+	Passed      Status = "passed"
+	Failed      Status = "failed"
+	Errored     Status = "error"
+	Skipped     Status = "skipped"
+	InDoubt     Status = "in_doubt"
+	Interrupted Status = "interrupted"
+)
+
+// Rung names what found a step's element.
+type Rung string
+
+// The rungs, in the order that they are tried.
+const (
+	BySelector Rung = "selector"
+	ByLock     Rung = "lock"
+	ByLocal    Rung = "local"
+	ByVision   Rung = "vision"
+)
+
+// Run is the outcome of one command.
+type Run struct {
+	Version    int       `json:"version"`
+	Status     Status    `json:"status"`
+	StartedAt  time.Time `json:"started_at"`
+	DurationMS int64     `json:"duration_ms"`
+	// Shard is "i/n" where the run was one of several.
+	Shard       string `json:"shard,omitempty"`
+	ModelCalls  int    `json:"model_calls"`
+	ModelTokens int    `json:"model_tokens"`
+	// Error is a failure that belongs to no single flow.
+	Error    *Failure `json:"error,omitempty"`
+	Warnings []string `json:"warnings,omitempty"`
+	Flows    []Flow   `json:"flows"`
+}
+
+// Flow is the outcome of one flow, or of one row of its table.
+type Flow struct {
+	Name string `json:"name"`
+	File string `json:"file"`
+	// Row counts from 1. It and Key are nil without a table.
+	Row    *int    `json:"row"`
+	Key    *string `json:"key"`
+	Status Status  `json:"status"`
+	Healed bool    `json:"healed"`
+	// Flaky is a pass that needed --retries.
+	Flaky       bool           `json:"flaky"`
+	DurationMS  int64          `json:"duration_ms"`
+	Outputs     map[string]any `json:"outputs"`
+	Error       *Failure       `json:"error"`
+	SkipReason  string         `json:"skip_reason,omitempty"`
+	Warnings    []string       `json:"warnings,omitempty"`
+	ModelCalls  int            `json:"model_calls"`
+	ModelTokens int            `json:"model_tokens"`
+	// Dir holds the flow's events and pictures. Like every picture's path, it
+	// has forward slashes and is relative to the results folder.
+	Dir string `json:"dir,omitempty"`
+	// Worker is set where another machine ran the flow and keeps its files.
+	Worker *Worker `json:"worker,omitempty"`
+	// EarlierFailures are those of the attempts before this one.
+	EarlierFailures []Failure `json:"earlier_failures,omitempty"`
+	// Steps are in the order that they ran; a step in a loop appears once for each turn.
+	Steps []Step `json:"steps"`
+}
+
+// Worker says where a remote flow's files are.
+type Worker struct {
+	Name string `json:"name"`
+	Out  string `json:"out"`
+}
+
+// Step is one execution of a step.
+type Step struct {
+	Verb string `json:"verb"`
+	// File is set where the step stands in another file than its flow.
+	File        string `json:"file,omitempty"`
+	Line        int    `json:"line"`
+	ID          string `json:"id,omitempty"`
+	Description string `json:"description,omitempty"`
+	// Source is the step's first line of YAML.
+	Source     string    `json:"source,omitempty"`
+	Status     Status    `json:"status"`
+	ResolvedBy Rung      `json:"resolved_by,omitempty"`
+	DurationMS int64     `json:"duration_ms"`
+	Error      *Failure  `json:"error,omitempty"`
+	Heal       *Heal     `json:"heal,omitempty"`
+	Refusals   []Refusal `json:"refusals,omitempty"`
+	// ModelJudged is a pass that rests on the model's word alone.
+	ModelJudged bool `json:"model_judged,omitempty"`
+	// Notes are logged messages and things that happened on the side, such as a dismissed alert.
+	Notes      []string    `json:"notes,omitempty"`
+	Pictures   []Picture   `json:"pictures,omitempty"`
+	ModelCalls []ModelCall `json:"model_calls,omitempty"`
+}
+
+// Failure says what went wrong, where, and what to do about it.
+type Failure struct {
+	Message string `json:"message"`
+	File    string `json:"file,omitempty"`
+	Line    int    `json:"line,omitempty"`
+	Col     int    `json:"col,omitempty"`
+	// Snippet is the whole source line, and Width how many of its characters are at fault.
+	Snippet    string   `json:"snippet,omitempty"`
+	Width      int      `json:"width,omitempty"`
+	Details    []Detail `json:"details,omitempty"`
+	Screenshot string   `json:"screenshot,omitempty"`
+	Hint       string   `json:"hint,omitempty"`
+}
+
+// Detail is one labelled fact about a failure, such as the page's address or an operand's value.
+type Detail struct {
+	Label string `json:"label"`
+	Text  string `json:"text"`
+}
+
+// Heal is a target that was replaced. From and To are written as in a flow.
+type Heal struct {
+	From   string `json:"from"`
+	To     string `json:"to"`
+	Reason string `json:"reason"`
+}
+
+// Refusal is an element that a rung considered and would not act on.
+type Refusal struct {
+	Rung    Rung   `json:"rung"`
+	Element string `json:"element,omitempty"`
+	Reason  string `json:"reason"`
+}
+
+// Picture is a masked screenshot.
+type Picture struct {
+	Path    string `json:"path"`
+	Caption string `json:"caption"`
+	// Point is where the step acted or would have, in the picture's own pixels.
+	Point *Point `json:"point,omitempty"`
+}
+
+// Point is a place on a picture.
+type Point struct {
+	X float64 `json:"x"`
+	Y float64 `json:"y"`
+}
+
+// ModelCall is one request to the model and its reply.
+type ModelCall struct {
+	// Purpose is point, plan, computer, verdict or ask.
+	Purpose     string `json:"purpose"`
+	Model       string `json:"model"`
+	DurationMS  int64  `json:"duration_ms"`
+	PromptChars int    `json:"prompt_chars"`
+	ImageBytes  int    `json:"image_bytes"`
+	Tokens      int    `json:"tokens"`
+	// Prompt is the text that was new in this request, and Picture the path of the screenshot sent with it.
+	Prompt  string `json:"prompt,omitempty"`
+	Picture string `json:"picture,omitempty"`
+	Reply   string `json:"reply,omitempty"`
+}
