@@ -1,0 +1,59 @@
+package steps
+
+import "github.com/rpa/rpa/pkg/spec"
+
+func clickVerb() Verb {
+	return Verb{
+		Def: spec.VerbDef{
+			Name:    "click",
+			Summary: "Click an element, once it is enabled, uncovered and at rest.",
+			Example: "click: {role: button, name: Log in}",
+			Acts:    true,
+			Fields: []spec.Field{
+				spec.TargetField("The element to click."),
+				{Name: "button", Choices: []string{"left", "right", "middle"}, Default: "left", Doc: "The mouse button.", Example: "right"},
+				{Name: "count", Type: spec.TypeInteger, Min: new(1), Default: 1, Doc: "How many clicks: 2 is a double click.", Example: "2"},
+				{
+					Name: "modifiers", Type: spec.TypeTextList, Choices: []string{"Alt", "Control", "ControlOrMeta", "Meta", "Shift"}, Example: "[Shift]",
+					Doc: "Keys that are held during the click.",
+				},
+				{
+					Name: "position", Type: spec.TypeObject, Example: "{x: 10, y: 20}",
+					Doc: "The point to click, from the element's top left corner.",
+					Fields: []spec.Field{
+						{Name: "x", Type: spec.TypeNumber, Required: true, Doc: "CSS pixels to the right.", Example: "10"},
+						{Name: "y", Type: spec.TypeNumber, Required: true, Doc: "CSS pixels down.", Example: "20"},
+					},
+				},
+			},
+		},
+	}
+}
+
+func hoverVerb() Verb {
+	return Verb{
+		Def: spec.VerbDef{
+			Name:    "hover",
+			Summary: "Move the mouse over an element.",
+			Example: "hover: {text: Products}",
+			Acts:    true,
+			Fields: []spec.Field{
+				spec.TargetField("The element to move to."),
+			},
+		},
+	}
+}
+
+func focusVerb() Verb {
+	return Verb{
+		Def: spec.VerbDef{
+			Name:    "focus",
+			Summary: "Give an element the keyboard focus.",
+			Example: "focus: {label: Search}",
+			Acts:    true,
+			Fields: []spec.Field{
+				spec.TargetField("The element to focus."),
+			},
+		},
+	}
+}

@@ -1,0 +1,33 @@
+package steps
+
+import "github.com/rpa/rpa/pkg/spec"
+
+func fillVerb() Verb {
+	return Verb{
+		Def: spec.VerbDef{
+			Name:    "fill",
+			Summary: "Replace a field's content. It fails if the text went to another field or left this one empty.",
+			Example: "fill: {label: Username, value: tomsmith}",
+			Acts:    true,
+			Fields: []spec.Field{
+				spec.TargetField("The field."),
+				{Name: "value", Required: true, Doc: "The text, spelled as typed here. `\"\"` empties the field.", Example: "tomsmith"},
+			},
+		},
+	}
+}
+
+func typeVerb() Verb {
+	return Verb{
+		Def: spec.VerbDef{
+			Name:    "type",
+			Summary: "Type into a field key by key, clearing nothing. Use it where the page listens to each key.",
+			Example: "type: {label: City, value: Ams}",
+			Acts:    true,
+			Fields: []spec.Field{
+				spec.TargetField("The field."),
+				{Name: "value", Required: true, Doc: "The text, spelled as typed here.", Example: "Ams"},
+			},
+		},
+	}
+}

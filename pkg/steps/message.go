@@ -1,0 +1,39 @@
+package steps
+
+import "github.com/rpa/rpa/pkg/spec"
+
+func logVerb() Verb {
+	return Verb{
+		Def: spec.VerbDef{
+			Name:    "log",
+			Summary: "Put a message into the output and the reports.",
+			Example: "log: Found ${{ vars.total }} orders",
+			Short:   "message",
+			Fields:  bareText("message", "The message."),
+		},
+	}
+}
+
+func failVerb() Verb {
+	return Verb{
+		Def: spec.VerbDef{
+			Name:    "fail",
+			Summary: "Fail the flow with a message.",
+			Example: "fail: The account is locked\nif: visible(\".locked\")",
+			Short:   "message",
+			Fields:  bareText("message", "Why it fails."),
+		},
+	}
+}
+
+func skipVerb() Verb {
+	return Verb{
+		Def: spec.VerbDef{
+			Name:    "skip",
+			Summary: "End the flow or row as skipped.",
+			Example: "skip: Already paid\nif: visible(\".paid\")",
+			Short:   "message",
+			Fields:  bareText("message", "Why it is skipped."),
+		},
+	}
+}

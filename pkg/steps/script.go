@@ -1,0 +1,23 @@
+package steps
+
+import "github.com/rpa/rpa/pkg/spec"
+
+func scriptVerb() Verb {
+	return Verb{
+		Def: spec.VerbDef{
+			Name:    "script",
+			Summary: "Run JavaScript in the page.",
+			Example: "script: {run: \"name => localStorage.getItem(name)\", args: cart}\nas: cart",
+			Short:   "run",
+			Result:  "what the script returns",
+			Acts:    true,
+			Fields: []spec.Field{
+				{
+					Name: "run", Type: spec.TypeCode, Required: true, Example: "document.title",
+					Doc: "An expression or a function. It is never interpolated: values go in through `args`.",
+				},
+				{Name: "args", Type: spec.TypeAny, Doc: "The function's argument.", Example: "{id: 17}"},
+			},
+		},
+	}
+}

@@ -1,0 +1,21 @@
+package steps
+
+import "github.com/rpa/rpa/pkg/spec"
+
+func selectVerb() Verb {
+	return Verb{
+		Def: spec.VerbDef{
+			Name:    "select",
+			Summary: "Choose among the options of a `<select>`.",
+			Example: "select: {label: Country, option: Norway}",
+			Acts:    true,
+			Fields: []spec.Field{
+				spec.TargetField("The `<select>` element."),
+				{
+					Name: "option", Type: spec.TypeTextList, Required: true, Example: "Norway",
+					Doc: "An option's label or value, or a list of several.",
+				},
+			},
+		},
+	}
+}
