@@ -1,0 +1,49 @@
+// Package cell turns values into CSV cells that a spreadsheet shows and never runs.
+package cell
+
+import (
+	"encoding/json"
+	"fmt"
+	"regexp"
+	"strconv"
+	"strings"
+)
+
+var (
+	// Spreadsheets skip leading blanks, and East Asian editions take the full-width signs too.
+	formula        = regexp.MustCompile(`^([\t\r]|[\s\pZ\pC]*[=+@＝＋－＠-])`)
+	negativeNumber = regexp.MustCompile(`^-\d+([.,]\d+)*$`)
+)
+
+// Text is the cell for a value: empty for nil, JSON for a list or a record,
+// and led by an apostrophe where a spreadsheet would see a formula.
+func Text(value any) string {
+	text := spell(value)
+	if formula.MatchString(text) && !negativeNumber.MatchString(text) {
+		return "'" + text
+	}
+	return text
+}
+
+func spell(value any) string {
+	switch value := value.(type) {
+	case nil:
+		return ""
+	case string:
+		return value
+	case float64:
+		return strconv.FormatFloat(value, 'f', -1, 64)
+	}
+	var out strings.Builder
+	encoder := json.NewEncoder(&out)
+	encoder.SetEscapeHTML(false)
+	if encoder.Encode(value) != nil {
+		return fmt.Sprint(value)
+	}
+	// Such values as times are strings in JSON.
+	var text string
+	if json.Unmarshal([]byte(out.String()), &text) == nil {
+		return text
+	}
+	return strings.TrimSuffix(out.String(), "\n")
+}

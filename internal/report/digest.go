@@ -1,0 +1,250 @@
+package report
+
+import (
+	"cmp"
+	"fmt"
+	"strings"
+
+	"github.com/rpa/rpa/pkg/result"
+)
+
+// look is how a status is shown.
+type look struct {
+	word, sign string
+	paint      paint
+}
+
+var (
+	looks = map[result.Status]look{
+		result.Passed:      {"passed", "✓", green},
+		result.Failed:      {"failed", "✗", red},
+		result.InDoubt:     {"in doubt", "?", yellow},
+		result.Errored:     {"errored", "✗", red},
+		result.Interrupted: {"interrupted", "■", yellow},
+		result.Skipped:     {"skipped", "-", dim},
+	}
+	statusOrder = []result.Status{result.Passed, result.Failed, result.InDoubt, result.Errored, result.Interrupted, result.Skipped}
+)
+
+func lookOf(status result.Status) look {
+	return cmp.Or(looks[status], look{printable(string(status)), "?", yellow})
+}
+
+func wentWrong(status result.Status) bool { return status != result.Passed && status != result.Skipped }
+
+// tally counts flows by status.
+type tally map[result.Status]int
+
+func (t tally) text(colors palette) string {
+	var parts []string
+	for _, status := range statusOrder {
+		if n := t[status]; n > 0 {
+			parts = append(parts, colors.paint(looks[status].paint, fmt.Sprintf("%d %s", n, looks[status].word)))
+		}
+	}
+	return strings.Join(parts, ", ")
+}
+
+// title names a flow, and its row where it has one.
+func title(flow *result.Flow) string {
+	name := cmp.Or(flow.Name, flow.File)
+	if flow.Row == nil {
+		return name
+	}
+	return name + ", " + rowName(flow)
+}
+
+func rowName(flow *result.Flow) string {
+	if flow.Key == nil || *flow.Key == "" {
+		return fmt.Sprintf("row %d", *flow.Row)
+	}
+	return fmt.Sprintf("row %d (%s)", *flow.Row, *flow.Key)
+}
+
+// failureOf is a flow's failure with a file always, and with its screenshot where a reader will find it.
+func failureOf(flow *result.Flow) result.Failure {
+	failure := result.Failure{Message: lookOf(flow.Status).word}
+	if flow.Error != nil {
+		failure = *flow.Error
+	}
+	failure.File = cmp.Or(failure.File, flow.File)
+	if flow.Worker != nil && failure.Screenshot != "" {
+		where := fmt.Sprintf("%s/%s on worker %s", strings.TrimRight(flow.Worker.Out, `/\`), failure.Screenshot, flow.Worker.Name)
+		failure.Details = append(append([]result.Detail(nil), failure.Details...), result.Detail{Label: "screenshot", Text: where})
+		failure.Screenshot = ""
+	}
+	return failure
+}
+
+// remark is something about a step or flow that a reader should know, short of a failure.
+type remark struct {
+	kind remarkKind
+	file string
+	line int
+	text string
+	// why may differ between rows that share a remark.
+	why string
+}
+
+type remarkKind string
+
+const (
+	healed  remarkKind = "healed"
+	refused remarkKind = "refused"
+	warning remarkKind = "warning"
+	judged  remarkKind = "model-judged"
+	flaky   remarkKind = "flaky"
+)
+
+func healRemark(file string, line int, heal *result.Heal) remark {
+	return remark{healed, file, line, heal.From + " → " + heal.To, heal.Reason}
+}
+
+func refusalRemark(file string, line int, refusal *result.Refusal) remark {
+	if refusal.Element == "" {
+		return remark{refused, file, line, refusal.Reason + " (" + string(refusal.Rung) + ")", ""}
+	}
+	return remark{refused, file, line, refusal.Element + " (" + string(refusal.Rung) + ")", refusal.Reason}
+}
+
+func (r remark) sentence() string {
+	if r.why == "" {
+		return r.text
+	}
+	return r.text + ": " + r.why
+}
+
+// identity is equal for remarks that tell a reader the same thing.
+func (r remark) identity() remark {
+	r.why = ""
+	if r.kind == warning {
+		r.line = 0 // Events give a warning's line, and results do not.
+	}
+	return r
+}
+
+func remarksOn(flow *result.Flow) []remark {
+	var remarks []remark
+	for i := range flow.Steps {
+		step := &flow.Steps[i]
+		file := cmp.Or(step.File, flow.File)
+		for j := range step.Refusals {
+			remarks = append(remarks, refusalRemark(file, step.Line, &step.Refusals[j]))
+		}
+		if step.Heal != nil {
+			remarks = append(remarks, healRemark(file, step.Line, step.Heal))
+		}
+		if step.ModelJudged {
+			remarks = append(remarks, remark{judged, file, step.Line, "this pass rests on the model's word alone", ""})
+		}
+	}
+	for _, text := range flow.Warnings {
+		remarks = append(remarks, remark{warning, flow.File, 0, text, ""})
+	}
+	if flow.Flaky {
+		remarks = append(remarks, flakyRemark(flow))
+	}
+	return remarks
+}
+
+func flakyRemark(flow *result.Flow) remark {
+	note := remark{kind: flaky, file: flow.File, text: title(flow) + " passed on a retry"}
+	if len(flow.EarlierFailures) > 0 {
+		first := flow.EarlierFailures[0]
+		note.file, note.line, note.why = cmp.Or(first.File, flow.File), first.Line, first.Message
+	}
+	return note
+}
+
+// problem is a failure and the flows that ended in it: a table's rows often fail alike.
+type problem struct {
+	failure result.Failure
+	flows   []*result.Flow
+}
+
+// heading names the first flow, and counts the others.
+func (p *problem) heading() string {
+	heading := title(p.flows[0])
+	if more := len(p.flows) - 1; more > 0 {
+		heading += " and " + count(more, "more row")
+	}
+	return heading
+}
+
+// digest is what a summary tells of a run, with nothing said twice.
+type digest struct {
+	tally         tally
+	healed, flaky int
+	problems      []*problem
+	inDoubt       []*result.Flow
+	remarks       []remark
+}
+
+func digestOf(run *result.Run) *digest {
+	d := &digest{tally: tally{}}
+	for _, text := range run.Warnings {
+		d.remarks = append(d.remarks, remark{kind: warning, text: text})
+	}
+	type likeness struct {
+		status               result.Status
+		flow, place, message string
+	}
+	problems, remarked := map[likeness]*problem{}, map[remark]bool{}
+	for i := range run.Flows {
+		flow := &run.Flows[i]
+		d.count(flow)
+		for _, r := range remarksOn(flow) {
+			if !remarked[r.identity()] {
+				remarked[r.identity()] = true
+				d.remarks = append(d.remarks, r)
+			}
+		}
+		if !wentWrong(flow.Status) {
+			continue
+		}
+		failure := failureOf(flow)
+		like := likeness{flow.Status, flow.File, place(failure.File, failure.Line, 0), failure.Message}
+		if problems[like] == nil {
+			problems[like] = &problem{failure: failure}
+			d.problems = append(d.problems, problems[like])
+		}
+		problems[like].flows = append(problems[like].flows, flow)
+	}
+	return d
+}
+
+func (d *digest) count(flow *result.Flow) {
+	d.tally[flow.Status]++
+	if flow.Healed {
+		d.healed++
+	}
+	if flow.Flaky {
+		d.flaky++
+	}
+	if flow.Status == result.InDoubt {
+		d.inDoubt = append(d.inDoubt, flow)
+	}
+}
+
+// totals is the run in one line.
+func (d *digest) totals(run *result.Run, colors palette) string {
+	line := cmp.Or(d.tally.text(colors), "nothing ran")
+	var asides []string
+	if d.healed > 0 {
+		asides = append(asides, fmt.Sprintf("%d healed", d.healed))
+	}
+	if d.flaky > 0 {
+		asides = append(asides, fmt.Sprintf("%d flaky", d.flaky))
+	}
+	if asides != nil {
+		line += " (" + strings.Join(asides, ", ") + ")"
+	}
+	line += " in " + milliseconds(run.DurationMS)
+	if run.Shard != "" {
+		line += ", shard " + printable(run.Shard)
+	}
+	if run.ModelCalls == 0 {
+		return line + ", no model calls"
+	}
+	return fmt.Sprintf("%s, %s (%s)", line, count(run.ModelCalls, "model call"), count(run.ModelTokens, "token"))
+}

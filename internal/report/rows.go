@@ -1,0 +1,87 @@
+package report
+
+import (
+	"bufio"
+	"cmp"
+	"encoding/csv"
+	"io"
+	"os"
+	"slices"
+	"strings"
+
+	"github.com/rpa/rpa/internal/cell"
+	"github.com/rpa/rpa/pkg/result"
+)
+
+// The columns of rows.csv that stand before and after the outputs.
+var (
+	leadingColumns  = []string{"key", "status", "error"}
+	trailingColumns = []string{"row", "flow"}
+)
+
+func hasRows(run *result.Run) bool {
+	return slices.ContainsFunc(run.Flows, func(flow result.Flow) bool { return flow.Row != nil })
+}
+
+func rowOf(flow *result.Flow) int {
+	if flow.Row == nil {
+		return 0
+	}
+	return *flow.Row
+}
+
+func byFileAndRow(a, b result.Flow) int {
+	return cmp.Or(cmp.Compare(a.File, b.File), cmp.Compare(rowOf(&a), rowOf(&b)))
+}
+
+func writeRows(w io.Writer, run *result.Run) error {
+	rows := slices.DeleteFunc(slices.Clone(run.Flows), func(flow result.Flow) bool { return flow.Row == nil })
+	slices.SortStableFunc(rows, byFileAndRow)
+	outputs := outputNames(rows)
+
+	table := csv.NewWriter(w)
+	_ = table.Write(rowsHeader(outputs)) // The writer keeps its first error.
+	for i := range rows {
+		_ = table.Write(rowCells(&rows[i], outputs))
+	}
+	table.Flush()
+	return table.Error()
+}
+
+func rowsHeader(outputs []string) []string {
+	header := slices.Clone(leadingColumns)
+	for _, name := range outputs {
+		if lower := strings.ToLower(name); slices.Contains(leadingColumns, lower) || slices.Contains(trailingColumns, lower) {
+			name = "outputs." + name
+		}
+		header = append(header, cell.Text(name))
+	}
+	return append(header, trailingColumns...)
+}
+
+func rowCells(flow *result.Flow, outputs []string) []string {
+	key, why := "", flow.SkipReason
+	if flow.Key != nil {
+		key = *flow.Key
+	}
+	if flow.Error != nil {
+		why = flow.Error.Message
+	}
+	cells := []string{cell.Text(key), cell.Text(flow.Status), cell.Text(why)}
+	for _, name := range outputs {
+		cells = append(cells, cell.Text(flow.Outputs[name]))
+	}
+	return append(cells, cell.Text(*flow.Row), cell.Text(flow.File))
+}
+
+// isRowsReport tells an earlier run's rows.csv, which would mislead beside new results, from a user's file of that name.
+func isRowsReport(path string) bool {
+	file, err := os.Open(path)
+	if err != nil {
+		return false
+	}
+	defer func() { _ = file.Close() }()
+	header, _ := bufio.NewReader(file).ReadString('\n')
+	return strings.HasPrefix(header, strings.Join(leadingColumns, ",")+",") &&
+		strings.HasSuffix(header, ","+strings.Join(trailingColumns, ",")+"\n")
+}

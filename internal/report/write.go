@@ -1,0 +1,79 @@
+package report
+
+import (
+	"bufio"
+	"cmp"
+	"crypto/rand"
+	"errors"
+	"io"
+	"io/fs"
+	"os"
+	"path/filepath"
+
+	"github.com/rpa/rpa/internal/fault"
+	"github.com/rpa/rpa/pkg/result"
+)
+
+// The files that Write puts at the top of a results folder.
+const (
+	ResultsFile = "results.json"
+	JUnitFile   = "junit.xml"
+	HTMLFile    = "report.html"
+	RowsFile    = "rows.csv"
+)
+
+// Write puts results.json and every view of it into dir. A reader sees each file whole or not at all.
+func Write(dir string, run *result.Run) error {
+	if err := os.MkdirAll(dir, 0o755); err != nil {
+		return unwritable(dir, err)
+	}
+	rowsPath := filepath.Join(dir, RowsFile)
+	// One file that cannot be written does not cost the others.
+	err := cmp.Or(
+		replace(filepath.Join(dir, ResultsFile), func(w io.Writer) error { return JSON(w, run) }),
+		replace(filepath.Join(dir, JUnitFile), func(w io.Writer) error { return writeJUnit(w, run, dir) }),
+		replace(filepath.Join(dir, HTMLFile), func(w io.Writer) error { return writeHTML(w, run) }),
+	)
+	if hasRows(run) {
+		return cmp.Or(err, replace(rowsPath, func(w io.Writer) error { return writeRows(w, run) }))
+	}
+	if isRowsReport(rowsPath) {
+		return cmp.Or(err, unwritable(rowsPath, os.Remove(rowsPath)))
+	}
+	return err
+}
+
+func replace(path string, write func(io.Writer) error) error {
+	// Not os.CreateTemp, whose files a CI job's other users could not read.
+	draft, err := os.Create(filepath.Join(filepath.Dir(path), "."+filepath.Base(path)+"."+rand.Text()))
+	if err != nil {
+		return unwritable(path, err)
+	}
+	buffered := bufio.NewWriter(draft)
+	if err = cmp.Or(write(buffered), buffered.Flush(), draft.Close()); err == nil {
+		err = os.Rename(draft.Name(), path)
+	}
+	if err != nil {
+		_ = os.Remove(draft.Name())
+	}
+	return unwritable(path, err)
+}
+
+func unwritable(path string, err error) error {
+	if err == nil {
+		return nil
+	}
+	return fault.Broken("cannot write %s: %w", path, reason(err)).
+		Cure("free some space, or give --out a folder that you can write to")
+}
+
+// reason is a file error without the call and path that Go puts before it.
+func reason(err error) error {
+	if inner, ok := errors.AsType[*fs.PathError](err); ok {
+		return inner.Err
+	}
+	if inner, ok := errors.AsType[*os.LinkError](err); ok {
+		return inner.Err
+	}
+	return err
+}
