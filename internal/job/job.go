@@ -1,0 +1,44 @@
+// Package job is the unit of work that a suite hands to whatever runs flows: the local engine or a cluster.
+package job
+
+import (
+	"context"
+
+	"github.com/rpa/rpa/pkg/result"
+	"github.com/rpa/rpa/pkg/spec"
+)
+
+// Job is one attempt at one flow, or at one row of its table.
+type Job struct {
+	// ID is unique to this attempt, among all runs.
+	ID   string
+	Flow *spec.Flow
+	// Inputs are typed and complete, defaults included.
+	Inputs map[string]any
+	// SessionInputs are the same for the flow's session, where it has one.
+	// Jobs with the same session flow and inputs share one login.
+	SessionInputs map[string]any
+	// Row counts from 1, and is 0 without a table.
+	Row int
+	Key string
+	// Dir is this attempt's folder, relative to the results folder. The runner makes it.
+	Dir string
+	// OnOnce is called when a once step's action is about to be sent. The action waits for it, and an error stops the action.
+	OnOnce func(ctx context.Context, stepKey string) error
+}
+
+// Runner runs jobs, several at a time if asked to.
+type Runner interface {
+	// Prepare reports what would stop this flow from starting, such as a missing secret.
+	Prepare(flow *spec.Flow) error
+	// Run reports every ending in its result, which has passed the redactor.
+	// A job that reached a once step and did not pass is in doubt.
+	Run(ctx context.Context, job Job) result.Flow
+}
+
+// Attacher is a Runner whose jobs go on when the process that sent them dies.
+type Attacher interface {
+	// Attach waits for the job with this ID, which an earlier process passed to Run.
+	// A job that cannot be found is in doubt.
+	Attach(ctx context.Context, job Job) result.Flow
+}
