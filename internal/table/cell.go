@@ -1,0 +1,90 @@
+package table
+
+import (
+	"regexp"
+	"strings"
+
+	"github.com/rpa/rpa/internal/fault"
+	"github.com/rpa/rpa/internal/inputs"
+)
+
+// Cell is one value, as it is spelt and as its file types it.
+type Cell struct {
+	Text string
+	// value is a number, boolean, list or object, in formats that have them.
+	value any
+}
+
+// twoWayNumber is the value of a cell such as 1.234 in a table that may group thousands with points.
+type twoWayNumber struct{}
+
+// Empty reports whether the cell leaves its input to the default.
+func (c Cell) Empty() bool { return c.value == nil && strings.TrimSpace(c.Text) == "" }
+
+// As gives the cell an input's type. Text keeps its spelling.
+func (c Cell) As(kind string) (any, error) {
+	switch c.value.(type) {
+	case nil:
+	case twoWayNumber:
+		if kind == "number" {
+			return nil, inputs.Ambiguous(c.Text)
+		}
+	case int, float64:
+		if kind == "number" {
+			return c.value, nil
+		}
+	case []any, map[string]any:
+		return inputs.Typed(kind, c.value)
+	}
+	if err := c.spoiled(); err != nil {
+		return nil, err
+	}
+	return inputs.Typed(kind, c.Text)
+}
+
+var (
+	shortened    = regexp.MustCompile(`^\d([.,]\d+)?E\+[1-9]\d$`)
+	formulaError = regexp.MustCompile(`^#(N/A|REF!|VALUE!|DIV/0!|NAME\?|NUM!|NULL!|SPILL!|####+)$`)
+)
+
+// spoiled notices what a spreadsheet leaves in place of a value.
+func (c Cell) spoiled() error {
+	switch {
+	case strings.HasPrefix(c.Text, "#") && formulaError.MatchString(c.Text):
+		return fault.BadUsage("%s is a spreadsheet's error, not a value", c.Text).Cure("repair the cell's formula, or type its value")
+	case strings.Contains(c.Text, "E+") && shortened.MatchString(c.Text):
+		return fault.BadUsage("%s is a long number whose last digits a spreadsheet has dropped", c.Text).
+			Cure("format the column as text, and enter or import its values again")
+	}
+	return nil
+}
+
+var (
+	pointOfThousands = regexp.MustCompile(`^\D*[1-9]\d{0,2}\.\d{3}\D*$`)
+	decimalComma     = regexp.MustCompile(`^\D*(\d[\d. ]*,(\d{1,2}|\d{4,})|0,\d+|\d{1,3}(\.\d{3}){2,}|\d[\d.]{3,},\d{3})\D*$`)
+	decimalPoint     = regexp.MustCompile(`^\D*\d[\d,]*\.\d+\D*$`)
+)
+
+// markTwoWayNumbers finds the columns in which a point may group thousands:
+// those with decimal commas, and in a table with semicolons all that show no decimal point.
+func (t *Table) markTwoWayNumbers(semicolons bool) {
+	for column := range t.Columns {
+		var suspects []*Cell
+		var commas, points bool
+		for _, row := range t.Rows {
+			switch cell := &row.Cells[column]; {
+			case cell.value != nil || !strings.ContainsAny(cell.Text, ".,"):
+			case pointOfThousands.MatchString(cell.Text):
+				suspects = append(suspects, cell)
+			default:
+				commas = commas || decimalComma.MatchString(cell.Text)
+				points = points || decimalPoint.MatchString(cell.Text)
+			}
+		}
+		if commas || semicolons && !points {
+			for _, cell := range suspects {
+				cell.value = twoWayNumber{}
+			}
+		}
+	}
+}

@@ -1,0 +1,177 @@
+package table
+
+import (
+	"encoding/json"
+	"errors"
+	"io"
+	"regexp"
+	"strings"
+
+	"gopkg.in/yaml.v3"
+
+	"github.com/rpa/rpa/internal/plain"
+)
+
+const recordsCure = `write a list with one record for each row, such as [{"name": "Ada"}, {"name": "Grace"}]`
+
+// records builds a table from rows that each name their own columns.
+type records struct {
+	*Table
+	others map[string]bool
+}
+
+type field struct {
+	name string
+	cell Cell
+}
+
+func (t *Table) records() records { return records{t, map[string]bool{}} }
+
+func (r records) add(line int, fields []field) error {
+	row := Row{Line: line, Cells: make([]Cell, len(r.Columns))}
+	spelt := make([]string, len(r.Columns))
+	for _, f := range fields {
+		column, wanted := r.wanted[Fold(f.name)]
+		switch {
+		case wanted && spelt[column] != "":
+			return r.refuseNext(line, "it names a column twice: %q and %q", spelt[column], f.name).Cure("rename or delete one of them")
+		case wanted:
+			row.Cells[column], spelt[column], r.Columns[column] = f.cell, f.name, f.name
+		case len(r.others) == maxColumns:
+			return r.refuse("the table has more than the limit of %d columns", maxColumns).Cure("delete the columns that the flow does not use")
+		case !r.others[f.name]:
+			r.others[f.name] = true
+			r.Others = append(r.Others, f.name)
+		}
+	}
+	if len(fields) == 0 {
+		return nil
+	}
+	return r.Table.add(row)
+}
+
+func typedCell(spelling string, value any) Cell {
+	switch v := value.(type) {
+	case nil:
+		return Cell{}
+	case string:
+		return Cell{Text: v}
+	}
+	return Cell{Text: spelling, value: value}
+}
+
+func (t *Table) readJSON(text string) error {
+	if strings.TrimSpace(text) == "" {
+		return nil
+	}
+	if err := t.checkJSON(text, 1); err != nil {
+		return err
+	}
+	decoder := json.NewDecoder(strings.NewReader(text))
+	if open, _ := decoder.Token(); open != json.Delim('[') {
+		return t.refuse("the file does not hold a list").Cure(recordsCure)
+	}
+	rows, line, counted := t.records(), 1, 0
+	for decoder.More() {
+		var record json.RawMessage
+		if err := decoder.Decode(&record); err != nil {
+			return t.refuse("this is not valid JSON")
+		}
+		start := int(decoder.InputOffset()) - len(record)
+		line, counted = line+strings.Count(text[counted:start], "\n"), start
+		if err := rows.addJSON(line, string(record)); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (t *Table) readJSONLines(text string) error {
+	rows, line := t.records(), 0
+	for record := range strings.SplitSeq(text, "\n") {
+		line++
+		if strings.TrimSpace(record) == "" {
+			continue
+		}
+		if err := t.checkJSON(record, line); err != nil {
+			return err
+		}
+		if err := rows.addJSON(line, record); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (t *Table) checkJSON(text string, firstLine int) error {
+	if syntax, ok := errors.AsType[*json.SyntaxError](json.Unmarshal([]byte(text), new(json.RawMessage))); ok {
+		return t.refuse("line %d is not valid JSON", firstLine-1+lineAt(text, max(int(syntax.Offset)-1, 0))).
+			Cure("look for a missing quote, comma or bracket; a .json file holds one list, and a .jsonl file one whole record a line")
+	}
+	return nil
+}
+
+// addJSON reads valid JSON by its tokens, as a map would hide a name that stands twice.
+func (r records) addJSON(line int, record string) error {
+	decoder := json.NewDecoder(strings.NewReader(record))
+	if open, _ := decoder.Token(); open != json.Delim('{') {
+		return r.refuseNext(line, "it is not a record of names and values").Cure(`write each row as in {"name": "Ada"}`)
+	}
+	var fields []field
+	for decoder.More() {
+		token, nameErr := decoder.Token()
+		var raw json.RawMessage
+		rawErr := decoder.Decode(&raw)
+		value, valueErr := plain.FromJSON(raw)
+		if errors.Join(nameErr, rawErr, valueErr) != nil {
+			return r.refuseNext(line, "it is not valid JSON")
+		}
+		name, _ := token.(string)
+		fields = append(fields, field{name, typedCell(string(raw), value)})
+	}
+	return r.add(line, fields)
+}
+
+var yamlLine = regexp.MustCompile(`line \d+`)
+
+func (t *Table) readYAML(text string) error {
+	decoder := yaml.NewDecoder(strings.NewReader(text))
+	rows, reader := t.records(), plain.YAML{Budget: 1_000_000 + 2*len(text)}
+	for {
+		var document yaml.Node
+		if err := decoder.Decode(&document); errors.Is(err, io.EOF) {
+			return nil
+		} else if err != nil {
+			return t.refuse("%s", strings.TrimSuffix("this is not valid YAML, near "+yamlLine.FindString(err.Error()), ", near ")).
+				Cure(`indent with spaces, and quote values that hold ": " or start with a sign`)
+		}
+		list := document.Content[0]
+		if list.Kind != yaml.SequenceNode && list.ShortTag() != "!!null" {
+			return t.refuse("the file does not hold a list").Cure(`start each row with a dash, as in "- name: Ada"`)
+		}
+		for _, record := range list.Content {
+			if err := rows.addYAML(&reader, record); err != nil {
+				return err
+			}
+		}
+	}
+}
+
+func (r records) addYAML(reader *plain.YAML, record *yaml.Node) error {
+	if record.ShortTag() == "!!null" {
+		return nil
+	}
+	pairs, err := reader.Pairs(record)
+	if err != nil {
+		return r.refuseNext(record.Line, "%v", err).Cure(`write each row as in "- name: Ada", with each name once`)
+	}
+	fields := make([]field, len(pairs))
+	for i, pair := range pairs {
+		value, err := reader.Value(pair.Value)
+		if err != nil {
+			return r.refuseNext(record.Line, "column %q: %v", pair.Name, err).Cure("write the value out plainly")
+		}
+		fields[i] = field{pair.Name, typedCell(plain.Resolve(pair.Value).Value, value)}
+	}
+	return r.add(record.Line, fields)
+}
