@@ -1,0 +1,94 @@
+// Package secret holds the one redactor that every output passes.
+package secret
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+	"sync"
+)
+
+// Mask stands where a secret was.
+const Mask = "***"
+
+// Redactor knows the secrets of a run. It is safe for concurrent use, and its zero value knows none.
+type Redactor struct {
+	mutex    sync.RWMutex
+	known    map[string]bool
+	patterns []pattern
+}
+
+// Span is the bytes of a text from From up to To.
+type Span struct{ From, To int }
+
+// Add makes a value secret from now on. One that is only white space hides nothing.
+func (r *Redactor) Add(value string) {
+	value = strings.TrimSpace(value)
+	r.mutex.Lock()
+	defer r.mutex.Unlock()
+	if value == "" || r.known[value] {
+		return
+	}
+	if r.known == nil {
+		r.known = map[string]bool{}
+	}
+	r.known[value] = true
+	r.patterns = append(r.patterns, patternsOf(value)...)
+}
+
+// Empty reports whether there is nothing to hide.
+func (r *Redactor) Empty() bool {
+	r.mutex.RLock()
+	defer r.mutex.RUnlock()
+	return len(r.patterns) == 0
+}
+
+// Spans finds every secret in the text, in any of its encodings. They come in order, and never touch.
+func (r *Redactor) Spans(text string) []Span {
+	r.mutex.RLock()
+	patterns := r.patterns
+	r.mutex.RUnlock()
+	if len(patterns) == 0 {
+		return nil
+	}
+	var spans []Span
+	for _, reading := range readingsOf(text) {
+		for _, pattern := range patterns {
+			spans = pattern.appendSpans(spans, reading)
+		}
+	}
+	slices.SortFunc(spans, func(a, b Span) int { return cmp.Compare(a.From, b.From) })
+	merged := spans[:0]
+	for _, span := range spans {
+		if last := len(merged) - 1; last >= 0 && span.From <= merged[last].To {
+			merged[last].To = max(merged[last].To, span.To)
+		} else {
+			merged = append(merged, span)
+		}
+	}
+	return merged
+}
+
+// Text replaces every secret in the text by Mask.
+func (r *Redactor) Text(text string) string {
+	spans := r.Spans(text)
+	if len(spans) == 0 {
+		return text
+	}
+	var out strings.Builder
+	done := 0
+	for _, span := range spans {
+		out.WriteString(text[done:span.From])
+		out.WriteString(Mask)
+		done = span.To
+	}
+	out.WriteString(text[done:])
+	return out.String()
+}
+
+// Contains reports whether the text shows this one value, in any of its encodings.
+func Contains(text, value string) bool {
+	var only Redactor
+	only.Add(value)
+	return len(only.Spans(text)) > 0
+}
