@@ -1,0 +1,156 @@
+package fingerprint
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+)
+
+// The tables here are applied when words are compared, never when they are stored, so they may grow.
+
+var (
+	// Fillers change no meaning, in a name or in an icon's class.
+	fillers = setOf("a an the your my please enter here now to of for o alt icon")
+
+	// Each group of synonyms means one thing on a control.
+	synonyms = synonymTable(
+		"login signin logon", "logout signout logoff", "signup register", "delete remove trash destroy",
+		"previous prev", "refresh reload sync", "setting preference cog gear", "close × ✕ ✖ times dismiss",
+		"search magnifier magnifying", "edit pencil pen", "image picture photo", "email mail", "phone telephone tel",
+		"add + plus", "minus −", "print printer",
+	)
+
+	// Qualifiers turn an action into another one when a name gains or loses them.
+	qualifiers = union(negations, setOf("all every everything selected other only as and & with without new old current "+
+		"confirm repeat retype again permanently forever later draft copy first last next previous more less "+
+		"alle tout tous todo все всё 全 都 الكل"))
+
+	negations = setOf("not no never dont don cannot without nicht kein keine ne pas non sin não nie не нет без لا عدم 不 勿 非 未 안")
+
+	// Prefixes that turn a word into its opposite, as in unsubscribe.
+	negatingPrefixes = strings.Fields("un de dis in im non des dé dés ab ent не от раз рас де")
+
+	// Phrases that do so in any position.
+	negatingPhrases = []string{"取消", "解除", "しない", "せず", "취소", "해제", "إلغاء", "отменить"}
+
+	// In each line, the words before the bar oppose those after it.
+	opposites = oppositeTable(
+		"next forward newer » › > → right | previous prev back older « ‹ < ← left",
+		"first | last", "next | last", "previous prev | first", "up ↑ | down ↓", "top | bottom",
+		"save submit confirm ok apply send continue yes keep accept agree approve allow pay publish | "+
+			"cancel discard delete remove trash destroy reset clear no reject decline deny refuse block abort",
+		"add create new plus + insert edit view open download restore copy duplicate | delete remove trash destroy minus −",
+		"login signin logon | logout signout logoff", "login signin logon logout signout | signup register",
+		"open show expand more maximize | close hide collapse less minimize",
+		"enable on start resume play activate | disable off stop pause deactivate",
+		"in | out", "import upload | export download", "buy | sell", "deposit credit | withdraw debit",
+		"increase increment | decrease decrement", "undo | redo", "indent | outdent", "include | exclude",
+		"ascending asc | descending desc", "min minimum | max maximum", "start from | end until", "public | private",
+		"upgrade | downgrade", "join | leave", "old current | new", "billing | shipping", "reply | forward",
+		"weiter nächste | zurück vorherige", "speichern bestätigen | löschen abbrechen verwerfen", "anmelden | abmelden",
+		"suivant | précédent retour", "enregistrer valider | supprimer annuler",
+		"siguiente próximo | anterior", "guardar salvar aceptar | eliminar borrar excluir cancelar rechazar",
+		"далее вперёд вперед следующая | назад предыдущая", "сохранить добавить да принять | удалить отмена нет отклонить",
+		"войти | выйти", "подписаться | отписаться", "включить | выключить отключить",
+		"التالي | السابق", "حفظ إضافة قبول نعم | حذف إلغاء رفض", "دخول الدخول | خروج الخروج",
+		"保存 添加 追加 确定 确认 提交 | 删除 刪除 削除 取消 キャンセル", "下一 次へ 次の | 上一 前へ 前の 戻る",
+		"登录 ログイン | 退出 登出 ログアウト", "다음 | 이전", "저장 확인 | 삭제 취소",
+	)
+)
+
+func synonymTable(groups ...string) map[string]string {
+	table := map[string]string{}
+	for _, group := range groups {
+		words := split(group)
+		for _, word := range words {
+			table[hash(word)] = hash(words[0])
+		}
+	}
+	return table
+}
+
+func oppositeTable(lines ...string) [][2][]string {
+	table := make([][2][]string, len(lines))
+	for i, line := range lines {
+		left, right, _ := strings.Cut(line, "|")
+		for side, words := range []string{left, right} {
+			for word := range strings.FieldsSeq(words) {
+				table[i][side] = append(table[i][side], phrase(word))
+			}
+		}
+	}
+	return table
+}
+
+// meaning drops fillers and gives synonyms one spelling. A name made of fillers alone stays as it is.
+func (s set) meaning() set {
+	words := s.minus(fillers)
+	if len(words) == 0 {
+		return s
+	}
+	for i, word := range words {
+		if common, ok := synonyms[word]; ok {
+			words[i] = common
+		}
+	}
+	return union(words)
+}
+
+var (
+	twoWordVerb = regexp.MustCompile(`(?i)\b(log|sign|e)[ _-]?(in|out|on|off|up|mail)\b`)
+	// A count or a shortcut, as in "Inbox (3)" and "Bold (Ctrl+B)".
+	aside = regexp.MustCompile(`(?i)\s*[(\[](\d+\+?|(ctrl|cmd|alt|shift|⌘)[^)\]]*)[)\]]|\s(ctrl|cmd|alt)\s?\+\S+`)
+)
+
+// bareName is the part of a name that says what the control does. Its answers are hashed into lock files too.
+func bareName(name string) string {
+	return twoWordVerb.ReplaceAllStringFunc(aside.ReplaceAllString(name, ""), func(verb string) string {
+		return strings.Join(split(verb), "")
+	})
+}
+
+// phrase spells text so that strings.Contains finds whole words only.
+func phrase(text string) string { return " " + strings.Join(split(bareName(text)), " ") + " " }
+
+// opposed reports whether two names ask for opposite things.
+func opposed(a, b string) bool {
+	a, b = phrase(a), phrase(b)
+	return a != b && (negates(a, b) || negates(b, a) || slices.ContainsFunc(opposites, func(pair [2][]string) bool {
+		return saysOnly(a, b, pair[0]) && saysOnly(b, a, pair[1]) || saysOnly(a, b, pair[1]) && saysOnly(b, a, pair[0])
+	}))
+}
+
+// saysOnly reports whether a has one of the words, and b has none.
+func saysOnly(a, b string, words []string) bool { return saysAny(a, words) && !saysAny(b, words) }
+
+func saysAny(text string, words []string) bool {
+	return slices.ContainsFunc(words, func(word string) bool { return strings.Contains(text, word) })
+}
+
+// negates reports whether a is b with a "not" or an "un-".
+func negates(a, b string) bool {
+	wordsA, wordsB := strings.Fields(a), strings.Fields(b)
+	for _, word := range wordsB {
+		for _, prefix := range negatingPrefixes {
+			if len(word) > 2 && slices.Contains(wordsA, prefix+word) && !slices.Contains(wordsB, prefix+word) {
+				return true
+			}
+		}
+	}
+	return isNegative(a) && !isNegative(b) && setOf(a).shared(setOf(b).minus(fillers)) > 0
+}
+
+func isNegative(text string) bool {
+	return setOf(text).shared(negations) > 0 || strings.Contains(text, "n t ") ||
+		slices.ContainsFunc(negatingPhrases, func(words string) bool { return strings.Contains(text, phrase(words)) })
+}
+
+// otherNumbers reports whether both names have numbers, and each has one that the other lacks.
+func otherNumbers(a, b string) bool {
+	inA, inB := numbersOf(a), numbersOf(b)
+	return len(inA.minus(inB)) > 0 && len(inB.minus(inA)) > 0
+}
+
+func numbersOf(text string) set {
+	return setOf(slices.DeleteFunc(split(bareName(text)), func(word string) bool { return !isNumber(word) })...)
+}

@@ -1,0 +1,160 @@
+// Which elements are controls. The files of this folder run as one function body, anew for each call.
+
+const FIELDS = "input:not([type=hidden]),select,textarea,[contenteditable]:not([contenteditable=false])";
+const ROLES = ("button link checkbox radio switch tab menuitem menuitemcheckbox menuitemradio option treeitem " +
+  "textbox searchbox combobox slider spinbutton").split(" ");
+const CONTROLS = `a,button,summary,${FIELDS},${ROLES.map((role) => `[role=${role}]`).join(",")}`;
+const MAYBE_CONTROLS = `${CONTROLS},[onclick],[tabindex="0"]`;
+
+/** @type {Record<string, string>} */
+const INPUT_ROLES = {
+  button: "button", submit: "button", reset: "button", image: "button", color: "button",
+  checkbox: "checkbox", radio: "radio", range: "slider", file: "file",
+};
+
+/**
+ * Wraps a function of one object so that it runs once for each.
+ * @template {object} K
+ * @template V
+ * @param {(key: K) => V} compute
+ * @returns {(key: K) => V}
+ */
+function memo(compute) {
+  /** @type {Map<K, V>} */
+  const known = new Map();
+  return (key) => {
+    if (!known.has(key)) known.set(key, compute(key));
+    return /** @type {V} */ (known.get(key));
+  };
+}
+
+/**
+ * @param {Element} element
+ * @param {string} name
+ */
+function attribute(element, name) {
+  return element.getAttribute(name) ?? "";
+}
+
+/**
+ * @param {Node} node
+ * @returns {Element | null}
+ */
+function parentOf(node) {
+  const parent = node.parentNode;
+  return parent instanceof ShadowRoot ? parent.host : node.parentElement;
+}
+
+/**
+ * The element and what holds it, from the inside out, short of the body.
+ * @param {Element} element
+ */
+function lineage(element) {
+  const line = [element];
+  for (let up = parentOf(element); up && up !== document.body && up !== document.documentElement; up = parentOf(up)) {
+    line.push(up);
+  }
+  return line;
+}
+
+/** @param {Element} element */
+function roleOf(element) {
+  if (element instanceof HTMLInputElement) return INPUT_ROLES[element.type] ?? "textbox";
+  if (element.localName === "select") return "combobox";
+  if (element.matches(FIELDS)) return "textbox";
+  const role = attribute(element, "role");
+  if (ROLES.includes(role)) return role;
+  if (element.localName === "a") return "link";
+  return element.matches("button,summary") ? "button" : "element";
+}
+
+const isRendered = memo((/** @type {Element} */ element) =>
+  element.checkVisibility({ visibilityProperty: true }) || getComputedStyle(element).display === "contents");
+
+/** @param {Element} element */
+function isVisible(element) {
+  if (!isRendered(element)) return false;
+  const box = element.getBoundingClientRect();
+  return box.width > 1 && box.height > 1 && box.right + scrollX > (document.dir === "rtl" ? -Infinity : 0);
+}
+
+// An input's own list of labels searches the whole document each time.
+const labelsIn = memo((/** @type {Node} */ root) => {
+  /** @type {Map<string, Element>} */
+  const labels = new Map();
+  for (const label of /** @type {Document} */ (root).querySelectorAll("label[for]")) {
+    if (!labels.has(attribute(label, "for"))) labels.set(attribute(label, "for"), label);
+  }
+  return labels;
+});
+
+/**
+ * @param {Element} control
+ * @returns {Element | null}
+ */
+function labelOf(control) {
+  if (!control.matches("input,select,textarea")) return null;
+  const around = control.closest("label");
+  if (around?.control === control) return around;
+  const label = /** @type {HTMLLabelElement | undefined} */ (labelsIn(control.getRootNode()).get(control.id));
+  return label?.control === control ? label : null;
+}
+
+/**
+ * What a person acts on to work a control: itself or, where a styled label hides it, that label.
+ * @type {(control: Element) => Element | null}
+ */
+const surfaceOf = memo((/** @type {Element} */ control) => {
+  const label = control.matches("[type=checkbox],[type=radio],[type=file]") ? labelOf(control) : null;
+  const shown = isVisible(control);
+  if (label && (!shown || !control.checkVisibility({ opacityProperty: true })) && isVisible(label)) return label;
+  return shown ? control : null;
+});
+
+const hasPointer = memo((/** @type {Element} */ element) => getComputedStyle(element).cursor === "pointer");
+
+/**
+ * Whether an element with no role is made to be clicked, and is no mere part or wrapper of a control.
+ * @param {Element} element
+ */
+function isClickable(element) {
+  const parent = parentOf(element);
+  if (!parent || element === document.body) return false;
+  if (!element.matches('[onclick],[tabindex="0"]') && (!hasPointer(element) || hasPointer(parent))) return false;
+  if (parent.closest(CONTROLS) || element.closest("label")?.control) return false;
+  const inner = (element.shadowRoot ?? element).querySelector(CONTROLS);
+  return !inner || (!element.shadowRoot && inner.textContent?.trim() !== element.textContent?.trim());
+}
+
+/**
+ * The control that an element stands for: a label's field, or the button around an icon.
+ * @param {Element} element
+ */
+function controlOf(element) {
+  const line = lineage(element).slice(0, 6);
+  for (const up of line) {
+    if (up.matches(CONTROLS)) return up;
+    if (up instanceof HTMLLabelElement && up.control) return up.control;
+  }
+  const inner = (element.shadowRoot ?? element).querySelectorAll(CONTROLS);
+  if (inner.length === 1 && (element.shadowRoot || inner[0].textContent?.trim() === element.textContent?.trim())) {
+    return inner[0];
+  }
+  return line.find(isClickable) ?? element;
+}
+
+/**
+ * The elements that pass a test, in document order, those of open shadow roots included.
+ * @param {Document | ShadowRoot} root
+ * @param {(element: Element) => boolean} test
+ * @param {Element[]} found
+ */
+function findDeep(root, test, found = []) {
+  const walker = document.createTreeWalker(root, NodeFilter.SHOW_ELEMENT);
+  while (walker.nextNode()) {
+    const element = /** @type {Element} */ (walker.currentNode);
+    if (test(element)) found.push(element);
+    if (element.shadowRoot) findDeep(element.shadowRoot, test, found);
+  }
+  return found;
+}

@@ -1,0 +1,145 @@
+// The three entry points. Each returns one JSON string.
+
+const MAX_OTHERS = 10;
+const MAX_COMPARED = 120;
+const SMALL_PAGE = 2000;
+
+/**
+ * Controls with the same key cannot be told apart by what they say of themselves.
+ * @param {Element} control
+ */
+function twinKey(control) {
+  const role = roleOf(control).replace(/link|element/, "button");
+  return `${role} ${namesOf(control)[0]?.toLowerCase() ?? (iconOf(control) || attribute(control, "class"))}`;
+}
+
+/**
+ * @param {Element} control
+ * @param {Element[]} twins The twins that stand before and after it.
+ */
+function describe(control, twins) {
+  const surface = surfaceOf(control) ?? control;
+  const box = surface.getBoundingClientRect();
+  const line = lineage(control);
+  const [name, ...aliases] = namesOf(control);
+  return {
+    role: roleOf(control),
+    tag: control.localName,
+    type: control instanceof HTMLInputElement ? control.type : "",
+    name, aliases,
+    caption: captionOf(control),
+    icon: iconOf(control),
+    ids: idsOf(control),
+    refs: refsOf(control),
+    classes: tidy(attribute(control, "class")),
+    ...nearOf(line),
+    scope: scopeOf(line, twins),
+    heading: headingOf(line),
+    column: columnOf(control),
+    area: areaOf(line),
+    listed: isListed(line),
+    twin: twins.length > 0,
+    disabled: control.matches(":disabled,[aria-disabled=true]"),
+    x: Math.round(box.x + box.width / 2 + scrollX),
+    y: Math.round(box.y + box.height / 2 + scrollY),
+  };
+}
+
+/** @param {Element[]} controls In document order. */
+function describeAll(controls) {
+  /** @type {Map<string, number>} */
+  const last = new Map();
+  /** @type {Element[][]} */
+  const twins = controls.map(() => []);
+  controls.forEach((control, i) => {
+    const key = twinKey(control);
+    const before = last.get(key);
+    if (before !== undefined) {
+      twins[before].push(control);
+      twins[i].push(controls[before]);
+    }
+    last.set(key, i);
+  });
+  return controls.map((control, i) => describe(control, twins[i]));
+}
+
+/**
+ * The controls that could be taken for one, itself among them, in document order.
+ * @param {Element} control
+ */
+function rivalsOf(control) {
+  const like = control.matches(CONTROLS) ? "" : `,${CSS.escape(control.localName)}${control.classList[0] ? `.${CSS.escape(control.classList[0])}` : ""}`;
+  const selector = MAYBE_CONTROLS + like;
+  const deep = control.getRootNode() !== document || hasShadowRoots();
+  const all = deep ? findDeep(document, (element) => element.matches(selector)) : document.querySelectorAll(selector);
+  const at = Array.prototype.indexOf.call(all, control);
+  const likeness = likenessTo(control);
+  const ranked = [];
+  for (let i = 0; i < all.length; i++) {
+    const distance = Math.abs(i - at);
+    if (i === at || (distance > MAX_COMPARED && i > MAX_COMPARED && i < all.length - MAX_COMPARED)) continue;
+    ranked.push({ i, rank: likeness(all[i]) + 1 / (1 + distance) });
+  }
+  ranked.sort((a, b) => b.rank - a.rank);
+  const chosen = [];
+  for (const { i } of ranked) {
+    if (surfaceOf(all[i]) && chosen.push(i) === MAX_OTHERS) break;
+  }
+  chosen.sort((a, b) => a - b);
+  return [...chosen.filter((i) => i < at).map((i) => all[i]), control, ...chosen.filter((i) => i > at).map((i) => all[i])];
+}
+
+// No selector finds shadow roots, so a big page is not searched for them.
+function hasShadowRoots() {
+  const all = document.getElementsByTagName("*");
+  if (all.item(SMALL_PAGE)) return false;
+  for (let i = 0; i < all.length; i++) {
+    if (all[i].shadowRoot) return true;
+  }
+  return false;
+}
+
+/**
+ * A quick measure of how much other controls resemble one. It reads no layout.
+ * @param {Element} control
+ * @returns {(other: Element) => number}
+ */
+function likenessTo(control) {
+  const said = (/** @type {Element} */ element) => {
+    const text = (labelOf(element) ?? element).textContent?.trim().slice(0, 100);
+    const names = ["aria-label", "placeholder", "title"].map((name) => attribute(element, name));
+    return `${text} ${names.join(" ")} ${element.matches("[type=submit],[type=button]") ? attribute(element, "value") : ""}`.trim().toLowerCase();
+  };
+  const drawn = (/** @type {Element} */ element) => element.firstElementChild?.getAttribute("class");
+  const family = (/** @type {Element} */ element) => roleOf(element).replace(/link|element|tab|menuitem$/, "button");
+  const own = { said: said(control), drawn: drawn(control), family: family(control), classes: attribute(control, "class") };
+  const words = own.said.split(/\s+/).filter(Boolean).slice(0, 8);
+  return (other) => {
+    if (family(other) !== own.family) return -10;
+    const text = said(other);
+    const shared = words.filter((word) => text.includes(word)).length / (words.length || 1);
+    return (text === own.said ? 2 : 0) + 3 * shared + (own.drawn && drawn(other) === own.drawn ? 2 : 0) +
+      (attribute(other, "class") === own.classes ? 0.4 : 0);
+  };
+}
+
+/** @param {Element} element */
+function glance(element) {
+  return JSON.stringify({ control: describe(controlOf(element), []) });
+}
+
+/** @param {Element} element */
+function sight(element) {
+  const control = controlOf(element);
+  const rivals = rivalsOf(control);
+  const others = describeAll(rivals);
+  const [described] = others.splice(rivals.indexOf(control), 1);
+  return JSON.stringify({ control: described, others });
+}
+
+function list() {
+  /** @type {{hold(element: Element | null): number}} */
+  const helper = Reflect.get(window, Symbol.for("rpa"));
+  const controls = findDeep(document, (element) => (element.matches(CONTROLS) || isClickable(element)) && !!surfaceOf(element));
+  return JSON.stringify(describeAll(controls).map((described, i) => ({ id: helper.hold(surfaceOf(controls[i])), ...described })));
+}

@@ -1,0 +1,144 @@
+// What a control says of itself. No function here reads what a field holds.
+
+const NO_TEXT = `script,style,noscript,template,svg,${FIELDS},[role=textbox],[role=searchbox],[role=combobox],[role=spinbutton]`;
+const MAX_TEXTS = 24;
+
+/** @param {string | null} text */
+function tidy(text) {
+  return (text ?? "").slice(0, 2000).replace(/[\s\p{Co}]+/gu, " ").trim().slice(0, 200);
+}
+
+/**
+ * @param {Element} element
+ * @returns {Iterable<Node>}
+ */
+function shownChildren(element) {
+  if (element instanceof HTMLSlotElement && element.assignedNodes().length) return element.assignedNodes();
+  return (element.shadowRoot ?? element).childNodes;
+}
+
+/**
+ * The first texts that a node shows, one for each run of text.
+ * @type {(node: Node) => string[]}
+ */
+const textsOf = memo((/** @type {Node} */ node) => {
+  if (node instanceof Text) return [tidy(node.data)].filter(Boolean);
+  if (!(node instanceof Element) || node.matches(NO_TEXT) || !isRendered(node) || isGlyph(node)) return [];
+  const texts = [];
+  let budget = 200;
+  for (const child of shownChildren(node)) {
+    texts.push(...textsOf(child));
+    if (texts.length >= MAX_TEXTS || --budget === 0) break;
+  }
+  return texts.slice(0, MAX_TEXTS);
+});
+
+/**
+ * Icon fonts draw a picture from a word, such as "shopping_cart".
+ * @param {Element} element
+ */
+function isGlyph(element) {
+  return !element.firstElementChild && /^[a-z_]+$/.test(element.textContent ?? "") &&
+    /icon|symbol/i.test(getComputedStyle(element).fontFamily);
+}
+
+/**
+ * A control's own text, less a count that stands in an element of its own, as on a badge.
+ * @param {Element} element
+ */
+function ownText(element) {
+  const nodes = [...shownChildren(element)].slice(0, 50);
+  const texts = nodes.flatMap(textsOf);
+  const badge = element.lastElementChild && texts.findLast((text) => /^\(?\d{1,3}\+?\)?$/.test(text));
+  if (!badge) return tidy(texts.join(" "));
+  const holder = [...element.querySelectorAll("*")].findLast((inner) => inner.textContent?.trim() === badge);
+  const style = holder && getComputedStyle(holder);
+  const painted = style && style.backgroundColor !== "rgba(0, 0, 0, 0)" && (texts.length > 1 || element.childElementCount > 1);
+  return tidy((painted ? texts.filter((text) => text !== badge) : texts).join(" "));
+}
+
+/**
+ * Everything that names a control, the most telling first.
+ * @type {(control: Element) => string[]}
+ */
+const namesOf = memo((/** @type {Element} */ control) => {
+  const root = /** @type {Document} */ (control.getRootNode());
+  const labels = attribute(control, "aria-labelledby").split(" ").map((id) => (id ? root.getElementById(id) : null));
+  const label = labelOf(control);
+  const pressed = control instanceof HTMLInputElement && /^(button|submit|reset)$/.test(control.type);
+  const inner = control.matches(NO_TEXT) ? null : control.querySelector("[alt],[aria-label],[title],title");
+  const tooltip = control.getAttributeNames().find((name) => /^data-.*(title|tooltip|tip)$/.test(name));
+  const names = [
+    control.matches(NO_TEXT) ? "" : ownText(control),
+    pressed ? attribute(control, "value") || control.type : "",
+    label && textsOf(label).join(" "),
+    labels.flatMap((by) => (by && by !== control ? textsOf(by) : [])).join(" "),
+    ...["aria-label", "placeholder", "data-placeholder", "title", "alt", tooltip ?? "title"].map((name) => attribute(control, name)),
+    inner && (inner.localName === "title" ? inner.textContent : ["aria-label", "alt", "title"].map((name) => attribute(inner, name)).find(Boolean)),
+  ].map((name) => tidy(name ?? "")).filter(Boolean);
+  const worded = names.filter((name) => /[\p{L}\p{N}]/u.test(name));
+  return [...new Set([...worded, ...names])];
+});
+
+/**
+ * The text that stands beside a field with no label, as a person would read it.
+ * @param {Element} field
+ */
+function captionOf(field) {
+  if (!field.matches(FIELDS) || roleOf(field) === "button" || labelOf(field)) return "";
+  const after = field.matches("[type=checkbox],[type=radio]");
+  for (const up of lineage(field).slice(0, 4)) {
+    /** @type {Node | null} */
+    let node = up;
+    for (let steps = 0; steps < 8 && (node = after ? node.nextSibling : node.previousSibling); steps++) {
+      if (node instanceof Element && (node.matches(FIELDS) || node.querySelector(FIELDS))) return "";
+      const [text] = textsOf(node);
+      if (text) return text;
+    }
+  }
+  return "";
+}
+
+/**
+ * Names of the pictures in a control. An icon set's prefix, as in "set-trash", says nothing and is cut.
+ * @type {(control: Element) => string}
+ */
+const iconOf = memo((/** @type {Element} */ control) => {
+  if (control.matches(FIELDS)) return "";
+  const names = [];
+  for (const part of [...control.querySelectorAll("i,span,svg,use,img,em,[icon],[data-icon]")].slice(0, 6)) {
+    if (isGlyph(part)) names.push(part.textContent ?? "");
+    if (part.localName !== "svg" && part.textContent?.trim()) continue;
+    const file = attribute(part, "href") || attribute(part, "xlink:href") || attribute(part, "src");
+    if (!file.startsWith("data:")) names.push(file.replace(/\?.*/, "").replace(/.*[/#]/, "").replace(/\.\w+$/, ""));
+    names.push(attribute(part, "icon"), attribute(part, "data-icon"), attribute(part, "data-testid"));
+    const prefixed = [...part.classList].filter((name) => name.includes("-"));
+    names.push(...(prefixed.length ? prefixed.map((name) => name.replace(/^[^-]*-/, "")) : part.classList));
+  }
+  return tidy(names.join(" "));
+});
+
+/**
+ * The names that the page's author gave an element.
+ * @param {Element} element
+ */
+function idsOf(element) {
+  const names = element.getAttributeNames().filter((name) => /^(id|name|formcontrolname|data-(test|qa|cy).*)$/.test(name));
+  return tidy(names.map((name) => attribute(element, name)).join(" "));
+}
+
+/**
+ * Where a control leads and what it is wired to.
+ * @param {Element} control
+ */
+function refsOf(control) {
+  const href = attribute(control, "href").replace(/^javascript:.*/, "");
+  const refs = [href.replace(/^[^?#]*\/(?=[^/?#]+\/[^/?#]+)/, "").replace(/\.[a-z]{2,5}(?=$|[?#])/, "")];
+  if (control.matches("button,[type=checkbox],[type=radio]")) refs.push(attribute(control, "value"));
+  refs.push(attribute(control, "autocomplete").replace(/^(on|off)$/, ""));
+  if (control.matches(NO_TEXT)) return tidy(refs.join(" ")); // Scripts mirror a field's value into its data attributes.
+  for (const { name, value } of control.attributes) {
+    if (/^(data-|onclick$)/.test(name) && value.length <= 60 && !/^(true|false)$/.test(value)) refs.push(value);
+  }
+  return tidy(refs.join(" "));
+}

@@ -1,0 +1,133 @@
+// What stands around a control. Each function looks at a bounded number of nodes, or shares its work.
+
+const HEADINGS = "h1,h2,h3,h4,h5,h6,legend,caption,[role=heading]";
+const MENUS = "nav,aside,header,footer,menu,[role=navigation],[role=menu],[role=menubar],[role=tablist],[role=toolbar]";
+const MAX_AROUND = 40;
+
+/**
+ * The texts that a node's parent adds to it. Of a long run of siblings only the closest count.
+ * @type {(node: Element) => string[]}
+ */
+const textsBeside = memo((/** @type {Element} */ node) => {
+  /** @type {Node[]} */
+  const siblings = [];
+  const reach = node.matches("td,th,[role=cell],[role=gridcell]") ? 60 : 12;
+  for (let at = node.previousSibling; at && siblings.length < reach; at = at.previousSibling) siblings.unshift(at);
+  for (let at = node.nextSibling, n = 0; at && n < reach; at = at.nextSibling, n++) siblings.push(at);
+  return siblings.flatMap(textsOf).slice(0, MAX_AROUND);
+});
+
+/**
+ * Whether an element is one item of a list: by its markup, or because a sibling is built the same.
+ * @type {(element: Element) => boolean}
+ */
+const isItem = memo((/** @type {Element} */ element) => {
+  if (element.matches("tr,li,article,[role=row],[role=listitem]")) return true;
+  if (element.matches("td,th") || element.childElementCount < 2) return false;
+  const build = (/** @type {Element} */ item) =>
+    [item.localName, item.classList[0], item.childElementCount, item.firstElementChild?.localName, item.lastElementChild?.localName].join();
+  return [element.previousElementSibling, element.nextElementSibling].some((other) => other && build(other) === build(element));
+});
+
+/**
+ * Whether a node's siblings show any text that is not a button's.
+ * @param {Element} node
+ */
+function hasProseBeside(node) {
+  const parent = node.parentElement;
+  const texts = textsBeside(node);
+  return texts.length > 0 && (!parent || texts.some((text) => !buttonTexts(parent).has(text)));
+}
+
+const buttonTexts = memo((/** @type {Element} */ parent) => {
+  const texts = new Set();
+  for (let child = parent.firstElementChild, n = 0; child && n < 12; child = child.nextElementSibling, n++) {
+    if (child.matches(CONTROLS)) textsOf(child).forEach((text) => texts.add(text));
+  }
+  return texts;
+});
+
+/**
+ * The texts closest to a control, and whether they are those of its own row of a list.
+ * @param {Element[]} line The control and its ancestors.
+ */
+function nearOf(line) {
+  const rowAt = line.slice(0, 7).findIndex((up, i) => i > 0 && isItem(up) && line.slice(0, i).some((part) => textsBeside(part).length));
+  const inRow = rowAt > 0 && line[rowAt].matches("tr,li,article,[role=row],[role=listitem]");
+  const near = [];
+  for (const [i, up] of line.entries()) {
+    if (i === rowAt || near.length >= MAX_AROUND) break;
+    near.push(...textsBeside(up));
+    if (!inRow && hasProseBeside(up) && near.join(" ").length >= 12) break;
+  }
+  return { near: near.slice(0, MAX_AROUND), row: inRow };
+}
+
+/**
+ * The texts of the widest part of the page that holds a control and none of its twins.
+ * @param {Element[]} line The control and its ancestors.
+ * @param {Element[]} twins
+ */
+function scopeOf(line, twins) {
+  if (!twins.length) return [];
+  const shared = new Set(twins.flatMap(lineage));
+  const texts = [];
+  for (let i = 0; i + 1 < line.length && !shared.has(line[i + 1]) && texts.length < MAX_AROUND; i++) {
+    texts.push(...textsBeside(line[i]));
+  }
+  return texts.slice(0, MAX_AROUND);
+}
+
+const firstHeadingIn = memo((/** @type {Element} */ element) => {
+  const headings = element.querySelectorAll(HEADINGS);
+  for (let i = 0; i < headings.length && i < 5; i++) {
+    if (textsOf(headings[i]).length) return headings[i];
+  }
+  return null;
+});
+
+/** @type {(element: Element) => Element | null} */
+const headingBefore = memo((/** @type {Element} */ element) => {
+  for (let at = element.previousElementSibling, n = 0; at && n < 12; at = at.previousElementSibling, n++) {
+    if (at.matches(HEADINGS) && textsOf(at).length) return at;
+  }
+  const parent = parentOf(element);
+  return parent && firstHeadingIn(parent);
+});
+
+/** @param {Element[]} line The control and its ancestors. */
+function headingOf(line) {
+  for (const up of line) {
+    const heading = headingBefore(up);
+    if (heading && !line.includes(heading)) return tidy(textsOf(heading).join(" "));
+  }
+  return "";
+}
+
+/** @param {Element} control */
+function columnOf(control) {
+  const cell = control.closest("td");
+  const header = cell?.closest("table")?.querySelector("tr")?.children[cell.cellIndex];
+  return header?.localName === "th" ? tidy(textsOf(header).join(" ")) : "";
+}
+
+/**
+ * The names of the closest ancestors that have any.
+ * @param {Element[]} line The control and its ancestors.
+ */
+function areaOf(line) {
+  return line.slice(1).map(areaName).filter(Boolean).slice(0, 3).join(" ");
+}
+
+const areaName = memo((/** @type {Element} */ element) =>
+  tidy(`${idsOf(element)} ${element.matches("dialog,[role=dialog],[role=alertdialog]") ? "dialog" : ""}`));
+
+/**
+ * Whether a control is an entry of a list of data, whose name may change from day to day.
+ * @param {Element[]} line The control and its ancestors.
+ */
+function isListed(line) {
+  const [control] = line;
+  if (control.closest(MENUS) || control.matches("[role=tab],[role=menuitem]")) return false;
+  return control.matches("[role=option]") || line.slice(0, 6).some(isItem);
+}
