@@ -1,0 +1,178 @@
+package vision
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"math"
+	"strings"
+
+	"github.com/santhosh-tekuri/jsonschema/v5"
+
+	"github.com/rpa/rpa/internal/fault"
+)
+
+const (
+	// escapeField lets the model decline. Held to the author's schema alone, it would have to invent an answer.
+	escapeField = "cannotAnswer"
+	answerField = "answer"
+)
+
+// Ask has the model answer a question about the page. The answer fits schema, a JSON Schema
+// as decoded JSON; with none it is a string. Whole numbers in it are ints.
+func (m *Model) Ask(ctx context.Context, question string, schema any, view View) (any, error) {
+	if schema == nil {
+		schema = map[string]any{"type": "string"}
+	}
+	source, err := json.Marshal(schema)
+	if err != nil {
+		return nil, fault.Failed("the schema is not JSON: it may hold only text, numbers, lists and maps")
+	}
+	check, err := compileSchema(source)
+	if err != nil {
+		return nil, err
+	}
+	sent, wrapped := withEscape(mapLeaves(decode(source), m.redactLeaf))
+	var text brief
+	text.line("Question", question)
+	var answer any
+	var declined string
+	err = m.structured(ctx, "ask", sent, &text, view, func(document []byte) string {
+		if answer, declined = unwrap(decode(document), wrapped); declined != "" {
+			return ""
+		}
+		if err := check.Validate(answer); err != nil {
+			return "the model's answer does not fit the schema: " + firstMismatch(err)
+		}
+		return ""
+	})
+	if err != nil {
+		return nil, err
+	}
+	if declined != "" {
+		return nil, fault.Failed("the model found no answer on the page").With("model", m.quote(declined)).
+			Cure("wait for what the question is about before this step, or let the schema allow null")
+	}
+	return mapLeaves(answer, plainNumber), nil
+}
+
+func compileSchema(source []byte) (*jsonschema.Schema, error) {
+	const address = "mem:///schema.json"
+	compiler := jsonschema.NewCompiler()
+	outside := ""
+	compiler.LoadURL = func(url string) (io.ReadCloser, error) {
+		outside = strings.TrimPrefix(url, "mem:///")
+		return nil, errors.ErrUnsupported
+	}
+	var schema *jsonschema.Schema
+	err := compiler.AddResource(address, bytes.NewReader(source))
+	if err == nil {
+		schema, err = compiler.Compile(address)
+	}
+	switch {
+	case outside != "":
+		return nil, fault.Failed("the schema refers to %s, and may refer only to its own parts", outside).
+			Cure("copy that part under $defs")
+	case err != nil:
+		return nil, fault.Failed("the schema is not a valid JSON Schema: %s", firstMismatch(err))
+	}
+	return schema, nil
+}
+
+func firstMismatch(err error) string {
+	mismatch, ok := errors.AsType[*jsonschema.ValidationError](err)
+	if !ok {
+		return "a $ref leads nowhere, or round in a circle"
+	}
+	for len(mismatch.Causes) > 0 {
+		mismatch = mismatch.Causes[0]
+	}
+	place := strings.ReplaceAll(strings.TrimPrefix(mismatch.InstanceLocation, "/"), "/", ".")
+	return fmt.Sprintf("at %s, %s", cmp.Or(place, "the top"), mismatch.Message)
+}
+
+// withEscape adds the escape field to a record's schema, and wraps any other schema in a record first.
+func withEscape(schema any) (sent map[string]any, wrapped bool) {
+	own, _ := schema.(map[string]any)
+	sent = own
+	if wrapped = own["type"] != "object" || properties(own) == nil; wrapped {
+		sent = map[string]any{"type": "object", "properties": map[string]any{answerField: schema}, "required": []string{answerField}}
+		// References start from the top.
+		for _, key := range []string{"$defs", "definitions"} {
+			if parts, ok := own[key]; ok {
+				sent[key] = parts
+				delete(own, key)
+			}
+		}
+	}
+	properties(sent)[escapeField] = schemaFile("cannot_answer")
+	return sent, wrapped
+}
+
+func unwrap(reply any, wrapped bool) (answer any, declined string) {
+	fields, isRecord := reply.(map[string]any)
+	if !isRecord {
+		return reply, ""
+	}
+	declined, _ = fields[escapeField].(string)
+	delete(fields, escapeField)
+	if inner, ok := fields[answerField]; ok && wrapped {
+		reply = inner
+	}
+	return reply, strings.TrimSpace(declined)
+}
+
+// decode reads JSON that is known to be valid, and keeps long numbers exact.
+func decode(document []byte) (value any) {
+	decoder := json.NewDecoder(bytes.NewReader(document))
+	decoder.UseNumber()
+	_ = decoder.Decode(&value)
+	return value
+}
+
+// mapLeaves rewrites decoded JSON in place.
+func mapLeaves(value any, change func(any) any) any {
+	switch value := value.(type) {
+	case map[string]any:
+		for key, item := range value {
+			value[key] = mapLeaves(item, change)
+		}
+		return value
+	case []any:
+		for i, item := range value {
+			value[i] = mapLeaves(item, change)
+		}
+		return value
+	}
+	return change(value)
+}
+
+func (m *Model) redactLeaf(leaf any) any {
+	if text, ok := leaf.(string); ok {
+		return m.options.Redact(text)
+	}
+	return leaf
+}
+
+func plainNumber(leaf any) any {
+	number, ok := leaf.(json.Number)
+	if !ok {
+		return leaf
+	}
+	if whole, err := number.Int64(); err == nil {
+		return int(whole)
+	}
+	const exactInFloat = 1 << 53
+	fraction, err := number.Float64()
+	switch {
+	case err != nil:
+		return number.String()
+	case fraction == math.Trunc(fraction) && math.Abs(fraction) < exactInFloat:
+		return int(fraction)
+	}
+	return fraction
+}

@@ -1,0 +1,160 @@
+package vision
+
+import (
+	"cmp"
+	"context"
+	"slices"
+	"strings"
+
+	"google.golang.org/genai"
+
+	"github.com/rpa/rpa/internal/fault"
+)
+
+// turnsWithPictures is how many turns keep their screenshots. Older ones only cost tokens.
+const turnsWithPictures = 3
+
+// Outcome is what came of one action.
+type Outcome struct {
+	// View is the page after it.
+	View View
+	// Problem says why the action was not carried out, where it was not.
+	Problem string
+	// Notes tell of what a picture does not show, such as a dialog, a download or a new tab.
+	Notes []string
+}
+
+// chat is a conversation with the Computer Use tool.
+type chat struct {
+	model   *Model
+	purpose string
+	tools   []*genai.Tool
+	history []*genai.Content
+	// pending are the last reply's calls. The next turn has to answer each of them.
+	pending []*genai.FunctionCall
+}
+
+func computerTools(excluded []string, custom ...string) []*genai.Tool {
+	declarations := make([]*genai.FunctionDeclaration, len(custom))
+	for i, name := range custom {
+		declarations[i] = declare(name)
+	}
+	return []*genai.Tool{
+		{ComputerUse: &genai.ComputerUse{Environment: genai.EnvironmentBrowser, ExcludedPredefinedFunctions: excluded}},
+		{FunctionDeclarations: declarations},
+	}
+}
+
+// declare reads a custom function's description and parameters from its schema file.
+func declare(name string) *genai.FunctionDeclaration {
+	parameters := schemaFile(name)
+	description, _ := parameters["description"].(string)
+	delete(parameters, "description")
+	return &genai.FunctionDeclaration{Name: name, Description: description, ParametersJsonSchema: parameters}
+}
+
+func (c *chat) say(text string, view View) {
+	c.history = append(c.history, c.model.userTurn(text, view.PNG))
+}
+
+// answer adds one turn that holds a response to each pending call, in order, and nothing else.
+func (c *chat) answer(outcomes []Outcome) {
+	turn := &genai.Content{Role: genai.RoleUser}
+	for i, call := range c.pending {
+		turn.Parts = append(turn.Parts, &genai.Part{FunctionResponse: c.respond(call, outcomes[i])})
+	}
+	c.history, c.pending = append(c.history, turn), nil
+}
+
+func (c *chat) respond(call *genai.FunctionCall, outcome Outcome) *genai.FunctionResponse {
+	redact := c.model.options.Redact
+	fields := map[string]any{"url": redact(cmp.Or(outcome.View.URL, "about:blank"))}
+	if outcome.Problem != "" {
+		fields["error"] = redact(outcome.Problem)
+	}
+	if len(outcome.Notes) > 0 {
+		fields["note"] = redact(strings.Join(outcome.Notes, "\n"))
+	}
+	// A flagged call gets this far only after a person's yes.
+	if decision, _ := safetyDecision(call); decision == needsConfirmation {
+		fields["safety_acknowledgement"] = true
+	}
+	return &genai.FunctionResponse{
+		ID: call.ID, Name: call.Name, Response: fields,
+		Parts: []*genai.FunctionResponsePart{{InlineData: &genai.FunctionResponseBlob{MIMEType: "image/png", Data: outcome.View.PNG}}},
+	}
+}
+
+// next gets the model's actions for the newest view, or its words where it has stopped.
+func (c *chat) next(ctx context.Context, view View) (actions []Action, said string, err error) {
+	c.prune()
+	answer, err := c.model.converse(ctx, request{purpose: c.purpose, contents: c.history, tools: c.tools}, nil)
+	if err != nil {
+		return nil, "", err
+	}
+	c.history, c.pending = append(c.history, answer.content), answer.calls
+	for _, call := range answer.calls {
+		action := normalize(call, view)
+		if action.Confirmed, err = c.model.confirm(ctx, call); err != nil {
+			return nil, "", err
+		}
+		actions = append(actions, action)
+	}
+	return actions, answer.text, nil
+}
+
+func (c *chat) prune() {
+	seen := 0
+	for _, turn := range slices.Backward(c.history) {
+		if _, pictures := contentsOf(turn); len(pictures) == 0 || turn.Role != genai.RoleUser {
+			continue
+		}
+		if seen++; seen <= turnsWithPictures {
+			continue
+		}
+		turn.Parts = slices.DeleteFunc(turn.Parts, func(part *genai.Part) bool { return part.InlineData != nil })
+		for _, part := range turn.Parts {
+			if part.FunctionResponse != nil {
+				part.FunctionResponse.Parts = nil
+			}
+		}
+	}
+}
+
+const needsConfirmation = "require_confirmation"
+
+// safetyDecision is empty for a call that may simply go ahead.
+func safetyDecision(call *genai.FunctionCall) (decision, explanation string) {
+	flag := call.Args["safety_decision"]
+	if flag == nil {
+		return "", ""
+	}
+	fields, _ := flag.(map[string]any)
+	decision, _ = fields["decision"].(string)
+	explanation, _ = fields["explanation"].(string)
+	if decision = strings.ToLower(decision); slices.Contains([]string{"regular", "allow", "allowed"}, decision) {
+		return "", ""
+	}
+	return cmp.Or(decision, "unreadable"), cmp.Or(explanation, "none was given")
+}
+
+// confirm reports whether a person had to allow the call. An error means that it must not be carried out.
+func (m *Model) confirm(ctx context.Context, call *genai.FunctionCall) (bool, error) {
+	decision, explanation := safetyDecision(call)
+	explanation = m.quote(explanation)
+	switch {
+	case decision == "":
+		return false, nil
+	case decision != needsConfirmation:
+		return false, fault.Failed("Gemini's safety check stopped the %s action (%s)", call.Name, m.quote(decision)).
+			With("reason", explanation).Cure("write this action as an ordinary step")
+	case m.options.Confirm == nil:
+		return false, fault.Failed("Gemini asks for a person's safety confirmation of the %s action, and there is no terminal to ask at", call.Name).
+			With("reason", explanation).Cure("run the flow at a terminal, or write this action as an ordinary step")
+	}
+	allowed, err := m.options.Confirm(ctx, "Gemini asks for confirmation before the "+call.Name+" action: "+explanation)
+	if err == nil && !allowed {
+		err = fault.Failed("the safety confirmation of the %s action was declined", call.Name).With("reason", explanation)
+	}
+	return err == nil, err
+}
