@@ -8,12 +8,12 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"math"
 	"strings"
 
 	"github.com/santhosh-tekuri/jsonschema/v5"
 
 	"github.com/rpa/rpa/internal/fault"
+	"github.com/rpa/rpa/internal/plain"
 )
 
 const (
@@ -36,7 +36,7 @@ func (m *Model) Ask(ctx context.Context, question string, schema any, view View)
 	if err != nil {
 		return nil, err
 	}
-	sent, wrapped := withEscape(mapLeaves(decode(source), m.redactLeaf))
+	sent, wrapped := withEscape(m.redactAll(decode(source)))
 	var text brief
 	text.line("Question", question)
 	var answer any
@@ -57,7 +57,7 @@ func (m *Model) Ask(ctx context.Context, question string, schema any, view View)
 		return nil, fault.Failed("the model found no answer on the page").With("model", m.quote(declined)).
 			Cure("wait for what the question is about before this step, or let the schema allow null")
 	}
-	return mapLeaves(answer, plainNumber), nil
+	return plain.Settle(answer), nil
 }
 
 func compileSchema(source []byte) (*jsonschema.Schema, error) {
@@ -128,51 +128,23 @@ func unwrap(reply any, wrapped bool) (answer any, declined string) {
 
 // decode reads JSON that is known to be valid, and keeps long numbers exact.
 func decode(document []byte) (value any) {
-	decoder := json.NewDecoder(bytes.NewReader(document))
-	decoder.UseNumber()
-	_ = decoder.Decode(&value)
+	_ = plain.Unmarshal(document, &value)
 	return value
 }
 
-// mapLeaves rewrites decoded JSON in place.
-func mapLeaves(value any, change func(any) any) any {
+// redactAll rewrites decoded JSON in place.
+func (m *Model) redactAll(value any) any {
 	switch value := value.(type) {
+	case string:
+		return m.options.Redact(value)
 	case map[string]any:
 		for key, item := range value {
-			value[key] = mapLeaves(item, change)
+			value[key] = m.redactAll(item)
 		}
-		return value
 	case []any:
 		for i, item := range value {
-			value[i] = mapLeaves(item, change)
+			value[i] = m.redactAll(item)
 		}
-		return value
 	}
-	return change(value)
-}
-
-func (m *Model) redactLeaf(leaf any) any {
-	if text, ok := leaf.(string); ok {
-		return m.options.Redact(text)
-	}
-	return leaf
-}
-
-func plainNumber(leaf any) any {
-	number, ok := leaf.(json.Number)
-	if !ok {
-		return leaf
-	}
-	if whole, err := number.Int64(); err == nil {
-		return int(whole)
-	}
-	const exactInFloat = 1 << 53
-	fraction, err := number.Float64()
-	switch {
-	case err != nil:
-		return number.String()
-	case fraction == math.Trunc(fraction) && math.Abs(fraction) < exactInFloat:
-		return int(fraction)
-	}
-	return fraction
+	return value
 }
