@@ -1,0 +1,143 @@
+package report_test
+
+import (
+	"encoding/json"
+	"encoding/xml"
+	"errors"
+	"io/fs"
+	"math"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"github.com/rpa/rpa/internal/fault"
+	"github.com/rpa/rpa/internal/report"
+	"github.com/rpa/rpa/pkg/result"
+)
+
+func written(t *testing.T, run *result.Run) string {
+	t.Helper()
+	dir := filepath.Join(t.TempDir(), "rpa-results")
+	must(t, report.Write(dir, run))
+	return dir
+}
+
+func filesIn(t *testing.T, dir string) string {
+	t.Helper()
+	names, err := fs.Glob(os.DirFS(dir), "*")
+	must(t, err)
+	return strings.Join(names, " ")
+}
+
+func TestWrite(t *testing.T) {
+	dir := written(t, mixedRun())
+	if got := filesIn(t, dir); got != "junit.xml report.html results.json rows.csv" {
+		t.Errorf("wrote %s", got)
+	}
+	golden(t, "rows.csv", readFile(t, dir, "rows.csv"))
+	golden(t, "junit.xml", strings.ReplaceAll(filepath.ToSlash(readFile(t, dir, "junit.xml")), filepath.ToSlash(dir), "rpa-results"))
+}
+
+func TestJUnitHoldsAnyText(t *testing.T) {
+	var parsed struct {
+		Failure string `xml:"testsuite>testcase>failure"`
+	}
+	must(t, xml.Unmarshal([]byte(readFile(t, written(t, hostileRun()), "junit.xml")), &parsed))
+	if !strings.Contains(parsed.Failure, `]]>\x00\x1b[2J`) {
+		t.Errorf("the failure reads %q", parsed.Failure)
+	}
+}
+
+func TestRowsAreInOrderAndNeverFormulas(t *testing.T) {
+	second := row(2, result.Failed)
+	second.Key, second.Error.Message = new("=cmd()"), "@x"
+	second.Outputs = map[string]any{"status": "+1 555", "number": -3, "list": []any{1, "a"}}
+	got := readFile(t, written(t, runOf(row(10, result.Passed), failedFlow(), second)), "rows.csv")
+	want := "key,status,error,list,number,outputs.status,row,flow\n" +
+		`'=cmd(),failed,'@x,"[1,""a""]",-3,'+1 555,2,flows/enter.yaml` + "\n" +
+		"A-010,passed,,,1010,,10,flows/enter.yaml\n"
+	if got != want {
+		t.Errorf("got\n%swant\n%s", got, want)
+	}
+}
+
+func TestOnlyOurOwnStaleRowsAreRemoved(t *testing.T) {
+	dir := written(t, mixedRun())
+	must(t, report.Write(dir, runOf(failedFlow())))
+	if strings.Contains(filesIn(t, dir), "rows.csv") {
+		t.Error("an earlier run's rows.csv was left")
+	}
+	writeFile(t, filepath.Join(dir, "rows.csv"), "key,name\n")
+	must(t, report.Write(dir, runOf(failedFlow())))
+	if readFile(t, dir, "rows.csv") != "key,name\n" {
+		t.Error("a user's rows.csv was changed")
+	}
+}
+
+func TestUnwritableFileBlamesTheEnvironmentAndCostsNoOther(t *testing.T) {
+	dir := t.TempDir()
+	must(t, os.Mkdir(filepath.Join(dir, "junit.xml"), 0o755))
+	err := report.Write(dir, runOf(failedFlow()))
+	if err == nil || fault.From(err).Blame != fault.Environment || !strings.Contains(err.Error(), "junit.xml") {
+		t.Errorf("got %v", err)
+	}
+	if got := filesIn(t, dir); got != "junit.xml report.html results.json" {
+		t.Errorf("left %s", got)
+	}
+}
+
+func TestResultsSurviveBeingReadAndWrittenAgain(t *testing.T) {
+	run := mixedRun()
+	run.Flows[0].Outputs = map[string]any{"big": int64(math.MaxInt64), "ratio": math.Inf(1)}
+	dir := written(t, run)
+	again, err := report.Read(dir)
+	must(t, err)
+	if readFile(t, written(t, again), "results.json") != readFile(t, dir, "results.json") {
+		t.Error("results.json changed")
+	}
+	if got := again.Flows[0].Outputs; got["big"] != json.Number("9223372036854775807") || got["ratio"] != "+Inf" {
+		t.Errorf("outputs are %v", got)
+	}
+}
+
+func TestReadRefuses(t *testing.T) {
+	for content, want := range map[string]string{
+		`{"flows": {"a": 1}, "version": 2}`: "format version 2",
+		`{"version": 1, "flows": [`:         "cut short",
+		`{"version": 1}`:                    "not the results of an rpa run",
+		`[]`:                                "not the results of an rpa run",
+		``:                                  "cut short",
+	} {
+		dir := t.TempDir()
+		writeFile(t, filepath.Join(dir, "results.json"), content)
+		if _, err := report.Read(dir); err == nil || !strings.Contains(err.Error(), want) || fault.From(err).Blame != fault.Usage {
+			t.Errorf("%s: got %v, want %q", content, err, want)
+		}
+	}
+	if _, err := report.Read(t.TempDir()); !errors.Is(err, fs.ErrNotExist) {
+		t.Errorf("an empty folder gave %v", err)
+	}
+}
+
+func TestGitHub(t *testing.T) {
+	var out strings.Builder
+	must(t, report.GitHub(&out, "rpa-results", mixedRun(), environment()))
+	if out.Len() > 0 {
+		t.Errorf("outside GitHub Actions it wrote %s", out.String())
+	}
+
+	summary := filepath.Join(t.TempDir(), "summary.md")
+	writeFile(t, summary, "An earlier command's summary.\n")
+	workspace, err := filepath.Abs("..")
+	must(t, err)
+	env := environment("GITHUB_ACTIONS", "true", "GITHUB_STEP_SUMMARY", summary, "GITHUB_WORKSPACE", workspace)
+	must(t, report.GitHub(&out, "rpa-results", mixedRun(), env))
+	golden(t, "annotations.txt", filepath.ToSlash(out.String()))
+	golden(t, "summary.md", filepath.ToSlash(readFile(t, summary)))
+
+	must(t, report.GitHub(&out, "rpa-results", hostileRun(), env))
+	if text := readFile(t, summary); !strings.Contains(text, "````text\n") || !strings.Contains(text, "- ```` </script>") {
+		t.Errorf("page text can close its fence in:\n%s", text)
+	}
+}
