@@ -126,7 +126,7 @@ func (t *Table) add(row Row) error {
 func (t *Table) Place(index int) string { return t.place(index, t.Rows[index].Line) }
 
 func (t *Table) place(index, line int) string {
-	return fmt.Sprintf("%s: row %d (%s %d)", t.Path, index+1, t.unit, line)
+	return fmt.Sprintf("row %d (%s %d)", index+1, t.unit, line)
 }
 
 func (t *Table) refuse(format string, args ...any) *fault.Error {
@@ -135,7 +135,7 @@ func (t *Table) refuse(format string, args ...any) *fault.Error {
 
 // refuseNext blames the row that is being read.
 func (t *Table) refuseNext(line int, format string, args ...any) *fault.Error {
-	return fault.BadUsage("%s: %s", t.place(len(t.Rows), line), fmt.Sprintf(format, args...))
+	return t.refuse("%s: %s", t.place(len(t.Rows), line), fmt.Sprintf(format, args...))
 }
 
 // Fold is what two spellings of one name share: it drops letter case, spaces, hyphens and underscores.

@@ -1,0 +1,137 @@
+package journal
+
+import (
+	"encoding/json"
+
+	"github.com/rpa/rpa/pkg/result"
+)
+
+// Plan is what a run set out to do with one flow.
+type Plan struct {
+	// Flow is the flow's path from the results folder.
+	Flow string `json:"flow"`
+	// Source is a hash of the flow's steps.
+	Source string `json:"source"`
+	// By says what identifies a row, and is empty without a table.
+	By string `json:"by,omitempty"`
+	// Rows are the IDs of the rows, or the one ID of a flow without a table.
+	Rows []string `json:"rows"`
+}
+
+// Start is the beginning of one attempt at a row.
+type Start struct {
+	Flow string `json:"flow"`
+	By   string `json:"by,omitempty"`
+	// Inputs is a hash of the row's inputs.
+	Inputs  string `json:"inputs"`
+	Attempt string `json:"attempt,omitempty"`
+	Dir     string `json:"dir,omitempty"`
+	// Guarded is whether the flow marks any step once.
+	Guarded bool `json:"guarded,omitempty"`
+	// Remote is an attempt that outlives this process.
+	Remote bool `json:"remote,omitempty"`
+}
+
+// Entry is what is known of a row's latest attempt.
+type Entry struct {
+	Start
+	Reached bool
+	// Status is empty where the attempt has no recorded end.
+	Status result.Status
+	// ByHand is a row that a person declared done.
+	ByHand bool
+	ending span
+}
+
+// span is where a line lies in the file.
+type span struct{ offset, length int64 }
+
+// Standing is what a resumed run does with a row.
+type Standing int
+
+const (
+	// Pending has not run, or is safe to run again.
+	Pending Standing = iota
+	// Done passed or was skipped.
+	Done
+	// Doubtful may have taken effect, and is left for a person.
+	Doubtful
+	// Away was sent to a cluster, which knows how it went.
+	Away
+)
+
+// Standing of a row that the journal does not know is Pending.
+func (e Entry) Standing() Standing {
+	cutOff := e.Flow != "" && (e.Status == "" || e.Status == result.Interrupted)
+	switch {
+	case e.Status == result.Passed, e.Status == result.Skipped && !e.Reached:
+		return Done
+	case e.Remote && e.Status == "":
+		return Away
+	case e.Reached, e.Status == result.InDoubt, cutOff && !e.Guarded:
+		return Doubtful
+	}
+	return Pending
+}
+
+// Sent reports whether the row's once step may have been sent.
+func (e Entry) Sent() bool {
+	return e.Reached || e.Guarded && (e.ByHand || e.Standing() == Away || e.Standing() == Doubtful)
+}
+
+// The types of record. A reader passes over those that it does not know.
+const (
+	planned  = "plan"
+	started  = "start"
+	reached  = "once"
+	finished = "end"
+	carried  = "earlier"
+	forgot   = "forget"
+	declared = "done"
+	wrote    = "wrote"
+)
+
+// record is one line.
+type record struct {
+	// Version stands on the first line only.
+	Version int             `json:"rpa_journal,omitempty"`
+	Type    string          `json:"type,omitempty"`
+	ID      string          `json:"id,omitempty"`
+	Plan    *Plan           `json:"plan,omitempty"`
+	Start   *Start          `json:"start,omitempty"`
+	Step    string          `json:"step,omitempty"`
+	Status  result.Status   `json:"status,omitempty"`
+	Files   []string        `json:"files,omitempty"`
+	Result  json.RawMessage `json:"result,omitempty"`
+}
+
+// state is the records so far, folded.
+type state struct {
+	plans   map[string]Plan
+	entries map[string]Entry
+}
+
+func newState() state { return state{map[string]Plan{}, map[string]Entry{}} }
+
+func (s state) apply(r *record, at span) {
+	entry := s.entries[r.ID]
+	switch {
+	case r.Type == planned && r.Plan != nil:
+		s.plans[r.Plan.Flow] = *r.Plan
+	case r.Type == forgot:
+		delete(s.entries, r.ID)
+	case r.Type == started && r.Start != nil:
+		s.entries[r.ID] = Entry{Start: *r.Start}
+	case r.Type == carried && r.Start != nil:
+		s.entries[r.ID] = Entry{Start: *r.Start, Reached: true, Status: r.Status}
+	case r.Type == reached:
+		entry.Reached = true
+		s.entries[r.ID] = entry
+	case r.Type == finished:
+		entry.Status, entry.ending = r.Status, at
+		s.entries[r.ID] = entry
+	case r.Type == declared:
+		entry.Status, entry.ByHand = result.Passed, true
+		s.entries[r.ID] = entry
+	}
+}

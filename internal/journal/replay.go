@@ -1,0 +1,156 @@
+package journal
+
+import (
+	"bufio"
+	"bytes"
+	"encoding/json"
+	"errors"
+	"io"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+
+	"github.com/rpa/rpa/internal/fault"
+	"github.com/rpa/rpa/pkg/result"
+)
+
+// replay visits each record, and returns the size of the lines that are whole.
+// A crash can tear only the last line, and nothing was sent on the strength of that one.
+func (j *Journal) replay(visit func(*record, span)) (size int64, err error) {
+	file, err := os.Open(j.path())
+	if errors.Is(err, fs.ErrNotExist) {
+		return 0, nil
+	} else if err != nil {
+		return 0, j.unwritable(err)
+	}
+	defer func() { _ = file.Close() }()
+	reader := bufio.NewReader(file)
+	for number := 1; ; number++ {
+		line, err := reader.ReadBytes('\n')
+		if err != nil && !errors.Is(err, io.EOF) {
+			return 0, j.unwritable(err)
+		}
+		var r record
+		blank := len(bytes.TrimSpace(line)) == 0
+		whole := blank || json.Unmarshal(line, &r) == nil
+		if number == 1 {
+			if err := j.checkVersion(r.Version); err != nil {
+				return 0, err
+			}
+		}
+		if _, next := reader.Peek(1); !whole && next == nil {
+			return 0, fault.BadUsage("%s is damaged at line %d, so it is not known which rows have run", j.path(), number).
+				Cure("restore it from a backup; or check on the site which rows are in, take those out of the table, and delete the journal")
+		}
+		if !whole {
+			return size, nil
+		}
+		visit(&r, span{size, int64(len(line))})
+		if size += int64(len(line)); err != nil {
+			return size, nil //nolint:nilerr // The end of the file.
+		}
+	}
+}
+
+func (j *Journal) checkVersion(found int) error {
+	switch {
+	case found == 0:
+		return fault.BadUsage("%s is not a journal of rpa's", j.path()).Cure("move it away, or choose another folder with --out")
+	case found > version:
+		return fault.BadUsage("%s has format %d, and this rpa reads up to %d", j.path(), found, version).
+			Cure("use the newer rpa that wrote it, or choose another folder with --out")
+	}
+	return nil
+}
+
+// Continue readies the journal for the rest of the run that it holds.
+func (j *Journal) Continue() (err error) {
+	if j.file, err = os.OpenFile(j.path(), os.O_RDWR, 0); err != nil {
+		return j.unwritable(err)
+	}
+	last := make([]byte, 1)
+	if _, err = j.file.ReadAt(last, j.size-1); err == nil && last[0] != '\n' {
+		_, err = j.file.WriteAt([]byte("\n"), j.size)
+		j.size++
+	}
+	return j.unwritable(errors.Join(err, j.file.Truncate(j.size)))
+}
+
+// Restart readies the journal for a new run. Of the runs before, it keeps only
+// which rows were sent, and of those none that forget picks.
+func (j *Journal) Restart(forget func(id string, entry Entry) bool) error {
+	var kept bytes.Buffer
+	encoder := json.NewEncoder(&kept)
+	err := encoder.Encode(record{Version: version})
+	for id, entry := range j.entries {
+		if !entry.Sent() || forget(id, entry) {
+			continue
+		}
+		status := result.InDoubt
+		if entry.Standing() == Done {
+			status = result.Passed
+		}
+		start := Start{Flow: entry.Flow, By: entry.By, Inputs: entry.Inputs, Guarded: true}
+		err = errors.Join(err, encoder.Encode(record{Type: carried, ID: id, Start: &start, Status: status}))
+	}
+	if err = errors.Join(err, j.replace(kept.Bytes())); err != nil {
+		return j.unwritable(err)
+	}
+	j.state = newState()
+	if j.size, err = j.replay(j.apply); err != nil {
+		return err
+	}
+	return j.Continue()
+}
+
+// replace leaves either the old journal or the new one, whenever the power is cut.
+func (j *Journal) replace(content []byte) error {
+	draft, err := os.Create(filepath.Join(j.dir, "."+File+".new"))
+	if err != nil {
+		return err
+	}
+	_, err = draft.Write(content)
+	if err = errors.Join(err, draft.Sync(), draft.Close()); err == nil {
+		err = os.Rename(draft.Name(), j.path())
+	}
+	if err != nil {
+		_ = os.Remove(draft.Name())
+		return err
+	}
+	// The folder may be as new as the file. Some systems cannot sync a folder, and need not.
+	for _, dir := range []string{j.dir, filepath.Join(j.dir, "..")} {
+		if folder, err := os.Open(dir); err == nil {
+			_ = errors.Join(folder.Sync(), folder.Close())
+		}
+	}
+	return nil
+}
+
+// Leavings is what the journal's run put into the results folder.
+type Leavings struct {
+	Files []string
+	// Unlisted are the folders of attempts that were cut off before their files were recorded.
+	Unlisted []string
+}
+
+// Leavings reads the journal again, as a run has no need to keep these lists in memory.
+func (j *Journal) Leavings() (Leavings, error) {
+	var left Leavings
+	open := map[string]string{}
+	_, err := j.replay(func(r *record, _ span) {
+		left.Files = append(left.Files, r.Files...)
+		switch {
+		case r.Type == started && r.Start != nil:
+			left.Unlisted = append(left.Unlisted, open[r.ID])
+			open[r.ID] = r.Start.Dir
+		case r.Type == finished:
+			delete(open, r.ID)
+		}
+	})
+	for _, dir := range open {
+		left.Unlisted = append(left.Unlisted, dir)
+	}
+	left.Unlisted = slices.DeleteFunc(left.Unlisted, func(dir string) bool { return dir == "" })
+	return left, err
+}

@@ -1,0 +1,257 @@
+package suite
+
+import (
+	"errors"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"runtime"
+	"slices"
+	"strings"
+
+	"golang.org/x/sync/errgroup"
+	"gopkg.in/yaml.v3"
+
+	"github.com/rpa/rpa/internal/fault"
+	"github.com/rpa/rpa/internal/journal"
+	"github.com/rpa/rpa/pkg/spec"
+)
+
+// candidate is a file that may be a flow.
+type candidate struct {
+	path, real string
+	// named is a file that was asked for itself, and so is never passed over.
+	named bool
+	flow  *spec.Flow
+	err   error
+}
+
+// Find loads the flows that paths name, and those under the folders that they
+// name. In a folder it passes over YAML that is plainly no flow, and flows that
+// are there for another's use or session.
+//
+// Where flows are invalid it returns the valid ones, and every mistake as
+// [spec.Diagnostics]. Any other error is a usage fault.
+func Find(paths []string, verbs []spec.VerbDef) ([]*spec.Flow, error) {
+	return find(paths, verbs, "")
+}
+
+func find(paths []string, verbs []spec.VerbDef, data string) ([]*spec.Flow, error) {
+	candidates, err := list(paths)
+	if err != nil {
+		return nil, err
+	}
+	if err := load(candidates, verbs); err != nil {
+		return nil, err
+	}
+	serving := servingFiles(candidates)
+	if data != "" {
+		serving[realPath(data)] = true
+	}
+	var flows []*spec.Flow
+	var mistakes spec.Diagnostics
+	for _, c := range candidates {
+		switch {
+		case !c.named && serving[c.real]:
+		case c.err == nil:
+			flows = append(flows, c.flow)
+		case c.named || meantAsFlow(c.path, verbs):
+			mistakes = append(mistakes, diagnosticsOf(c)...)
+		}
+	}
+	switch {
+	case mistakes != nil:
+		return flows, distinct(mistakes)
+	case flows == nil:
+		return nil, fault.BadUsage("no flow found in %s", strings.Join(paths, ", ")).Cure("a flow is a .yaml or .yml file with `steps`; `rpa init` writes a first one")
+	}
+	return flows, nil
+}
+
+func list(paths []string) ([]*candidate, error) {
+	var candidates []*candidate
+	seen := map[string]*candidate{}
+	add := func(path string, named bool) {
+		c := &candidate{path: filepath.Clean(path), real: realPath(path)}
+		if seen[c.real] == nil {
+			seen[c.real], candidates = c, append(candidates, c)
+		}
+		seen[c.real].named = seen[c.real].named || named
+	}
+	for _, path := range paths {
+		info, err := os.Stat(path)
+		switch {
+		case errors.Is(err, fs.ErrNotExist):
+			return nil, noSuchPath(path)
+		case err == nil && info.IsDir():
+			err = walk(path, func(path string) { add(path, false) })
+		case err == nil && !isProjectFile(path):
+			add(path, true)
+		}
+		if pathErr, ok := errors.AsType[*fs.PathError](err); ok {
+			return nil, fault.BadUsage("cannot read %s: %v", pathErr.Path, pathErr.Err)
+		}
+	}
+	return candidates, nil
+}
+
+func noSuchPath(path string) error {
+	entries, _ := os.ReadDir(filepath.Dir(path))
+	var neighbours []string
+	for _, entry := range entries {
+		if entry.IsDir() || isYAML(entry.Name()) {
+			neighbours = append(neighbours, entry.Name())
+		}
+	}
+	missing := fault.BadUsage("there is no flow or folder at %s", path)
+	for _, name := range []string{filepath.Base(path), filepath.Base(path) + ".yaml"} {
+		if near := nearest(name, neighbours); near != "" {
+			return missing.Cure("did you mean %s?", filepath.Join(filepath.Dir(path), near))
+		}
+	}
+	return missing
+}
+
+func walk(root string, found func(path string)) error {
+	// The separator makes a root that is a link count as its folder.
+	root += string(filepath.Separator)
+	return filepath.WalkDir(root, func(path string, entry fs.DirEntry, err error) error {
+		name := filepath.Base(path)
+		switch {
+		case err != nil || path == root:
+			return err
+		case entry.IsDir() && (name[0] == '.' || name == "node_modules" || name == "rpa-results" || journal.Exists(path)):
+			return filepath.SkipDir
+		case !entry.IsDir() && name[0] != '.' && isYAML(name) && !isProjectFile(name):
+			found(path)
+		}
+		return nil
+	})
+}
+
+func isYAML(name string) bool {
+	extension := strings.ToLower(filepath.Ext(name))
+	return extension == ".yaml" || extension == ".yml"
+}
+
+// isProjectFile holds for named files too, since a shell's * takes in everything.
+func isProjectFile(path string) bool {
+	name := strings.ToLower(filepath.Base(path))
+	unlocked, locked := strings.CutSuffix(name, ".lock")
+	return name == "rpa.yaml" || name == "rpa.yml" || locked && isYAML(unlocked)
+}
+
+// realPath is the same for every way to reach a file.
+func realPath(path string) string {
+	if absolute, err := filepath.Abs(path); err == nil {
+		path = absolute
+	}
+	if target, err := filepath.EvalSymlinks(path); err == nil {
+		return target
+	}
+	if parent := filepath.Dir(path); parent != path {
+		return filepath.Join(realPath(parent), filepath.Base(path))
+	}
+	return path
+}
+
+func load(candidates []*candidate, verbs []spec.VerbDef) error {
+	loader, err := spec.NewLoader(verbs)
+	if err != nil {
+		return err
+	}
+	var group errgroup.Group
+	group.SetLimit(runtime.GOMAXPROCS(0))
+	for _, c := range candidates {
+		group.Go(func() error {
+			c.flow, c.err = loader.Load(c.path)
+			return nil
+		})
+	}
+	return group.Wait()
+}
+
+// servingFiles are those that a flow takes as its session, its table, or through use.
+func servingFiles(candidates []*candidate) map[string]bool {
+	serving := map[string]bool{}
+	for _, c := range candidates {
+		if c.err != nil {
+			continue
+		}
+		if c.flow.Data != nil {
+			serving[realPath(c.flow.Data.File)] = true
+		}
+		if c.flow.Session != nil {
+			serving[realPath(c.flow.Session.File)] = true
+		}
+		for _, used := range withUsed(c.flow)[1:] {
+			serving[realPath(used.File)] = true
+		}
+	}
+	return serving
+}
+
+// withUsed is a flow, and then each flow that it reaches through use.
+func withUsed(flow *spec.Flow) []*spec.Flow {
+	flows := []*spec.Flow{flow}
+	for i := 0; i < len(flows); i++ {
+		flows[i].Walk(func(step *spec.Step) {
+			if step.Use != nil && !slices.Contains(flows, step.Use) {
+				flows = append(flows, step.Use)
+			}
+		})
+	}
+	return flows
+}
+
+var flowKeys = []string{"steps", "finally", "handlers", "inputs", "outputs", "base_url", "session", "name"}
+
+// meantAsFlow is false only for a file that is sound YAML and has nothing of a flow about it.
+func meantAsFlow(path string, verbs []spec.VerbDef) bool {
+	const largest = 16 << 20
+	var document yaml.Node
+	if info, err := os.Stat(path); err != nil || info.Size() > largest || !info.Mode().IsRegular() {
+		return true
+	}
+	if text, err := os.ReadFile(path); err != nil || yaml.Unmarshal(text, &document) != nil || len(document.Content) != 1 {
+		return true
+	}
+	top := document.Content[0]
+	if top.Kind != yaml.MappingNode {
+		return top.Kind != yaml.SequenceNode || startWithVerbs(top, verbs)
+	}
+	for i := 0; i+1 < len(top.Content); i += 2 {
+		if key := top.Content[i].Value; slices.Contains(flowKeys, key) || nearest(key, flowKeys[:1]) != "" || startWithVerbs(top.Content[i+1], verbs) {
+			return true
+		}
+	}
+	return false
+}
+
+// startWithVerbs tells a list of steps from a table, one of whose columns may have a verb's name too.
+func startWithVerbs(list *yaml.Node, verbs []spec.VerbDef) bool {
+	return list.Kind == yaml.SequenceNode && slices.ContainsFunc(list.Content, func(item *yaml.Node) bool {
+		if item.Kind != yaml.MappingNode || len(item.Content) != 2 {
+			return false
+		}
+		name := item.Content[0].Value
+		return name == spec.VerbUse || slices.ContainsFunc(verbs, func(verb spec.VerbDef) bool { return verb.Name == name })
+	})
+}
+
+func diagnosticsOf(c *candidate) spec.Diagnostics {
+	if mistakes, ok := errors.AsType[spec.Diagnostics](c.err); ok {
+		return mistakes
+	}
+	return spec.Diagnostics{{File: c.path, Message: c.err.Error()}}
+}
+
+// distinct reports a mistake once, however many flows use its file.
+func distinct(mistakes spec.Diagnostics) spec.Diagnostics {
+	seen := map[spec.Diagnostic]bool{}
+	return slices.DeleteFunc(mistakes, func(d spec.Diagnostic) bool {
+		again := seen[d]
+		seen[d] = true
+		return again
+	})
+}

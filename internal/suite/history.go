@@ -1,0 +1,205 @@
+package suite
+
+import (
+	"cmp"
+	"path/filepath"
+	"slices"
+
+	"github.com/rpa/rpa/internal/fault"
+	"github.com/rpa/rpa/internal/journal"
+	"github.com/rpa/rpa/pkg/result"
+)
+
+// startAfresh takes over the results folder, unless that would lose a batch or send a row twice.
+func (r *run) startAfresh() error {
+	if !r.Again {
+		if err := cmp.Or(r.refuseUnfinished(), r.refuseOtherIdentity(journal.Entry.Sent), r.refuseSent()); err != nil {
+			return err
+		}
+	}
+	if err := r.sweep(); err != nil {
+		return err
+	}
+	mine, by := map[string]bool{}, r.identities()
+	for _, t := range r.tasks {
+		mine[t.id()] = true
+	}
+	return r.journal.Restart(func(id string, entry journal.Entry) bool { return mine[id] || otherIdentity(entry, by) })
+}
+
+func (r *run) refuseUnfinished() error {
+	for _, earlier := range r.journal.Plans() {
+		var done, doubtful, waiting int
+		for _, id := range earlier.Rows {
+			switch entry := r.journal.Entry(id); {
+			case entry.Standing() == journal.Done:
+				done++
+			case entry.Standing() == journal.Doubtful:
+				doubtful++
+			case entry.Standing() == journal.Away:
+				done, waiting = done+1, waiting+1
+			case entry.Status != result.Failed && entry.Status != result.Errored:
+				waiting++
+			}
+		}
+		if earlier.By != "" && (doubtful > 0 || done > 0 && waiting > 0) {
+			return fault.BadUsage("%s holds an unfinished batch of %s: of its %s, %d still to run and %d in doubt",
+				r.Out, r.shown(earlier.Flow), count(len(earlier.Rows), "row"), waiting, doubtful).
+				Cure("go on with it with --resume, start over with --again, or give this run another --out")
+		}
+	}
+	return nil
+}
+
+func (r *run) refuseSent() error {
+	var sent []string
+	for _, t := range r.tasks {
+		if r.journal.Entry(t.id()).Sent() {
+			sent = append(sent, t.String())
+		}
+	}
+	if sent == nil {
+		return nil
+	}
+	return fault.BadUsage("%s already reached a `once` step in an earlier run in %s", some(sent), r.Out).
+		Cure("--resume runs only what is left; --again sends everything a second time")
+}
+
+// identities says for each flow what its rows are known by.
+func (r *run) identities() map[string]string {
+	by := map[string]string{}
+	for _, g := range r.groups {
+		by[g.path] = g.by
+	}
+	return by
+}
+
+func otherIdentity(entry journal.Entry, by map[string]string) bool {
+	return entry.By != "" && by[entry.Flow] != "" && entry.By != by[entry.Flow]
+}
+
+// refuseOtherIdentity notices a new key, under which every row would look new.
+func (r *run) refuseOtherIdentity(matters func(journal.Entry) bool) error {
+	by := r.identities()
+	for _, entry := range r.journal.Entries() {
+		if otherIdentity(entry, by) && matters(entry) {
+			return fault.BadUsage("%s knows the rows of %s by %s, but now they are known by %s, so it cannot tell which have run",
+				r.Out, r.shown(entry.Flow), entry.By, by[entry.Flow]).
+				Cure("put the key and the columns back as they were; or take the rows that are done out of the table, and start over with --again")
+		}
+	}
+	return nil
+}
+
+// shown is a journal's path to a flow, as seen from the working folder.
+func (r *run) shown(path string) string {
+	if filepath.IsAbs(path) {
+		return path
+	}
+	return pathFrom(".", filepath.Join(realPath(r.Out), path))
+}
+
+func hasRun(entry journal.Entry) bool { return entry.Standing() != journal.Pending }
+
+// resume goes on with the run in the results folder, and explains what has changed since.
+func (r *run) resume() error {
+	if err := cmp.Or(r.refuseOtherRun(), r.refuseOtherIdentity(hasRun)); err != nil {
+		return err
+	}
+	for _, g := range r.groups {
+		if err := r.compare(g); err != nil {
+			return err
+		}
+	}
+	verdicts, err := r.verdicts()
+	if err != nil {
+		return err
+	}
+	if err := r.journal.Continue(); err != nil {
+		return err
+	}
+	for id, record := range verdicts {
+		if err := record(id); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// refuseOtherRun notices a flow that was moved or renamed, all of whose rows would look new.
+func (r *run) refuseOtherRun() error {
+	known := map[string]bool{}
+	for path := range r.journal.Plans() {
+		known[path] = true
+	}
+	for _, entry := range r.journal.Entries() {
+		known[entry.Flow] = true
+	}
+	var gone []string
+	by := r.identities()
+	for path := range r.journal.Plans() {
+		if _, here := by[path]; !here {
+			gone = append(gone, r.shown(path))
+		}
+	}
+	slices.Sort(gone)
+	if i := slices.IndexFunc(r.groups, func(g *group) bool { return !known[g.path] }); i >= 0 && gone != nil {
+		return fault.BadUsage("%s holds a run of %s, not of %s", r.Out, some(gone), r.groups[i].flow.File).
+			Cure("resume with the same flows, in the same place beside the results; or leave out --resume")
+	}
+	return nil
+}
+
+// compare explains how a flow and its table differ from those of the run so far.
+func (r *run) compare(g *group) error {
+	earlier, ok := r.journal.Plans()[g.path]
+	if !ok {
+		return nil
+	}
+	if earlier.Source != g.source() {
+		r.warn("%s has changed since the run began: what is done stays done, and the rest runs the new steps", g.flow.File)
+	}
+	before := make(map[string]bool, len(earlier.Rows))
+	for _, id := range earlier.Rows {
+		before[id] = true
+	}
+	var added, edited []string
+	for _, t := range g.tasks {
+		switch entry := r.journal.Entry(t.id()); {
+		case hasRun(entry) && entry.Inputs != digest(t.inputs()):
+			edited = append(edited, t.String())
+		case !hasRun(entry) && !before[t.id()]:
+			added = append(added, t.String())
+		}
+	}
+	for _, id := range g.ids {
+		delete(before, id)
+	}
+	lost := 0
+	for id := range before {
+		if hasRun(r.journal.Entry(id)) {
+			lost++
+		}
+	}
+	if lost > 0 && added != nil {
+		return r.cannotTell(g, earlier, lost, added)
+	}
+	if g.rows != nil && len(added)+len(before) > 0 {
+		r.warn("%s has changed since the run began: %s new, and %d gone", g.rows.Path, count(len(added), "row"), len(before))
+	}
+	if edited != nil {
+		r.warn("%s already ran with other values than it has now, and the new ones are not entered", some(edited))
+	}
+	return nil
+}
+
+// cannotTell refuses rows that may be ones that ran, under a new spelling.
+func (r *run) cannotTell(g *group, earlier journal.Plan, lost int, added []string) error {
+	if g.rows == nil || earlier.By == "" {
+		return fault.BadUsage("%s ran in %s with other inputs or another table", g.flow.File, r.Out).
+			Cure("resume with the same --input and --data as before, or leave out --resume")
+	}
+	return fault.BadUsage("%s has changed: it has lost %s that already ran, and has new ones that may be the same, edited", g.rows.Path, count(lost, "row")).
+		With("new", some(added)).With("rows are known by", g.by).
+		Cure("put the rows that ran back as they were (a spreadsheet may have dropped leading zeros); rows may be added or removed, but not both at once")
+}

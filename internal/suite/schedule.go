@@ -1,0 +1,194 @@
+package suite
+
+import (
+	"context"
+	"crypto/rand"
+	"errors"
+	"fmt"
+	"slices"
+	"sync"
+	"sync/atomic"
+	"time"
+
+	"golang.org/x/sync/errgroup"
+
+	"github.com/rpa/rpa/internal/job"
+	"github.com/rpa/rpa/internal/journal"
+	"github.com/rpa/rpa/pkg/result"
+)
+
+// gate decides whether and when the next job starts.
+type gate struct {
+	// open ends with the reason why no more jobs start.
+	open  context.Context //nolint:containedctx // It is the gate's state, not a call's.
+	close context.CancelCauseFunc
+
+	mu       sync.Mutex
+	failures int
+	// turn is held by the job that waits for the rate limit, and guards last.
+	turn sync.Mutex
+	last time.Time
+}
+
+// stopped is a limit on failures that was reached.
+type stopped string
+
+func (s stopped) Error() string { return string(s) }
+
+// admit waits until a job may start, and is false if it may not.
+func (r *run) admit() bool {
+	if r.gap > 0 {
+		r.gate.turn.Lock()
+		defer r.gate.turn.Unlock()
+		select {
+		case <-time.After(time.Until(r.gate.last.Add(r.gap))):
+			r.gate.last = time.Now()
+		case <-r.gate.open.Done():
+		}
+	}
+	return r.gate.open.Err() == nil
+}
+
+func (r *run) countEnding(status result.Status) {
+	r.gate.mu.Lock()
+	defer r.gate.mu.Unlock()
+	if status == result.Passed {
+		r.gate.failures = 0
+	}
+	if status == result.Passed || status == result.Skipped || status == result.Interrupted {
+		return
+	}
+	r.gate.failures++
+	if r.FailFast {
+		r.gate.close(stopped("--fail-fast stopped the run"))
+	} else if r.gate.failures == r.MaxFailures {
+		r.gate.close(stopped(fmt.Sprintf("the run stopped after %s in a row", count(r.MaxFailures, "failure"))))
+	}
+}
+
+// schedule runs the tasks in their order. Unless --workers is given, a table's rows go one at a time.
+func (r *run) schedule(ctx context.Context, tasks []task) {
+	var workers errgroup.Group
+	workers.SetLimit(r.workers())
+	for len(tasks) > 0 {
+		length := 1
+		for r.Workers == 0 && length < len(tasks) && tasks[length].group == tasks[0].group {
+			length++
+		}
+		lane := tasks[:length]
+		tasks = tasks[length:]
+		workers.Go(func() error {
+			for _, t := range lane {
+				r.runTask(ctx, t)
+			}
+			return nil
+		})
+	}
+	_ = workers.Wait()
+}
+
+func (r *run) runTask(ctx context.Context, t task) {
+	var last *result.Flow
+	for attempt := 0; attempt <= r.Retries; attempt++ {
+		flow, ran := r.attempt(ctx, t, attempt)
+		if !ran {
+			break
+		}
+		followOn(&flow, last)
+		last = &flow
+		r.record(t, &flow)
+		if flow.Status != result.Failed && flow.Status != result.Errored {
+			break
+		}
+	}
+	if last != nil {
+		r.countEnding(last.Status)
+	}
+}
+
+// followOn carries over to a retry what the attempts before it did.
+func followOn(flow, last *result.Flow) {
+	if last == nil {
+		return
+	}
+	flow.Flaky = flow.Status == result.Passed
+	flow.EarlierFailures = slices.Clone(last.EarlierFailures)
+	if last.Error != nil {
+		flow.EarlierFailures = append(flow.EarlierFailures, *last.Error)
+	}
+	flow.ModelCalls += last.ModelCalls
+	flow.ModelTokens += last.ModelTokens
+}
+
+// attempt runs a task once, or waits for the attempt that a cluster still has.
+func (r *run) attempt(ctx context.Context, t task, attempt int) (flow result.Flow, ran bool) {
+	var reached atomic.Bool
+	j := job.Job{Flow: t.flow, Inputs: t.inputs(), SessionInputs: t.session, Row: t.row(), Key: t.key()}
+	j.OnOnce = func(_ context.Context, step string) error {
+		if err := r.journal.Reach(t.id(), step); err != nil {
+			r.broke(err)
+			return err
+		}
+		reached.Store(true)
+		return nil
+	}
+	attacher, remote := r.runner.(job.Attacher)
+	if entry := r.journal.Entry(t.id()); remote && entry.Standing() == journal.Away {
+		j.ID, j.Dir = entry.Attempt, entry.Dir
+		flow = attacher.Attach(ctx, j)
+	} else {
+		j.ID, j.Dir = rand.Text(), r.attemptFolder(t, attempt)
+		start := journal.Start{Flow: t.path, By: t.by, Inputs: digest(j.Inputs), Attempt: j.ID, Dir: j.Dir, Guarded: t.guarded, Remote: remote}
+		if !r.admit() || r.broke(r.journal.Start(t.id(), start)) {
+			return flow, false
+		}
+		flow = r.runner.Run(ctx, j)
+	}
+	if flow.Status == result.InDoubt || reached.Load() && flow.Status != result.Passed {
+		flow = r.doubted(t, flow, "it reached its `once` step, and did not pass")
+	}
+	return t.place(flow), true
+}
+
+// record keeps a row's result on disk alone, so that memory does not grow with the table.
+func (r *run) record(t task, flow *result.Flow) {
+	entry := r.journal.Entry(t.id())
+	failed := r.broke(r.journal.Finish(t.id(), flow, filesUnder(r.Out, entry.Dir)))
+	untouched := flow.Status == result.Interrupted && len(flow.Steps) == 0
+	if untouched {
+		r.broke(r.journal.Forget(t.id()))
+	}
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	// A row that is cut off is reported as that now, and as in doubt only to the run that resumes it.
+	if r.ended[t] = nil; failed || t.rows == nil || flow.Status == result.Interrupted {
+		r.ended[t] = flow
+	}
+}
+
+// broke stops the run where the journal cannot be written: a row could no longer be sent safely.
+func (r *run) broke(err error) bool {
+	if err == nil {
+		return false
+	}
+	r.gate.close(err)
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	if r.broken == nil {
+		r.broken = err
+	}
+	return true
+}
+
+// notStarted is the result of a task that the gate held back.
+func (r *run) notStarted(t task) result.Flow {
+	if reason, ok := errors.AsType[stopped](context.Cause(r.gate.open)); ok {
+		return t.place(result.Flow{Status: result.Skipped, SkipReason: "not started: " + reason.Error()})
+	}
+	if r.broken != nil {
+		return t.place(result.Flow{Status: result.Errored, Error: &result.Failure{Message: "not started: " + r.broken.Error()}})
+	}
+	return t.place(result.Flow{Status: result.Interrupted, Error: &result.Failure{
+		Message: "not started: the run was interrupted", Hint: "--resume runs what is left",
+	}})
+}

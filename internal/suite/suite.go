@@ -1,0 +1,175 @@
+// Package suite turns paths, inputs and tables into jobs, checks all of them
+// before the first starts, and schedules them so that none is sent twice.
+package suite
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"slices"
+	"sync"
+	"time"
+
+	"github.com/rpa/rpa/internal/fault"
+	"github.com/rpa/rpa/internal/job"
+	"github.com/rpa/rpa/internal/journal"
+	"github.com/rpa/rpa/pkg/result"
+)
+
+// run is one command's work in one results folder.
+type run struct {
+	*settings
+	*plan
+	runner  job.Runner
+	journal *journal.Journal
+	gate    gate
+	// folders are the names that this run's flows have taken.
+	folders map[string]bool
+
+	mu sync.Mutex
+	// ended has each task that ran, with its result unless the journal has that.
+	ended  map[task]*result.Flow
+	broken error
+}
+
+// Run runs every flow and row that the options name. Once ctx ends, nothing more starts.
+//
+// Without a result, nothing ran, and the error is [spec.Diagnostics], a fault,
+// or what the runner's Prepare returned. With one, the error is that of
+// Options.Report or of the disk. How the flows ended is in the result alone.
+func Run(ctx context.Context, runner job.Runner, options Options) (_ *result.Run, err error) {
+	started := time.Now()
+	r, err := prepare(runner, options)
+	if err != nil {
+		return nil, err
+	}
+	if r.journal, err = journal.Open(r.Out); err != nil {
+		return nil, err
+	}
+	defer func() { err = cmp.Or(err, r.journal.Close()) }()
+	if err := r.begin(); err != nil {
+		return nil, err
+	}
+	r.gate.open, r.gate.close = context.WithCancelCause(ctx)
+	defer r.gate.close(nil)
+	r.schedule(ctx, r.announce())
+	outcome := r.outcome(ctx, started)
+	return outcome, r.report(outcome)
+}
+
+// prepare does every check that leaves the disk as it is.
+func prepare(runner job.Runner, options Options) (*run, error) {
+	s, err := options.read()
+	if err != nil {
+		return nil, err
+	}
+	p, err := s.plan()
+	if err != nil {
+		return nil, err
+	}
+	if err := p.refuseTableInReports(s.Out); err != nil {
+		return nil, err
+	}
+	if s.Resume && !journal.Exists(s.Out) {
+		return nil, fault.BadUsage("%s holds no run to resume", s.Out).Cure("name that run's folder with --out; or, if nothing has run yet, leave out --resume")
+	}
+	for _, g := range p.groups {
+		if err := runner.Prepare(g.flow); err != nil {
+			return nil, err
+		}
+	}
+	return &run{settings: s, plan: p, runner: runner, folders: map[string]bool{}, ended: map[task]*result.Flow{}}, nil
+}
+
+// begin squares this run with the one that the results folder holds, and records its plan.
+func (r *run) begin() error {
+	square := r.startAfresh
+	if r.Resume {
+		square = r.resume
+	}
+	if err := square(); err != nil {
+		return err
+	}
+	r.nameFolders()
+	for _, g := range r.groups {
+		planned := journal.Plan{Flow: g.path, Source: g.source(), By: g.by}
+		for _, t := range g.tasks {
+			planned.Rows = append(planned.Rows, t.id())
+		}
+		if err := r.journal.Plan(planned); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// announce returns the tasks that are left to run, first those that a cluster is already running.
+func (r *run) announce() []task {
+	_, remote := r.runner.(job.Attacher)
+	standing := map[journal.Standing][]task{}
+	for _, t := range r.tasks {
+		is := r.journal.Entry(t.id()).Standing()
+		if is == journal.Away && !remote {
+			is = journal.Doubtful
+		}
+		standing[is] = append(standing[is], t)
+	}
+	left := slices.Concat(standing[journal.Away], standing[journal.Pending])
+	started := result.Event{Type: result.RunStarted, Total: len(left)}
+	for _, t := range left {
+		started.Rows += min(t.row(), 1)
+	}
+	r.emit(started)
+	if r.Resume {
+		r.emit(result.Event{Type: result.RunNote, Message: fmt.Sprintf("resuming %s: %d done, %d in doubt, %d to run",
+			r.Out, len(standing[journal.Done]), len(standing[journal.Doubtful]), len(left))})
+	}
+	if len(r.tasks) == 0 {
+		r.warn("shard %s has nothing to run", r.Shard)
+	}
+	for _, warning := range r.warnings {
+		r.emit(result.Event{Type: result.Warned, Message: warning})
+	}
+	return left
+}
+
+func (r *run) outcome(ctx context.Context, started time.Time) *result.Run {
+	outcome := &result.Run{Version: result.Version, StartedAt: started, Shard: r.Shard, Flows: make([]result.Flow, len(r.tasks))}
+	held := 0
+	for i, t := range r.tasks {
+		switch flow, ran := r.ended[t]; {
+		case flow != nil:
+			outcome.Flows[i] = *flow
+		case ran || hasRun(r.journal.Entry(t.id())):
+			outcome.Flows[i] = r.recalled(t)
+		default:
+			outcome.Flows[i] = r.notStarted(t)
+			held++
+		}
+		outcome.ModelCalls += outcome.Flows[i].ModelCalls
+		outcome.ModelTokens += outcome.Flows[i].ModelTokens
+	}
+	outcome.Status = result.Overall(outcome.Flows)
+	switch {
+	case ctx.Err() != nil:
+		outcome.Status = result.Interrupted
+	case r.broken != nil:
+		outcome.Error = fault.From(r.broken).Failure()
+		outcome.Status = result.Overall([]result.Flow{{Status: outcome.Status}, {Status: result.Errored}})
+	case held > 0:
+		r.warn("%v, with %d not started; --resume runs those and the ones that failed", context.Cause(r.gate.open), held)
+	}
+	outcome.Warnings, outcome.DurationMS = r.warnings, time.Since(started).Milliseconds()
+	return outcome
+}
+
+func (r *run) report(outcome *result.Run) error {
+	if r.Report == nil {
+		return nil
+	}
+	written := reportFiles
+	if !slices.ContainsFunc(r.groups, func(g *group) bool { return g.rows != nil }) {
+		written = written[:len(written)-1]
+	}
+	return cmp.Or(r.Report(outcome), r.journal.Wrote(written))
+}
