@@ -16,14 +16,18 @@ var (
 	pageMarkup string
 	//go:embed page/report.css
 	pageStyle string
+	//go:embed page/parts.js
+	partsScript string
+	//go:embed page/replay.js
+	replayScript string
 	//go:embed page/report.js
-	pageScript string
+	reportScript string
 )
 
 // writeHTML writes one page that holds the run as data and draws only what is looked at.
 func writeHTML(w io.Writer, run *result.Run) error {
-	// A browser hashes the script after it has made its line ends uniform, and git may have changed them.
-	script := strings.ReplaceAll(pageScript, "\r\n", "\n")
+	// A browser hashes the script with Unix line ends, whatever git has made of them.
+	script := strings.ReplaceAll(partsScript+replayScript+reportScript, "\r\n", "\n")
 	hash := sha256.Sum256([]byte(script))
 	fill := strings.NewReplacer("{{style}}", pageStyle, "{{script}}", script, "{{hash}}", base64.StdEncoding.EncodeToString(hash[:]))
 	before, after, _ := strings.Cut(pageMarkup, "{{run}}")
@@ -31,9 +35,20 @@ func writeHTML(w io.Writer, run *result.Run) error {
 		return err
 	}
 	// The encoder escapes "<", so no page text can end the element that holds the data.
-	if err := json.NewEncoder(w).Encode(published(run)); err != nil {
+	if err := json.NewEncoder(w).Encode(withOutputsAsText(run)); err != nil {
 		return err
 	}
 	_, err := fill.WriteString(w, after)
 	return err
+}
+
+// withOutputsAsText keeps the digits of a long number, which JavaScript would round.
+func withOutputsAsText(run *result.Run) *result.Run {
+	shown := published(run)
+	for i := range shown.Flows {
+		for name, value := range shown.Flows[i].Outputs {
+			shown.Flows[i].Outputs[name] = valueText(value)
+		}
+	}
+	return shown
 }
