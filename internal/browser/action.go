@@ -1,0 +1,182 @@
+package browser
+
+import (
+	"context"
+	"errors"
+)
+
+// Kind is what an action does to its element.
+type Kind string
+
+// The kinds of action. Drag and Drop name the two ends of a drag.
+const (
+	Click    Kind = "click"
+	Hover    Kind = "hover"
+	Check    Kind = "check"
+	Uncheck  Kind = "uncheck"
+	Focus    Kind = "focus"
+	Fill     Kind = "fill"
+	Type     Kind = "type"
+	Select   Kind = "select"
+	Press    Kind = "press"
+	Upload   Kind = "upload"
+	ScrollTo Kind = "scroll"
+	Drag     Kind = "drag"
+	Drop     Kind = "drop"
+)
+
+// Action is something to do to one element.
+type Action struct {
+	Kind Kind
+	// Text is what Fill and Type enter, or the key for Press.
+	Text    string
+	Options []string
+	Files   []string
+	// Button is left where empty, and Count is 1 where 0.
+	Button    string
+	Count     int
+	Modifiers []string
+	// Position is from the element's top left, inside its border.
+	Position *Point
+	// Onto is where a Drag ends.
+	Onto *Element
+}
+
+// aimed is the page's answer to prepare and aimThrough.
+type aimed struct {
+	obstacle
+	Point Point
+	// Input is the kind of event that the guard is armed for, if any.
+	Input string
+	// Done means that the element is already as the action would leave it.
+	Done bool
+
+	// guarded are the outer frames, whose guards are armed too.
+	guarded []Frame
+}
+
+// outcome is the page's answer to finish.
+type outcome struct {
+	Verdict   string
+	Leaving   bool
+	Value     *string
+	Checked   *bool
+	Type      string
+	MaxLength int
+}
+
+// Perform carries out the action once, if the element can take it now. A *NotReady error means that nothing was
+// sent and that a later try may work. It waits for a navigation that the action starts.
+func (e *Element) Perform(ctx context.Context, action Action) error {
+	switch action.Kind {
+	case ScrollTo:
+		return e.asNotReady(e.Reveal(ctx))
+	case Upload:
+		return e.upload(ctx, action.Files)
+	case Drag:
+		return e.drag(ctx, action.Onto)
+	case Fill, Type:
+		if err := e.Frame.session.checkTyping(action.Text, e.Frame); err != nil {
+			return err
+		}
+	}
+	aim, err := e.prepare(ctx, action)
+	if err != nil || aim.Done || action.Kind == Focus {
+		return err
+	}
+	return e.deliver(ctx, aim, action, func(tab *tab) error { return e.dispatch(ctx, tab, aim, action) })
+}
+
+// prepare runs the checks in the element's frame and in each one around it, and gives the point for the mouse.
+func (e *Element) prepare(ctx context.Context, action Action) (aimed, error) {
+	var aim aimed
+	intent := map[string]any{
+		"kind": action.Kind, "position": action.Position, "empty": action.Text == "", "options": action.Options,
+		// A browser that we did not launch drops input until a page has been drawn.
+		"alwaysWatch": e.Frame.session.host.options.Connect != "",
+	}
+	if err := e.Frame.run(ctx, "rpa.prepare(arg.id, arg.intent)", map[string]any{"id": e.ID, "intent": intent}, &aim); err != nil {
+		return aim, e.asNotReady(err)
+	}
+	frame := e.Frame
+	for aim.Obstacle == "" && !aim.Done {
+		owner, err := frame.Owner(ctx)
+		if err != nil {
+			return aim, e.asNotReady(err)
+		}
+		if owner == nil {
+			aim.Point, err = frame.toMouse(ctx, aim.Point)
+			return aim, e.asNotReady(err)
+		}
+		inner := map[string]any{"point": aim.Point, "input": aim.Input}
+		if err := owner.Evaluate(ctx, "(frame, arg, rpa) => rpa.aimThrough(frame, arg)", inner, &aim); err != nil {
+			return aim, e.asNotReady(err)
+		}
+		frame = owner.Frame
+		aim.guarded = append(aim.guarded, frame)
+	}
+	if aim.Obstacle == "" {
+		return aim, nil
+	}
+	if len(aim.guarded) > 0 {
+		_, _ = e.finish(ctx, aim)
+	}
+	return aim, e.explainObstacle(aim.obstacle, action)
+}
+
+// deliver sends input that prepare has armed the guards for, and learns what became of it.
+func (e *Element) deliver(ctx context.Context, aim aimed, action Action, input func(*tab) error) error {
+	s := e.Frame.session
+	tab, err := s.activeTab()
+	if err != nil {
+		return err
+	}
+	mark, sentBefore := s.navigationMark(tab), s.Sent()
+	err = s.send(ctx, func() error { return input(tab) })
+	if _, unsent := errors.AsType[*NotReady](err); unsent {
+		s.input.sent = sentBefore
+	}
+	// Input that closes its tab or replaces its document has arrived.
+	if err != nil && !errors.Is(err, ErrPageChanged) {
+		return err
+	}
+	ended, err := e.finish(ctx, aim)
+	if errors.Is(err, ErrPageChanged) || err == nil && ended.Verdict == "unknown" {
+		return s.followNavigation(ctx, tab, e.Frame, mark, false)
+	}
+	if err != nil {
+		return err
+	}
+	if ended.Verdict == "blocked" {
+		s.input.sent = sentBefore
+		return e.explainObstacle(obstacle{Obstacle: "intercepted"}, action)
+	}
+	if !ended.Leaving {
+		if err := e.confirm(ctx, action, ended); err != nil {
+			return err
+		}
+	}
+	return s.followNavigation(ctx, tab, e.Frame, mark, ended.Leaving)
+}
+
+// finish disarms the guards, and sums up what they saw.
+func (e *Element) finish(ctx context.Context, aim aimed) (outcome, error) {
+	var ended outcome
+	err := e.Frame.run(ctx, "rpa.finish(arg)", e.ID, &ended)
+	for _, frame := range aim.guarded {
+		var outer outcome
+		if frame.run(ctx, "rpa.disarm()", nil, &outer) != nil {
+			continue
+		}
+		ended.Leaving = ended.Leaving || outer.Leaving
+		if ended.Verdict == "pending" && outer.Verdict == "blocked" {
+			ended.Verdict = "blocked"
+		}
+	}
+	return ended, err
+}
+
+// Reveal scrolls the element to the middle of the view.
+func (e *Element) Reveal(ctx context.Context) error {
+	return e.Evaluate(ctx, "(element, _, rpa) => rpa.reveal(element, 'center')", nil, nil)
+}

@@ -1,0 +1,171 @@
+package browser
+
+import (
+	"context"
+	"errors"
+	"slices"
+	"strings"
+	"time"
+	"unicode/utf16"
+
+	"github.com/mxschmitt/playwright-go"
+
+	"github.com/rpa/rpa/internal/fault"
+)
+
+// How long a checkbox may take to show a click: some wait for their server.
+const checkLimit = 2 * time.Second
+
+// dispatch sends an action's input.
+func (e *Element) dispatch(ctx context.Context, tab *tab, aim aimed, action Action) error {
+	s, mouse, keyboard := e.Frame.session, tab.page.Mouse(), tab.page.Keyboard()
+	switch {
+	case aim.Input == "":
+		return e.assign(ctx, action)
+	case action.Kind == Hover:
+		return s.do(ctx, func() error { return mouse.Move(aim.Point.X, aim.Point.Y) })
+	case action.Kind == Fill && action.Text == "":
+		return s.press(ctx, tab, "Delete")
+	case action.Kind == Fill:
+		return s.do(ctx, func() error { return keyboard.InsertText(action.Text) })
+	case action.Kind == Type:
+		return s.typeKeys(ctx, tab, action.Text)
+	case action.Kind == Press:
+		return s.press(ctx, tab, action.Text)
+	}
+	return s.do(ctx, func() error { return click(tab.page, aim.Point, action) })
+}
+
+func click(page playwright.Page, at Point, action Action) (err error) {
+	for _, key := range action.Modifiers {
+		if err := page.Keyboard().Down(key); err != nil {
+			return err
+		}
+		defer func() { err = errors.Join(err, page.Keyboard().Up(key)) }()
+	}
+	options := playwright.MouseClickOptions{ClickCount: new(max(action.Count, 1))}
+	if action.Button != "" {
+		options.Button = new(playwright.MouseButton(action.Button))
+	}
+	return page.Mouse().Click(at.X, at.Y, options)
+}
+
+// typeKeys types in pieces, so that a long text gets the time that it needs and an interrupt stops it.
+func (s *Session) typeKeys(ctx context.Context, tab *tab, text string) error {
+	const piece = 20
+	for keys := range slices.Chunk([]rune(text), piece) {
+		if err := s.do(ctx, func() error { return tab.page.Keyboard().Type(string(keys)) }); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (s *Session) press(ctx context.Context, tab *tab, key string) error {
+	err := s.do(ctx, func() error { return tab.page.Keyboard().Press(key) })
+	if _, refused := errors.AsType[*driverError](err); refused {
+		return fault.Failed("there is no key %q", key).Cure("use a name such as Enter, Escape, ArrowDown or Control+A; for text, use type")
+	}
+	return err
+}
+
+// PressKey presses a key or a chord wherever the focus is.
+func (s *Session) PressKey(ctx context.Context, key string) error {
+	return s.unaimed(ctx, func(tab *tab) error { return s.press(ctx, tab, key) })
+}
+
+// unaimed sends input that is meant for no element in particular, and waits for a navigation that it starts.
+func (s *Session) unaimed(ctx context.Context, input func(*tab) error) error {
+	tab, err := s.activeTab()
+	if err != nil {
+		return err
+	}
+	mark := s.navigationMark(tab)
+	if err := s.send(ctx, func() error { return input(tab) }); err != nil && !errors.Is(err, ErrPageChanged) {
+		return err
+	}
+	return s.followInput(ctx, tab, mark)
+}
+
+func (e *Element) assign(ctx context.Context, action Action) error {
+	var refusal string
+	wanted := map[string]any{"id": e.ID, "value": action.Text, "options": action.Options}
+	if err := e.Frame.run(ctx, "rpa.assign(arg.id, arg)", wanted, &refusal); err != nil {
+		return err
+	}
+	if kind, malformed := strings.CutPrefix(refusal, "malformed:"); malformed {
+		return fault.Failed("%s is a %s field, and does not take that value", e, kind).Cure("write it as in %s", pickerExamples[kind])
+	}
+	if refusal != "" {
+		return e.explainObstacle(obstacle{Obstacle: refusal}, action)
+	}
+	return nil
+}
+
+var pickerExamples = map[string]string{
+	"date": "2026-01-31", "datetime-local": "2026-01-31T14:30", "month": "2026-01", "week": "2026-W05",
+	"time": "14:30", "color": `"#ff8800"`, "range": "50, within its limits and on one of its steps",
+}
+
+// confirm fails an action whose input was sent and did not do its job.
+func (e *Element) confirm(ctx context.Context, action Action, ended outcome) error {
+	switch action.Kind {
+	case Fill:
+		return e.confirmFill(action.Text, ended)
+	case Type:
+		if action.Text == "" {
+			return nil
+		}
+	case Check, Uncheck:
+		return e.confirmCheck(ctx, action.Kind == Check, ended)
+	case Hover:
+		// A disabled control hears no events.
+		return nil
+	}
+	if ended.Verdict != "landed" {
+		return fault.Failed("the input was sent, but %s never received it", e).Cure("something came over it at that moment; wait for the page to be ready first")
+	}
+	return nil
+}
+
+// confirmFill lets a field format its text, as phone and card fields do, but not lose it.
+func (e *Element) confirmFill(text string, ended outcome) error {
+	content := ""
+	if ended.Value != nil {
+		content = *ended.Value
+	}
+	switch {
+	case text == "" && content != "" && ended.Verdict != "landed":
+		return fault.Failed("%s still holds text", e)
+	case text == "":
+		return nil
+	case content == "" && ended.Type == "number":
+		return fault.Failed("%s was left empty: it takes numbers only", e).Cure("write the number with a point, and without separators")
+	case content == "" && strings.TrimSpace(text) != "":
+		return fault.Failed("%s was left empty", e).Cure("the page may want single keys; try type instead of fill")
+	case ended.Verdict != "landed":
+		return fault.Failed("the text did not go into %s", e).Cure("the page moved the focus; wait for it to be ready first")
+	case ended.MaxLength > 0 && len(utf16.Encode([]rune(text))) > ended.MaxLength && strings.HasPrefix(text, content):
+		return fault.Failed("%s takes %d characters at most, and cut the text short", e, ended.MaxLength)
+	}
+	return nil
+}
+
+func (e *Element) confirmCheck(ctx context.Context, wanted bool, ended outcome) error {
+	state := ended.Checked
+	if state != nil && *state == wanted {
+		return nil
+	}
+	changed, err := Poll(ctx, checkLimit, func() (bool, error) {
+		err := e.Evaluate(ctx, "(element, _, rpa) => rpa.checkedState(element)", nil, &state)
+		// A page that redraws its list on a click leaves nothing to ask.
+		if errors.Is(err, ErrPageChanged) {
+			return ended.Verdict == "landed", nil
+		}
+		return state != nil && *state == wanted, err
+	})
+	if err == nil && !changed {
+		return fault.Failed("%s was clicked, but did not change", e)
+	}
+	return err
+}

@@ -1,0 +1,70 @@
+package browser
+
+import (
+	"context"
+	"errors"
+
+	"github.com/mxschmitt/playwright-go"
+)
+
+// Scripts and the browser itself begin a drag only after some movement, and notice a target only after more.
+const dragSteps = 5
+
+// drag uses the mouse, which serves HTML5 and script-driven drags alike.
+func (e *Element) drag(ctx context.Context, onto *Element) error {
+	if _, err := onto.prepare(ctx, Action{Kind: Drop}); err != nil {
+		return err
+	}
+	aim, err := e.prepare(ctx, Action{Kind: Drag})
+	if err != nil {
+		return err
+	}
+	s := e.Frame.session
+	active, err := s.activeTab()
+	if err != nil {
+		return err
+	}
+	mouse := active.page.Mouse()
+	err = e.deliver(ctx, aim, Action{Kind: Drag}, func(*tab) error {
+		return s.do(ctx, func() error { return errors.Join(mouse.Move(aim.Point.X, aim.Point.Y), mouse.Down()) })
+	})
+	if err != nil {
+		_ = s.do(ctx, func() error { return mouse.Up() })
+		return err
+	}
+	return s.unaimed(ctx, func(*tab) error { return onto.dropOn(ctx, mouse, aim.Point) })
+}
+
+// dropOn looks for its element only now: the page may have shifted or scrolled since the drag began.
+func (e *Element) dropOn(ctx context.Context, mouse playwright.Mouse, from Point) error {
+	s := e.Frame.session
+	glide := func(to Point) error {
+		return s.do(ctx, func() error { return mouse.Move(to.X, to.Y, playwright.MouseMoveOptions{Steps: new(dragSteps)}) })
+	}
+	err := glide(Point{X: from.X + dragSteps, Y: from.Y + dragSteps})
+	var to Point
+	if err == nil {
+		to, err = e.mouseCentre(ctx)
+	}
+	if err == nil {
+		err = glide(to)
+	}
+	if err == nil {
+		err = s.do(ctx, func() error { return mouse.Move(to.X, to.Y) })
+	}
+	if errors.Is(err, ErrPageChanged) {
+		err = e.explainWait(obstacle{}, Action{})
+	}
+	return errors.Join(err, s.do(ctx, func() error { return mouse.Up() }))
+}
+
+func (e *Element) mouseCentre(ctx context.Context) (Point, error) {
+	if err := e.Evaluate(ctx, "(element, _, rpa) => rpa.reveal(element, 'nearest')", nil, nil); err != nil {
+		return Point{}, err
+	}
+	centre, err := e.Centre(ctx)
+	if err != nil {
+		return centre, err
+	}
+	return e.Frame.session.mousePoint(ctx, centre)
+}

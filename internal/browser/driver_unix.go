@@ -1,0 +1,18 @@
+//go:build !windows
+
+package browser
+
+import "os/exec"
+
+// nodeShim answers playwright-go's version probe without starting Node at all.
+const nodeShim = `#!/bin/sh
+[ "$2" = --version ] && echo "Version @VERSION@" && exit
+[ -x "${0%/*}/core/node" ] && exec "${0%/*}/core/node" "$@"
+exec node "$@"
+`
+
+// detach gives the driver a process group of its own, so that a terminal's Ctrl-C leaves the page to finally.
+// All of the driver's commands share these attributes.
+func detach(command *exec.Cmd) { command.SysProcAttr.Setpgid = true }
+
+func pointAtNode(string) error { return nil }

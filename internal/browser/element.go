@@ -1,0 +1,131 @@
+package browser
+
+import (
+	"context"
+	"fmt"
+	"strconv"
+
+	"github.com/mxschmitt/playwright-go"
+)
+
+const longestName = 80
+
+// Summary is an element in a few words. Name is near to the accessible name, and never a field's content.
+type Summary struct {
+	// ID is what the page script's hold gave.
+	ID    int64
+	Tag   string
+	Role  string
+	Name  string
+	DOMID string
+}
+
+// Element is one particular element. It never comes to mean another, whatever happens to the page.
+type Element struct {
+	Summary
+	// Value is what Query.Read asked for: a string, a bool, or nil where the element has no such thing.
+	Value any
+	Frame Frame `json:"-"`
+}
+
+// Element names the element that a script in this frame has held.
+func (f Frame) Element(ctx context.Context, id int64) (*Element, error) {
+	element := &Element{Summary: Summary{ID: id}, Frame: f}
+	if err := element.Evaluate(ctx, "(element, _, rpa) => rpa.summarize(element)", nil, &element.Summary); err != nil {
+		return nil, err
+	}
+	return element, nil
+}
+
+// Is reports whether both name the same element.
+func (e *Element) Is(other *Element) bool {
+	return other != nil && e.ID == other.ID && e.Frame == other.Frame
+}
+
+// String describes the element for a message, as in: button "Log in".
+func (e *Element) String() string { return e.Frame.session.describe(e.Summary) }
+
+func (s *Session) describe(element Summary) string {
+	kind := element.Role
+	if kind == "" {
+		kind = element.Tag
+		if element.DOMID != "" {
+			kind += "#" + element.DOMID
+		}
+	}
+	name := []rune(s.settings.Redactor.Text(element.Name))
+	switch {
+	case len(name) > longestName:
+		name = append(name[:longestName], '…')
+	case len(name) == 0 && element.Role != "" && element.DOMID != "":
+		return kind + " #" + element.DOMID
+	case len(name) == 0:
+		return kind
+	}
+	return fmt.Sprintf("%s %q", kind, string(name))
+}
+
+// Evaluate calls a JavaScript function as function(element, arg, rpa), and is otherwise like Frame.Evaluate.
+// It gives ErrPageChanged once the element has left the page.
+func (e *Element) Evaluate(ctx context.Context, function string, arg, out any) error {
+	body := "(async (element) => element ? {value: await (" + function + "\n)(element, arg.arg, rpa)} : {gone: true})(rpa.held(arg.id))"
+	answer := struct {
+		Gone  bool
+		Value any
+	}{Value: out}
+	if err := e.Frame.run(ctx, body, map[string]any{"id": e.ID, "arg": arg}, &answer); err != nil {
+		return err
+	}
+	if answer.Gone {
+		return ErrPageChanged
+	}
+	return nil
+}
+
+func (e *Element) selector() string { return heldEngine + "=" + strconv.FormatInt(e.ID, 10) }
+
+func (e *Element) locator() playwright.Locator { return e.Frame.frame.Locator(e.selector()) }
+
+// Content is the document inside an iframe element.
+func (e *Element) Content(ctx context.Context) (frame Frame, isFrame bool, err error) {
+	s := e.Frame.session
+	content, err := call(ctx, s, func() (playwright.Frame, error) {
+		handle, err := e.Frame.frame.EvaluateHandle(`id => window[Symbol.for("rpa")].held(id)`, e.ID)
+		if err != nil {
+			return nil, err
+		}
+		defer handle.Dispose() //nolint:errcheck // It goes with its page otherwise.
+		if handle.AsElement() == nil {
+			return nil, ErrPageChanged
+		}
+		return handle.AsElement().ContentFrame()
+	})
+	return Frame{s, content}, content != nil, err
+}
+
+// Owner is the iframe element that holds this frame, or nil for the top one.
+func (f Frame) Owner(ctx context.Context) (*Element, error) {
+	parent := f.frame.ParentFrame()
+	if parent == nil {
+		return nil, nil
+	}
+	held, err := call(ctx, f.session, func() (any, error) {
+		handle, err := f.frame.FrameElement()
+		if err != nil {
+			return nil, err
+		}
+		defer handle.Dispose() //nolint:errcheck // It goes with its page otherwise.
+		return handle.Evaluate(`element => window[Symbol.for("rpa")].hold(element)`)
+	})
+	id, _ := held.(int)
+	return &Element{Summary: Summary{ID: int64(id), Tag: "iframe"}, Frame: Frame{f.session, parent}}, err
+}
+
+// Origin is the frame's origin. A frame with no address of its own has its parent's.
+func (f Frame) Origin() string {
+	address := f.frame.URL()
+	if parent := f.frame.ParentFrame(); parent != nil && (address == "" || address == "about:blank" || address == "about:srcdoc") {
+		return Frame{f.session, parent}.Origin()
+	}
+	return Origin(address)
+}

@@ -1,0 +1,154 @@
+package browser
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"strings"
+
+	"github.com/rpa/rpa/internal/fault"
+	"github.com/rpa/rpa/internal/target"
+)
+
+// How many of several matches are described.
+const listedMatches = 5
+
+// Among says which matches count.
+type Among string
+
+const (
+	// Visible elements have an area, as Playwright means it. This is the default.
+	Visible Among = "visible"
+	// Seen leaves out what is fully transparent too.
+	Seen Among = "seen"
+	// All takes hidden elements too.
+	All Among = "all"
+)
+
+// Reading is something to read from each match.
+type Reading string
+
+// What can be read.
+const (
+	ReadText     Reading = "text"
+	ReadAttr     Reading = "attr"
+	ReadValue    Reading = "value"
+	ReadSelected Reading = "selected"
+	ReadEnabled  Reading = "enabled"
+	ReadChecked  Reading = "checked"
+)
+
+// Query says what to do with a target's matches. The zero value describes the first few visible ones.
+type Query struct {
+	Among Among
+	// Every gives all matches. When they are read too, they come without their summaries.
+	Every bool
+	Read  Reading
+	Attr  string
+	// Inside is where the search starts instead of the page. An empty target then means that element itself.
+	Inside *Element
+}
+
+// Matches is what a target matched at one moment.
+type Matches struct {
+	// Count is after nth, and Counted before it. Hidden is how many more did not count.
+	Count, Counted, Hidden int
+	Elements               []*Element
+	// MissingFrame is the selector of a frame that was not there.
+	MissingFrame string
+}
+
+// Find looks once, and never waits.
+func (s *Session) Find(ctx context.Context, t target.Target, query Query) (Matches, error) {
+	frame, err := s.MainFrame()
+	if err != nil {
+		return Matches{}, err
+	}
+	if query.Inside != nil {
+		frame = query.Inside.Frame
+	}
+	for _, selector := range t.Frames() {
+		owners, err := frame.Find(ctx, target.Target{Selector: selector}, Query{Inside: query.Inside})
+		if err != nil || owners.Count == 0 {
+			return Matches{MissingFrame: selector}, err
+		}
+		if owners.Count > 1 {
+			return Matches{}, fault.Failed("the frame %q matches %d elements", selector, owners.Count).
+				Cure("make it match one, as in %q", selector+" >> nth=0")
+		}
+		var isFrame bool
+		if frame, isFrame, err = owners.Elements[0].Content(ctx); err != nil {
+			return Matches{}, err
+		}
+		if !isFrame {
+			return Matches{}, fault.Failed("the frame %q is %s, not an iframe", selector, owners.Elements[0])
+		}
+		if frame.frame.URL() == "" {
+			// A lazy frame loads once it is in view.
+			return Matches{MissingFrame: selector}, owners.Elements[0].Reveal(ctx)
+		}
+		query.Inside = nil
+	}
+	return frame.Find(ctx, t, query)
+}
+
+// Find looks once in this frame, whatever frames the target names.
+func (f Frame) Find(ctx context.Context, t target.Target, query Query) (Matches, error) {
+	selector := t.Playwright()
+	switch {
+	case query.Inside != nil && selector == "":
+		selector = query.Inside.selector()
+	case query.Inside != nil:
+		selector = query.Inside.selector() + " >> " + selector
+	case !t.Locates():
+		return Matches{}, fault.Failed("the target %s names no element", t).
+			Cure("describe alone serves actions only; check too that no value in the target is empty")
+	}
+	arg := map[string]any{"among": Visible, "nth": t.Nth, "limit": listedMatches, "read": query.Read, "attr": query.Attr}
+	if query.Among != "" {
+		arg["among"] = query.Among
+	}
+	if query.Every {
+		arg["limit"] = -1
+	}
+	var matches Matches
+	err := inPage(ctx, f.session, f.frame, selector, "rpa.find(matches, arg)", arg, &matches)
+	if refusal, ok := errors.AsType[*driverError](err); ok {
+		return matches, fault.Failed("the target %s is not a valid selector", t).With("cause", refusal.message)
+	}
+	for _, element := range matches.Elements {
+		element.Frame = f
+	}
+	return matches, err
+}
+
+// ErrSeveral is the cause of the error that Several gives.
+var ErrSeveral = errors.New("it needs exactly one")
+
+// Several is the error for a target that should have matched once.
+func (m Matches) Several(t target.Target) *fault.Error {
+	lines := make([]string, 0, len(m.Elements)+1)
+	for i, element := range m.Elements {
+		lines = append(lines, fmt.Sprintf("nth: %d  %s", i, element))
+	}
+	if more := m.Count - len(m.Elements); more > 0 {
+		lines = append(lines, fmt.Sprintf("and %d more", more))
+	}
+	return fault.Failed("%d elements match %s, and %w", m.Count, t, ErrSeveral).With("matches", strings.Join(lines, "\n")).
+		Cure("narrow the target with exact, has_text, within or nth")
+}
+
+// WhyNone says what is known of a target that matched nothing, or nothing.
+func (m Matches) WhyNone() string {
+	switch {
+	case m.MissingFrame != "":
+		return fmt.Sprintf("no visible frame matches %q", m.MissingFrame)
+	case m.Counted > 0:
+		return fmt.Sprintf("nth is beyond the %d that match", m.Counted)
+	case m.Hidden == 1:
+		return "1 element matches, but it is hidden"
+	case m.Hidden > 1:
+		return fmt.Sprintf("%d elements match, but they are hidden", m.Hidden)
+	}
+	return ""
+}

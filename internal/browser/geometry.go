@@ -1,0 +1,183 @@
+package browser
+
+import (
+	"context"
+	"math"
+)
+
+// Point is a place on a screenshot of the viewport, unless said otherwise.
+type Point struct {
+	X float64 `json:"x"`
+	Y float64 `json:"y"`
+}
+
+// Box is a rectangle in the same space as Point.
+type Box struct{ X, Y, Width, Height float64 }
+
+func (b Box) clip(to Box) Box {
+	left, top := math.Max(b.X, to.X), math.Max(b.Y, to.Y)
+	right, bottom := math.Min(b.X+b.Width, to.X+to.Width), math.Min(b.Y+b.Height, to.Y+to.Height)
+	return Box{left, top, math.Max(right-left, 0), math.Max(bottom-top, 0)}
+}
+
+// view is the part of the top document that the screen shows.
+type view struct{ X, Y, Scale, ScrollX, ScrollY float64 }
+
+// view needs a look at the page only on a device, where a page can be zoomed out.
+func (f Frame) view(ctx context.Context) (view, error) {
+	shown := view{Scale: 1}
+	if f.session.settings.Device == "" {
+		return shown, nil
+	}
+	err := f.run(ctx, "rpa.view()", nil, &shown)
+	return shown, err
+}
+
+// toMouse takes a point of the top document. The mouse counts CSS pixels from the corner of the view.
+func (f Frame) toMouse(ctx context.Context, point Point) (Point, error) {
+	shown, err := f.view(ctx)
+	return Point{point.X - shown.X, point.Y - shown.Y}, err
+}
+
+// mousePoint takes a point of a screenshot.
+func (s *Session) mousePoint(ctx context.Context, point Point) (Point, error) {
+	top, err := s.MainFrame()
+	if err != nil {
+		return point, err
+	}
+	shown, err := top.view(ctx)
+	return Point{point.X / shown.Scale, point.Y / shown.Scale}, err
+}
+
+// toTop carries boxes of this frame into the top document, less what the frames' edges cut off.
+func (f Frame) toTop(ctx context.Context, boxes []Box) (top Frame, err error) {
+	for {
+		owner, err := f.Owner(ctx)
+		if err != nil || owner == nil {
+			return f, err
+		}
+		var content struct {
+			Box
+			Scale float64
+		}
+		if err := owner.Evaluate(ctx, "(frame, _, rpa) => rpa.frameBox(frame)", nil, &content); err != nil {
+			return f, err
+		}
+		for i, box := range boxes {
+			scale := content.Scale
+			boxes[i] = Box{content.X + box.X*scale, content.Y + box.Y*scale, box.Width * scale, box.Height * scale}.clip(content.Box)
+		}
+		f = owner.Frame
+	}
+}
+
+func (v view) toScreen(box Box) Box {
+	return Box{(box.X - v.X) * v.Scale, (box.Y - v.Y) * v.Scale, box.Width * v.Scale, box.Height * v.Scale}
+}
+
+func (e *Element) topBox(ctx context.Context) (Box, Frame, error) {
+	boxes := make([]Box, 1)
+	if err := e.Evaluate(ctx, "(element, _, rpa) => rpa.box(element)", nil, &boxes[0]); err != nil {
+		return Box{}, Frame{}, err
+	}
+	top, err := e.Frame.toTop(ctx, boxes)
+	return boxes[0], top, err
+}
+
+// Box is where the element lies on a screenshot, which may be beyond its edges.
+func (e *Element) Box(ctx context.Context) (Box, error) {
+	box, top, err := e.topBox(ctx)
+	if err != nil {
+		return box, err
+	}
+	shown, err := top.view(ctx)
+	return shown.toScreen(box), err
+}
+
+// Centre is the middle of Box.
+func (e *Element) Centre(ctx context.Context) (Point, error) {
+	box, err := e.Box(ctx)
+	return Point{box.X + box.Width/2, box.Y + box.Height/2}, err
+}
+
+// Viewport is the size of a screenshot.
+func (s *Session) Viewport() Size {
+	return read(s, func() Size { return Size(*s.current.page.ViewportSize()) })
+}
+
+// Hit is what lies under a point.
+type Hit struct {
+	// Element is the control that the action would work where Suits, and else whatever is on top.
+	Element  *Element
+	Suits    bool
+	IsCanvas bool
+	// Local is the point as an Action's Position.
+	Local Point
+}
+
+// HitTest looks through frames and open shadow roots. It gives nil for a point outside the page.
+func (s *Session) HitTest(ctx context.Context, point Point, kind Kind) (*Hit, error) {
+	frame, err := s.MainFrame()
+	if err != nil {
+		return nil, err
+	}
+	shown, err := frame.view(ctx)
+	if err != nil {
+		return nil, err
+	}
+	point = Point{point.X/shown.Scale + shown.X, point.Y/shown.Scale + shown.Y}
+	for {
+		var found *struct {
+			Hit
+			IsFrame bool
+		}
+		if err := frame.run(ctx, "rpa.hitTest(arg)", map[string]any{"point": point, "kind": kind}, &found); err != nil || found == nil {
+			return nil, err
+		}
+		found.Element.Frame = frame
+		if !found.IsFrame {
+			return &found.Hit, nil
+		}
+		var loaded bool
+		if frame, loaded, err = found.Element.Content(ctx); err != nil || !loaded {
+			return &found.Hit, err
+		}
+		point = found.Local
+	}
+}
+
+// Focused is the element that keys go to, in whichever frame it is.
+func (s *Session) Focused(ctx context.Context) (*Element, error) {
+	frame, err := s.MainFrame()
+	for err == nil {
+		var found *struct {
+			Element *Element
+			IsFrame bool
+		}
+		if err := frame.run(ctx, "rpa.focused()", nil, &found); err != nil || found == nil {
+			return nil, err
+		}
+		found.Element.Frame = frame
+		if found.IsFrame {
+			frame, found.IsFrame, err = found.Element.Content(ctx)
+		}
+		if !found.IsFrame {
+			return found.Element, err
+		}
+	}
+	return nil, err
+}
+
+// Scroll moves the page, or the box that holds within, by some pixels: 0 means most of a screenful.
+func (s *Session) Scroll(ctx context.Context, direction string, pixels int, within *Element) error {
+	frame, err := s.MainFrame()
+	if err != nil {
+		return err
+	}
+	towards := map[string]Point{"up": {0, -1}, "down": {0, 1}, "left": {-1, 0}, "right": {1, 0}}[direction]
+	arg := map[string]any{"id": nil, "x": towards.X, "y": towards.Y, "pixels": pixels}
+	if within != nil {
+		frame, arg["id"] = within.Frame, within.ID
+	}
+	return frame.run(ctx, "rpa.scrollIn(arg.id, arg)", arg, nil)
+}

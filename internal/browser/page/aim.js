@@ -1,0 +1,140 @@
+// Finds a point at which an element can really be hit.
+
+/** @typedef {{x: number, y: number}} Point */
+/** @typedef {{obstacle: string, other?: Summary, options?: string[]}} Obstacle why an action cannot go ahead */
+
+// The centre first. The others serve a control whose middle is taken by a badge or an icon.
+const samplePoints = [[0.5, 0.5], [0.2, 0.5], [0.8, 0.5], [0.5, 0.2], [0.5, 0.8]];
+
+/**
+ * Where input may land and still count as landing on this element.
+ * @param {Element} element
+ */
+function landingPlaces(element) {
+  const control = controlOf(element);
+  const pressable = element.closest("button, a[href], [role=button], [role=link]");
+  // Text inside a button often lets clicks through to the button.
+  const passesThrough = pressable && getComputedStyle(element).pointerEvents === "none";
+  return [element, control, ...labelsOf(control), ...(passesThrough ? [pressable] : [])];
+}
+
+/**
+ * A link inside a checkbox's label is not the checkbox.
+ * @param {Element} element
+ * @param {Element} hit
+ */
+function hits(element, hit) {
+  if (encloses(element, hit) && controlOf(element) === element) return true;
+  const inner = hit.closest("a[href], button, input, select, textarea");
+  const places = landingPlaces(element);
+  return places.some((place) => encloses(place, hit) && (!inner || places.includes(inner) || !encloses(place, inner)));
+}
+
+/**
+ * @param {Element} element
+ * @param {Point | null} position from the element's top left, inside its border
+ * @returns {Point[]}
+ */
+function candidatePoints(element, position) {
+  if (position) {
+    const box = drawn(element).getBoundingClientRect();
+    return [{ x: box.x + element.clientLeft + position.x, y: box.y + element.clientTop + position.y }];
+  }
+  const boxes = [element, ...labelsOf(element).filter(isVisible)].flatMap((place) => [...drawn(place).getClientRects()].slice(0, 3));
+  return boxes.flatMap((box) => {
+    const left = Math.max(box.left, 0), top = Math.max(box.top, 0);
+    const width = Math.min(box.right, innerWidth) - left, height = Math.min(box.bottom, innerHeight) - top;
+    return width > 0 && height > 0 ? samplePoints.map(([x, y]) => ({ x: left + width * x, y: top + height * y })) : [];
+  });
+}
+
+/**
+ * A styled stand-in or placeholder that is drawn over a field is part of it. An overlay is not.
+ * @param {Element} field
+ * @param {Element} cover
+ */
+function decorates(field, cover) {
+  const wrapper = field.parentElement;
+  if (!wrapper || wrapper === document.body || !wrapper.contains(cover)) return false;
+  const own = field.getBoundingClientRect(), over = cover.getBoundingClientRect();
+  const tuckedAway = own.width <= 4 || own.height <= 4 || isTransparent(field);
+  return getComputedStyle(cover).position !== "fixed" && (tuckedAway || (over.width <= own.width + 4 && over.height <= own.height + 4));
+}
+
+/**
+ * Scrolls only if the element cannot be hit where it is.
+ * @param {Element} element
+ * @param {Point | null} position
+ * @param {boolean} byKeyboard
+ * @returns {{point: Point} | Obstacle}
+ */
+function aim(element, position, byKeyboard) {
+  /** @type {Element | null} */
+  let cover = null;
+  for (const block of /** @type {const} */ ([null, "center", "end", "start"])) {
+    if (block) reveal(element, block);
+    for (const point of candidatePoints(element, position)) {
+      const hit = topmostAt(point.x, point.y);
+      if (hit && (hits(element, hit) || (byKeyboard && decorates(element, hit)))) return { point };
+      cover ??= hit;
+    }
+  }
+  reveal(element, "center");
+  return cover ? { obstacle: "covered", other: summarize(cover) } : { obstacle: "offscreen" };
+}
+
+/**
+ * @param {Element} element
+ * @param {ScrollLogicalPosition} block
+ */
+function reveal(element, block) {
+  scrolledByUsAt = now();
+  const boxed = element.getClientRects().length ? element : element.firstElementChild ?? element.parentElement;
+  boxed?.scrollIntoView({ block, inline: block === "center" ? "nearest" : block, behavior: "instant" });
+}
+
+/**
+ * Where a frame's content lies in this document, and how much it is scaled.
+ * @param {HTMLElement} frame
+ */
+function frameBox(frame) {
+  const box = frame.getBoundingClientRect(), style = getComputedStyle(frame);
+  const scale = frame.offsetWidth ? box.width / frame.offsetWidth : 1;
+  return {
+    x: box.x + (frame.clientLeft + parseFloat(style.paddingLeft)) * scale,
+    y: box.y + (frame.clientTop + parseFloat(style.paddingTop)) * scale,
+    width: frame.clientWidth * scale,
+    height: frame.clientHeight * scale,
+    scale,
+  };
+}
+
+/**
+ * Carries a point of a child frame into this document, where the frame too must be still and uncovered.
+ * @param {HTMLElement} frame
+ * @param {{point: Point, input: keyof typeof guardedEvents | ""}} aimed
+ * @returns {Promise<{point: Point} | Obstacle>}
+ */
+async function aimThrough(frame, { point: inner, input }) {
+  const locate = () => {
+    const box = frameBox(frame);
+    return { x: box.x + inner.x * box.scale, y: box.y + inner.y * box.scale };
+  };
+  if (topmostAt(locate().x, locate().y) !== frame) {
+    reveal(frame, "center");
+    scrollBy({ top: locate().y - innerHeight / 2, behavior: "instant" });
+  }
+  // The browser routes input between frames by what it last drew.
+  if (!(await isAtRest(frame, true))) return { obstacle: "moving" };
+  const point = locate();
+  const hit = topmostAt(point.x, point.y);
+  if (hit !== frame) return hit ? { obstacle: "covered", other: summarize(hit) } : { obstacle: "offscreen" };
+  if (input) arm([], input);
+  return { point };
+}
+
+/** How this document's coordinates map to the screen's. They differ on a zoomed-out mobile page. */
+function view() {
+  const { offsetLeft: x = 0, offsetTop: y = 0, scale = 1 } = visualViewport ?? {};
+  return { x, y, scale, scrollX, scrollY };
+}

@@ -1,0 +1,162 @@
+// Knows whether anything could be moving an element. Where nothing could, an
+// action need not spend two frames watching it.
+
+const nativeSetTimeout = window.setTimeout.bind(window);
+const nativeRequestFrame = window.requestAnimationFrame.bind(window);
+const now = performance.now.bind(performance);
+
+// A timer with a longer delay is not an animation's.
+const animationDelayMs = 100;
+const paintOnly = /color|shadow|opacity|outline|filter|fill|stroke|background|decoration|radius|visibility|offset$|^easing$|^composite$/i;
+
+/** @type {Map<number, number>} the delays of short timers that have yet to fire, by id */
+const shortTimers = new Map();
+/** @type {Set<number>} */
+const frameRequests = new Set();
+let stirredAt = -Infinity;
+let scrolledByUsAt = -Infinity;
+
+/**
+ * Replaces a function of the page's by one that looks the same to it.
+ * @param {any} owner
+ * @param {string} name
+ * @param {(original: Function, self: any, args: any[]) => any} apply
+ */
+function intercept(owner, name, apply) {
+  owner[name] = new Proxy(owner[name], { apply });
+}
+
+/**
+ * Calls a scheduler so that `fired` hears of each call of the callback.
+ * @param {Function} schedule
+ * @param {any} self
+ * @param {any[]} args
+ * @param {(id: number) => void} fired
+ * @returns {number}
+ */
+function scheduleWatched(schedule, self, [callback, ...rest], fired) {
+  /** @this {any} @param {any[]} args */
+  function watched(...args) {
+    fired(id);
+    return callback.apply(this, args);
+  }
+  const id = schedule.call(self, watched, ...rest);
+  return id;
+}
+
+function watchForMotion() {
+  for (const name of ["setTimeout", "setInterval"]) {
+    intercept(window, name, (schedule, self, args) => {
+      const delay = Number(args[1]) || 0;
+      if (typeof args[0] !== "function" || delay > animationDelayMs) return schedule.apply(self, args);
+      const id = scheduleWatched(schedule, self, args, (fired) => name === "setTimeout" && shortTimers.delete(fired));
+      shortTimers.set(id, delay);
+      return id;
+    });
+  }
+  intercept(window, "requestAnimationFrame", (schedule, self, args) => {
+    if (typeof args[0] !== "function") return schedule.apply(self, args);
+    const id = scheduleWatched(schedule, self, args, (fired) => frameRequests.delete(fired));
+    frameRequests.add(id);
+    return id;
+  });
+  for (const name of ["clearTimeout", "clearInterval", "cancelAnimationFrame"]) {
+    const pending = name === "cancelAnimationFrame" ? frameRequests : shortTimers;
+    intercept(window, name, (cancel, self, args) => (pending.delete(args[0]), cancel.apply(self, args)));
+  }
+  // Workers and messages can drive an animation with no timer in sight.
+  new MutationObserver(() => (stirredAt = now())).observe(document, { subtree: true, attributeFilter: ["style", "transform"] });
+  addEventListener("scroll", () => now() - scrolledByUsAt > animationDelayMs && (stirredAt = now()), { capture: true, passive: true });
+}
+
+/**
+ * The running animations that can change where things are.
+ * @param {Element[]} line the element and its ancestors
+ */
+function layoutAnimations(line) {
+  const roots = new Set(line.map((element) => /** @type {Document | ShadowRoot} */ (element.getRootNode())));
+  return [...roots]
+    .flatMap((root) => root.getAnimations())
+    .flatMap(({ playState, effect }) => (playState === "running" && effect instanceof KeyframeEffect ? [effect] : []))
+    .filter((effect) => effect.getKeyframes().some((frame) => Object.keys(frame).some((property) => !paintOnly.test(property))));
+}
+
+/**
+ * An animation that is about to end is waited out, since its first frames may show no movement.
+ * @param {KeyframeEffect} effect
+ * @param {Element[]} line
+ */
+function isCarrying(effect, line) {
+  const { endTime, localTime } = effect.getComputedTiming();
+  return !effect.pseudoElement && line.includes(/** @type {Element} */ (effect.target)) && Number(endTime) - Number(localTime) < 3000;
+}
+
+/** A hidden tab or frame draws no frames, so a timer stands in. */
+function nextFrame() {
+  return new Promise((resolve) => {
+    nativeRequestFrame(resolve);
+    nativeSetTimeout(resolve, 250);
+  });
+}
+
+/**
+ * @param {Element} element
+ * @param {boolean} alwaysWatch
+ */
+async function isAtRest(element, alwaysWatch) {
+  const line = lineage(element);
+  const animations = layoutAnimations(line);
+  if (animations.some((effect) => isCarrying(effect, line))) return false;
+  const stirred = now() - stirredAt < animationDelayMs;
+  if (!alwaysWatch && !stirred && !animations.length && !shortTimers.size && !frameRequests.size) return true;
+  if (!scriptsRun()) return true;
+
+  const place = () => {
+    const { x, y, width, height } = drawn(element).getBoundingClientRect();
+    return `${x} ${y} ${width} ${height}`;
+  };
+  const before = place();
+  // Long enough for each pending timer to have had its turn.
+  const until = now() + Math.max(0, ...new Set(shortTimers.values()));
+  for (let framesAfter = 0; framesAfter < 2; ) {
+    await nextFrame();
+    if (place() !== before) return false;
+    if (now() >= until) framesAfter++;
+  }
+  return true;
+}
+
+/**
+ * Resolves to true once the DOM has been quiet for a while, or to false at the limit.
+ * @param {{quietMs: number, limitMs: number}} wait
+ * @returns {Promise<boolean> | boolean}
+ */
+function quiet({ quietMs, limitMs }) {
+  if (!scriptsRun()) return true;
+  const started = now();
+  let changedAt = started;
+  const observer = new MutationObserver(() => (changedAt = now()));
+  for (const root of allRoots(document)) observer.observe(root, { subtree: true, childList: true, attributes: true, characterData: true });
+  return new Promise((resolve) => {
+    const look = () => {
+      const left = Math.min(changedAt + quietMs, started + limitMs) - now();
+      if (left > 0) return void nativeSetTimeout(look, Math.ceil(left));
+      observer.disconnect();
+      resolve(now() >= changedAt + quietMs);
+    };
+    look();
+  });
+}
+
+/**
+ * @param {Document | ShadowRoot} root
+ * @returns {(Document | ShadowRoot)[]} the root and the open shadow roots below it
+ */
+function allRoots(root) {
+  return [root, ...[...root.querySelectorAll("*")].flatMap((element) => (element.shadowRoot ? allRoots(element.shadowRoot) : []))];
+}
+
+/** In a sandboxed frame no listener or timer is ever called. */
+function scriptsRun() {
+  return !matchMedia("(scripting: none)").matches;
+}

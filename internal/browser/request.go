@@ -1,0 +1,112 @@
+package browser
+
+import (
+	"context"
+	"errors"
+	"maps"
+	"net/http"
+	"net/url"
+	"strings"
+
+	"github.com/mxschmitt/playwright-go"
+
+	"github.com/rpa/rpa/internal/fault"
+)
+
+const mostRedirects = 20
+
+// Request is an HTTP request that shares the session's cookies. Header names are in lower case.
+type Request struct {
+	Method, URL string
+	Headers     map[string]string
+	Body        []byte
+}
+
+// Response is the reply after redirects. Header names are in lower case.
+type Response struct {
+	Status  int
+	Headers map[string]string
+	Body    []byte
+}
+
+// Request follows redirects itself, so that headers meant for one origin reach no other.
+func (s *Session) Request(ctx context.Context, request Request) (response Response, err error) {
+	follow := func() error {
+		for range mostRedirects {
+			if response, err = s.fetch(ctx, request); err != nil {
+				return err
+			}
+			next, redirected := request.redirect(response)
+			if !redirected {
+				return nil
+			}
+			request = next
+		}
+		return fault.Failed("%s redirects more than %d times", request.URL, mostRedirects)
+	}
+	if request.Method == http.MethodGet || request.Method == http.MethodHead {
+		err = follow()
+	} else {
+		err = s.send(ctx, follow)
+	}
+	return response, err
+}
+
+func (r Request) redirect(response Response) (Request, bool) {
+	from, err := url.Parse(r.URL)
+	if err != nil || response.Status/100 != 3 || response.Headers["location"] == "" {
+		return r, false
+	}
+	to, err := from.Parse(response.Headers["location"])
+	if err != nil || Origin(to.String()) == "" {
+		return r, false
+	}
+	next := Request{Method: r.Method, URL: to.String(), Headers: maps.Clone(r.Headers), Body: r.Body}
+	if Origin(next.URL) != Origin(r.URL) {
+		maps.DeleteFunc(next.Headers, func(name, _ string) bool { return name != "accept" && name != "content-type" })
+	}
+	becomesGet := response.Status == http.StatusSeeOther && r.Method != http.MethodHead ||
+		response.Status <= http.StatusFound && r.Method == http.MethodPost
+	if becomesGet {
+		next.Method, next.Body = http.MethodGet, nil
+		delete(next.Headers, "content-type")
+	}
+	return next, true
+}
+
+func (s *Session) fetch(ctx context.Context, request Request) (Response, error) {
+	options := playwright.APIRequestContextFetchOptions{
+		Method: &request.Method, Headers: s.withHeaders(request.URL, request.Headers), MaxRedirects: new(0), Timeout: milliseconds(s.Patience()),
+	}
+	if request.Body != nil {
+		options.Data = request.Body
+	}
+	response, err := call(ctx, s, func() (Response, error) {
+		reply, err := s.context.Request().Fetch(request.URL, options)
+		if err != nil {
+			return Response{}, err
+		}
+		defer reply.Dispose() //nolint:errcheck // It goes with its context otherwise.
+		body, err := reply.Body()
+		return Response{Status: reply.Status(), Headers: reply.Headers(), Body: body}, err
+	})
+	if errors.Is(err, ErrUnresponsive) {
+		return response, fault.Failed("%s did not answer in %s", request.URL, s.Patience()).Cure("if it is just slow, raise the step's timeout")
+	}
+	if refusal, ok := errors.AsType[*driverError](err); ok {
+		return response, fault.Failed("%s could not be reached: %w", request.URL, refusal)
+	}
+	return response, err
+}
+
+// withHeaders adds the flow's headers to a request for the base origin. The request's own win.
+func (s *Session) withHeaders(address string, own map[string]string) map[string]string {
+	headers := map[string]string{}
+	if Origin(address) == s.settings.BaseOrigin {
+		for name, value := range s.settings.Headers {
+			headers[strings.ToLower(name)] = value
+		}
+	}
+	maps.Copy(headers, own)
+	return headers
+}

@@ -1,0 +1,116 @@
+package browser
+
+import (
+	"encoding/json"
+	"errors"
+	"net/url"
+	"strings"
+
+	"github.com/mxschmitt/playwright-go"
+
+	"github.com/rpa/rpa/internal/fault"
+	"github.com/rpa/rpa/internal/secret"
+	"github.com/rpa/rpa/internal/target"
+)
+
+// The size that Gemini's Computer Use works best at.
+var defaultViewport = Size{Width: 1440, Height: 900}
+
+// Size is in CSS pixels.
+type Size struct{ Width, Height int }
+
+// Login is a user's name and password.
+type Login struct{ Username, Password string }
+
+// Settings shape a session. The zero value is a plain desktop browser.
+type Settings struct {
+	// BaseOrigin is the only origin that gets Headers and, where it is set, HTTPLogin.
+	BaseOrigin        string
+	Viewport          Size
+	Device            string
+	Locale            string
+	Timezone          string
+	Headers           map[string]string
+	HTTPLogin         *Login
+	Proxy             string
+	ProxyLogin        *Login
+	IgnoreHTTPSErrors bool
+	Permissions       []string
+	// State is cookies and storage to start from, as Session.State gives them.
+	State []byte
+
+	// Redactor knows the text, and Masks are the targets, that no screenshot may show.
+	Redactor *secret.Redactor
+	Masks    []target.Target
+	// MayType can refuse text for a frame of some origin. It may be nil.
+	MayType func(text, origin string) error
+}
+
+func (s Settings) contextOptions(devices map[string]*playwright.DeviceDescriptor) (playwright.BrowserNewContextOptions, error) {
+	options := playwright.BrowserNewContextOptions{
+		Viewport: new(playwright.Size(defaultViewport)), Locale: optional(s.Locale), TimezoneId: optional(s.Timezone),
+		IgnoreHttpsErrors: &s.IgnoreHTTPSErrors, Permissions: s.Permissions,
+	}
+	if s.Device != "" {
+		device := findDevice(devices, s.Device)
+		if device == nil {
+			return options, fault.Failed("there is no device %q", s.Device).Cure(`use one of Playwright's names, such as "Pixel 7" or "iPhone 15"`)
+		}
+		options.Viewport, options.Screen, options.UserAgent = device.Viewport, device.Screen, &device.UserAgent
+		options.DeviceScaleFactor, options.IsMobile, options.HasTouch = &device.DeviceScaleFactor, &device.IsMobile, &device.HasTouch
+	}
+	if s.Viewport != (Size{}) {
+		options.Viewport = new(playwright.Size(s.Viewport))
+	}
+	if login := s.HTTPLogin; login != nil {
+		options.HttpCredentials = &playwright.HttpCredentials{Username: login.Username, Password: login.Password, Origin: optional(s.BaseOrigin)}
+	}
+	if s.Proxy != "" {
+		options.Proxy = &playwright.Proxy{Server: s.Proxy}
+		if login := s.ProxyLogin; login != nil {
+			options.Proxy.Username, options.Proxy.Password = &login.Username, &login.Password
+		}
+	}
+	if s.State != nil && json.Unmarshal(s.State, &options.StorageState) != nil {
+		return options, fault.Failed("storage_state is not a saved state").Cure("give a file that save_state wrote")
+	}
+	return options, nil
+}
+
+func findDevice(devices map[string]*playwright.DeviceDescriptor, name string) *playwright.DeviceDescriptor {
+	for known, device := range devices {
+		if strings.EqualFold(known, name) {
+			return device
+		}
+	}
+	return nil
+}
+
+func settingsRefused(err error) error {
+	if refusal, ok := errors.AsType[*driverError](err); ok {
+		return fault.Failed("the browser refused its settings: %w", refusal).Cure("correct the flow's browser key")
+	}
+	return err
+}
+
+func optional(text string) *string {
+	if text == "" {
+		return nil
+	}
+	return &text
+}
+
+// Origin is an address's scheme, host and port as a browser writes them, or nothing where it is not http(s).
+func Origin(address string) string {
+	// What follows the host may hold escapes that browsers take and Go does not.
+	scheme, rest, _ := strings.Cut(strings.TrimPrefix(address, "blob:"), "://")
+	if end := strings.IndexAny(rest, `/?#\`); end >= 0 {
+		rest = rest[:end]
+	}
+	parsed, err := url.Parse(scheme + "://" + rest)
+	if err != nil || parsed.Host == "" || parsed.Scheme != "http" && parsed.Scheme != "https" {
+		return ""
+	}
+	defaultPort := map[string]string{"http": ":80", "https": ":443"}[parsed.Scheme]
+	return parsed.Scheme + "://" + strings.TrimSuffix(strings.ToLower(parsed.Host), defaultPort)
+}
