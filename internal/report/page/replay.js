@@ -1,4 +1,4 @@
-// A flow's replay: its steps on one side, and the chosen step's picture and story on the other.
+// A flow's replay: its steps, and the chosen step's pictures and story.
 
 /** @type {Record<string, string>} */
 const rungWords = { lock: "from the lock file", local: "by local scoring", vision: "by the model" };
@@ -90,7 +90,7 @@ function callBox(call, open) {
 /** @param {ReportFlow} flow @param {ReportStep} step @param {ReportPicture | undefined} picture */
 function stepStory(flow, step, picture) {
   const rung = rungWords[step.resolved_by ?? ""];
-  return make("div", "story",
+  return make("div", "",
     make("p", "quiet", factsText(`${step.file ?? flow.file}:${step.line}`, lookOf(step.status).word, timeText(step.duration_ms), rung && `found ${rung}`)),
     step.source && make("pre", "", make("span", "quiet", `${step.line} │ `), step.source),
     step.error && !isFlowsFailure(flow, step.error) && failureBox(step.error),
@@ -120,8 +120,9 @@ class Replay {
     this.caption = make("span", "caption");
     this.caption.setAttribute("aria-live", "polite");
     this.stage = make("div", "");
-    const controls = this.frames.length > 0 && make("div", "controls", this.previous, this.caption, this.next);
-    this.element = make("div", "replay", this.list, make("div", "viewer", controls, this.stage));
+    this.story = make("div", "story");
+    const viewer = make("div", "viewer", make("div", "controls", this.previous, this.caption, this.next), this.stage);
+    this.element = make("div", "replay", this.list, this.frames.length > 0 && viewer, this.story);
     this.element.onkeydown = (event) => this.press(event);
   }
 
@@ -154,7 +155,7 @@ class Replay {
   show(index, frame) {
     const before = this.buttons[this.index];
     const button = this.buttons[index];
-    const losesFocus = before === document.activeElement || this.stage.contains(document.activeElement);
+    const losesFocus = [before, this.stage, this.story].some((element) => element.contains(document.activeElement));
     before.tabIndex = -1;
     before.removeAttribute("aria-current");
     button.tabIndex = 0;
@@ -166,7 +167,8 @@ class Replay {
     // Not `disabled`, which would drop the keyboard's focus.
     this.previous.setAttribute("aria-disabled", String(!this.frames[this.neighbour(-1)]));
     this.next.setAttribute("aria-disabled", String(!this.frames[this.neighbour(1)]));
-    this.stage.replaceChildren(picture ? pictureView(this.flow, picture) : "", stepStory(this.flow, this.flow.steps[index], picture));
+    this.stage.replaceChildren(picture ? pictureView(this.flow, picture) : "");
+    this.story.replaceChildren(stepStory(this.flow, this.flow.steps[index], picture));
 
     if (losesFocus) button.focus({ preventScroll: true });
     // Not scrollIntoView, which would move the page too.
