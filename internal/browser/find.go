@@ -43,8 +43,10 @@ type Query struct {
 	Among Among
 	// Every gives all matches. When they are read too, they come without their summaries.
 	Every bool
-	Read  Reading
-	Attr  string
+	// CountOnly gives no elements.
+	CountOnly bool
+	Read      Reading
+	Attr      string
 	// Inside is where the search starts instead of the page. An empty target then means that element itself.
 	Inside *Element
 }
@@ -110,6 +112,8 @@ func (f Frame) Find(ctx context.Context, t target.Target, query Query) (Matches,
 	}
 	if query.Every {
 		arg["limit"] = -1
+	} else if query.CountOnly {
+		arg["limit"] = 0
 	}
 	var matches Matches
 	err := inPage(ctx, f.session, f.frame, selector, "rpa.find(matches, arg)", arg, &matches)

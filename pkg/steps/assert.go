@@ -1,6 +1,12 @@
 package steps
 
-import "github.com/rpa/rpa/pkg/spec"
+import (
+	"context"
+
+	"github.com/rpa/rpa/internal/fault"
+	"github.com/rpa/rpa/internal/scope"
+	"github.com/rpa/rpa/pkg/spec"
+)
 
 func assertVerb() Verb {
 	return Verb{
@@ -14,5 +20,23 @@ func assertVerb() Verb {
 				{Name: "message", Doc: "What to say when it does not hold.", Example: "The basket is empty"},
 			},
 		},
+		Run: builtin(runAssert, "message"),
 	}
+}
+
+func runAssert(ctx context.Context, s *scope.Step) (any, error) {
+	err := s.Expect(ctx, s.Args.Text("that"))
+	written := s.Spec.Args.Get("message")
+	if err == nil || written == nil || ctx.Err() != nil || fault.From(err).Blame != fault.Flow {
+		return nil, err
+	}
+	// The message is filled in only now, so that it shows the page as the assertion last saw it.
+	message, renderErr := s.Eval.RenderText(ctx, written.Text)
+	if renderErr != nil {
+		message = written.Text
+	}
+	cause := fault.From(err)
+	failure := fault.Failed("%s", message).With("because", cause.Message).Cure("%s", cause.Hint)
+	failure.Details = append(failure.Details, cause.Details...)
+	return nil, failure
 }

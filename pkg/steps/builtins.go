@@ -3,11 +3,6 @@ package steps
 
 import "github.com/rpa/rpa/pkg/spec"
 
-// Verb is one word of the flow language.
-type Verb struct {
-	Def spec.VerbDef
-}
-
 // Builtins lists the verbs that every flow has, in the order of the reference.
 func Builtins() []Verb {
 	return []Verb{

@@ -1,6 +1,18 @@
 package steps
 
-import "github.com/rpa/rpa/pkg/spec"
+import (
+	"context"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"github.com/rpa/rpa/internal/browser"
+	"github.com/rpa/rpa/internal/fault"
+	"github.com/rpa/rpa/internal/outfile"
+	"github.com/rpa/rpa/internal/scope"
+	"github.com/rpa/rpa/pkg/result"
+	"github.com/rpa/rpa/pkg/spec"
+)
 
 func screenshotVerb() Verb {
 	return Verb{
@@ -18,6 +30,7 @@ func screenshotVerb() Verb {
 				{Name: "target", Type: spec.TypeTarget, Doc: "Take this element only.", Example: `"#chart"`},
 			},
 		},
+		Run: builtin(runScreenshot, "path"),
 	}
 }
 
@@ -31,6 +44,7 @@ func pdfVerb() Verb {
 			Result:  "the path of the file",
 			Fields:  bareText("path", "The file, relative to the working directory."),
 		},
+		Run: builtin(runPDF, "path"),
 	}
 }
 
@@ -43,5 +57,75 @@ func saveStateVerb() Verb {
 			Short:   "path",
 			Fields:  bareText("path", "The file, relative to the working directory."),
 		},
+		Run: builtin(runSaveState, "path"),
 	}
+}
+
+func runScreenshot(ctx context.Context, s *scope.Step) (_ any, err error) {
+	shot := browser.Shot{FullPage: s.Args.Bool("full_page")}
+	if s.Args.Has("target") {
+		if shot.Of, err = s.One(ctx, s.Args.Target("target").Target, browser.Query{}); err != nil {
+			return nil, err
+		}
+	}
+	name, err := screenshotName(ctx, s)
+	if err != nil {
+		return nil, err
+	}
+	png, err := s.Page.Screenshot(ctx, shot)
+	if err != nil {
+		return nil, err
+	}
+	if name == "" {
+		s.Trail.Show(result.Picture{Path: s.Trail.SavePicture("screenshot", png), Caption: "screenshot"})
+	} else {
+		s.Trail.Show(result.Picture{Path: s.Trail.Save(name, png), Caption: name})
+	}
+	return nil, s.Trail.Err()
+}
+
+func screenshotName(ctx context.Context, s *scope.Step) (string, error) {
+	written := s.Spec.Args.Get("path")
+	if written == nil {
+		return "", nil
+	}
+	name, err := s.Path(ctx, written)
+	if err != nil {
+		return "", err
+	}
+	if !filepath.IsLocal(name) {
+		return "", fault.Failed("%q would leave the flow's folder in the results", name).Cure("give a plain name, such as basket.png")
+	}
+	if !strings.EqualFold(filepath.Ext(name), ".png") {
+		name += ".png"
+	}
+	return strings.ReplaceAll(s.Redactor.Text(name), "*", "_"), nil
+}
+
+func runPDF(ctx context.Context, s *scope.Step) (any, error) {
+	path, err := s.Path(ctx, s.Spec.Args.Get("path"))
+	if err != nil {
+		return nil, err
+	}
+	document, err := s.Page.PDF(ctx)
+	if err != nil {
+		return nil, err
+	}
+	if path, err = outfile.Claim(path); err != nil {
+		return nil, err
+	}
+	s.Made[path] = true
+	return path, outfile.Explain(path, os.WriteFile(path, document, 0o644))
+}
+
+func runSaveState(ctx context.Context, s *scope.Step) (any, error) {
+	path, err := s.Path(ctx, s.Spec.Args.Get("path"))
+	if err != nil {
+		return nil, err
+	}
+	state, err := s.Page.State(ctx)
+	if err != nil {
+		return nil, err
+	}
+	return nil, outfile.WritePrivate(path, state)
 }

@@ -1,6 +1,9 @@
 package steps
 
-import "github.com/rpa/rpa/pkg/spec"
+import (
+	"github.com/rpa/rpa/internal/browser"
+	"github.com/rpa/rpa/pkg/spec"
+)
 
 func checkVerb() Verb {
 	return Verb{
@@ -13,6 +16,7 @@ func checkVerb() Verb {
 				spec.TargetField("The checkbox or radio button."),
 			},
 		},
+		Run: plainAction(browser.Check),
 	}
 }
 
@@ -27,5 +31,6 @@ func uncheckVerb() Verb {
 				spec.TargetField("The checkbox."),
 			},
 		},
+		Run: plainAction(browser.Uncheck),
 	}
 }

@@ -1,6 +1,12 @@
 package steps
 
-import "github.com/rpa/rpa/pkg/spec"
+import (
+	"context"
+
+	"github.com/rpa/rpa/internal/browser"
+	"github.com/rpa/rpa/internal/scope"
+	"github.com/rpa/rpa/pkg/spec"
+)
 
 func clickVerb() Verb {
 	return Verb{
@@ -27,6 +33,7 @@ func clickVerb() Verb {
 				},
 			},
 		},
+		Run: builtin(runClick),
 	}
 }
 
@@ -41,6 +48,7 @@ func hoverVerb() Verb {
 				spec.TargetField("The element to move to."),
 			},
 		},
+		Run: plainAction(browser.Hover),
 	}
 }
 
@@ -55,5 +63,14 @@ func focusVerb() Verb {
 				spec.TargetField("The element to focus."),
 			},
 		},
+		Run: plainAction(browser.Focus),
 	}
+}
+
+func runClick(ctx context.Context, s *scope.Step) (any, error) {
+	action := browser.Action{Kind: browser.Click, Button: s.Args.Text("button"), Count: s.Args.Int("count"), Modifiers: s.Args.Texts("modifiers")}
+	if at := s.Args.Object("position"); at != nil {
+		action.Position = &browser.Point{X: scope.Get[float64](at, "x"), Y: scope.Get[float64](at, "y")}
+	}
+	return nil, s.Perform(ctx, "target", action)
 }

@@ -1,6 +1,12 @@
 package steps
 
-import "github.com/rpa/rpa/pkg/spec"
+import (
+	"context"
+
+	"github.com/rpa/rpa/internal/browser"
+	"github.com/rpa/rpa/internal/scope"
+	"github.com/rpa/rpa/pkg/spec"
+)
 
 func dialogVerb() Verb {
 	return Verb{
@@ -15,5 +21,14 @@ func dialogVerb() Verb {
 				{Name: "accept", Doc: "The text to give to a prompt.", Example: "Tom"},
 			},
 		},
+		Run: builtin(runDialog),
 	}
+}
+
+func runDialog(ctx context.Context, s *scope.Step) (any, error) {
+	answer := browser.Answer{Accept: s.Args.Text("answer") != "dismiss"}
+	if s.Args.Has("accept") {
+		answer.Text = new(s.Args.Text("accept"))
+	}
+	return nil, s.Page.ExpectDialog(ctx, answer)
 }

@@ -1,6 +1,20 @@
 package steps
 
-import "github.com/rpa/rpa/pkg/spec"
+import (
+	"context"
+	"crypto/sha256"
+	"encoding/hex"
+	"io"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"github.com/rpa/rpa/internal/browser"
+	"github.com/rpa/rpa/internal/fault"
+	"github.com/rpa/rpa/internal/outfile"
+	"github.com/rpa/rpa/internal/scope"
+	"github.com/rpa/rpa/pkg/spec"
+)
 
 func downloadVerb() Verb {
 	return Verb{
@@ -18,5 +32,50 @@ func downloadVerb() Verb {
 				},
 			},
 		},
+		Run: builtin(runDownload, "path"),
 	}
+}
+
+func runDownload(ctx context.Context, s *scope.Step) (_ any, err error) {
+	path := "downloads/"
+	if written := s.Spec.Args.Get("path"); written != nil {
+		if path, err = s.Path(ctx, written); err != nil {
+			return nil, err
+		}
+	}
+	earlier := s.Page.Downloads()
+	if err := s.Perform(ctx, "target", browser.Action{Kind: browser.Click}); err != nil {
+		return nil, err
+	}
+	download, err := s.Page.AwaitDownload(ctx, earlier, s.Timeout)
+	if err != nil {
+		return nil, err
+	}
+	if download == nil {
+		return nil, fault.Failed("the target was clicked, but no download began in %s", s.Timeout)
+	}
+	if info, err := os.Stat(path); strings.HasSuffix(path, "/") || err == nil && info.IsDir() {
+		path = filepath.Join(path, outfile.SafeName(download.Name))
+	}
+	if path, err = outfile.Claim(path); err != nil {
+		return nil, err
+	}
+	if err := download.SaveAs(ctx, path); err != nil {
+		_ = os.Remove(path) // The claim is empty, or holds part of a file.
+		return nil, err
+	}
+	s.Made[path] = true
+	s.Trail.Log("saved " + path)
+	return describeFile(path)
+}
+
+func describeFile(path string) (any, error) {
+	file, err := os.Open(path)
+	if err != nil {
+		return nil, outfile.Explain(path, err)
+	}
+	defer file.Close()
+	hash := sha256.New()
+	size, err := io.Copy(hash, file)
+	return map[string]any{"path": path, "name": filepath.Base(path), "size": int(size), "sha256": hex.EncodeToString(hash.Sum(nil))}, outfile.Explain(path, err)
 }

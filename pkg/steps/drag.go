@@ -1,6 +1,13 @@
 package steps
 
-import "github.com/rpa/rpa/pkg/spec"
+import (
+	"context"
+
+	"github.com/rpa/rpa/internal/browser"
+	"github.com/rpa/rpa/internal/locate"
+	"github.com/rpa/rpa/internal/scope"
+	"github.com/rpa/rpa/pkg/spec"
+)
 
 func dragVerb() Verb {
 	return Verb{
@@ -14,5 +21,18 @@ func dragVerb() Verb {
 				{Name: "to", Type: spec.TypeTarget, Required: true, Doc: "The element to drop it on.", Example: `"#done"`},
 			},
 		},
+		Run: builtin(runDrag),
 	}
+}
+
+func runDrag(ctx context.Context, s *scope.Step) (any, error) {
+	action := browser.Action{Kind: browser.Drag}
+	err := s.Locate(ctx, "to", browser.Drop, func(found locate.Found) error {
+		action.Onto = found.Element
+		return nil
+	})
+	if err != nil {
+		return nil, err
+	}
+	return nil, s.Perform(ctx, "from", action)
 }

@@ -1,6 +1,12 @@
 package steps
 
-import "github.com/rpa/rpa/pkg/spec"
+import (
+	"context"
+
+	"github.com/rpa/rpa/internal/extract"
+	"github.com/rpa/rpa/internal/scope"
+	"github.com/rpa/rpa/pkg/spec"
+)
 
 func extractVerb() Verb {
 	fields := []spec.Field{optionalTarget("The element to read.")}
@@ -23,6 +29,7 @@ func extractVerb() Verb {
 				},
 			),
 		},
+		Run: builtin(runExtract),
 	}
 }
 
@@ -58,4 +65,8 @@ func readingFields(record []spec.Field) []spec.Field {
 			Fields: record,
 		},
 	}
+}
+
+func runExtract(ctx context.Context, s *scope.Step) (any, error) {
+	return extract.Run(ctx, s)
 }

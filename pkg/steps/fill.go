@@ -1,6 +1,12 @@
 package steps
 
-import "github.com/rpa/rpa/pkg/spec"
+import (
+	"context"
+
+	"github.com/rpa/rpa/internal/browser"
+	"github.com/rpa/rpa/internal/scope"
+	"github.com/rpa/rpa/pkg/spec"
+)
 
 func fillVerb() Verb {
 	return Verb{
@@ -14,6 +20,7 @@ func fillVerb() Verb {
 				{Name: "value", Required: true, Doc: "The text, spelled as typed here. `\"\"` empties the field.", Example: "tomsmith"},
 			},
 		},
+		Run: enterText(browser.Fill),
 	}
 }
 
@@ -29,5 +36,12 @@ func typeVerb() Verb {
 				{Name: "value", Required: true, Doc: "The text, spelled as typed here.", Example: "Ams"},
 			},
 		},
+		Run: enterText(browser.Type),
 	}
+}
+
+func enterText(kind browser.Kind) RunFunc {
+	return builtin(func(ctx context.Context, s *scope.Step) (any, error) {
+		return nil, s.Perform(ctx, "target", browser.Action{Kind: kind, Text: s.Args.Text("value")})
+	})
 }

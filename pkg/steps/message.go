@@ -1,6 +1,12 @@
 package steps
 
-import "github.com/rpa/rpa/pkg/spec"
+import (
+	"context"
+
+	"github.com/rpa/rpa/internal/fault"
+	"github.com/rpa/rpa/internal/scope"
+	"github.com/rpa/rpa/pkg/spec"
+)
 
 func logVerb() Verb {
 	return Verb{
@@ -11,6 +17,10 @@ func logVerb() Verb {
 			Short:   "message",
 			Fields:  bareText("message", "The message."),
 		},
+		Run: builtin(func(_ context.Context, s *scope.Step) (any, error) {
+			s.Trail.Log(s.Args.Text("message"))
+			return nil, nil
+		}),
 	}
 }
 
@@ -23,6 +33,9 @@ func failVerb() Verb {
 			Short:   "message",
 			Fields:  bareText("message", "Why it fails."),
 		},
+		Run: builtin(func(_ context.Context, s *scope.Step) (any, error) {
+			return nil, fault.Failed("%s", s.Args.Text("message"))
+		}),
 	}
 }
 
@@ -35,5 +48,8 @@ func skipVerb() Verb {
 			Short:   "message",
 			Fields:  bareText("message", "Why it is skipped."),
 		},
+		Run: builtin(func(_ context.Context, s *scope.Step) (any, error) {
+			return nil, &scope.Skip{Reason: s.Args.Text("message")}
+		}),
 	}
 }

@@ -1,6 +1,14 @@
 package steps
 
-import "github.com/rpa/rpa/pkg/spec"
+import (
+	"context"
+	"strings"
+
+	"github.com/rpa/rpa/internal/browser"
+	"github.com/rpa/rpa/internal/fault"
+	"github.com/rpa/rpa/internal/scope"
+	"github.com/rpa/rpa/pkg/spec"
+)
 
 func gotoVerb() Verb {
 	return Verb{
@@ -17,6 +25,7 @@ func gotoVerb() Verb {
 				},
 			},
 		},
+		Run: builtin(runGoto),
 	}
 }
 
@@ -28,6 +37,9 @@ func backVerb() Verb {
 			Example: "back",
 			Acts:    true,
 		},
+		Run: builtin(func(ctx context.Context, s *scope.Step) (any, error) {
+			return nil, s.Page.Back(ctx)
+		}),
 	}
 }
 
@@ -39,6 +51,9 @@ func forwardVerb() Verb {
 			Example: "forward",
 			Acts:    true,
 		},
+		Run: builtin(func(ctx context.Context, s *scope.Step) (any, error) {
+			return nil, s.Page.Forward(ctx)
+		}),
 	}
 }
 
@@ -50,5 +65,31 @@ func reloadVerb() Verb {
 			Example: "reload",
 			Acts:    true,
 		},
+		Run: builtin(func(ctx context.Context, s *scope.Step) (any, error) {
+			return nil, s.Page.Reload(ctx)
+		}),
 	}
+}
+
+func runGoto(ctx context.Context, s *scope.Step) (any, error) {
+	address, err := pageAddress(s, "url")
+	if err != nil {
+		return nil, err
+	}
+	return nil, s.Page.Goto(ctx, address)
+}
+
+// pageAddress takes another scheme than http(s) only from the author, so that a page's link cannot open a local file.
+func pageAddress(s *scope.Step, field string) (string, error) {
+	given := s.Args.Text(field)
+	address, err := s.Address(given)
+	if err != nil || browser.Origin(address) != "" {
+		return address, err
+	}
+	scheme, _, _ := strings.Cut(address, ":")
+	authored := strings.HasPrefix(s.Spec.Args.Get(field).Text, scheme+":") || s.Trusted[given] || !strings.HasPrefix(given, scheme+":") && strings.HasPrefix(s.BaseURL, scheme+":")
+	if !authored || scheme != "file" && scheme != "about" && scheme != "data" {
+		return "", fault.Failed("%q is not an http or https URL", address).Cure("start it with https://, or with / to use base_url")
+	}
+	return address, nil
 }

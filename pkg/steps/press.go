@@ -1,6 +1,12 @@
 package steps
 
-import "github.com/rpa/rpa/pkg/spec"
+import (
+	"context"
+
+	"github.com/rpa/rpa/internal/browser"
+	"github.com/rpa/rpa/internal/scope"
+	"github.com/rpa/rpa/pkg/spec"
+)
 
 func pressVerb() Verb {
 	return Verb{
@@ -18,5 +24,16 @@ func pressVerb() Verb {
 				},
 			},
 		},
+		Run: builtin(runPress),
 	}
+}
+
+func runPress(ctx context.Context, s *scope.Step) (any, error) {
+	if s.Args.Has("target") {
+		return nil, s.Perform(ctx, "target", browser.Action{Kind: browser.Press, Text: s.Args.Text("key")})
+	}
+	if err := s.Handlers(ctx); err != nil {
+		return nil, err
+	}
+	return nil, s.Page.PressKey(ctx, s.Args.Text("key"))
 }

@@ -1,6 +1,17 @@
 package steps
 
-import "github.com/rpa/rpa/pkg/spec"
+import (
+	"context"
+	"encoding/json"
+	"net/url"
+	"strings"
+
+	"github.com/rpa/rpa/internal/browser"
+	"github.com/rpa/rpa/internal/fault"
+	"github.com/rpa/rpa/internal/plain"
+	"github.com/rpa/rpa/internal/scope"
+	"github.com/rpa/rpa/pkg/spec"
+)
 
 func requestVerb() Verb {
 	return Verb{
@@ -24,5 +35,48 @@ func requestVerb() Verb {
 				{Name: "form", Type: spec.TypeTextMap, Doc: "A body, sent as a URL-encoded form.", Example: "{item: 17}"},
 			},
 		},
+		Run: builtin(runRequest),
 	}
+}
+
+func runRequest(ctx context.Context, s *scope.Step) (any, error) {
+	request, err := buildRequest(s)
+	if err != nil {
+		return nil, err
+	}
+	response, err := s.Page.Request(ctx, request)
+	if err != nil {
+		return nil, err
+	}
+	headers := map[string]any{}
+	for name, value := range response.Headers {
+		headers[name] = value
+	}
+	decoded, _ := plain.FromJSON(response.Body) // A body that is not JSON gives null.
+	return map[string]any{"status": response.Status, "headers": headers, "body": string(response.Body), "json": decoded}, nil
+}
+
+func buildRequest(s *scope.Step) (request browser.Request, err error) {
+	request = browser.Request{Method: s.Args.Text("method"), Headers: map[string]string{}}
+	if request.URL, err = s.Address(s.Args.Text("url")); err != nil {
+		return request, err
+	}
+	switch {
+	case s.Args.Has("json"):
+		request.Headers["content-type"] = "application/json"
+		request.Body, err = json.Marshal(s.Args["json"])
+	case s.Args.Has("form"):
+		form := url.Values{}
+		for name, value := range scope.Get[map[string]string](s.Args, "form") {
+			form.Set(name, value)
+		}
+		request.Headers["content-type"], request.Body = "application/x-www-form-urlencoded", []byte(form.Encode())
+	}
+	for name, value := range scope.Get[map[string]string](s.Args, "headers") {
+		if strings.ContainsAny(name+value, "\r\n") {
+			return request, fault.Failed("the header %q holds a line break", name)
+		}
+		request.Headers[strings.ToLower(name)] = value
+	}
+	return request, err
 }

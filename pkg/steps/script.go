@@ -1,6 +1,11 @@
 package steps
 
-import "github.com/rpa/rpa/pkg/spec"
+import (
+	"context"
+
+	"github.com/rpa/rpa/internal/scope"
+	"github.com/rpa/rpa/pkg/spec"
+)
 
 func scriptVerb() Verb {
 	return Verb{
@@ -19,5 +24,8 @@ func scriptVerb() Verb {
 				{Name: "args", Type: spec.TypeAny, Doc: "The function's argument.", Example: "{id: 17}"},
 			},
 		},
+		Run: builtin(func(ctx context.Context, s *scope.Step) (any, error) {
+			return scope.Env{Step: s}.Script(ctx, s.Args.Text("run"), s.Args["args"])
+		}),
 	}
 }

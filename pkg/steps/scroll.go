@@ -1,6 +1,13 @@
 package steps
 
-import "github.com/rpa/rpa/pkg/spec"
+import (
+	"context"
+
+	"github.com/rpa/rpa/internal/browser"
+	"github.com/rpa/rpa/internal/locate"
+	"github.com/rpa/rpa/internal/scope"
+	"github.com/rpa/rpa/pkg/spec"
+)
 
 func scrollVerb() Verb {
 	return Verb{
@@ -23,5 +30,22 @@ func scrollVerb() Verb {
 				},
 			},
 		},
+		Run: builtin(runScroll),
 	}
+}
+
+func runScroll(ctx context.Context, s *scope.Step) (any, error) {
+	if s.Args.Has("target") {
+		return nil, s.Perform(ctx, "target", browser.Action{Kind: browser.ScrollTo})
+	}
+	scroll := func(within locate.Found) error {
+		return s.Page.Scroll(ctx, s.Args.Text("direction"), s.Args.Int("pixels"), within.Element)
+	}
+	if s.Args.Has("within") {
+		return nil, s.Locate(ctx, "within", browser.ScrollTo, scroll)
+	}
+	if err := s.Handlers(ctx); err != nil {
+		return nil, err
+	}
+	return nil, scroll(locate.Found{})
 }

@@ -1,6 +1,12 @@
 package steps
 
-import "github.com/rpa/rpa/pkg/spec"
+import (
+	"context"
+
+	"github.com/rpa/rpa/internal/browser"
+	"github.com/rpa/rpa/internal/scope"
+	"github.com/rpa/rpa/pkg/spec"
+)
 
 func selectVerb() Verb {
 	return Verb{
@@ -17,5 +23,8 @@ func selectVerb() Verb {
 				},
 			},
 		},
+		Run: builtin(func(ctx context.Context, s *scope.Step) (any, error) {
+			return nil, s.Perform(ctx, "target", browser.Action{Kind: browser.Select, Options: s.Args.Texts("option")})
+		}),
 	}
 }

@@ -1,6 +1,11 @@
 package steps
 
-import "github.com/rpa/rpa/pkg/spec"
+import (
+	"context"
+
+	"github.com/rpa/rpa/internal/scope"
+	"github.com/rpa/rpa/pkg/spec"
+)
 
 func setVerb() Verb {
 	return Verb{
@@ -16,5 +21,18 @@ func setVerb() Verb {
 				},
 			},
 		},
+		Run: builtin(runSet, "values"),
 	}
+}
+
+// runSet goes in order, so that a value can use the ones above it.
+func runSet(ctx context.Context, s *scope.Step) (any, error) {
+	for _, entry := range s.Spec.Args.Get("values").Entries {
+		value, err := scope.Any(ctx, s.Eval, entry.Value)
+		if err != nil {
+			return nil, err
+		}
+		s.Eval.Vars[entry.Key] = value
+	}
+	return nil, nil
 }

@@ -1,6 +1,12 @@
 package steps
 
-import "github.com/rpa/rpa/pkg/spec"
+import (
+	"context"
+
+	"github.com/rpa/rpa/internal/browser"
+	"github.com/rpa/rpa/internal/scope"
+	"github.com/rpa/rpa/pkg/spec"
+)
 
 func tabVerb() Verb {
 	return Verb{
@@ -20,5 +26,22 @@ func tabVerb() Verb {
 				{Name: "open", Format: spec.FormatURL, Doc: "Open this URL in a new tab, and switch to it.", Example: "/help"},
 			},
 		},
+		Run: builtin(runTab),
 	}
+}
+
+func runTab(ctx context.Context, s *scope.Step) (any, error) {
+	which := s.Args.Text("which")
+	switch {
+	case which == "close":
+		return nil, s.Page.CloseTab(ctx)
+	case s.Args.Has("open"):
+		address, err := pageAddress(s, "open")
+		if err != nil {
+			return nil, err
+		}
+		return nil, s.Page.OpenTab(ctx, address)
+	}
+	choice := browser.TabChoice{Latest: which == "latest", First: which == "first", URL: s.Args.Text("url"), Title: s.Args.Text("title")}
+	return nil, s.Page.SwitchTab(ctx, choice, s.Timeout)
 }

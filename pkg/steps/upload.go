@@ -1,6 +1,15 @@
 package steps
 
-import "github.com/rpa/rpa/pkg/spec"
+import (
+	"context"
+	"os"
+	"path/filepath"
+
+	"github.com/rpa/rpa/internal/browser"
+	"github.com/rpa/rpa/internal/fault"
+	"github.com/rpa/rpa/internal/scope"
+	"github.com/rpa/rpa/pkg/spec"
+)
 
 func uploadVerb() Verb {
 	return Verb{
@@ -17,5 +26,22 @@ func uploadVerb() Verb {
 				},
 			},
 		},
+		Run: builtin(runUpload, "files"),
 	}
+}
+
+func runUpload(ctx context.Context, s *scope.Step) (any, error) {
+	files, err := s.Files(ctx, s.Spec.Args.Get("files"))
+	if err != nil {
+		return nil, err
+	}
+	for i, file := range files {
+		if info, err := os.Stat(file); err != nil || info.IsDir() {
+			return nil, fault.Failed("there is no file %s", file).Cure("a path to read is relative to the flow's own folder")
+		}
+		if files[i], err = filepath.Abs(file); err != nil {
+			return nil, err
+		}
+	}
+	return nil, s.Perform(ctx, "target", browser.Action{Kind: browser.Upload, Files: files})
 }

@@ -1,6 +1,13 @@
 package steps
 
-import "github.com/rpa/rpa/pkg/spec"
+import (
+	"context"
+
+	"github.com/rpa/rpa/internal/browser"
+	"github.com/rpa/rpa/internal/fault"
+	"github.com/rpa/rpa/internal/scope"
+	"github.com/rpa/rpa/pkg/spec"
+)
 
 func waitVerb() Verb {
 	return Verb{
@@ -20,5 +27,34 @@ func waitVerb() Verb {
 				{Name: "until", Type: spec.TypeCondition, Doc: "An expression that must come to hold.", Example: `elements(".row") > 10`},
 			},
 		},
+		Run: builtin(runWait),
 	}
+}
+
+func runWait(ctx context.Context, s *scope.Step) (any, error) {
+	switch {
+	case s.Args.Has("duration"):
+		return nil, browser.Pause(ctx, s.Args.Duration("duration"))
+	case s.Args.Has("until"):
+		return nil, s.Expect(ctx, s.Args.Text("until"))
+	}
+	wanted, query := s.Args.Target("target").Target, browser.Query{Among: browser.Seen, CountOnly: true}
+	toShow := s.Args.Text("state") == "visible"
+	if toShow {
+		if err := s.SkipIfAbsent(ctx, wanted, query); err != nil {
+			return nil, err
+		}
+	}
+	var matches browser.Matches
+	reached, err := s.Await(ctx, func() (done bool, err error) {
+		matches, err = s.Page.Find(ctx, wanted, query)
+		return (matches.Count > 0) == toShow, err
+	})
+	switch {
+	case reached || err != nil:
+		return nil, err
+	case toShow:
+		return nil, s.Page.Missing(ctx, fault.Failed("nothing visible matched in %s", s.Timeout), wanted, matches)
+	}
+	return nil, fault.Failed("%s is still visible after %s", wanted, s.Timeout)
 }

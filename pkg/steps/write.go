@@ -1,6 +1,16 @@
 package steps
 
-import "github.com/rpa/rpa/pkg/spec"
+import (
+	"context"
+	"maps"
+	"slices"
+
+	"github.com/rpa/rpa/internal/fault"
+	"github.com/rpa/rpa/internal/outfile"
+	"github.com/rpa/rpa/internal/scope"
+	"github.com/rpa/rpa/internal/secret"
+	"github.com/rpa/rpa/pkg/spec"
+)
 
 func writeVerb() Verb {
 	return Verb{
@@ -20,5 +30,69 @@ func writeVerb() Verb {
 				},
 			},
 		},
+		Run: builtin(runWrite, "path"),
 	}
+}
+
+func runWrite(ctx context.Context, s *scope.Step) (any, error) {
+	path, err := s.Path(ctx, s.Spec.Args.Get("path"))
+	if err != nil {
+		return nil, err
+	}
+	rows, isList := s.Args["rows"].([]any)
+	if !isList {
+		rows = []any{s.Args["rows"]}
+	}
+	records := make([]map[string]any, len(rows))
+	for i, row := range rows {
+		record, isRecord := row.(map[string]any)
+		if !isRecord {
+			return nil, fault.Failed("rows must be a list of records, but holds %s", s.Show(row)).Cure("give each row named values, as in {id: 17}")
+		}
+		records[i] = secret.Clean(s.Redactor, record)
+	}
+	table := outfile.Table{Columns: columnsOf(records, s), Records: records}
+	if s.Args.Bool("append") {
+		return nil, table.Append(path)
+	}
+	return nil, table.Write(path)
+}
+
+// columnsOf restores the order that records do not keep: that of the map in the flow which has most of their names.
+func columnsOf(records []map[string]any, s *scope.Step) []string {
+	named := map[string]bool{}
+	for _, record := range records {
+		for name := range record {
+			named[name] = true
+		}
+	}
+	var best []string
+	var consider func(*spec.Value)
+	consider = func(value *spec.Value) {
+		var shared []string
+		for _, entry := range value.Entries {
+			if named[entry.Key] {
+				shared = append(shared, entry.Key)
+			}
+		}
+		if len(shared) > len(best) {
+			best = shared
+		}
+		for _, entry := range value.Entries {
+			consider(entry.Value)
+		}
+		for _, item := range value.Items {
+			consider(item)
+		}
+	}
+	consider(s.Spec.Args.Get("rows"))
+	s.File.Walk(func(step *spec.Step) {
+		for _, entry := range step.Args.Entries {
+			consider(entry.Value)
+		}
+	})
+	for _, name := range best {
+		delete(named, name)
+	}
+	return append(best, slices.Sorted(maps.Keys(named))...)
 }

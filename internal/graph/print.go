@@ -1,0 +1,144 @@
+package graph
+
+import (
+	"encoding/json"
+	"fmt"
+	"io"
+	"strings"
+)
+
+const longestLabel = 70
+
+// Edge is one of a node's ways on, under the name that users see.
+type Edge struct {
+	From int    `json:"from"`
+	To   int    `json:"to"`
+	Kind string `json:"kind"`
+}
+
+// Edges lists the node's edges: next, then, else, loop, failure and finally.
+func (n *Node) Edges() []Edge {
+	var edges []Edge
+	add := func(kind string, to *Node) {
+		if to == nil {
+			return
+		}
+		if kind == "next" && n != to && n.Inside(to) {
+			kind = "loop"
+		}
+		edges = append(edges, Edge{n.ID, to.ID, kind})
+	}
+	add("then", n.Then)
+	add("else", n.Else)
+	switch {
+	case n.Kind == Outputs && n.Next.Kind != End:
+		add("finally", n.Next)
+	case n.Kind == Step && n.Jump != nil:
+		add("then", n.Jump)
+		if n.Step.If != nil {
+			add("next", n.Next)
+		}
+	default:
+		add("next", n.Next)
+		add("loop", n.Jump)
+	}
+	add("failure", n.Failure)
+	return edges
+}
+
+// Label is the node in a few words: for a step, its line of YAML.
+func (n *Node) Label() string {
+	switch n.Kind {
+	case Handler:
+		return sourceLabel(n.Handler.When.Pos.Snippet())
+	case BlockEnd:
+		return fmt.Sprintf("end of the block at line %d", n.Step.Pos.Line)
+	case Block:
+		var keys []string
+		if n.Step.If != nil {
+			keys = append(keys, "if: "+n.Step.If.Text)
+		}
+		for _, key := range []string{"for_each", "while"} {
+			if value := n.Step.Args.Get(key); value != nil {
+				keys = append(keys, strings.TrimSuffix(key+": "+value.Text, ": "))
+			}
+		}
+		if keys != nil {
+			return sourceLabel(strings.Join(keys, ", "))
+		}
+		return "steps"
+	case Step:
+		label := sourceLabel(n.Step.Pos.Snippet())
+		if n.Step.If != nil && n.Step.If.Pos.Line != n.Step.Pos.Line {
+			label = sourceLabel(label + " (if: " + n.Step.If.Text + ")")
+		}
+		return label
+	}
+	return string(n.Kind)
+}
+
+func sourceLabel(source string) string {
+	label := []rune(strings.TrimPrefix(strings.Join(strings.Fields(source), " "), "- "))
+	if len(label) > longestLabel {
+		return string(label[:longestLabel]) + "…"
+	}
+	return string(label)
+}
+
+// WriteJSON prints the nodes and edges.
+func (g *Graph) WriteJSON(out io.Writer) error {
+	type node struct {
+		ID    int    `json:"id"`
+		Kind  Kind   `json:"kind"`
+		Verb  string `json:"verb,omitempty"`
+		Line  int    `json:"line,omitempty"`
+		Label string `json:"label"`
+	}
+	var printed struct {
+		Nodes []node `json:"nodes"`
+		Edges []Edge `json:"edges"`
+	}
+	for _, n := range g.Nodes {
+		entry := node{ID: n.ID, Kind: n.Kind, Label: n.Label()}
+		if n.Step != nil {
+			entry.Verb, entry.Line = n.Step.Verb, n.Step.Pos.Line
+		}
+		printed.Nodes, printed.Edges = append(printed.Nodes, entry), append(printed.Edges, n.Edges()...)
+	}
+	encoder := json.NewEncoder(out)
+	encoder.SetEscapeHTML(false)
+	encoder.SetIndent("", "  ")
+	return encoder.Encode(printed)
+}
+
+var mermaidText = strings.NewReplacer("#", "#35;", `"`, "#quot;", "<", "#lt;", ">", "#gt;", "&", "#amp;", "`", "#96;", "%", "#37;", "$", "#36;")
+
+// WriteMermaid prints a flowchart.
+func (g *Graph) WriteMermaid(out io.Writer) error {
+	var chart strings.Builder
+	chart.WriteString("flowchart TD\n")
+	for _, node := range g.Nodes {
+		shape := `(["%s"])`
+		switch node.Kind {
+		case Step:
+			shape = `["%s"]`
+		case Block:
+			shape = `{{"%s"}}`
+		}
+		fmt.Fprintf(&chart, "  n%d"+shape+"\n", node.ID, mermaidText.Replace(node.Label()))
+	}
+	for _, node := range g.Nodes {
+		for _, edge := range node.Edges() {
+			arrow := "-->|" + edge.Kind + "|"
+			switch edge.Kind {
+			case "next":
+				arrow = "-->"
+			case "failure":
+				arrow = "-.->|failure|"
+			}
+			fmt.Fprintf(&chart, "  n%d %s n%d\n", edge.From, arrow, edge.To)
+		}
+	}
+	_, err := io.WriteString(out, chart.String())
+	return err
+}

@@ -1,0 +1,143 @@
+package scope
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"unicode/utf8"
+
+	"github.com/rpa/rpa/internal/browser"
+	"github.com/rpa/rpa/internal/fault"
+	"github.com/rpa/rpa/internal/locate"
+	"github.com/rpa/rpa/internal/target"
+	"github.com/rpa/rpa/pkg/result"
+)
+
+// ErrAbsent skips an optional step.
+var ErrAbsent = errors.New("its target is absent")
+
+// Perform carries out an action on the target in one of the step's fields, healing it if need be.
+func (s *Step) Perform(ctx context.Context, field string, action browser.Action) error {
+	return s.Locate(ctx, field, action.Kind, func(found locate.Found) error {
+		if found.Position != nil {
+			action.Position = found.Position
+		}
+		return s.PerformOn(ctx, found.Element, action)
+	})
+}
+
+// PerformOn tries an action once on a known element, and logs it if it went through.
+func (s *Step) PerformOn(ctx context.Context, element *browser.Element, action browser.Action) error {
+	if s.PictureEveryStep {
+		var outer func(context.Context) error
+		outer = s.Page.BeforeInput(func(ctx context.Context) error {
+			s.Picture(ctx, fmt.Sprintf("%s %s", action.Kind, element), element)
+			if outer == nil {
+				return nil
+			}
+			return outer(ctx)
+		})
+		defer s.Page.BeforeInput(outer)
+	}
+	if err := element.Perform(ctx, action); err != nil {
+		return err
+	}
+	typed := 0
+	if action.Kind == browser.Fill || action.Kind == browser.Type {
+		typed = utf8.RuneCountInString(action.Text)
+	}
+	s.Trail.Acted(fmt.Sprintf("%s %s", action.Kind, element), typed)
+	return nil
+}
+
+// Picture adds a screenshot to the step's replay, marked at an element if one is given. It is never worth a failure.
+func (r *Run) Picture(ctx context.Context, caption string, marked *browser.Element) {
+	png, err := r.Page.Screenshot(ctx, browser.Shot{})
+	if err != nil {
+		return
+	}
+	picture := result.Picture{Path: r.Trail.SavePicture("step", png), Caption: caption}
+	if marked != nil {
+		if centre, err := marked.Centre(ctx); err == nil {
+			picture.Point = new(result.Point(centre))
+		}
+	}
+	r.Trail.Show(picture)
+}
+
+// Locate climbs the ladder for the target in one of the step's fields, and hands its element to use.
+func (s *Step) Locate(ctx context.Context, field string, kind browser.Kind, use func(locate.Found) error) error {
+	request := locate.Request{
+		Step: s.Spec, Field: field, Target: s.Args.Target(field), Kind: kind,
+		Timeout: s.Timeout, Fallback: s.Fallback, Handlers: s.Handlers,
+	}
+	if s.Optional {
+		query := browser.Query{}
+		if kind == browser.Upload {
+			query.Among = browser.All
+		}
+		if err := s.SkipIfAbsent(ctx, request.Target.Target, query); err != nil {
+			return err
+		}
+		request.Fallback = locate.Off
+	}
+	return s.Act(ctx, request, use)
+}
+
+// SkipIfAbsent gives ErrAbsent where the step is optional and its target does not show up.
+func (s *Step) SkipIfAbsent(ctx context.Context, t target.Target, query browser.Query) error {
+	if !s.Optional {
+		return nil
+	}
+	present := func() (bool, error) {
+		matches, err := s.Page.Find(ctx, t, query)
+		return matches.Count > 0, err
+	}
+	limit := s.Timeout
+	if !s.OwnTimeout {
+		if found, err := browser.Poll(ctx, 0, present); found || err != nil {
+			return err
+		}
+		if err := s.Page.Settle(ctx); err != nil {
+			return err
+		}
+		limit = 0
+	}
+	found, err := browser.Poll(ctx, limit, present)
+	if err == nil && !found {
+		return ErrAbsent
+	}
+	return err
+}
+
+// Await tries until the step's timeout, and lets the handlers run between tries.
+func (s *Step) Await(ctx context.Context, try func() (bool, error)) (bool, error) {
+	return browser.Poll(ctx, s.Timeout, func() (bool, error) {
+		if done, err := try(); done || err != nil {
+			return done, err
+		}
+		return false, s.Handlers(ctx)
+	})
+}
+
+// One waits for a target to match exactly once. It never heals.
+func (s *Step) One(ctx context.Context, t target.Target, query browser.Query) (*browser.Element, error) {
+	if err := s.SkipIfAbsent(ctx, t, query); err != nil {
+		return nil, err
+	}
+	var matches browser.Matches
+	_, err := s.Await(ctx, func() (found bool, err error) {
+		matches, err = s.Page.Find(ctx, t, query)
+		return matches.Count > 0, err
+	})
+	switch {
+	case err != nil:
+		return nil, err
+	case matches.Count == 0:
+		return nil, s.Page.Missing(ctx, fault.Failed("nothing visible matched in %s", s.Timeout), t, matches)
+	case matches.Count > 1:
+		return nil, matches.Several(t)
+	}
+	s.Trail.Step().ResolvedBy = result.BySelector
+	return matches.Elements[0], nil
+}

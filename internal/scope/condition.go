@@ -1,0 +1,67 @@
+package scope
+
+import (
+	"context"
+	"errors"
+	"strings"
+
+	"github.com/rpa/rpa/internal/browser"
+	"github.com/rpa/rpa/internal/eval"
+	"github.com/rpa/rpa/internal/fault"
+)
+
+const longestOperand = 500
+
+// Expect waits for a condition, if it reads the page. One that stays false gives an error that shows what it saw.
+func (s *Step) Expect(ctx context.Context, source string) error {
+	var verdict eval.Verdict
+	var unreadable error
+	check := func() (holds bool, err error) {
+		verdict, err = s.Eval.Condition(ctx, source)
+		// What a page shows on its way may not be readable yet, such as "Loading" where a number will be.
+		if unreadable = err; err != nil && mayPass(ctx, err) {
+			return false, nil
+		}
+		return verdict.Holds, err
+	}
+	var err error
+	waited := ""
+	if eval.ReadsPage(source) {
+		waited = " in " + s.Timeout.String()
+		_, err = s.Await(ctx, check)
+	} else {
+		_, err = check()
+	}
+	if err == nil {
+		err = unreadable
+	}
+	if err != nil || verdict.Holds {
+		return s.ExplainMiss(ctx, err)
+	}
+	failure := fault.Failed("%s did not hold%s", strings.Join(strings.Fields(source), " "), waited)
+	for _, operand := range verdict.Operands {
+		failure = failure.With("saw", operand.Source+" = "+s.Show(operand.Value))
+	}
+	return failure
+}
+
+func mayPass(ctx context.Context, err error) bool {
+	return ctx.Err() == nil && fault.From(err).Blame == fault.Flow && !errors.Is(err, browser.ErrUnresponsive)
+}
+
+// Show is a value for a message. It is redacted before it is cut, so that half a secret cannot be left.
+func (r *Run) Show(value any) string {
+	shown := []rune(r.Redactor.Text(eval.Show(value)))
+	if len(shown) > longestOperand {
+		return string(shown[:longestOperand]) + "…"
+	}
+	return string(shown)
+}
+
+// ExplainMiss adds the page's nearest elements to an expression's error, where a target in it matched nothing.
+func (r *Run) ExplainMiss(ctx context.Context, err error) error {
+	if miss, missed := errors.AsType[*noMatch](err); missed {
+		return r.Page.Missing(ctx, fault.Failed("%s", err.Error()), miss.target, miss.matches)
+	}
+	return err
+}

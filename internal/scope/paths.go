@@ -1,0 +1,73 @@
+package scope
+
+import (
+	"context"
+	"path/filepath"
+	"strings"
+
+	"github.com/rpa/rpa/internal/fault"
+	"github.com/rpa/rpa/pkg/spec"
+)
+
+// Path fills in a path as it was written. A value from a page or a table must stay inside the folder that stands before it.
+func (f *Flow) Path(ctx context.Context, written *spec.Value) (string, error) {
+	parts, err := f.Eval.RenderParts(ctx, written.Text)
+	if err != nil {
+		return "", place(written, err)
+	}
+	var trusted, rest strings.Builder
+	for _, part := range parts {
+		if rest.Len() == 0 && (part.Expr == "" || f.trusts(part.Text)) {
+			trusted.WriteString(part.Text)
+		} else {
+			rest.WriteString(part.Text)
+		}
+	}
+	path, err := Confine(trusted.String(), rest.String())
+	return path, place(written, err)
+}
+
+func (r *Run) trusts(text string) bool { return r.Trusted[text] || r.Made[text] }
+
+// Confine joins the author's part of a path with the part that values had a hand in.
+func Confine(trusted, rest string) (string, error) {
+	if trusted+rest == "" {
+		return "", fault.Failed("the path is empty")
+	}
+	folder, start := filepath.Split(trusted)
+	// A backslash separates on Windows, and a flow should mean the same everywhere.
+	if rest != "" && !filepath.IsLocal(strings.ReplaceAll(start+rest, `\`, "/")) {
+		return "", fault.Failed("%q would leave the folder %q", start+rest, filepath.Clean(folder)).
+			Cure("a name from a page or a table cannot choose the folder; write the folder in the flow, or pass it with --input")
+	}
+	return trusted + rest, nil
+}
+
+// Files are the paths to read in a list of texts. Each is relative to the file that holds it.
+func (f *Flow) Files(ctx context.Context, list *spec.Value) ([]string, error) {
+	var files []string
+	for _, item := range list.Items {
+		rendered, err := f.Eval.Render(ctx, item.Text)
+		if err != nil {
+			return nil, place(item, err)
+		}
+		members, isList := rendered.([]any)
+		if !isList {
+			path, err := f.Path(ctx, item)
+			if err != nil {
+				return nil, err
+			}
+			files = append(files, item.Pos.Resolve(path))
+		}
+		for _, member := range members {
+			path, _ := member.(string)
+			if !f.trusts(path) {
+				if _, err := Confine("", path); err != nil {
+					return nil, place(item, err)
+				}
+			}
+			files = append(files, item.Pos.Resolve(path))
+		}
+	}
+	return files, nil
+}

@@ -1,0 +1,88 @@
+// Package scope is all that a running step may touch.
+package scope
+
+import (
+	"context"
+	"net/url"
+	"strings"
+	"time"
+
+	"github.com/rpa/rpa/internal/browser"
+	"github.com/rpa/rpa/internal/eval"
+	"github.com/rpa/rpa/internal/fault"
+	"github.com/rpa/rpa/internal/locate"
+	"github.com/rpa/rpa/pkg/spec"
+)
+
+// Run is what a flow shares with the flows that it uses.
+type Run struct {
+	// Finder has the page, the trail, the lock, the model and the base URL.
+	*locate.Finder
+	// Vision is the flow's vision key.
+	Vision Args
+	// Loader reads steps that were recorded as text.
+	Loader *spec.Loader
+	// PictureEveryStep asks for a screenshot of each step.
+	PictureEveryStep bool
+	// Trusted are texts that the person who started the run gave, and Made the files that it has made.
+	// Only they may name any place on the disk.
+	Trusted, Made map[string]bool
+	// Handlers runs the handlers whose overlays are there.
+	Handlers func(context.Context) error
+}
+
+// Flow is one flow file as it runs.
+type Flow struct {
+	*Run
+	File *spec.Flow
+	Eval *eval.Env
+	// RunStep runs a step that is not in the flow's text as part of the step in progress, with no fallback.
+	RunStep func(ctx context.Context, step *spec.Step, timeout time.Duration) error
+}
+
+// Step is one try at one step.
+type Step struct {
+	*Flow
+	Spec *spec.Step
+	Def  spec.VerbDef
+	// Args are set by ResolveArgs.
+	Args    Args
+	Timeout time.Duration
+	// OwnTimeout is whether Timeout stands beside the step itself.
+	OwnTimeout bool
+	Optional   bool
+	Fallback   locate.Fallback
+	// UntilChecked is set by a verb that has dealt with the step's until itself.
+	UntilChecked bool
+}
+
+// Skip is the error that ends a flow as skipped.
+type Skip struct{ Reason string }
+
+func (s *Skip) Error() string { return s.Reason }
+
+// Address makes a URL absolute against base_url.
+func (r *Run) Address(address string) (string, error) {
+	address = strings.TrimSpace(address)
+	if browser.Origin(address) != "" {
+		return address, nil
+	}
+	reference, err := url.Parse(address)
+	if err != nil {
+		// Browsers take a bare percent sign.
+		reference, err = url.Parse(strings.ReplaceAll(address, "%", "%25"))
+	}
+	switch {
+	case err != nil || address == "":
+		return "", fault.Failed("%q is not a URL", address)
+	case reference.IsAbs():
+		return address, nil
+	case r.BaseURL == "":
+		return "", fault.Failed("%q is relative, and there is no base_url", address).Cure("set base_url in the flow or rpa.yaml, or pass --base-url")
+	}
+	base, err := url.Parse(r.BaseURL)
+	if err != nil || !base.IsAbs() {
+		return "", fault.Failed("base_url %q is not an absolute URL", r.BaseURL).Cure("start it with https:// or http://")
+	}
+	return base.ResolveReference(reference).String(), nil
+}
