@@ -7,7 +7,7 @@ import (
 )
 
 const (
-	threshold = 0.6
+	threshold = 0.45
 	margin    = 0.15
 	// clearly is by how much one fit must beat another to tell them apart.
 	clearly = 0.1
@@ -28,6 +28,7 @@ type candidate struct {
 	index   int
 	control Control
 	traits  traits
+	text    set // All the words around it, of which traits holds only the first.
 	score   float64
 }
 
@@ -75,22 +76,23 @@ func (o original) rank(controls []Control, run Run) []candidate {
 }
 
 func (o original) refusal(best candidate, rest []candidate) string {
-	if reason := cmp.Or(o.otherState(best), o.otherMeaning(best), o.otherWords(best), o.otherRow(best, rest)); reason != "" {
+	if reason := cmp.Or(o.otherState(best), o.veto(best), o.otherSetting(best)); reason != "" {
 		return reason
 	}
 	if best.score < threshold {
 		return fmt.Sprintf("too little like %s: it scores %.2f, and a heal needs %.2f", o, best.score, threshold)
 	}
-	if best.score-o.bestLookAlike(best) < clearly {
-		return fmt.Sprintf("it may be another control, which stood on the page with %s", o)
-	}
 	for _, rival := range rest {
 		if best.score-rival.score >= margin {
 			break
 		}
-		if o.otherWords(rival) == "" && o.otherRow(rival, nil) == "" && o.bestLookAlike(rival)-rival.score < clearly {
+		if o.veto(rival) == "" {
 			return fmt.Sprintf("another control, %s, fits about as well", rival.control)
 		}
 	}
 	return ""
+}
+
+func (o original) veto(c candidate) string {
+	return cmp.Or(o.otherMeaning(c), o.otherWords(c), o.otherRow(c), o.otherRecord(c), o.wasThereBefore(c))
 }

@@ -16,8 +16,9 @@ type Control struct {
 	Aliases  []string `json:"aliases"` // Its other names, such as a placeholder or a tooltip.
 	Caption  string   `json:"caption"` // The text beside a field that has no label.
 	Icon     string   `json:"icon"`
-	IDs      string   `json:"ids"`  // Its id, name and test id.
-	Refs     string   `json:"refs"` // The end of its href, and its data attributes.
+	Shape    string   `json:"shape"` // The outline of a drawn icon.
+	IDs      string   `json:"ids"`   // Its id, name and test id.
+	Refs     string   `json:"refs"`  // The end of its href, and its data attributes.
 	Classes  string   `json:"classes"`
 	Near     []string `json:"near"`
 	Scope    []string `json:"scope"` // The texts of the widest ancestor that holds none of its twins.

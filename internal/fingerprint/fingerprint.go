@@ -22,18 +22,20 @@ type Fingerprint struct {
 	Class    string `yaml:"class,omitempty"`
 	At       [2]int `yaml:"at,flow"`
 	Disabled bool   `yaml:"disabled,omitempty"`
-	Row      bool   `yaml:"row,omitempty"`
 	Listed   bool   `yaml:"listed,omitempty"`
 	// Values says where each value of a templated locator stood.
 	Values []string `yaml:"values,omitempty,flow"`
 
 	Aliases []string `yaml:"aliases,omitempty,flow"`
 	Caption string   `yaml:"caption,omitempty"`
+	Shape   string   `yaml:"shape,omitempty"`
 	Refs    string   `yaml:"refs,omitempty"`
 	Near    string   `yaml:"near,omitempty"`
 	Heading string   `yaml:"heading,omitempty"`
 	Area    string   `yaml:"area,omitempty"`
 	Scope   string   `yaml:"scope,omitempty"`
+	// Cells are the whole texts of its row or card, less those that all its twins had too.
+	Cells string `yaml:"cells,omitempty"`
 
 	LookAlikes []LookAlike `yaml:"look_alikes,omitempty"`
 }
@@ -49,6 +51,7 @@ type LookAlike struct {
 	Class   string `yaml:"class,omitempty"`
 	At      [2]int `yaml:"at"`
 	Caption string `yaml:"caption,omitempty"`
+	Shape   string `yaml:"shape,omitempty"`
 	Refs    string `yaml:"refs,omitempty"`
 	Near    string `yaml:"near,omitempty"`
 	Heading string `yaml:"heading,omitempty"`
@@ -77,8 +80,9 @@ func New(seen Sighting, run Run) Fingerprint {
 	f := Fingerprint{
 		Role: control.Role, Name: control.Name, Tag: control.Tag, Type: control.Type,
 		Icon: plainWords(control.Icon), ID: plainWords(control.IDs), Class: plainWords(control.Classes),
-		At: own.at, Disabled: control.Disabled, Row: control.Row, Listed: control.Listed,
-		Values:  run.places(seen.Control),
+		At: own.at, Disabled: control.Disabled, Listed: control.Listed,
+		Values: run.places(seen.Control),
+		Cells:  ownCells(control, seen.Others, run).String(), Shape: own.shape.String(),
 		Caption: own.caption.String(), Refs: own.refs.String(), Near: own.near.String(),
 		Heading: own.heading.String(), Area: own.area.String(), Scope: own.scope.String(),
 	}
@@ -112,7 +116,7 @@ func lookAlikeOf(other, own traits) LookAlike {
 	return LookAlike{
 		Name: store(other.name, own.name), Tag: other.tag, Type: other.inputType, At: other.at,
 		Icon: store(other.icon, own.icon), ID: store(other.ids, own.ids), Class: store(other.classes, own.classes),
-		Caption: store(other.caption, own.caption), Refs: store(other.refs, own.refs), Near: store(other.near, own.near),
+		Shape: store(other.shape, own.shape), Caption: store(other.caption, own.caption), Refs: store(other.refs, own.refs), Near: store(other.near, own.near),
 		Heading: store(other.heading, own.heading), Area: store(other.area, own.area), Scope: store(other.scope, own.scope),
 	}
 }
@@ -127,7 +131,7 @@ func (l LookAlike) traits(own traits) traits {
 	return traits{
 		family: own.family, name: read(l.Name, own.name), tag: l.Tag, inputType: l.Type, at: l.At,
 		icon: read(l.Icon, own.icon), ids: read(l.ID, own.ids), classes: read(l.Class, own.classes),
-		caption: read(l.Caption, own.caption), refs: read(l.Refs, own.refs), near: read(l.Near, own.near),
+		shape: read(l.Shape, own.shape), caption: read(l.Caption, own.caption), refs: read(l.Refs, own.refs), near: read(l.Near, own.near),
 		heading: read(l.Heading, own.heading), area: read(l.Area, own.area), scope: read(l.Scope, own.scope),
 	}
 }
@@ -136,7 +140,7 @@ func (f Fingerprint) traits() traits {
 	t := traits{
 		family: familyOf(f.Role), name: setOf(bareName(f.Name)), tag: f.Tag, inputType: f.Type, at: f.At,
 		icon: setOf(f.Icon), ids: setOf(f.ID), classes: setOf(f.Class),
-		caption: parseSet(f.Caption), refs: parseSet(f.Refs), near: parseSet(f.Near),
+		shape: parseSet(f.Shape), caption: parseSet(f.Caption), refs: parseSet(f.Refs), near: parseSet(f.Near),
 		heading: parseSet(f.Heading), area: parseSet(f.Area), scope: parseSet(f.Scope),
 	}
 	for _, alias := range f.Aliases {

@@ -21,14 +21,19 @@ var (
 	)
 
 	// Qualifiers turn an action into another one when a name gains or loses them.
-	qualifiers = union(negations, setOf("all every everything selected other only as and & with without new old current "+
-		"confirm repeat retype again permanently forever later draft copy first last next previous more less "+
-		"alle tout tous todo все всё 全 都 الكل"))
+	qualifiers = union(negations, sweeping, setOf("other only as and with new old current confirm repeat retype again "+
+		"later draft copy first last next previous more less"))
+
+	// Sweeping words make an action reach further than was asked.
+	sweeping = setOf("all every everything selected permanently forever alle alles tout tous todo todos все всё 全 الكل 모두 전체")
+
+	// Padding is what a name gains or loses when it is only worded at more or less length.
+	padding = setOf("address change content field button page result form item click show open toggle go type my number")
 
 	negations = setOf("not no never dont don cannot without nicht kein keine ne pas non sin não nie не нет без لا عدم 不 勿 非 未 안")
 
 	// Prefixes that turn a word into its opposite, as in unsubscribe.
-	negatingPrefixes = strings.Fields("un de dis in im non des dé dés ab ent не от раз рас де")
+	negatingPrefixes = strings.Fields("un de dis in non des dé dés ab ent не от раз рас де")
 
 	// Phrases that do so in any position.
 	negatingPhrases = []string{"取消", "解除", "しない", "せず", "취소", "해제", "إلغاء", "отменить"}
@@ -98,8 +103,8 @@ func (s set) meaning() set {
 
 var (
 	twoWordVerb = regexp.MustCompile(`(?i)\b(log|sign|e)[ _-]?(in|out|on|off|up|mail)\b`)
-	// A count or a shortcut, as in "Inbox (3)" and "Bold (Ctrl+B)".
-	aside = regexp.MustCompile(`(?i)\s*[(\[](\d+\+?|(ctrl|cmd|alt|shift|⌘)[^)\]]*)[)\]]|\s(ctrl|cmd|alt)\s?\+\S+`)
+	// A question's number, a count or a shortcut, as in "2. Name", "Inbox (3)" and "Bold (Ctrl+B)".
+	aside = regexp.MustCompile(`(?i)^\d\d?[.)]\s|\s*[(\[](\d+\+?|(ctrl|cmd|alt|shift|⌘)[^)\]]*)[)\]]|\s(ctrl|cmd|alt)\s?\+\S+`)
 )
 
 // bareName is the part of a name that says what the control does. Its answers are hashed into lock files too.
@@ -129,20 +134,30 @@ func saysAny(text string, words []string) bool {
 
 // negates reports whether a is b with a "not" or an "un-".
 func negates(a, b string) bool {
+	return prefixNegates(a, b) || isNegative(a) && !isNegative(b) && setOf(a).shared(setOf(b).minus(fillers)) > 0
+}
+
+func prefixNegates(a, b string) bool {
 	wordsA, wordsB := strings.Fields(a), strings.Fields(b)
 	for _, word := range wordsB {
 		for _, prefix := range negatingPrefixes {
-			if len(word) > 2 && slices.Contains(wordsA, prefix+word) && !slices.Contains(wordsB, prefix+word) {
+			if len(word) > 2 && slices.Contains(wordsA, prefix+word) && !slices.Contains(wordsB, prefix+word) && !slices.Contains(wordsA, word) {
 				return true
 			}
 		}
 	}
-	return isNegative(a) && !isNegative(b) && setOf(a).shared(setOf(b).minus(fillers)) > 0
+	return false
 }
 
 func isNegative(text string) bool {
 	return setOf(text).shared(negations) > 0 || strings.Contains(text, "n t ") ||
 		slices.ContainsFunc(negatingPhrases, func(words string) bool { return strings.Contains(text, phrase(words)) })
+}
+
+// widened reports whether one name is the other with an "all".
+func widened(a, b string) bool {
+	inA, inB := setOf(a).meaning(), setOf(b).meaning()
+	return inA.shared(inB) > 0 && (inA.shared(sweeping) > 0) != (inB.shared(sweeping) > 0)
 }
 
 // otherNumbers reports whether both names have numbers, and each has one that the other lacks.
@@ -154,3 +169,16 @@ func otherNumbers(a, b string) bool {
 func numbersOf(text string) set {
 	return setOf(slices.DeleteFunc(split(bareName(text)), func(word string) bool { return !isNumber(word) })...)
 }
+
+// commonWords name controls on any page, so they say little about which control is meant.
+var commonWords = union(actions, setOf("search filter name email password message title text type select choose go home "+
+	"help menu detail info link comment date value action option setting subject description").meaning())
+
+// actions are the words that have an opposite: those that say what a control does.
+var actions = func() set {
+	var words set
+	for _, pair := range opposites {
+		words = union(words, setOf(slices.Concat(pair[0], pair[1])...))
+	}
+	return union(words, words.meaning())
+}()

@@ -24,8 +24,15 @@ func (r Run) values() []string {
 	return slices.DeleteFunc(slices.Clone(r.Values), func(value string) bool { return len(split(value)) == 0 })
 }
 
+// A longer name is stored hashed: it is content rather than a label, and the page script may have cut it in the
+// middle of a secret, which Redact would then not know.
+const maxReadableName = 99
+
 // clean returns the control without secrets and run values.
 func (r Run) clean(c Control) Control {
+	if utf8.RuneCountInString(c.Name) > maxReadableName {
+		c.Name, c.Aliases = "", append([]string{c.Name}, c.Aliases...)
+	}
 	if r.Redact == nil && len(r.Values) == 0 {
 		return c
 	}

@@ -11,10 +11,10 @@ type traits struct {
 	tag, inputType string
 	at             [2]int
 
-	name, caption              set
-	aliases                    []set
-	icon, ids, refs, classes   set
-	near, heading, area, scope set
+	name, caption                   set
+	aliases                         []set
+	icon, shape, ids, refs, classes set
+	near, heading, area, scope      set
 }
 
 const (
@@ -31,6 +31,9 @@ func traitsOf(c Control) traits {
 		refs: union(firstWords(maxFewWords, c.Refs), numbersOf(c.IDs)),
 		near: firstWords(maxNearWords, c.Near...), scope: firstWords(maxScopeWords, c.Scope...),
 		heading: firstWords(maxFewWords, c.Column, c.Heading), area: firstWords(maxFewWords, c.Area),
+	}
+	if c.Shape != "" {
+		t.shape = set{hash(c.Shape)}
 	}
 	for _, alias := range c.Aliases {
 		if words := setOf(bareName(alias)); len(words) > 0 && !words.equals(t.name) {
@@ -56,10 +59,11 @@ func (t traits) said() set {
 	return union(union(t.names()...), t.icon.meaning(), t.ids.meaning(), t.refs.meaning())
 }
 
-// around is every word that places the control.
-func (t traits) around() set {
-	return union(t.scope, t.near, t.heading, t.area, t.caption, t.ids, t.refs)
-}
+// text is every word that a person sees around the control.
+func (t traits) text() set { return union(t.scope, t.near, t.heading, t.caption, union(t.aliases...)) }
+
+// markup is every word that only the page's source shows.
+func (t traits) markup() set { return union(t.area, t.ids, t.refs, t.classes, t.icon, t.shape) }
 
 const farAway = 600 // pixels
 
@@ -75,19 +79,42 @@ func score(was, now traits) float64 {
 	iconWeight := 3.0
 	if names := was.names(); len(names) > 0 {
 		add(3, names[0], nameLikeness(was, now))
-		iconWeight = 1
+		iconWeight = 0.5
 	}
 	add(iconWeight, was.icon, max(was.icon.meaning().overlap(now.icon.meaning()), 0.8*was.icon.meaning().foundIn(said)))
 	attributes := union(was.ids, was.refs).meaning()
 	add(1, attributes, attributes.foundIn(said))
 	add(1.5, was.near, was.near.overlap(now.near))
 	add(1, was.heading, was.heading.overlap(now.heading))
-	add(1, was.area, was.area.overlap(now.area))
+	add(0.5, was.area, was.area.overlap(now.area))
 	add(0.5, was.classes, was.classes.overlap(now.classes))
 
-	distance := math.Hypot(float64(was.at[0]-now.at[0]), float64(was.at[1]-now.at[1]))
-	sum += 0.5*max(0, 1-distance/farAway) + 0.5*oneIf(was.tag == now.tag) + 0.5*oneIf(was.inputType == now.inputType)
+	add(1, was.scope, was.scope.foundIn(now.text()))
+
+	sum += 0.5*closeness(was, now) + 0.5*oneIf(was.tag == now.tag) + 0.5*oneIf(was.inputType == now.inputType)
 	return sum / (total + 1.5)
+}
+
+func closeness(was, now traits) float64 {
+	return max(0, 1-math.Hypot(float64(was.at[0]-now.at[0]), float64(was.at[1]-now.at[1]))/farAway)
+}
+
+// support is how sure it is, from 0 to 1, that two controls stand in the same setting. A redesign changes most
+// signs of that, so one strong sign is enough, and a missing one does not count against it.
+func support(was, now traits) float64 {
+	attributes := union(was.ids, was.refs).meaning().minus(was.name.meaning())
+	doubt := 1.0
+	for _, sign := range []float64{
+		0.9 * was.near.meaning().overlap(now.near.meaning()),
+		0.6 * was.heading.meaning().overlap(now.heading.meaning()),
+		0.4 * was.area.overlap(now.area),
+		0.6 * attributes.foundIn(now.said()),
+		0.6 * oneIf(was.refs.equals(now.refs) || was.ids.equals(now.ids)),
+		0.5 * math.Pow(closeness(was, now), 2),
+	} {
+		doubt *= 1 - sign
+	}
+	return 1 - doubt
 }
 
 func nameLikeness(was, now traits) float64 {

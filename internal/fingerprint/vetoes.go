@@ -3,6 +3,7 @@ package fingerprint
 import (
 	"fmt"
 	"slices"
+	"strings"
 )
 
 // original is a fingerprint made ready for comparing. Each veto returns its reason, or "" where it has none.
@@ -52,6 +53,7 @@ func (t traits) isTwinOf(other traits) bool {
 func (o original) candidate(control Control, run Run) candidate {
 	c := candidate{control: run.clean(control)}
 	c.traits = traitsOf(c.control)
+	c.text = union(c.traits.text(), setOf(c.control.Near...), setOf(c.control.Scope...))
 	c.score = score(o.own, c.traits)
 	return c
 }
@@ -80,13 +82,21 @@ func (o original) otherState(c candidate) string {
 
 // otherMeaning vetoes opposites, by name or else by icon or id.
 func (o original) otherMeaning(c candidate) string {
-	was := firstText(o.Name, o.Icon, o.ID)
-	now := firstText(c.control.Name, plainWords(c.control.Icon), plainWords(c.control.IDs))
-	if opposed(was, now) {
-		return fmt.Sprintf("it means the opposite of %s", o)
+	return contradiction(firstText(o.Name, o.Icon, o.ID), c.control.words(), o.String())
+}
+
+func contradiction(wanted, found, original string) string {
+	switch {
+	case opposed(wanted, found):
+		return "it means the opposite of " + original
+	case widened(wanted, found):
+		return "it does not act on the same things as " + original
 	}
 	return ""
 }
+
+// words are what best says what the control does.
+func (c Control) words() string { return firstText(c.Name, plainWords(c.Icon), plainWords(c.IDs)) }
 
 func firstText(texts ...string) string {
 	for _, text := range texts {
@@ -97,46 +107,69 @@ func firstText(texts ...string) string {
 	return ""
 }
 
-// otherWords vetoes any change of name that the page does not vouch for.
-func (o original) otherWords(c candidate) string {
-	if o.sameWords(c.traits) {
-		return ""
+// How much of its setting a control must have kept. Any page may have a Save or a Search; few have an "Authorize".
+const (
+	supportForCommonName = 0.4
+	supportForRareName   = 0.15
+)
+
+// otherSetting vetoes a namesake from another part of the page, or from another page.
+func (o original) otherSetting(c candidate) string {
+	needed := supportForCommonName
+	isRare := len(o.own.name.meaning().minus(commonWords).minus(numbersOf(o.Name))) > 0
+	if isRare && !c.control.Twin && strings.EqualFold(bareName(o.Name), bareName(c.control.Name)) {
+		needed = supportForRareName
 	}
-	return fmt.Sprintf("it says something else than %s", o)
+	if !o.templated && support(o.own, c.traits) < needed {
+		return fmt.Sprintf("too little around it is as it was around %s", o)
+	}
+	return ""
 }
 
-func (o original) sameWords(now traits) bool {
-	was := o.own
-	if nameLikeness(was, now) == 1 {
-		return true
-	}
-	if len(was.names()) > 0 && len(now.names()) > 0 {
-		a, b := was.names()[0], now.names()[0]
-		changed := union(a.minus(b), b.minus(a))
-		return (a.foundIn(b) == 1 || b.foundIn(a) == 1) && changed.shared(qualifiers) == 0 && was.ids.equals(now.ids)
-	}
-	if len(was.names()) > 0 {
-		return was.names()[0].foundIn(now.said()) == 1 || was.icon.meaning().equals(now.icon.meaning())
-	}
-	if len(was.icon) > 0 {
-		return was.icon.meaning().foundIn(now.said()) == 1
-	}
-	return len(was.said()) == 0 && len(now.names()) == 0 || was.said().shared(now.said()) > 0
-}
-
-// otherRow vetoes a control that lacks the words that told the original from its twins.
-func (o original) otherRow(c candidate, _ []candidate) string {
-	if o.templated {
-		return ""
-	}
-	around := c.traits.around()
+// wasThereBefore vetoes a control that may be one of the original's look-alikes, living on.
+func (o original) wasThereBefore(c candidate) string {
 	for _, other := range o.lookAlikes {
-		if !other.isTwinOf(o.own) {
-			continue
-		}
-		if marks := o.own.around().minus(other.around()); len(marks) > 0 && marks.foundIn(around) < 0.5 {
-			return fmt.Sprintf("it stands in another row or section than %s did", o)
+		switch own, others := calledAlike(o.own, c.traits), calledAlike(other, c.traits); {
+		case own == 1 && others < 1:
+		case own == others && own > 0 || other.isTwinOf(o.own):
+			if !o.toldApart(c, other) {
+				return fmt.Sprintf("the page had several of %s, and this may be another of them", o)
+			}
+		case c.score-score(other, c.traits) < clearly:
+			return fmt.Sprintf("it may be another control, which stood on the page with %s", o)
 		}
 	}
 	return ""
+}
+
+func calledAlike(was, now traits) float64 {
+	if len(was.names()) == 0 {
+		return was.icon.meaning().overlap(now.icon.meaning())
+	}
+	return nameLikeness(was, now)
+}
+
+// toldApart reports whether a control has what told the original from a twin, rather than what told the twin from it.
+func (o original) toldApart(c candidate, twin traits) bool {
+	lead := c.score - score(twin, c.traits)
+	if lead <= 0 {
+		return false
+	}
+	if o.own.scope.equals(c.traits.scope) && !o.own.scope.equals(twin.scope) {
+		return true
+	}
+	marks := o.own.text().minus(twin.text())
+	pro, con := marks.foundIn(c.text), twin.text().minus(o.own.text()).foundIn(c.text)
+	if pro >= 0.5 && pro-con >= 0.3 && lead >= clearly/2 {
+		return true
+	}
+	// In a list, markup decides only where the text was the same: ids there often just count the rows.
+	inList := o.Cells != "" || o.Listed && len(marks) > 0 && !o.own.near.equals(twin.near)
+	return con <= pro && (!inList || pro == 1) && o.markupTells(c, twin)
+}
+
+func (o original) markupTells(c candidate, twin traits) bool {
+	own, others, found := o.own.markup(), twin.markup(), c.traits.markup()
+	pro, con := own.minus(others).foundIn(found), others.minus(own).foundIn(found)
+	return pro >= 0.5 && pro-con >= 0.5
 }

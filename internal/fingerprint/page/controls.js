@@ -127,13 +127,23 @@ function isClickable(element) {
 }
 
 /**
+ * Whether a control only repeats the one around it, as a button inside a link does.
+ * @param {Element} control
+ */
+function isEcho(control) {
+  const outer = control.parentElement?.closest(CONTROLS);
+  return !!outer && !control.matches(FIELDS) && outer.childElementCount === 1 && outer.querySelectorAll(CONTROLS).length === 1 &&
+    outer.textContent?.trim() === control.textContent?.trim();
+}
+
+/**
  * The control that an element stands for: a label's field, or the button around an icon.
  * @param {Element} element
  */
 function controlOf(element) {
   const line = lineage(element).slice(0, 6);
   for (const up of line) {
-    if (up.matches(CONTROLS)) return up;
+    if (up.matches(CONTROLS) && !isEcho(up)) return up;
     if (up instanceof HTMLLabelElement && up.control) return up.control;
   }
   const inner = (element.shadowRoot ?? element).querySelectorAll(CONTROLS);

@@ -29,6 +29,7 @@ function describe(control, twins) {
     name, aliases,
     caption: captionOf(control),
     icon: iconOf(control),
+    shape: name ? "" : shapeOf(control),
     ids: idsOf(control),
     refs: refsOf(control),
     classes: tidy(attribute(control, "class")),
@@ -83,7 +84,7 @@ function rivalsOf(control) {
   ranked.sort((a, b) => b.rank - a.rank);
   const chosen = [];
   for (const { i } of ranked) {
-    if (surfaceOf(all[i]) && chosen.push(i) === MAX_OTHERS) break;
+    if (surfaceOf(all[i]) && !isEcho(all[i]) && chosen.push(i) === MAX_OTHERS) break;
   }
   chosen.sort((a, b) => a - b);
   return [...chosen.filter((i) => i < at).map((i) => all[i]), control, ...chosen.filter((i) => i > at).map((i) => all[i])];
@@ -105,22 +106,29 @@ function hasShadowRoots() {
  * @returns {(other: Element) => number}
  */
 function likenessTo(control) {
-  const said = (/** @type {Element} */ element) => {
-    const text = (labelOf(element) ?? element).textContent?.trim().slice(0, 100);
-    const names = ["aria-label", "placeholder", "title"].map((name) => attribute(element, name));
-    return `${text} ${names.join(" ")} ${element.matches("[type=submit],[type=button]") ? attribute(element, "value") : ""}`.trim().toLowerCase();
-  };
   const drawn = (/** @type {Element} */ element) => element.firstElementChild?.getAttribute("class");
   const family = (/** @type {Element} */ element) => roleOf(element).replace(/link|element|tab|menuitem$/, "button");
-  const own = { said: said(control), drawn: drawn(control), family: family(control), classes: attribute(control, "class") };
-  const words = own.said.split(/\s+/).filter(Boolean).slice(0, 8);
+  const own = { drawn: drawn(control), family: family(control), classes: attribute(control, "class") };
+  const name = namesOf(control)[0]?.toLowerCase() ?? "";
+  const words = name.split(" ").filter(Boolean).slice(0, 8);
   return (other) => {
     if (family(other) !== own.family) return -10;
-    const text = said(other);
-    const shared = words.filter((word) => text.includes(word)).length / (words.length || 1);
-    return (text === own.said ? 2 : 0) + 3 * shared + (own.drawn && drawn(other) === own.drawn ? 2 : 0) +
-      (attribute(other, "class") === own.classes ? 0.4 : 0);
+    const names = quickNamesOf(other);
+    const shared = words.filter((word) => names.some((text) => text.includes(word))).length / (words.length || 1);
+    return ((name ? names.includes(name) : !names.length) ? 4 : 0) + 3 * shared +
+      (own.drawn && drawn(other) === own.drawn ? 2 : 0) + (attribute(other, "class") === own.classes ? 0.4 : 0);
   };
+}
+
+/** @param {Element} control */
+function quickNamesOf(control) {
+  const names = [tidy((labelOf(control) ?? control).textContent)];
+  for (const element of [control, control.firstElementChild ?? control]) {
+    for (const name of element.getAttributeNames()) {
+      if (/label$|title$|tip$|^(placeholder|alt|value)$/.test(name)) names.push(attribute(element, name));
+    }
+  }
+  return names.filter(Boolean).map((name) => name.toLowerCase());
 }
 
 /** @param {Element} element */
@@ -140,6 +148,6 @@ function sight(element) {
 function list() {
   /** @type {{hold(element: Element | null): number}} */
   const helper = Reflect.get(window, Symbol.for("rpa"));
-  const controls = findDeep(document, (element) => (element.matches(CONTROLS) || isClickable(element)) && !!surfaceOf(element));
+  const controls = findDeep(document, (element) => (element.matches(CONTROLS) ? !isEcho(element) : isClickable(element)) && !!surfaceOf(element));
   return JSON.stringify(describeAll(controls).map((described, i) => ({ id: helper.hold(surfaceOf(controls[i])), ...described })));
 }

@@ -1,6 +1,7 @@
 // What a control says of itself. No function here reads what a field holds.
 
-const NO_TEXT = `script,style,noscript,template,svg,${FIELDS},[role=textbox],[role=searchbox],[role=combobox],[role=spinbutton]`;
+const NO_TEXT = `script,style,noscript,template,svg,${FIELDS},[role=textbox],[role=searchbox],[role=combobox],` +
+  "[role=spinbutton],[role=slider],[aria-haspopup=listbox]:is([aria-label],[aria-labelledby])";
 const MAX_TEXTS = 24;
 
 /** @param {string | null} text */
@@ -66,13 +67,14 @@ const namesOf = memo((/** @type {Element} */ control) => {
   const labels = attribute(control, "aria-labelledby").split(" ").map((id) => (id ? root.getElementById(id) : null));
   const label = labelOf(control);
   const pressed = control instanceof HTMLInputElement && /^(button|submit|reset)$/.test(control.type);
-  const inner = control.matches(NO_TEXT) ? null : control.querySelector("[alt],[aria-label],[title],title");
+  const text = control.matches(NO_TEXT) ? "" : ownText(control);
+  const inner = control.matches(NO_TEXT) || /\p{L}/u.test(text) ? null : control.querySelector("[alt],[aria-label],[title],title");
   const tooltip = control.getAttributeNames().find((name) => /^data-.*(title|tooltip|tip)$/.test(name));
   const names = [
-    control.matches(NO_TEXT) ? "" : ownText(control),
+    text,
     pressed ? attribute(control, "value") || control.type : "",
     label && textsOf(label).join(" "),
-    labels.flatMap((by) => (by && by !== control ? textsOf(by) : [])).join(" "),
+    labels.flatMap((by) => (by && !control.contains(by) ? textsOf(by) : [])).join(" "),
     ...["aria-label", "placeholder", "data-placeholder", "title", "alt", tooltip ?? "title"].map((name) => attribute(control, name)),
     inner && (inner.localName === "title" ? inner.textContent : ["aria-label", "alt", "title"].map((name) => attribute(inner, name)).find(Boolean)),
   ].map((name) => tidy(name ?? "")).filter(Boolean);
@@ -85,14 +87,15 @@ const namesOf = memo((/** @type {Element} */ control) => {
  * @param {Element} field
  */
 function captionOf(field) {
-  if (!field.matches(FIELDS) || roleOf(field) === "button" || labelOf(field)) return "";
+  const label = labelOf(field);
+  if (!field.matches(FIELDS) || roleOf(field) === "button" || (label && textsOf(label).length)) return "";
   const after = field.matches("[type=checkbox],[type=radio]");
   for (const up of lineage(field).slice(0, 4)) {
     /** @type {Node | null} */
     let node = up;
     for (let steps = 0; steps < 8 && (node = after ? node.nextSibling : node.previousSibling); steps++) {
       if (node instanceof Element && (node.matches(FIELDS) || node.querySelector(FIELDS))) return "";
-      const [text] = textsOf(node);
+      const text = textsOf(node).find((found) => /[\p{L}\p{N}]/u.test(found));
       if (text) return text;
     }
   }
@@ -115,8 +118,16 @@ const iconOf = memo((/** @type {Element} */ control) => {
     const prefixed = [...part.classList].filter((name) => name.includes("-"));
     names.push(...(prefixed.length ? prefixed.map((name) => name.replace(/^[^-]*-/, "")) : part.classList));
   }
-  return tidy(names.join(" "));
+  return tidy(names.join(" ").replace(/\b(?!up|ok)\w\w?\b/g, " "));
 });
+
+/**
+ * The outline of a drawn icon, which often has no name at all.
+ * @param {Element} control
+ */
+function shapeOf(control) {
+  return control.querySelector("svg path")?.getAttribute("d")?.slice(0, 100) ?? "";
+}
 
 /**
  * The names that the page's author gave an element.

@@ -1,7 +1,8 @@
 // What stands around a control. Each function looks at a bounded number of nodes, or shares its work.
 
 const HEADINGS = "h1,h2,h3,h4,h5,h6,legend,caption,[role=heading]";
-const MENUS = "nav,aside,header,footer,menu,[role=navigation],[role=menu],[role=menubar],[role=tablist],[role=toolbar]";
+const MENUS = "nav,body>header,body>footer,menu,[role=navigation],[role=menu],[role=menubar],[role=tablist],[role=toolbar]";
+const ROWS = "tr,li,article,[role=row],[role=listitem]";
 const MAX_AROUND = 40;
 
 /**
@@ -22,7 +23,7 @@ const textsBeside = memo((/** @type {Element} */ node) => {
  * @type {(element: Element) => boolean}
  */
 const isItem = memo((/** @type {Element} */ element) => {
-  if (element.matches("tr,li,article,[role=row],[role=listitem]")) return true;
+  if (element.matches(ROWS)) return true;
   if (element.matches("td,th") || element.childElementCount < 2) return false;
   const build = (/** @type {Element} */ item) =>
     [item.localName, item.classList[0], item.childElementCount, item.firstElementChild?.localName, item.lastElementChild?.localName].join();
@@ -30,37 +31,38 @@ const isItem = memo((/** @type {Element} */ element) => {
 });
 
 /**
- * Whether a node's siblings show any text that is not a button's.
+ * The texts of the controls beside a node, which say little about where it stands.
  * @param {Element} node
  */
-function hasProseBeside(node) {
-  const parent = node.parentElement;
-  const texts = textsBeside(node);
-  return texts.length > 0 && (!parent || texts.some((text) => !buttonTexts(parent).has(text)));
-}
-
-const buttonTexts = memo((/** @type {Element} */ parent) => {
-  const texts = new Set();
-  for (let child = parent.firstElementChild, n = 0; child && n < 12; child = child.nextElementSibling, n++) {
-    if (child.matches(CONTROLS)) textsOf(child).forEach((text) => texts.add(text));
+function controlTextsBeside(node) {
+  const texts = [];
+  for (let at = node.parentElement?.firstElementChild, n = 0; at && n < 12; at = at.nextElementSibling, n++) {
+    if (at.matches(CONTROLS)) texts.push(...textsOf(at));
   }
   return texts;
-});
+}
 
 /**
  * The texts closest to a control, and whether they are those of its own row of a list.
  * @param {Element[]} line The control and its ancestors.
  */
 function nearOf(line) {
-  const rowAt = line.slice(0, 7).findIndex((up, i) => i > 0 && isItem(up) && line.slice(0, i).some((part) => textsBeside(part).length));
-  const inRow = rowAt > 0 && line[rowAt].matches("tr,li,article,[role=row],[role=listitem]");
+  const label = labelOf(line[0]);
+  const own = [...namesOf(line[0]), ...(label ? textsOf(label) : [])];
+  const rowAt = line.slice(0, 8).findIndex((up) => up.matches(ROWS));
+  /** @type {string[]} */
   const near = [];
+  let prose = "";
   for (const [i, up] of line.entries()) {
-    if (i === rowAt || near.length >= MAX_AROUND) break;
-    near.push(...textsBeside(up));
-    if (!inRow && hasProseBeside(up) && near.join(" ").length >= 12) break;
+    if (i === rowAt ? near.length : prose && i > rowAt && isItem(up)) return { near: near.slice(0, MAX_AROUND), row: i === rowAt && !!prose && !inMenu(line) };
+    if (near.length >= MAX_AROUND || (prose.length >= 12 && i > rowAt)) break;
+    const texts = textsBeside(up).filter((text) => !own.includes(text));
+    const pressed = texts.length ? controlTextsBeside(up) : [];
+    near.push(...texts);
+    if (i !== rowAt) prose += texts.filter((text) => !pressed.includes(text) || i > 0).join("");
+    else if (texts.length) break;
   }
-  return { near: near.slice(0, MAX_AROUND), row: inRow };
+  return { near: near.slice(0, MAX_AROUND), row: false };
 }
 
 /**
@@ -128,6 +130,23 @@ const areaName = memo((/** @type {Element} */ element) =>
  */
 function isListed(line) {
   const [control] = line;
-  if (control.closest(MENUS) || control.matches("[role=tab],[role=menuitem]")) return false;
-  return control.matches("[role=option]") || line.slice(0, 6).some(isItem);
+  const close = line.slice(0, 8);
+  if (inMenu(line)) return false;
+  if (control.matches("[role=option]") || close.some(isItem)) return true;
+  return /link|element/.test(roleOf(control)) && close.slice(0, 3).some(isRepeated);
+}
+
+/** @param {Element[]} line The control and its ancestors. */
+function inMenu(line) {
+  const [control] = line;
+  if (control.closest("td,[role=row]")) return false;
+  const list = control.closest("ul,ol") ?? line[1];
+  const named = list && /\b(nav|navbar|menu|tabs|toolbar)\b/i.test(`${list.id} ${attribute(list, "class")}`);
+  return named || control.matches("[role=tab],[role=menuitem]") || !!list?.closest(MENUS);
+}
+
+/** @param {Element} element */
+function isRepeated(element) {
+  return [element.previousElementSibling, element.nextElementSibling].some((other) =>
+    other?.localName === element.localName && other.classList[0] === element.classList[0]);
 }

@@ -1,0 +1,87 @@
+package fingerprint
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+)
+
+// The checks here vet an element that a locator does match, so they give it the benefit of the doubt. Each returns
+// why the element must not be acted on, or "".
+
+// CheckRecorded vets what a recorded heal's locator matches now, against the healed element's own fingerprint.
+// Other data on the page passes; a neighbour that has moved into the element's place does not.
+func (f Fingerprint) CheckRecorded(seen Sighting, run Run) string {
+	o := f.original(run)
+	c := o.candidate(seen.Control, run)
+	return cmp.Or(o.drift(c), o.isLookAlike(c))
+}
+
+// CheckDrift vets what a positional selector matches now. Rows of one list whose data changed pass.
+func (f Fingerprint) CheckDrift(control Control, run Run) string {
+	o := f.original(run)
+	return o.drift(o.candidate(control, run))
+}
+
+// CheckOpposite vets a match by part of a name: wanted is the locator's text, and name the element's whole name.
+func CheckOpposite(wanted, name string) string {
+	part, whole := phrase(wanted), phrase(name)
+	// In a sentence, a "not" may belong to any word.
+	isLabel := len(strings.Fields(whole)) <= len(strings.Fields(part))+maxNegationWords
+	if prefixNegates(whole, part) || isLabel && negates(whole, part) {
+		return fmt.Sprintf("it means the opposite of %q", wanted)
+	}
+	return ""
+}
+
+const maxNegationWords = 3
+
+func (o original) drift(c candidate) string {
+	if reason := o.otherFamily(c); reason != "" || o.isData(c) {
+		return reason
+	}
+	if reason := o.otherMeaning(c); reason != "" || !o.plainlyDiffers(c) {
+		return reason
+	}
+	return fmt.Sprintf("it is another control than %s", o)
+}
+
+// isData reports whether a control is named after its row's data, as the title of a search result is.
+func (o original) isData(c candidate) bool {
+	if !o.Listed || !c.control.Listed || o.Tag != c.control.Tag {
+		return false
+	}
+	if o.Name == "" {
+		return o.own.family != Press && o.Cells != ""
+	}
+	if o.hasTwin() && o.Role == "button" || isCommand(o.Name) || isCommand(c.control.Name) {
+		return false
+	}
+	return o.Cells != "" || o.Role == "link" || o.Role == "element" || o.Role == "option" || o.own.family == Checkbox || o.own.family == Radio
+}
+
+// isCommand reports whether a name is short and starts with what it does, as "Delete" and "Edit user" do.
+func isCommand(name string) bool {
+	words := split(bareName(name))
+	return len(words) > 0 && len(words) <= 2 && actions.has(hash(words[0]))
+}
+
+func (o original) plainlyDiffers(c candidate) bool {
+	was, now := o.own.names(), c.traits.names()
+	if len(was) == 0 || len(now) == 0 {
+		return len(o.own.icon) > 0 && len(c.traits.icon) > 0 && o.otherWords(c) != ""
+	}
+	if was[0].equals(now[0]) || was[0].minus(numbersOf(o.Name)).equals(now[0].minus(numbersOf(c.control.Name))) {
+		return false
+	}
+	sameDeed := was[0].shared(now[0]) > 0 && slices.Equal(was[0].minus(was[0].minus(actions)), now[0].minus(now[0].minus(actions)))
+	if o.Listed && sameDeed && o.own.family == Press {
+		return false // "Edit Ann" has become "Edit Bob".
+	}
+	if slices.ContainsFunc(o.lookAlikes, func(other traits) bool { return len(other.names()) > 0 && other.names()[0].equals(now[0]) }) {
+		return true
+	}
+	sameID := o.own.ids.equals(c.traits.ids) || o.Role == "link" && o.own.refs.equals(c.traits.refs)
+	return !sameDeed && o.otherWords(c) != "" && (!sameID || isCommand(c.control.Name))
+}
