@@ -1,7 +1,9 @@
 package spec
 
 import (
+	"cmp"
 	"fmt"
+	"slices"
 	"strings"
 )
 
@@ -37,4 +39,32 @@ func (ds Diagnostics) Error() string {
 		lines[i] = d.Error()
 	}
 	return strings.Join(lines, "\n")
+}
+
+func diagnose(at Pos, message, hint string) Diagnostic {
+	d := Diagnostic{File: at.File, Line: at.Line, Col: at.Col, Width: at.Width, Message: message, Hint: hint}
+	if snippet := at.Snippet(); len(snippet) <= maxSnippetBytes {
+		d.Snippet = snippet
+	}
+	return d
+}
+
+// tidy puts the mistakes of one file first, each file's in the order of its text, and drops repeats,
+// such as those of an anchor's text that is used many times.
+func (ds Diagnostics) tidy(first string) Diagnostics {
+	order := map[string]int{first: 0}
+	seen := map[Diagnostic]bool{}
+	var kept Diagnostics
+	for _, d := range ds {
+		if _, known := order[d.File]; !known {
+			order[d.File] = len(order)
+		}
+		if !seen[d] {
+			kept, seen[d] = append(kept, d), true
+		}
+	}
+	slices.SortStableFunc(kept, func(a, b Diagnostic) int {
+		return cmp.Or(order[a.File]-order[b.File], a.Line-b.Line, a.Col-b.Col)
+	})
+	return kept
 }

@@ -120,6 +120,8 @@ type Step struct {
 	Else  []*Step
 	// Use is the flow that a use step runs.
 	Use *Flow
+
+	idPos Pos
 }
 
 // Walk calls visit for every step of the flow's own file, in handlers, steps and finally, a block before its members.

@@ -1,6 +1,13 @@
 package spec
 
-import "errors"
+import (
+	"path/filepath"
+	"sync"
+
+	"github.com/santhosh-tekuri/jsonschema/v5"
+
+	"github.com/rpa/rpa/internal/eval"
+)
 
 // Load reads and checks one flow. The error of an invalid flow is of type [Diagnostics].
 func Load(path string, verbs []VerbDef) (*Flow, error) {
@@ -12,18 +19,144 @@ func Load(path string, verbs []VerbDef) (*Flow, error) {
 }
 
 // Loader loads many flows, and reads each file that they share only once. It is safe for concurrent use.
-type Loader struct{}
+type Loader struct {
+	grammar                   *grammar
+	flowSchema, projectSchema func() *jsonschema.Schema
+	// projects has a *project for each folder, and shared a *loaded for each valid flow that another one names.
+	projects, shared sync.Map
+}
 
 // NewLoader fails where the definitions contradict each other or the language's own keys.
-func NewLoader([]VerbDef) (*Loader, error) { return &Loader{}, nil }
+func NewLoader(verbs []VerbDef) (*Loader, error) {
+	g, err := newGrammar(verbs)
+	if err != nil {
+		return nil, err
+	}
+	return &Loader{
+		grammar:       g,
+		flowSchema:    sync.OnceValue(func() *jsonschema.Schema { return compileOwn(schemaWriter{grammar: g}.flow()) }),
+		projectSchema: sync.OnceValue(func() *jsonschema.Schema { return compileOwn(schemaWriter{grammar: g}.project()) }),
+	}, nil
+}
 
 // Load reads and checks one flow, with the flows that it uses and its rpa.yaml.
 // The error of an invalid flow is of type [Diagnostics].
-func (l *Loader) Load(string) (*Flow, error) { return nil, errors.ErrUnsupported }
+func (l *Loader) Load(path string) (*Flow, error) {
+	src, unreadable := readSource(path)
+	if unreadable != nil {
+		return nil, Diagnostics{*unreadable}
+	}
+	return l.loadSource(src)
+}
+
+func (l *Loader) loadSource(src *source) (*Flow, error) {
+	work := &loading{Loader: l, seen: map[string]*loaded{}}
+	result := work.flow(src)
+	if len(work.diagnostics) > 0 {
+		return nil, work.diagnostics.tidy(src.name)
+	}
+	return result.flow, nil
+}
+
+// Check gives the mistakes of a flow, or of an rpa.yaml by itself.
+func (l *Loader) Check(path string) Diagnostics {
+	if isProjectFile(path) {
+		return l.readProject(path).diagnostics.tidy(path)
+	}
+	_, err := l.Load(path)
+	diagnostics, _ := err.(Diagnostics) //nolint:errorlint // Load wraps nothing.
+	return diagnostics
+}
+
+// loading is the state of one call of Load.
+type loading struct {
+	*Loader
+	diagnostics Diagnostics
+	// chain are the files that led to the present one, outermost first.
+	chain []string
+	// seen has every flow that was named so far, valid or not.
+	seen map[string]*loaded
+}
+
+// loaded is a flow that was read. Its flow is nil where it has mistakes.
+type loaded struct {
+	flow *Flow
+	// depth is the longest chain of files below it, and steps how many it has with those of the flows that it uses.
+	depth, steps int
+}
+
+func (w *loading) flow(src *source) *loaded {
+	r := newReader(w.grammar, src)
+	defer func() { w.diagnostics = append(w.diagnostics, r.diagnostics...) }()
+	root := r.parse("a flow needs steps, as in steps: [{goto: /login}]")
+	if root == nil {
+		return &loaded{}
+	}
+	// The schema says whether the shape is right. Where it is not, the reader says why in the author's words.
+	rejection := w.flowSchema().Validate(root.Plain())
+	top := r.document(root, w.grammar.flow)
+	if top == nil {
+		return &loaded{}
+	}
+	flow := r.flow(top)
+	project := w.projectFor(filepath.Dir(src.name))
+	w.diagnostics = append(w.diagnostics, project.diagnostics...)
+	r.inherit(flow, project.top)
+	result := w.link(r, flow, top.Get("session"))
+	r.checkExpressions(r.names(flow, top))
+	r.reportRejection(root, rejection)
+	if len(r.diagnostics)+len(project.diagnostics) > 0 {
+		result.flow = nil
+	}
+	return result
+}
 
 // ParseStep reads one step from YAML, with or without its dash. Name stands for the file in positions.
 // The names of inputs, secrets and vars are not checked.
-func (l *Loader) ParseStep(name, text string) (*Step, error) { return nil, errors.ErrUnsupported }
+func (l *Loader) ParseStep(name, text string) (*Step, error) {
+	work := &loading{Loader: l, seen: map[string]*loaded{}}
+	var step *Step
+	err := work.fragment(name, text, func(r *reader, root *Value) {
+		if root.Kind == KindList && len(root.Items) == 1 {
+			root = root.Items[0]
+		}
+		if step = r.step(root); step != nil {
+			flow := &Flow{File: name, Steps: []*Step{step}}
+			r.nameSteps(flow)
+			work.link(r, flow, nil)
+		}
+	})
+	if err != nil {
+		return nil, err
+	}
+	return step, nil
+}
 
 // ParseTarget reads one target from YAML, and gives its long form.
-func (l *Loader) ParseTarget(name, text string) (*Value, error) { return nil, errors.ErrUnsupported }
+func (l *Loader) ParseTarget(name, text string) (*Value, error) {
+	var long *Value
+	err := (&loading{Loader: l}).fragment(name, text, func(r *reader, root *Value) {
+		long = r.target(root, "the target", `"#id" or {text: Log in}`)
+	})
+	if err != nil {
+		return nil, err
+	}
+	return long, nil
+}
+
+func (w *loading) fragment(name, text string, read func(*reader, *Value)) error {
+	src, unreadable := decodeSource(name, []byte(text))
+	if unreadable != nil {
+		return Diagnostics{*unreadable}
+	}
+	r := newReader(w.grammar, src)
+	r.loops = 1 // Its caller may be inside a loop.
+	if root := r.parse(`quote a selector that starts with #, as in "#id"`); root != nil {
+		read(r, root)
+		r.checkExpressions(eval.Names{})
+	}
+	if all := append(r.diagnostics, w.diagnostics...); len(all) > 0 {
+		return all.tidy(name)
+	}
+	return nil
+}

@@ -28,3 +28,12 @@ func (p Pos) Resolve(path string) string {
 	}
 	return filepath.Join(filepath.Dir(p.File), path)
 }
+
+// after is what follows the place on its line.
+func (p Pos) after() string { return p.src.from(p.Line, p.Col+p.Width) }
+
+// spelling is the source text at the place.
+func (p Pos) spelling() string {
+	rest := p.src.from(p.Line, p.Col)
+	return rest[:len(rest)-len(p.after())]
+}

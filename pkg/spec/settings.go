@@ -13,7 +13,7 @@ func BrowserFields() []Field {
 				{Name: "height", Type: TypeInteger, Required: true, Min: new(1), Doc: "The height in CSS pixels.", Example: "720"},
 			},
 		},
-		{Name: "device", Format: formatDevice, Doc: "A device to emulate, by its name in Playwright.", Example: "Pixel 7"},
+		{Name: "device", Choices: devices, Format: formatDevice, Doc: "A device to emulate, by its name in Playwright.", Example: "Pixel 7"},
 		{Name: "locale", Format: formatLocale, Default: "en-US", Doc: "The browser's language. Numbers on the page are read by it too.", Example: "de-DE"},
 		{Name: "timezone", Format: formatTimezone, Doc: "The browser's time zone, by its IANA name.", Example: "Europe/Berlin"},
 		{Name: "headers", Type: TypeTextMap, Doc: "Extra HTTP headers, sent to the origin of `base_url` only.", Example: "{X-Environment: staging}"},
@@ -38,7 +38,7 @@ func BrowserFields() []Field {
 // VisionFields are the keys of [Flow.Vision].
 func VisionFields() []Field {
 	return []Field{
-		{Name: "model", Doc: "The Gemini model to call.", Example: "gemini-flash-latest"},
+		{Name: "model", Doc: "The Gemini model to call.", Example: "gemini-3.8-flash"},
 		{Name: "max_calls", Type: TypeInteger, Min: new(0), Default: 50, Doc: "The most model calls that one run of the flow may make.", Example: "20"},
 		{Name: "context", Doc: "Words that are given to every prompt.", Example: "A supplier portal. Orders are called requisitions."},
 		{Name: "mask", Type: TypeTargetList, Doc: "Targets that are hidden in every screenshot.", Example: `[".account-number"]`},
@@ -103,7 +103,7 @@ func BlockDefs() []VerbDef {
 			Result:  "the used flow's outputs",
 			Fields: []Field{
 				{Name: "path", Place: Bare, Required: true, Literal: true, Doc: "The flow's path, relative to this file."},
-				{Name: "with", Type: TypeAny, Place: Beside, Doc: "Values for the used flow's inputs.", Example: "{user: tomsmith}"},
+				{Name: "with", Type: TypeAny, Place: Beside, mapOnly: true, Doc: "Values for the used flow's inputs.", Example: "{user: tomsmith}"},
 			},
 		},
 	}

@@ -27,7 +27,13 @@ type Value struct {
 	// Its Pos is where its text stands, and an edit there would change other values too.
 	Shared bool
 
-	typed any // The number or boolean that Text spells.
+	style scalarStyle
+	// reported marks a value whose mistake is already known, so that it causes no second message.
+	reported bool
+	// typed is the number or boolean that Text spells.
+	typed any
+	// steps are what a list of steps was read as.
+	steps []*Step
 }
 
 // Entry is one key of a map.
@@ -90,4 +96,33 @@ func (v *Value) convert(scalar func(*Value) any) any {
 		return entries
 	}
 	return scalar(v)
+}
+
+func (v *Value) isScalar() bool {
+	return v.Kind == KindText || v.Kind == KindNumber || v.Kind == KindBoolean
+}
+
+// text is the scalar under a map's key, or "".
+func (v *Value) text(key string) string {
+	if found := v.Get(key); found != nil {
+		return found.Text
+	}
+	return ""
+}
+
+// asText is a scalar with its type forgotten.
+func (v *Value) asText() *Value {
+	if v.Kind == KindText {
+		return v
+	}
+	text := *v
+	text.Kind, text.typed = KindText, nil
+	return &text
+}
+
+// emptied is a map or a list at the same place, for a long form to be built in.
+func (v *Value) emptied(kind Kind) *Value { return &Value{Pos: v.Pos, Kind: kind, Shared: v.Shared} }
+
+func (v *Value) add(key string, at Pos, value *Value) {
+	v.Entries = append(v.Entries, Entry{Key: key, KeyPos: at, Value: value})
 }

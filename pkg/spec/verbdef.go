@@ -44,6 +44,12 @@ type Field struct {
 	Fields []Field
 	// Short names the one of Fields that a scalar fills.
 	Short string
+
+	// oneOf is as a verb's OneOf.
+	oneOf []string
+	// named marks a map whose keys expressions refer to, and mapOnly a TypeAny that must be a map.
+	named, mapOnly bool
+	nonEmpty       bool
 }
 
 // Place says where a field is typed. In [Step.Args] every field stands under its name, whatever its place.

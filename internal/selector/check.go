@@ -1,0 +1,155 @@
+package selector
+
+import (
+	"fmt"
+	"regexp"
+	"slices"
+	"strings"
+	"unicode"
+
+	"github.com/rpa/rpa/internal/suggest"
+)
+
+// Flaw is why a selector can never work.
+type Flaw struct {
+	Message string
+	Hint    string
+	// Prose marks words that were probably meant as the element's text. The caller knows how to write that cure.
+	Prose bool
+}
+
+var engines = []string{"css", "xpath", "text", "role", "id", "data-testid", "data-test-id", "data-test", "nth", "visible"}
+
+// targetKeys are what people write before an = when they mean a key of a target.
+var targetKeys = []string{"label", "placeholder", "alt", "title", "test_id", "name"}
+
+// Check looks for what is certainly wrong with a selector. The texts of its values are not looked at.
+func Check(pieces []Piece) *Flaw {
+	var template strings.Builder
+	for _, piece := range pieces {
+		if piece.Value {
+			template.WriteRune(hole)
+		} else {
+			template.WriteString(piece.Text)
+		}
+	}
+	text := strings.TrimSpace(template.String())
+	if text == string(hole) {
+		return &Flaw{
+			Message: "a value cannot be a whole selector, because it always stays text",
+			Hint:    `say what the value is, as in {text: "${{ ... }}"} or "#${{ ... }}"`,
+		}
+	}
+	stages := split(text)
+	for _, s := range stages {
+		if flaw := s.check(); flaw != nil {
+			flaw.Prose = flaw.Prose && len(stages) == 1
+			return flaw
+		}
+	}
+	return nil
+}
+
+func (s stage) check() *Flaw {
+	engine := strings.TrimSuffix(s.engine, ":light")
+	switch {
+	case strings.TrimSpace(s.body) == "":
+		return &Flaw{Message: "the selector has an empty part", Hint: "put a selector on both sides of each >>, and a value after each ="}
+	case engine == "css":
+		return checkCSS(s.body)
+	case engine == "xpath":
+		return checkBrackets(xpathStringOrHole.ReplaceAllString(s.body, "x"))
+	case engine == "role":
+		if strings.Contains(s.body, "=/") {
+			return nil // A regular expression may hold any bracket.
+		}
+		return checkBrackets(cssQuoted.ReplaceAllString(s.body, "x"))
+	case slices.Contains(targetKeys, engine):
+		flaw := &Flaw{Message: fmt.Sprintf("selectors have no %s= form", engine), Hint: fmt.Sprintf("write {%s: %s}", engine, unhole(s.body))}
+		if engine == "name" {
+			flaw.Hint = fmt.Sprintf(`for the attribute, write "[name=%s]"`, unhole(s.body))
+		}
+		return flaw
+	case !slices.Contains(engines, engine) && !strings.HasPrefix(engine, "internal:") && engine != "aria-ref":
+		return &Flaw{Message: fmt.Sprintf("selectors have no %s= form", engine), Hint: suggest.Hint(engine, engines, "before an = may stand")}
+	}
+	return nil
+}
+
+var (
+	cssQuoted   = regexp.MustCompile(`(?s)\\[0-9a-fA-F]{1,6} ?|\\.|"(?:[^"\\]|\\.)*"|'(?:[^'\\]|\\.)*'`)
+	cssBrackets = regexp.MustCompile(`\[[^\]]*\]`)
+	onlyWords   = regexp.MustCompile(`^[^#\[\]:>*+~=@/\\]*$`)
+	classDot    = regexp.MustCompile(`\.[\pL_` + string(hole) + `-]`)
+	digitFirst  = regexp.MustCompile(`[#.]\d[\w-]*`)
+	jQueryOnly  = regexp.MustCompile(`:(contains|eq|first|last)(\(|$|[^\w-])`)
+)
+
+func checkCSS(body string) *Flaw {
+	if isProse(body) {
+		return &Flaw{Message: fmt.Sprintf("%q reads as words, but a string here is a selector", unhole(body)), Prose: true}
+	}
+	if strings.HasPrefix(body, "/") || strings.HasPrefix(body, "./") {
+		return &Flaw{Message: "only an XPath that starts with // is known as one", Hint: "write xpath=" + unhole(body)}
+	}
+	bare := cssQuoted.ReplaceAllString(body, "x")
+	if flaw := checkBrackets(bare); flaw != nil {
+		return flaw
+	}
+	if strings.Contains(bare, "[@") {
+		return &Flaw{Message: "[@...] is XPath, but this selector is CSS", Hint: "drop the @, or start the selector with //"}
+	}
+	bare = strings.TrimSpace(cssBrackets.ReplaceAllString(bare, "[]"))
+	if name := digitFirst.FindString(bare); name != "" {
+		cure := map[byte]string{'#': "id=", '.': "class~="}[name[0]]
+		return &Flaw{Message: fmt.Sprintf("in CSS, %s cannot start with a digit", name), Hint: fmt.Sprintf("write [%s'%s']", cure, name[1:])}
+	}
+	if match := jQueryOnly.FindStringSubmatch(bare); match != nil {
+		cure := "use nth in a target: {selector: ..., nth: 0}"
+		if match[1] == "contains" {
+			cure = "use :has-text(...)"
+		}
+		return &Flaw{Message: fmt.Sprintf(":%s is jQuery's, and no part of CSS", match[1]), Hint: cure}
+	}
+	if last := bare[len(bare)-1:]; strings.Contains(">+~,.#:", last) {
+		return &Flaw{Message: fmt.Sprintf("the selector ends in %q", last), Hint: "finish it, or drop that character"}
+	}
+	return nil
+}
+
+// isProse tells words from a CSS selector that holds only element names, such as "nav a".
+func isProse(body string) bool {
+	if !onlyWords.MatchString(strings.TrimSuffix(body, ":")) || classDot.MatchString(body) {
+		return false
+	}
+	for word := range strings.FieldsFuncSeq(body, func(c rune) bool { return c == ',' || unicode.IsSpace(c) }) {
+		if !isElement(word) && !strings.ContainsRune(word, hole) {
+			return true
+		}
+	}
+	return false
+}
+
+func checkBrackets(bare string) *Flaw {
+	const opening, closing = "([", ")]"
+	var open []byte
+	for _, c := range []byte(bare) {
+		switch {
+		case c == '"' || c == '\'':
+			return &Flaw{Message: fmt.Sprintf("the selector has a %c that is never closed", c), Hint: "close the quote"}
+		case strings.IndexByte(opening, c) >= 0:
+			open = append(open, closing[strings.IndexByte(opening, c)])
+		case strings.IndexByte(closing, c) >= 0:
+			if len(open) == 0 || open[len(open)-1] != c {
+				return &Flaw{Message: fmt.Sprintf("the selector has a %c that closes nothing", c), Hint: "check its brackets"}
+			}
+			open = open[:len(open)-1]
+		}
+	}
+	if len(open) > 0 {
+		return &Flaw{Message: fmt.Sprintf("the selector lacks a %c", open[len(open)-1]), Hint: "check its brackets"}
+	}
+	return nil
+}
+
+func unhole(text string) string { return strings.ReplaceAll(text, string(hole), "${{ ... }}") }

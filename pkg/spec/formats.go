@@ -1,0 +1,153 @@
+package spec
+
+import (
+	"fmt"
+	"net/url"
+	"path"
+	"regexp"
+	"slices"
+	"strings"
+
+	"golang.org/x/text/language"
+
+	"github.com/rpa/rpa/internal/eval"
+	"github.com/rpa/rpa/internal/selector"
+	"github.com/rpa/rpa/internal/suggest"
+	"github.com/rpa/rpa/internal/target"
+)
+
+var (
+	nameShape     = regexp.MustCompile(`^[\pL_][\pL\pN_]*$`)
+	notInName     = regexp.MustCompile(`[^\pL\pN_]+`)
+	idShape       = regexp.MustCompile(`^[\pL\pN_][\pL\pM\pN_-]*$`)
+	envShape      = regexp.MustCompile(`^[A-Za-z_][A-Za-z0-9_.-]*$`)
+	timezoneShape = regexp.MustCompile(`^([A-Za-z]+(/[\w+-]+)+|[A-Za-z][A-Za-z0-9-]+)$`)
+	bareHost      = regexp.MustCompile(`^(www\.[\w.-]+|[\w.-]+\.(com|org|net|io|dev)|localhost|\d+(\.\d+){3})(:\d+)?([/?]|$)`)
+)
+
+func asName(text string) string {
+	name := notInName.ReplaceAllString(strings.TrimPrefix(text, "vars."), "_")
+	if !nameShape.MatchString(name) {
+		return "_" + name
+	}
+	return name
+}
+
+// formats give the message and the hint for a text without ${{ }}, or no message where it is fine.
+var formats = map[Format]func(text string) (message, hint string){
+	FormatKey:     checkKey,
+	FormatURL:     checkURL,
+	formatBaseURL: checkBaseURL,
+	formatOrigin:  checkOrigin,
+	FormatPattern: func(text string) (string, string) {
+		if problem := eval.CheckPattern(text); problem != nil {
+			return problem.Message, problem.Hint
+		}
+		return "", ""
+	},
+	FormatTable: func(text string) (string, string) {
+		known := slices.Contains([]string{".csv", ".json", ".jsonl", ".ndjson"}, strings.ToLower(path.Ext(text)))
+		return unless(known, "the name %q does not say which format to write", text), "end it in .csv, .json or .jsonl"
+	},
+	formatID: func(text string) (string, string) {
+		return unless(idShape.MatchString(text), "%q cannot be an id", text), "use letters, digits, - and _; other words go in description"
+	},
+	formatEnv: func(text string) (string, string) {
+		return unless(envShape.MatchString(text), "%q is not the name of an environment variable", text), "give the name alone, such as PORTAL_USER"
+	},
+	formatTimezone: func(text string) (string, string) {
+		return unless(timezoneShape.MatchString(text), "%q is not the name of a time zone", text), "use an IANA name, such as America/New_York or UTC"
+	},
+	formatLocale: func(text string) (string, string) {
+		_, err := language.Parse(text)
+		return unless(err == nil && !strings.Contains(text, "_"), "%q is not a locale", text), "write a language and a region, such as en-GB or de-DE"
+	},
+}
+
+func unless(fine bool, format, text string) string {
+	if fine {
+		return ""
+	}
+	return fmt.Sprintf(format, brief(text))
+}
+
+// format reports whether a text is spelled as its field needs.
+func (r *reader) format(v *Value, field *Field, name string) bool {
+	check := formats[field.Format]
+	switch {
+	case field.Format == formatSelector:
+		return r.checkSelector(v, name, field.Name == "selector")
+	case field.Format == formatName:
+		return r.checkName(v.Text, v.Pos)
+	case check == nil || eval.IsTemplate(v.Text):
+		return true
+	}
+	message, hint := check(v.Text)
+	if message != "" {
+		r.report(v.Pos, message, hint)
+	}
+	return message == ""
+}
+
+func (r *reader) checkSelector(v *Value, name string, ofElement bool) bool {
+	parts, _ := eval.Scan(v.Text) // A broken template was reported before.
+	flaw := selector.Check(eval.Pieces(parts))
+	switch {
+	case flaw == nil:
+		return true
+	case !flaw.Prose:
+	case !ofElement:
+		flaw.Hint = `select the iframe, as in "#payment" or "iframe[title=Payment]"`
+	case name == "selector":
+		flaw.Hint = "for an element with this text, write text: " + target.Scalar(brief(v.Text))
+	default:
+		flaw.Hint = fmt.Sprintf("for an element with this text, write %s: {text: %s}", name, target.Scalar(brief(v.Text)))
+	}
+	r.report(v.Pos, brief(flaw.Message), flaw.Hint)
+	return false
+}
+
+func explainChoice(v *Value, field *Field, name string) (message, hint string) {
+	switch field.Format {
+	case formatRole:
+		return describe(v) + " is not an ARIA role", target.RoleHint(v.Text)
+	case formatDevice:
+		return "Playwright knows no device " + describe(v), suggest.Hint(v.Text, field.Choices, "it knows")
+	}
+	if meant := suggest.Closest(v.Text, field.Choices); meant != "" {
+		hint = "did you mean " + meant + "?"
+	}
+	return fmt.Sprintf("%s must be %s, not %s", name, suggest.List(field.Choices, "or"), describe(v)), hint
+}
+
+func checkURL(text string) (message, hint string) {
+	if match := bareHost.FindStringSubmatch(text); match != nil {
+		scheme := "https://"
+		if match[1] == "localhost" || match[3] != "" {
+			scheme = "http://"
+		}
+		return fmt.Sprintf("%q has no scheme, so it would be read as a path", brief(text)), "write " + scheme + brief(text)
+	}
+	return "", ""
+}
+
+func checkBaseURL(text string) (message, hint string) {
+	if parsed, err := url.Parse(text); err == nil && (parsed.Host != "" || parsed.Scheme == "file") && parsed.Scheme != "" {
+		return "", ""
+	}
+	return fmt.Sprintf("%q is not a whole URL", brief(text)), "start it with https:// or http://"
+}
+
+func checkOrigin(text string) (message, hint string) {
+	parsed, err := url.Parse(text)
+	message = fmt.Sprintf("%q is not an origin", brief(text))
+	switch {
+	case err != nil || parsed.Host == "" || parsed.Scheme != "http" && parsed.Scheme != "https":
+		return message, "write a scheme and a host, such as https://portal.example.com"
+	case strings.Contains(parsed.Host, "*"):
+		return message, "list each host: there are no wildcards"
+	case strings.Trim(parsed.Path, "/") != "" || parsed.RawQuery != "" || parsed.User != nil:
+		return message, fmt.Sprintf("an origin has no path: write %s://%s", parsed.Scheme, parsed.Host)
+	}
+	return "", ""
+}

@@ -1,0 +1,299 @@
+package spec
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/rpa/rpa/internal/eval"
+	"github.com/rpa/rpa/internal/suggest"
+	"github.com/rpa/rpa/internal/target"
+)
+
+// object reads a verb's value or a nested object. It always gives a map, marked as reported where keys may be missing from it.
+// Key is the place of the form's own name.
+func (r *reader) object(v *Value, f form, key Pos) *Value {
+	long := v.emptied(KindMap)
+	bare, inline := f.placed(Bare), f.placed(Inline)
+	switch {
+	case v.reported:
+		long.reported = true
+	case v.Kind == KindNull && f.mayBeEmpty():
+		r.hiddenByComment(v, f.name, key)
+	case v.Kind == KindNull:
+		r.noValue(v, f.name, key, f.example)
+		long.reported = true
+	case bare != nil && !f.takesMap():
+		long.add(bare.Name, v.Pos, r.field(v, bare, f, key))
+	case v.Kind == KindMap && f.takesMap():
+		r.keys(long, v, f)
+		r.relations(long, f, key)
+	case v.isScalar() && (f.short != "" || inline != nil):
+		field := f.fieldForScalar(v)
+		long.add(field.Name, v.Pos, r.field(v, field, f, key))
+		long.reported = long.Entries[0].Value.reported
+		r.relations(long, f, key)
+	default:
+		r.wrongForm(v, f)
+		long.reported = true
+	}
+	return long
+}
+
+// fieldForScalar tells a duration from a selector by its first character.
+func (f form) fieldForScalar(v *Value) *Field {
+	short, inline := findField(f.fields, f.short), f.placed(Inline)
+	if short == nil {
+		return inline
+	}
+	if inline != nil && short.Type == TypeDuration && v.Kind == KindText &&
+		!strings.HasPrefix(v.Text, "${{") && strings.IndexAny(v.Text, "0123456789") != 0 {
+		return inline
+	}
+	return short
+}
+
+func (r *reader) wrongForm(v *Value, f form) {
+	switch {
+	case f.name == "a secret":
+		r.reportShape(v.Pos, "a secret is never written in the flow", "say where it is read from: {env: VARIABLE} or {file: path}")
+	case f.name == "an input" && v.isScalar():
+		r.reportShape(v.Pos, "an input is a map, not "+describe(v), fmt.Sprintf("write {default: %s}", target.Scalar(brief(v.Text))))
+	case !f.takesMap():
+		r.reportShape(v.Pos, f.name+" takes no value", "write "+f.name+" alone, or with a colon and its other keys lined up below it")
+	case v.Kind == KindList && f.placed(Inline) != nil:
+		r.wrongKind(v, f.name, "a selector or a map", f.example)
+	default:
+		r.wrongKind(v, f.name, "a map", f.example)
+	}
+}
+
+// keys reads a map's entries into long, and gathers those of an inline target under the target's own name.
+func (r *reader) keys(long, v *Value, f form) {
+	inline := f.placed(Inline)
+	var targetKeys []Entry
+	entries, understood := r.knownEntries(v, f)
+	finds := inline != nil && slices.ContainsFunc(entries, func(e Entry) bool {
+		return f.keyed(e.Key) == nil && slices.Contains(findingKeys, e.Key)
+	})
+	for _, entry := range entries {
+		// A key that the verb shares with targets, such as scroll's within, is the target's where there is one.
+		field := f.keyed(entry.Key)
+		if field == nil || finds && findField(targetFields, entry.Key) != nil {
+			targetKeys = append(targetKeys, entry)
+			continue
+		}
+		long.add(entry.Key, entry.KeyPos, r.field(entry.Value, field, f, entry.KeyPos))
+	}
+	long.reported = !understood
+	if targetKeys != nil {
+		gathered := &Value{Pos: v.Pos, Kind: KindMap, Shared: v.Shared, Entries: targetKeys}
+		long.add(inline.Name, targetKeys[0].KeyPos, r.targetMap(gathered, understood))
+	}
+}
+
+// knownEntries drops the keys that the form lacks, and reads a misspelt one as it was meant.
+func (r *reader) knownEntries(v *Value, f form) (known []Entry, understood bool) {
+	inline := f.placed(Inline) != nil
+	understood = true
+	for _, entry := range v.Entries {
+		if f.keyed(entry.Key) == nil && (!inline || findField(targetFields, entry.Key) == nil) {
+			entry.Key = r.unknownKey(entry, v, f)
+		}
+		if entry.Key == "" {
+			understood = false
+		} else {
+			known = append(known, entry)
+		}
+	}
+	return known, understood
+}
+
+// borrowedKeys are what other tools call a key. Each counts only where the form has the key that it stands for.
+var borrowedKeys = map[string][]string{
+	"css": {"selector"}, "xpath": {"selector"}, "locator": {"selector"}, "element": {"selector"}, "data-testid": {"test_id"},
+	"index": {"nth"}, "iframe": {"frame"}, "attribute": {"attr"}, "regex": {"pattern"}, "value": {"option", "default"},
+	"file": {"files", "path"}, "body": {"json"}, "url": {"base_url"}, "env": {"inputs"}, "vars": {"inputs"}, "params": {"inputs"},
+	"description": {"describe"},
+}
+
+// unknownKey reports a key, and gives the one that was meant, if that is certain enough to go on with.
+func (r *reader) unknownKey(entry Entry, in *Value, f form) string {
+	name := brief(entry.Key)
+	message := fmt.Sprintf("%s has no key %q", f.name, name)
+	if findField(f.besides, entry.Key) != nil {
+		if entry.Key == "as" {
+			r.declare(entry.Value.Text)
+		}
+		r.reportShape(entry.KeyPos, fmt.Sprintf("%s stands beside %s, not inside it", name, f.name), fmt.Sprintf("put it on a line of its own, lined up with %s", f.name))
+		return ""
+	}
+	if before, after, found := strings.Cut(name, ":"); found {
+		r.reportShape(entry.KeyPos, "a key needs a space after its colon", fmt.Sprintf("write %s: %s", before, after))
+		return ""
+	}
+	if f.name == "a secret" && (entry.Key == "value" || entry.Key == "default") {
+		r.wrongForm(entry.Value, f)
+		return ""
+	}
+	keys := f.keys()
+	meant := suggest.Closest(entry.Key, keys)
+	if i := slices.IndexFunc(borrowedKeys[entry.Key], func(key string) bool { return slices.Contains(keys, key) }); i >= 0 {
+		meant = borrowedKeys[entry.Key][i]
+	}
+	if meant != "" && in.Get(meant) == nil {
+		r.reportShape(entry.KeyPos, message, "did you mean "+meant+"?")
+		return meant
+	}
+	r.reportShape(entry.KeyPos, message, keysHint(entry, f))
+	return ""
+}
+
+func keysHint(entry Entry, f form) string {
+	own := slices.DeleteFunc(f.keys(), func(key string) bool { return f.keyed(key) == nil })
+	switch {
+	case entry.Key == "required" && f.name == "an input":
+		return "an input is required unless it has a default"
+	case f.placed(Inline) == nil:
+		return "its keys are " + suggest.List(own, "and")
+	case len(own) == 0:
+		return "a target's keys are " + suggest.List(f.keys(), "and")
+	}
+	return "it takes a target's keys, such as selector, role, label or text, and " + strings.Join(own, ", ")
+}
+
+// relations checks which fields stand together.
+func (r *reader) relations(long *Value, f form, key Pos) {
+	chosen := r.choice(long, f, key)
+	for i := range f.fields {
+		field := &f.fields[i]
+		if field.Place == Beside {
+			continue
+		}
+		if entry := long.entry(field.Name); entry != nil {
+			r.neighbours(entry, field, long, chosen)
+		} else if field.Required && !long.reported {
+			r.reportShape(key, fmt.Sprintf("%s needs %s", f.name, fieldNoun(field)), exampleHint(f.example))
+		}
+	}
+}
+
+// choice checks the form's oneOf, and reports whether all is well with it.
+func (r *reader) choice(long *Value, f form, key Pos) bool {
+	var given []*Entry
+	var nouns []string
+	for _, name := range f.oneOf {
+		if entry := long.entry(name); entry != nil {
+			given = append(given, entry)
+		}
+		nouns = append(nouns, fieldNoun(findField(f.fields, name)))
+	}
+	switch {
+	case len(given) > 1:
+		first, second := findField(f.fields, given[0].Key), findField(f.fields, given[1].Key)
+		r.reportShape(given[1].KeyPos, fmt.Sprintf("%s takes either %s or %s, not both", f.name, fieldNoun(first), fieldNoun(second)), "keep one of them")
+	case len(given) == 0 && len(nouns) > 0 && !long.reported:
+		r.reportShape(key, fmt.Sprintf("%s needs %s", f.name, suggest.List(nouns, "or")), exampleHint(f.example))
+	default:
+		return true
+	}
+	return false
+}
+
+// neighbours checks what one field needs and excludes among the keys of in.
+func (r *reader) neighbours(entry *Entry, field *Field, in *Value, checkNeeds bool) {
+	if field.Needs != "" && checkNeeds && !in.reported && in.Get(field.Needs) == nil {
+		r.reportShape(entry.KeyPos, fmt.Sprintf("%s has no meaning without %s", field.Name, keyNoun(field.Needs)), fmt.Sprintf("add %s, or remove %s", keyNoun(field.Needs), field.Name))
+		return
+	}
+	for _, other := range field.Excludes {
+		if in.Get(other) != nil {
+			r.reportShape(entry.KeyPos, fmt.Sprintf("%s cannot stand with %s", field.Name, other), "keep one of them")
+			return
+		}
+	}
+}
+
+func fieldNoun(field *Field) string {
+	switch {
+	case field.Place == Inline:
+		return "a target"
+	case field.Place == Bare && field.Choices != nil:
+		return strings.Join(field.Choices, ", ")
+	case field.Place == Bare:
+		return "a " + field.Name
+	}
+	return "the key " + field.Name
+}
+
+func keyNoun(name string) string {
+	if name == "target" {
+		return "a target"
+	}
+	return name
+}
+
+func exampleHint(example string) string {
+	if example == "" || strings.HasSuffix(example, ": ") {
+		return ""
+	}
+	return "for example, " + example
+}
+
+// target reads a selector or a target's map, and gives the map.
+func (r *reader) target(v *Value, name, example string) *Value {
+	switch v.Kind {
+	case KindText:
+		long := v.emptied(KindMap)
+		long.add("selector", v.Pos, r.text(v, &targetFields[0], name, example))
+		long.reported = long.Entries[0].Value.reported
+		return long
+	case KindMap:
+		known := v.emptied(KindMap)
+		entries, understood := r.knownEntries(v, form{name: "a target", fields: targetFields})
+		known.Entries = entries
+		return r.targetMap(known, understood)
+	}
+	return r.wrongKind(v, name, "a selector or a map", example)
+}
+
+// targetMap reads a map that has a target's keys only. Understood is false where another key was dropped from it.
+func (r *reader) targetMap(v *Value, understood bool) *Value {
+	long, f := v.emptied(KindMap), form{name: "a target", fields: targetFields}
+	locator := ""
+	for _, entry := range v.Entries {
+		if slices.Contains(target.LocatorKeys, entry.Key) {
+			if locator != "" {
+				r.reportShape(entry.KeyPos, fmt.Sprintf("a target has either %s or %s, not both", locator, entry.Key), twoLocatorsHint(locator, entry.Key))
+				continue
+			}
+			locator = entry.Key
+		}
+		long.add(entry.Key, entry.KeyPos, r.field(entry.Value, f.keyed(entry.Key), f, entry.KeyPos))
+	}
+	switch name := v.entry("name"); {
+	case !understood:
+	case name != nil && v.Get("role") == nil:
+		r.reportShape(name.KeyPos, "name has no meaning without role", fmt.Sprintf("add one, as in {role: button, name: %s}; for the HTML attribute, write \"[name=...]\"", hintScalar(name.Value)))
+	case locator == "" && v.Get("describe") == nil:
+		r.reportShape(v.Pos, "the target does not say what to look for", "give it one of "+suggest.List(findingKeys, "or"))
+	}
+	return long
+}
+
+func twoLocatorsHint(first, second string) string {
+	switch {
+	case first == "role" || second == "role":
+		return "a role's words go in name; narrow a target further with has_text or within"
+	case second == "text":
+		return "to keep the matches that hold a text, write has_text; what fill and type enter is value"
+	}
+	return "keep one, and narrow it with has_text or within"
+}
+
+func hintScalar(v *Value) string {
+	if v.Text == "" || eval.IsTemplate(v.Text) {
+		return "..."
+	}
+	return target.Scalar(brief(v.Text))
+}
