@@ -3,6 +3,7 @@ package fingerprint
 import (
 	"cmp"
 	"fmt"
+	"regexp"
 	"slices"
 	"strings"
 )
@@ -27,15 +28,19 @@ func (f Fingerprint) CheckDrift(control Control, run Run) string {
 // CheckOpposite vets a match by part of a name: wanted is the locator's text, and name the element's whole name.
 func CheckOpposite(wanted, name string) string {
 	part, whole := phrase(wanted), phrase(name)
-	// In a sentence, a "not" may belong to any word.
-	isLabel := len(strings.Fields(whole)) <= len(strings.Fields(part))+maxNegationWords
-	if prefixNegates(whole, part) || isLabel && negates(whole, part) {
+	before, after, found := strings.Cut(whole, part)
+	denied := found && !isNegative(part) && (denialBefore.MatchString(before) || denialAfter.MatchString(after))
+	if denied || prefixNegates(whole, part) {
 		return fmt.Sprintf("it means the opposite of %q", wanted)
 	}
 	return ""
 }
 
-const maxNegationWords = 3
+// Only a "not" that touches the locator's words turns them round: "No account? Register" still registers.
+var (
+	denialBefore = regexp.MustCompile(` (not|never|dont|n t|no|stop|nicht|pas|não|не|لا|عدم|إلغاء|不|不 要|取 消)$`)
+	denialAfter  = regexp.MustCompile(`^(し な い|せ ず|解 除|취소|해제) $`)
+)
 
 func (o original) drift(c candidate) string {
 	if reason := o.otherFamily(c); reason != "" || o.isData(c) {

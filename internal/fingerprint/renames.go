@@ -3,12 +3,15 @@ package fingerprint
 import (
 	"fmt"
 	"slices"
+	"strings"
 )
 
 // otherWords vetoes any change of name that the page does not vouch for. Real renames are left to the model.
 func (o original) otherWords(c candidate) string {
 	var alike bool
 	switch was, now := o.own.names(), c.traits.names(); {
+	case o.isNamedByValue():
+		alike = len(c.traits.name) == 0 && strings.Contains(c.control.Name, blank)
 	case len(was) > 0 && len(now) > 0:
 		alike = o.sameName(c, was[0], now[0])
 	case len(was) > 0:
@@ -20,6 +23,11 @@ func (o original) otherWords(c candidate) string {
 		return ""
 	}
 	return fmt.Sprintf("it says something else than %s", o)
+}
+
+// isNamedByValue reports whether the run's value was all of the original's name.
+func (o original) isNamedByValue() bool {
+	return len(o.own.name) == 0 && strings.Contains(o.Name, blank)
 }
 
 func (o original) sameName(c candidate, was, now set) bool {

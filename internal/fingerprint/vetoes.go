@@ -151,6 +151,11 @@ func calledAlike(was, now traits) float64 {
 
 // toldApart reports whether a control has what told the original from a twin, rather than what told the twin from it.
 func (o original) toldApart(c candidate, twin traits) bool {
+	marks, twinMarks := o.own.text().minus(twin.text()), twin.text().minus(o.own.text())
+	pro, con := marks.foundIn(c.text), twinMarks.foundIn(c.text)
+	if o.Cells != "" && pro == 1 && con == 0 && len(twinMarks) > 0 {
+		return true // Its row says so, even where it has taken the twin's place and id.
+	}
 	lead := c.score - score(twin, c.traits)
 	if lead <= 0 {
 		return false
@@ -158,8 +163,6 @@ func (o original) toldApart(c candidate, twin traits) bool {
 	if o.own.scope.equals(c.traits.scope) && !o.own.scope.equals(twin.scope) {
 		return true
 	}
-	marks := o.own.text().minus(twin.text())
-	pro, con := marks.foundIn(c.text), twin.text().minus(o.own.text()).foundIn(c.text)
 	if pro >= 0.5 && pro-con >= 0.3 && lead >= clearly/2 {
 		return true
 	}

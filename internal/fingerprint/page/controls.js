@@ -96,7 +96,9 @@ function labelOf(control) {
   if (!control.matches("input,select,textarea")) return null;
   const around = control.closest("label");
   if (around?.control === control) return around;
-  const label = /** @type {HTMLLabelElement | undefined} */ (labelsIn(control.getRootNode()).get(control.id));
+  if (!control.id) return null;
+  const beside = [control.previousElementSibling, control.nextElementSibling].find((other) => other?.getAttribute("for") === control.id);
+  const label = /** @type {HTMLLabelElement | undefined} */ (beside ?? labelsIn(control.getRootNode()).get(control.id));
   return label?.control === control ? label : null;
 }
 

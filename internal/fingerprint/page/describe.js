@@ -1,15 +1,15 @@
 // The three entry points. Each returns one JSON string.
 
-const MAX_OTHERS = 10;
-const MAX_COMPARED = 120;
-const SMALL_PAGE = 2000;
+const MAX_OTHERS = 6;
+const BIG_PAGE = 2500; // elements
+const REACH = 300; // elements
 
 /**
  * Controls with the same key cannot be told apart by what they say of themselves.
  * @param {Element} control
  */
 function twinKey(control) {
-  const role = roleOf(control).replace(/link|element/, "button");
+  const role = isPressed(control) ? "button" : roleOf(control);
   return `${role} ${namesOf(control)[0]?.toLowerCase() ?? (iconOf(control) || attribute(control, "class"))}`;
 }
 
@@ -70,18 +70,12 @@ function describeAll(controls) {
  */
 function rivalsOf(control) {
   const like = control.matches(CONTROLS) ? "" : `,${CSS.escape(control.localName)}${control.classList[0] ? `.${CSS.escape(control.classList[0])}` : ""}`;
-  const selector = MAYBE_CONTROLS + like;
-  const deep = control.getRootNode() !== document || hasShadowRoots();
-  const all = deep ? findDeep(document, (element) => element.matches(selector)) : document.querySelectorAll(selector);
-  const at = Array.prototype.indexOf.call(all, control);
+  const selector = (isPressed(control) ? MAYBE_CONTROLS : CONTROLS) + like;
+  const all = isBigPage() ? findAround(control, selector) : findAll(selector);
+  const at = all.indexOf(control);
   const likeness = likenessTo(control);
-  const ranked = [];
-  for (let i = 0; i < all.length; i++) {
-    const distance = Math.abs(i - at);
-    if (i === at || (distance > MAX_COMPARED && i > MAX_COMPARED && i < all.length - MAX_COMPARED)) continue;
-    ranked.push({ i, rank: likeness(all[i]) + 1 / (1 + distance) });
-  }
-  ranked.sort((a, b) => b.rank - a.rank);
+  const ranked = all.map((other, i) => ({ i, rank: i === at ? -1 : likeness(other) + 1 / (1 + Math.abs(i - at)) }))
+    .filter(({ rank }) => rank > 0).sort((a, b) => b.rank - a.rank);
   const chosen = [];
   for (const { i } of ranked) {
     if (surfaceOf(all[i]) && !isEcho(all[i]) && chosen.push(i) === MAX_OTHERS) break;
@@ -90,14 +84,46 @@ function rivalsOf(control) {
   return [...chosen.filter((i) => i < at).map((i) => all[i]), control, ...chosen.filter((i) => i > at).map((i) => all[i])];
 }
 
-// No selector finds shadow roots, so a big page is not searched for them.
-function hasShadowRoots() {
-  const all = document.getElementsByTagName("*");
-  if (all.item(SMALL_PAGE)) return false;
-  for (let i = 0; i < all.length; i++) {
-    if (all[i].shadowRoot) return true;
+function isBigPage() {
+  return !!document.getElementsByTagName("*").item(BIG_PAGE);
+}
+
+/** @param {string} selector */
+function findAll(selector) {
+  const walker = document.createTreeWalker(document, NodeFilter.SHOW_ELEMENT);
+  while (walker.nextNode()) {
+    if (/** @type {Element} */ (walker.currentNode).shadowRoot) return findDeep(document, (element) => element.matches(selector));
   }
-  return false;
+  return [...document.querySelectorAll(selector)];
+}
+
+/**
+ * The matches close to a control and at both ends of the page, so that a long table costs no more than a short one.
+ * @param {Element} control
+ * @param {string} selector
+ */
+function findAround(control, selector) {
+  const walk = (/** @type {Element} */ from, /** @type {"nextNode" | "previousNode"} */ step) => {
+    const walker = document.createTreeWalker(from.getRootNode(), NodeFilter.SHOW_ELEMENT);
+    walker.currentNode = from;
+    const found = [];
+    for (let n = 0; n < REACH && walker[step](); n++) {
+      const element = /** @type {Element} */ (walker.currentNode);
+      if (element.matches(selector)) found.push(element);
+    }
+    return step === "nextNode" ? found : found.reverse();
+  };
+  /** @type {Element} */
+  let last = document.body;
+  while (last.lastElementChild) last = last.lastElementChild;
+  const close = new Set([...walk(control, "previousNode"), control, ...walk(control, "nextNode")]);
+  const far = (/** @type {Element[]} */ found) => found.filter((element) => !close.has(element));
+  return [...new Set([...far(walk(document.body, "nextNode")), ...close, ...far(walk(last, "previousNode"))])];
+}
+
+/** @param {Element} control */
+function isPressed(control) {
+  return /^(button|link|element|tab|menuitem|option|treeitem)$/.test(roleOf(control));
 }
 
 /**
@@ -107,7 +133,7 @@ function hasShadowRoots() {
  */
 function likenessTo(control) {
   const drawn = (/** @type {Element} */ element) => element.firstElementChild?.getAttribute("class");
-  const family = (/** @type {Element} */ element) => roleOf(element).replace(/link|element|tab|menuitem$/, "button");
+  const family = (/** @type {Element} */ element) => (isPressed(element) ? "button" : roleOf(element));
   const own = { drawn: drawn(control), family: family(control), classes: attribute(control, "class") };
   const name = namesOf(control)[0]?.toLowerCase() ?? "";
   const words = name.split(" ").filter(Boolean).slice(0, 8);

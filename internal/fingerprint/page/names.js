@@ -6,7 +6,8 @@ const MAX_TEXTS = 24;
 
 /** @param {string | null} text */
 function tidy(text) {
-  return (text ?? "").slice(0, 2000).replace(/[\s\p{Co}]+/gu, " ").trim().slice(0, 200);
+  const trimmed = text?.trim();
+  return trimmed ? trimmed.slice(0, 2000).replace(/[\s\uE000-\uF8FF]+/g, " ").trim().slice(0, 200) : "";
 }
 
 /**
@@ -23,7 +24,7 @@ function shownChildren(element) {
  * @type {(node: Node) => string[]}
  */
 const textsOf = memo((/** @type {Node} */ node) => {
-  if (node instanceof Text) return [tidy(node.data)].filter(Boolean);
+  if (node instanceof Text) return node.data.trim() ? [tidy(node.data)].filter(Boolean) : [];
   if (!(node instanceof Element) || node.matches(NO_TEXT) || !isRendered(node) || isGlyph(node)) return [];
   const texts = [];
   let budget = 200;

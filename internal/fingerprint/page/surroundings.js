@@ -80,10 +80,12 @@ function scopeOf(line, twins) {
   return texts.slice(0, MAX_AROUND);
 }
 
+// A heading stands near the start of what it heads.
 const firstHeadingIn = memo((/** @type {Element} */ element) => {
-  const headings = element.querySelectorAll(HEADINGS);
-  for (let i = 0; i < headings.length && i < 5; i++) {
-    if (textsOf(headings[i]).length) return headings[i];
+  const walker = document.createTreeWalker(element, NodeFilter.SHOW_ELEMENT);
+  for (let n = 0; n < 60 && walker.nextNode(); n++) {
+    const inner = /** @type {Element} */ (walker.currentNode);
+    if (inner.matches(HEADINGS) && textsOf(inner).length) return inner;
   }
   return null;
 });
