@@ -20,8 +20,8 @@ type Run struct {
 	*locate.Finder
 	// Vision is the flow's vision key.
 	Vision Args
-	// Loader reads steps that were recorded as text.
-	Loader *spec.Loader
+	// Loader gives what reads steps that were recorded as text.
+	Loader func() (*spec.Loader, error)
 	// PictureEveryStep asks for a screenshot of each step.
 	PictureEveryStep bool
 	// Trusted are texts that the person who started the run gave, and Made the files that it has made.

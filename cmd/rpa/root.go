@@ -1,0 +1,55 @@
+package main
+
+import (
+	"context"
+	"io"
+
+	"github.com/spf13/cobra"
+
+	"github.com/rpa/rpa/internal/fault"
+)
+
+// console is all that a command may use of its process.
+type console struct {
+	stdin          io.Reader
+	stdout, stderr io.Writer
+	getenv         func(string) string
+}
+
+// execute runs a command line, and gives its exit code.
+func execute(ctx context.Context, c *console, args []string) int {
+	root := newRoot(c)
+	root.SetArgs(args)
+	// Whatever goes wrong before a command starts is the command line's fault.
+	started := false
+	root.PersistentPreRunE = func(command *cobra.Command, _ []string) error {
+		err := command.ValidateFlagGroups()
+		if err == nil {
+			err = command.ValidateRequiredFlags()
+		}
+		started = err == nil
+		return err
+	}
+	command, err := root.ExecuteContextC(ctx)
+	if err != nil && !started {
+		err = fault.BadUsage("%w", err).Cure("see %s --help", command.CommandPath())
+	}
+	return c.conclude(ctx, err)
+}
+
+func newRoot(c *console) *cobra.Command {
+	root := &cobra.Command{
+		Use:   "rpa",
+		Short: "Run browser workflows that are written in YAML",
+		Example: `  rpa demo
+  rpa validate flows/
+  rpa run flows/login.yaml`,
+		SilenceErrors: true, SilenceUsage: true,
+	}
+	root.SetIn(c.stdin)
+	root.SetOut(c.stdout)
+	root.SetErr(c.stderr)
+	root.AddCommand(newGraph(c))
+	root.AddCommand(newRun(c))
+	return root
+}

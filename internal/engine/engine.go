@@ -1,0 +1,178 @@
+// Package engine runs one job: it opens a page and walks the flow's graph. It knows no verb by name but the blocks.
+package engine
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"os"
+	"sync"
+	"time"
+
+	"github.com/rpa/rpa/internal/browser"
+	"github.com/rpa/rpa/internal/fault"
+	"github.com/rpa/rpa/internal/graph"
+	"github.com/rpa/rpa/internal/job"
+	"github.com/rpa/rpa/internal/locate"
+	"github.com/rpa/rpa/internal/lock"
+	"github.com/rpa/rpa/internal/scope"
+	"github.com/rpa/rpa/internal/secret"
+	"github.com/rpa/rpa/internal/trail"
+	"github.com/rpa/rpa/pkg/result"
+	"github.com/rpa/rpa/pkg/spec"
+	"github.com/rpa/rpa/pkg/steps"
+	"github.com/rpa/rpa/pkg/vision"
+)
+
+// Options are what all jobs of a run share. BaseURL, Timeout and Model beat the flow's own.
+type Options struct {
+	// Verbs are all the verbs, the built-in ones included.
+	Verbs []steps.Verb
+	// Out is the results folder.
+	Out         string
+	BaseURL     string
+	Timeout     time.Duration
+	FlowTimeout time.Duration
+	Model       string
+	// MaxModelCalls bounds the whole run: 0 is no bound, and less than 0 allows none.
+	MaxModelCalls    int
+	Fallback         locate.Fallback
+	Frozen           bool
+	PictureEveryStep bool
+	// Inputs are those that the person who started the run gave.
+	Inputs map[string]any
+	// Getenv reads secrets and Gemini's settings. It is os.Getenv where nil.
+	Getenv func(string) string
+	// OnEvent is called from the goroutine of each job. It may be nil.
+	OnEvent func(result.Event)
+	// Confirm asks a person about an action that the model flagged. Without it, such an action fails.
+	Confirm func(ctx context.Context, question string) (bool, error)
+}
+
+// Engine is the job.Runner of this machine.
+type Engine struct {
+	options  Options
+	host     *browser.Host
+	verbs    map[string]steps.Verb
+	loader   func() (*spec.Loader, error)
+	gemini   *vision.Client
+	redactor secret.Redactor
+	locks    lock.Store
+	logins   logins
+	// graphs holds a *graph.Graph for each *spec.Flow.
+	graphs sync.Map
+}
+
+// New makes an engine that runs its jobs in the host's browser.
+func New(host *browser.Host, options Options) *Engine {
+	if options.Getenv == nil {
+		options.Getenv = os.Getenv
+	}
+	if options.OnEvent == nil {
+		options.OnEvent = func(result.Event) {}
+	}
+	options.Fallback = cmp.Or(options.Fallback, locate.Auto)
+	e := &Engine{
+		options: options, host: host, verbs: map[string]steps.Verb{}, gemini: vision.NewClient(options.Getenv, options.MaxModelCalls),
+		loader: sync.OnceValues(func() (*spec.Loader, error) { return spec.NewLoader(steps.Defs(options.Verbs)) }),
+	}
+	for _, verb := range options.Verbs {
+		e.verbs[verb.Def.Name] = verb
+	}
+	for _, def := range spec.BlockDefs() {
+		e.verbs[def.Name] = steps.Verb{Def: def}
+	}
+	return e
+}
+
+// Prepare implements job.Runner.
+func (e *Engine) Prepare(flow *spec.Flow) error {
+	for ; flow != nil; flow = flow.Session {
+		for _, file := range withUsed(flow) {
+			if _, err := e.readSecrets(file); err != nil {
+				return err
+			}
+		}
+		if _, err := e.locks.Open(flow); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// withUsed lists a flow and every flow that it reaches through use.
+func withUsed(flow *spec.Flow) []*spec.Flow {
+	all, seen := []*spec.Flow{flow}, map[*spec.Flow]bool{flow: true}
+	for i := 0; i < len(all); i++ {
+		all[i].Walk(func(step *spec.Step) {
+			if step.Use != nil && !seen[step.Use] {
+				seen[step.Use] = true
+				all = append(all, step.Use)
+			}
+		})
+	}
+	return all
+}
+
+func (e *Engine) graphOf(flow *spec.Flow) *graph.Graph {
+	known, found := e.graphs.Load(flow)
+	if !found {
+		known, _ = e.graphs.LoadOrStore(flow, graph.Compile(flow))
+	}
+	return known.(*graph.Graph)
+}
+
+// Run implements job.Runner.
+func (e *Engine) Run(ctx context.Context, j job.Job) result.Flow {
+	header := result.Flow{Name: j.Flow.Name, File: j.Flow.File, Dir: j.Dir}
+	if j.Row > 0 {
+		header.Row, header.Key = &j.Row, &j.Key
+	}
+	a := &attempt{Engine: e, job: j, trail: trail.Begin(e.options.Out, header, &e.redactor, e.options.OnEvent)}
+	outputs, err := a.run(ctx)
+	return a.trail.End(func(flow *result.Flow) {
+		if outputs != nil {
+			flow.Outputs = outputs
+		}
+		a.judge(ctx, flow, cmp.Or(err, a.trail.Err()))
+	})
+}
+
+// attempt is one job as it runs.
+type attempt struct {
+	*Engine
+	job   job.Job
+	trail *trail.Trail
+	// reachedOnce is set when a once step's action is about to be sent.
+	reachedOnce bool
+}
+
+func (a *attempt) run(ctx context.Context) (map[string]any, error) {
+	if err := a.trail.Err(); err != nil {
+		return nil, err
+	}
+	if err := a.host.Ready(ctx); err != nil {
+		return nil, err
+	}
+	if limit := a.options.FlowTimeout; limit > 0 {
+		var cancel context.CancelFunc
+		ctx, cancel = context.WithTimeoutCause(ctx, limit, fault.Failed("the flow ran out of its %s", limit).Cure("raise --flow-timeout"))
+		defer cancel()
+	}
+	return a.visit(ctx, visitPlan{flow: a.job.Flow, inputs: a.job.Inputs, sessionInputs: a.job.SessionInputs})
+}
+
+// judge turns the flow's error into its status.
+func (a *attempt) judge(ctx context.Context, flow *result.Flow, err error) {
+	if skip, skipped := errors.AsType[*scope.Skip](err); skipped {
+		flow.Status, flow.SkipReason = result.Skipped, skip.Reason
+		return
+	}
+	if flow.Status = statusOf(ctx, err); err == nil {
+		return
+	}
+	flow.Error = failureOf(err)
+	if a.reachedOnce {
+		flow.Status = result.InDoubt
+	}
+}

@@ -1,0 +1,112 @@
+package engine
+
+import (
+	"context"
+	"errors"
+	"strconv"
+	"time"
+
+	"github.com/rpa/rpa/internal/browser"
+	"github.com/rpa/rpa/internal/fault"
+	"github.com/rpa/rpa/internal/scope"
+	"github.com/rpa/rpa/pkg/result"
+	"github.com/rpa/rpa/pkg/spec"
+)
+
+// A page that is stuck must not hold up its own failure for long.
+const (
+	evidenceLimit      = 10 * time.Second
+	shortEvidenceLimit = 700 * time.Millisecond
+)
+
+// reported is an error whose place and evidence have been gathered. Steps around it pass it on as it is.
+type reported struct {
+	failure *result.Failure
+	cause   error
+}
+
+func (r *reported) Error() string { return r.failure.Message }
+
+func (r *reported) Unwrap() error { return r.cause }
+
+func statusOf(ctx context.Context, err error) result.Status {
+	switch {
+	case err == nil:
+		return result.Passed
+	case ctx.Err() != nil && errors.Is(err, context.Cause(ctx)) && !isFault(context.Cause(ctx)):
+		return result.Interrupted
+	case fault.From(err).Blame == fault.Environment:
+		return result.Errored
+	}
+	return result.Failed
+}
+
+func isFault(err error) bool {
+	_, is := errors.AsType[*fault.Error](err)
+	return is
+}
+
+// failureOf gives a copy that the caller may change.
+func failureOf(err error) *result.Failure {
+	if known, is := errors.AsType[*reported](err); is {
+		return new(*known.failure)
+	}
+	failure := fault.From(err).Failure()
+	if errors.Is(err, context.Canceled) {
+		failure.Message = "interrupted"
+	}
+	if placed, is := errors.AsType[*scope.Placed](err); is {
+		setPlace(failure, placed.Pos)
+	}
+	return failure
+}
+
+func setPlace(failure *result.Failure, pos spec.Pos) {
+	failure.File, failure.Line, failure.Col, failure.Width, failure.Snippet = pos.File, pos.Line, pos.Col, pos.Width, pos.Snippet()
+}
+
+// report gives a step's error its place, the page's address and a screenshot.
+func (v *visit) report(ctx context.Context, step *spec.Step, err error) *reported {
+	if known, is := errors.AsType[*reported](err); is {
+		return known
+	}
+	failure := failureOf(err)
+	if failure.Line == 0 {
+		setPlace(failure, step.Pos)
+	}
+	if statusOf(ctx, err) == result.Interrupted {
+		failure.Message = step.Verb + " was interrupted"
+		return &reported{failure, err}
+	}
+	if step.Verb != spec.VerbSteps && step.Verb != "fail" {
+		failure.Message = step.Verb + " failed: " + failure.Message
+	}
+	limit := evidenceLimit
+	if errors.Is(err, browser.ErrUnresponsive) {
+		limit = shortEvidenceLimit
+	}
+	if ctx.Err() != nil {
+		ctx, limit = context.WithoutCancel(ctx), shortEvidenceLimit
+	}
+	ctx, cancel := context.WithTimeout(ctx, limit)
+	defer cancel()
+	v.addEvidence(ctx, failure)
+	return &reported{failure, err}
+}
+
+func (v *visit) addEvidence(ctx context.Context, failure *result.Failure) {
+	page := v.shared.Page
+	address := page.URL()
+	if address == "" {
+		return
+	}
+	page.SetPatience(evidenceLimit)
+	if status, _ := page.Status(ctx); status != 0 {
+		address += " (status " + strconv.Itoa(status) + ")"
+	}
+	failure.Details = append([]result.Detail{{Label: "page", Text: address}}, failure.Details...)
+	if png, err := page.Screenshot(ctx, browser.Shot{}); err == nil {
+		failure.Screenshot = v.trail.SavePicture("failure", png)
+		v.trail.Show(result.Picture{Path: failure.Screenshot, Caption: "the page when the step failed"})
+	}
+}

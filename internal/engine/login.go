@@ -1,0 +1,75 @@
+package engine
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"path/filepath"
+	"sync"
+
+	"github.com/rpa/rpa/internal/browser"
+	"github.com/rpa/rpa/internal/fault"
+	"github.com/rpa/rpa/internal/scope"
+)
+
+// logins holds the state that each session flow left. It lives in memory only.
+type logins struct{ byKey sync.Map }
+
+type login struct {
+	// turn holds a token while a job logs in.
+	turn  chan struct{}
+	done  bool
+	state []byte
+	err   error
+}
+
+// logIn gives the state of the flow's session. The first job that needs it runs the session flow, as part of its own trail.
+func (a *attempt) logIn(ctx context.Context, plan visitPlan, baseURL string) ([]byte, error) {
+	session := visitPlan{flow: plan.flow.Session, inputs: plan.sessionInputs, baseURL: baseURL}
+	if session.inputs == nil {
+		var err error
+		if session.inputs, err = bindInputs(session.flow, plan.inputs, a.options.Getenv); err != nil {
+			return nil, err
+		}
+	}
+	file, _ := filepath.Abs(session.flow.File)
+	key, err := json.Marshal([]any{file, session.inputs, baseURL})
+	if err != nil {
+		return nil, err
+	}
+	known, _ := a.logins.byKey.LoadOrStore(string(key), &login{turn: make(chan struct{}, 1)})
+	shared := known.(*login)
+	select {
+	case shared.turn <- struct{}{}:
+		defer func() { <-shared.turn }()
+	case <-ctx.Done():
+		return nil, context.Cause(ctx)
+	}
+	if !shared.done {
+		shared.state, shared.err = a.runSession(ctx, session)
+		// A refused login is not tried for every row, which could lock the account.
+		shared.done = shared.err == nil || ctx.Err() == nil && fault.From(shared.err).Blame != fault.Environment
+	}
+	return shared.state, shared.err
+}
+
+func (a *attempt) runSession(ctx context.Context, session visitPlan) (state []byte, err error) {
+	session.beforeClose = func(ctx context.Context, page *browser.Session) (err error) {
+		// A login's last request may still be on its way with the cookie.
+		if page.Busy() {
+			if err := page.Settle(ctx); err != nil {
+				return err
+			}
+		}
+		state, err = page.State(ctx)
+		return err
+	}
+	_, err = a.visit(ctx, session)
+	if _, skipped := errors.AsType[*scope.Skip](err); err != nil && !skipped {
+		failure := failureOf(err)
+		failure.Message = fmt.Sprintf("the session %s did not log in: %s", session.flow.Name, failure.Message)
+		err = &reported{failure, err}
+	}
+	return state, err
+}

@@ -1,0 +1,254 @@
+package engine
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"time"
+
+	"github.com/rpa/rpa/internal/browser"
+	"github.com/rpa/rpa/internal/fault"
+	"github.com/rpa/rpa/internal/graph"
+	"github.com/rpa/rpa/internal/locate"
+	"github.com/rpa/rpa/internal/plain"
+	"github.com/rpa/rpa/internal/scope"
+	"github.com/rpa/rpa/pkg/result"
+	"github.com/rpa/rpa/pkg/spec"
+)
+
+var (
+	optionFields = spec.OptionFields()
+	errIfFalse   = errors.New("its if is false")
+)
+
+func (w *walker) atStep(ctx context.Context, node *graph.Node) *graph.Node {
+	step := node.Step
+	w.beginStep(step)
+	options, err := w.admit(ctx, step)
+	if err == nil {
+		err = w.runWithRetries(ctx, step, options)
+	}
+	if errors.Is(err, scope.ErrAbsent) {
+		w.forgetResult(step)
+	}
+	switch ran, err := w.endStep(ctx, step, err); {
+	case err != nil:
+		return w.fail(ctx, node, err, options.Bool("continue_on_error"))
+	case ran && node.Jump != nil:
+		return node.Jump
+	}
+	return node.Next
+}
+
+func (w *walker) beginStep(step *spec.Step) {
+	w.trail.BeginStep(result.Step{
+		Verb: step.Verb, File: step.Pos.File, Line: step.Pos.Line, ID: step.ID, Description: step.Description, Source: step.Pos.Snippet(),
+	})
+}
+
+// admit gives the keys beside a step, or errIfFalse.
+func (w *walker) admit(ctx context.Context, step *spec.Step) (options scope.Args, err error) {
+	if ctx.Err() != nil {
+		return nil, context.Cause(ctx)
+	}
+	if err := w.trail.Err(); err != nil {
+		return nil, err
+	}
+	w.flow.Page.SetPatience(w.inherit(step, nil).timeout)
+	// A step that will not run may have options that cannot be computed.
+	options, optionsErr := scope.Resolve(ctx, w.flow.Eval, step.Options, optionFields)
+	if step.If != nil {
+		holds, err := w.holds(ctx, step.If)
+		if err == nil && !holds {
+			err = errIfFalse
+		}
+		if err != nil {
+			return options, err
+		}
+	}
+	return options, optionsErr
+}
+
+func (w *walker) holds(ctx context.Context, condition *spec.Value) (bool, error) {
+	verdict, err := w.flow.Eval.Condition(ctx, condition.Text)
+	if err != nil {
+		return false, &scope.Placed{Pos: condition.Pos, Err: w.flow.ExplainMiss(ctx, err)}
+	}
+	return verdict.Holds, nil
+}
+
+// endStep closes the step in the trail. It reports whether the step ran, and gives the error that the flow must follow.
+func (w *walker) endStep(ctx context.Context, step *spec.Step, err error) (bool, error) {
+	for _, note := range w.flow.Page.TakeNotes() {
+		w.trail.Log(note)
+	}
+	_, skipsFlow := errors.AsType[*scope.Skip](err)
+	switch {
+	case err == nil:
+		if w.flow.PictureEveryStep && len(w.trail.Step().Pictures) == 0 {
+			w.flow.Picture(ctx, "after "+step.Verb, nil)
+		}
+		w.trail.EndStep(result.Passed, nil)
+		return true, nil
+	case errors.Is(err, errIfFalse) || errors.Is(err, scope.ErrAbsent):
+		w.trail.EndStep(result.Skipped, nil)
+		return false, nil
+	case skipsFlow:
+		w.trail.EndStep(result.Skipped, nil)
+		return true, err
+	}
+	failed := w.report(ctx, step, err)
+	w.trail.EndStep(statusOf(ctx, err), failed.failure)
+	return true, failed
+}
+
+// progress is what earlier tries of a step have achieved.
+type progress struct {
+	sentBefore int
+	// acted is set once the verb has passed and has sent something, so that only its until is left.
+	acted bool
+}
+
+func (w *walker) runWithRetries(ctx context.Context, step *spec.Step, options scope.Args) error {
+	own := w.inherit(step, options)
+	if w.verbs[step.Verb].Def.Acts && w.nested == 0 {
+		if err := w.flow.Page.BeginAction(ctx); err != nil {
+			return err
+		}
+	}
+	retry, done := options.Object("retry"), progress{sentBefore: w.sent()}
+	for try := 0; ; try++ {
+		s := w.newStep(step, own)
+		s.OwnTimeout, s.Optional = options.Has("timeout"), options.Bool("optional")
+		err := w.try(ctx, s, own, &done)
+		if try >= retry.Int("times") || !worthRetrying(ctx, err) {
+			return err
+		}
+		if !done.acted && w.sent() > done.sentBefore {
+			w.trail.Log(notRetried)
+			return err
+		}
+		w.trail.Log(fmt.Sprintf("try %d failed: %s", try+1, err))
+		if err := browser.Pause(ctx, retry.Duration("delay")); err != nil {
+			return err
+		}
+	}
+}
+
+const notRetried = "not tried again, since an action had reached the page"
+
+func worthRetrying(ctx context.Context, err error) bool {
+	_, skips := errors.AsType[*scope.Skip](err)
+	return err != nil && ctx.Err() == nil && !skips && !errors.Is(err, scope.ErrAbsent) && fault.From(err).Blame == fault.Flow
+}
+
+func (v *visit) sent() int { return v.shared.Page.Sent() - v.sentByHandlers }
+
+func (w *walker) newStep(step *spec.Step, own inherited) *scope.Step {
+	w.flow.Page.SetPatience(own.timeout)
+	return &scope.Step{Flow: w.flow, Spec: step, Def: w.verbs[step.Verb].Def, Timeout: own.timeout, Fallback: own.fallback}
+}
+
+func (w *walker) try(ctx context.Context, s *scope.Step, own inherited, done *progress) error {
+	if !done.acted {
+		value, err := w.guardOnce(ctx, s, own, func() (any, error) { return w.runVerb(ctx, s, own) })
+		// A dismissed question explains more than whatever followed from it.
+		if dialogErr := w.flow.Page.CheckDialogs(); dialogErr != nil && ctx.Err() == nil {
+			return dialogErr
+		}
+		if err != nil {
+			return err
+		}
+		if name := s.Spec.As; name != "" {
+			w.flow.Eval.Vars[name], w.storedBy[name] = value, s.Spec
+		}
+		done.acted = w.sent() > done.sentBefore && !s.UntilChecked
+	}
+	return w.awaitUntil(ctx, s)
+}
+
+func (w *walker) awaitUntil(ctx context.Context, s *scope.Step) error {
+	if s.Spec.Until == nil || s.UntilChecked {
+		return nil
+	}
+	err := s.Expect(ctx, s.Spec.Until.Text)
+	if dialogErr := w.flow.Page.CheckDialogs(); dialogErr != nil && ctx.Err() == nil {
+		return dialogErr
+	}
+	if err != nil {
+		return &scope.Placed{Pos: s.Spec.Until.Pos, Err: fmt.Errorf("until: %w", err)}
+	}
+	return nil
+}
+
+func (w *walker) runVerb(ctx context.Context, s *scope.Step, own inherited) (value any, err error) {
+	switch s.Spec.Verb {
+	case spec.VerbBreak:
+		return nil, nil
+	case spec.VerbUse:
+		return w.use(ctx, s.Spec, own)
+	}
+	// A verb from outside the module must not take the other flows down with it.
+	defer func() {
+		if cause := recover(); cause != nil {
+			err = fault.Broken("the verb panicked: %v", cause)
+		}
+	}()
+	if value, err = w.verbs[s.Spec.Verb].Run(ctx, scope.Env{Step: s}); err != nil || value == nil {
+		return nil, err
+	}
+	return plain.FromGo(value)
+}
+
+// guardOnce tells the job's owner of a once step before the step can have its effect.
+func (w *walker) guardOnce(ctx context.Context, s *scope.Step, own inherited, run func() (any, error)) (any, error) {
+	if !own.once || s.Spec.Verb == spec.VerbUse {
+		return run()
+	}
+	reached := false
+	reach := func(ctx context.Context) error {
+		if !reached && w.job.OnOnce != nil {
+			if err := w.job.OnOnce(ctx, s.Spec.Key); err != nil {
+				return err
+			}
+		}
+		reached, w.reachedOnce = true, true
+		return nil
+	}
+	// Only the page can say when it is about to act. Any other effect is taken to begin with its step.
+	if s.Spec.Once && !s.Def.Acts {
+		if err := reach(ctx); err != nil {
+			return nil, err
+		}
+	}
+	defer w.flow.Page.BeforeInput(w.flow.Page.BeforeInput(reach))
+	value, err := run()
+	if err == nil && s.Spec.Once {
+		err = reach(ctx)
+	}
+	return value, err
+}
+
+// forgetResult keeps a skipped optional step from leaving its value of an earlier round, or an unknown name, behind.
+func (w *walker) forgetResult(step *spec.Step) {
+	if _, known := w.flow.Eval.Vars[step.As]; step.As != "" && (!known || w.storedBy[step.As] == step) {
+		w.flow.Eval.Vars[step.As] = nil
+	}
+}
+
+// runInner implements scope.Flow.RunStep.
+func (w *walker) runInner(ctx context.Context, step *spec.Step, timeout time.Duration) error {
+	w.nested++
+	resolvedBy, patience := w.trail.Step().ResolvedBy, w.flow.Page.Patience()
+	defer func() {
+		w.nested--
+		w.trail.Step().ResolvedBy = resolvedBy
+		w.flow.Page.SetPatience(patience)
+	}()
+	own := inherited{timeout: timeout, fallback: locate.Off}
+	_, err := w.runVerb(ctx, w.newStep(step, own), own)
+	if placed, is := errors.AsType[*scope.Placed](err); is {
+		return placed.Err
+	}
+	return err
+}

@@ -1,0 +1,142 @@
+package engine
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"time"
+
+	"github.com/rpa/rpa/internal/eval"
+	"github.com/rpa/rpa/internal/graph"
+	"github.com/rpa/rpa/internal/locate"
+	"github.com/rpa/rpa/internal/scope"
+	"github.com/rpa/rpa/pkg/spec"
+)
+
+// finally gets this long once its flow has been interrupted or has run out of time.
+const cleanupLimit = time.Minute
+
+// inherited is what a block or a use hands down to the steps inside it.
+type inherited struct {
+	timeout  time.Duration
+	fallback locate.Fallback
+	// ownFallback is whether a step said so, rather than the command.
+	ownFallback bool
+	once        bool
+}
+
+// walker follows the edges of one flow file's graph.
+type walker struct {
+	*visit
+	flow     *scope.Flow
+	defaults inherited
+	// blocks are those that the walk is inside, the innermost last.
+	blocks []*openBlock
+	// failed is the failure whose edges are being followed, and passedOver the first that continue_on_error let by.
+	failed, passedOver error
+	// storedBy remembers which step gave each name in vars its value.
+	storedBy map[string]*spec.Step
+}
+
+// runFile runs a flow's steps, computes its outputs, and runs its finally.
+func (v *visit) runFile(ctx context.Context, file *spec.Flow, env *eval.Env, defaults inherited) (map[string]any, error) {
+	w := &walker{visit: v, defaults: defaults, storedBy: map[string]*spec.Step{}}
+	w.flow = &scope.Flow{Run: v.shared, File: file, Eval: env, RunStep: w.runInner}
+	compiled := v.graphOf(file)
+	defer v.addHandlers(w, compiled.Handlers)()
+
+	outputsNode, err := w.walk(ctx, compiled.Start.Next)
+	cleanup, cancel := outlast(ctx)
+	defer cancel()
+	outputs, outputsErr := w.outputs(ctx, err != nil)
+	_, finallyErr := w.walk(cleanup, outputsNode.Next)
+	if _, skipped := errors.AsType[*scope.Skip](finallyErr); skipped {
+		finallyErr = nil
+	}
+	if _, skipped := errors.AsType[*scope.Skip](err); skipped && finallyErr != nil {
+		err = nil
+	}
+	return outputs, cmp.Or(err, outputsErr, finallyErr)
+}
+
+// outlast gives a context that ends cleanupLimit after ctx does.
+func outlast(ctx context.Context) (context.Context, context.CancelFunc) {
+	later, cancel := context.WithCancel(context.WithoutCancel(ctx))
+	stop := context.AfterFunc(ctx, func() {
+		select {
+		case <-later.Done():
+		case <-time.After(cleanupLimit):
+			cancel()
+		}
+	})
+	return later, func() { stop(); cancel() }
+}
+
+// outputs leaves null what cannot be computed, which is an error only in a flow that has not failed.
+func (w *walker) outputs(ctx context.Context, lenient bool) (outputs map[string]any, failed error) {
+	outputs = map[string]any{}
+	for _, entry := range w.flow.File.Outputs.Entries {
+		value, err := scope.Any(ctx, w.flow.Eval, entry.Value)
+		if err != nil {
+			value = nil
+			if !lenient {
+				failed = cmp.Or(failed, err)
+			}
+		}
+		outputs[entry.Key] = value
+	}
+	return outputs, failed
+}
+
+// walk follows edges to the end of a list of steps, and gives the node there and the first failure on the way.
+func (w *walker) walk(ctx context.Context, node *graph.Node) (*graph.Node, error) {
+	w.failed, w.passedOver = nil, nil
+	for {
+		w.leaveBlocks(node)
+		switch node.Kind {
+		case graph.Step:
+			node = w.atStep(ctx, node)
+		case graph.Block:
+			node = w.atBlock(ctx, node)
+		case graph.BlockEnd:
+			node = w.atBlockEnd(ctx, node)
+		default:
+			if ctx.Err() != nil && w.failed != nil {
+				return node, w.failed
+			}
+			return node, cmp.Or(w.passedOver, w.failed)
+		}
+	}
+}
+
+// fail picks the edge to follow after an error.
+func (w *walker) fail(ctx context.Context, node *graph.Node, err error, continueOnError bool) *graph.Node {
+	if _, skipped := errors.AsType[*scope.Skip](err); continueOnError && !skipped && ctx.Err() == nil {
+		w.failed, w.passedOver = nil, cmp.Or(w.passedOver, err)
+		return node.Next
+	}
+	w.failed = err
+	return node.Failure
+}
+
+// inherit gives what applies to a step, from the blocks around it and the keys beside it.
+func (w *walker) inherit(step *spec.Step, options scope.Args) inherited {
+	own := w.defaults
+	if len(w.blocks) > 0 {
+		own = w.blocks[len(w.blocks)-1].inherited
+	}
+	if options.Has("timeout") {
+		own.timeout = options.Duration("timeout")
+	}
+	own.once = own.once || step.Once
+	if step.Fallback != "" {
+		own.fallback, own.ownFallback = locate.Fallback(step.Fallback), true
+	} else if step.Once && !own.ownFallback {
+		own.fallback = locate.Off
+	}
+	// The command's --fallback is a ceiling: no step can ask for more than it allows.
+	if ceiling := w.options.Fallback; ceiling == locate.Off || ceiling == locate.Local && own.fallback == locate.Auto {
+		own.fallback = ceiling
+	}
+	return own
+}
