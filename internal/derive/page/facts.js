@@ -1,0 +1,147 @@
+// What a locator could be made of. This file runs as one function body. It never reads what a field holds.
+
+/**
+ * @typedef {object} Helper What the browser package publishes in every page.
+ * @property {(element: Element) => number} hold
+ * @property {(element: Element) => Element} controlOf
+ * @property {(element: Element) => string} roleOf
+ * @property {(element: Element) => string} nameOf
+ * @property {(element: Element) => string} textOf
+ * @property {(element: Element) => boolean} isVisible
+ */
+
+const FIELDS = "input, textarea, select, [contenteditable]:not([contenteditable=false])";
+const ITEMS = "tr, li, article, [role=row], [role=listitem]";
+const MAX_TEXTS = 30;
+const MAX_PEERS = 60;
+
+/** @type {Record<string, string>} */
+const REGION_ROLES = { dialog: "dialog", fieldset: "group", form: "form", nav: "navigation", section: "region", table: "table" };
+/** @type {Record<string, string>} */
+const LANDMARK_ROLES = { dialog: "dialog", nav: "navigation", main: "main", header: "banner", footer: "contentinfo", aside: "complementary" };
+
+/**
+ * @param {Element} element
+ * @param {string} name
+ */
+function attribute(element, name) {
+  return (element.getAttribute(name) ?? "").trim();
+}
+
+/**
+ * The ancestors below the body, from the inside out.
+ * @param {Element} element
+ */
+function ancestorsOf(element) {
+  const line = [];
+  for (let at = element; ; ) {
+    const parent = at.parentNode instanceof ShadowRoot ? at.parentNode.host : at.parentElement;
+    if (!parent || parent === document.body || parent === document.documentElement) return line;
+    line.push((at = parent));
+  }
+}
+
+/**
+ * The runs of text that an element shows, outside its fields.
+ * @param {Element} element
+ * @param {Helper} rpa
+ * @param {string[]} texts
+ */
+function textsIn(element, rpa, texts = []) {
+  if (element.matches(`${FIELDS}, script, style, svg`) || !rpa.isVisible(element)) return texts;
+  for (const node of [...(element.shadowRoot?.childNodes ?? []), ...element.childNodes]) {
+    if (texts.length >= MAX_TEXTS) break;
+    if (node instanceof Element) textsIn(node, rpa, texts);
+    else if (node instanceof Text && node.data.trim()) texts.push(node.data.replace(/\s+/g, " ").trim());
+  }
+  return texts;
+}
+
+/**
+ * The attributes by which a page's author may have named an element, the most telling first.
+ * @param {Element} element
+ */
+function marksOf(element) {
+  const data = element.getAttributeNames().filter((name) => /^data-[\w-]+$/.test(name));
+  const forTests = data.filter((name) => /^data-(test|qa|cy)/.test(name));
+  // Scripts mirror a field's content into its data attributes, and a widget's state too.
+  const wiring = element.matches(FIELDS) ? [] : data.filter((name) => /^data-(.*-)?(action|id|key|role|name|command|target|ref)$/.test(name));
+  const chosen = element.matches("button, [type=radio], [type=checkbox]") ? ["value"] : [];
+  return [...forTests, "id", "name", "aria-label", "title", "href", "action", "for", ...chosen, ...wiring, "autocomplete", "type"]
+    .map((name) => ({ name, value: attribute(element, name) }))
+    .filter(({ value }) => value);
+}
+
+/**
+ * Whether an element is one of a run of its kind.
+ * @param {Element} element
+ */
+function isItem(element) {
+  if (element.matches(ITEMS)) return true;
+  const kind = element.classList[0];
+  return !!kind && [element.previousElementSibling, element.nextElementSibling].some((other) => other?.classList[0] === kind);
+}
+
+/**
+ * @param {Element} element
+ * @param {Helper} rpa
+ */
+function scopeOf(element, rpa) {
+  const titled = element.matches("[aria-label], [aria-labelledby]");
+  const caption = element.querySelector(":scope > legend, :scope > caption");
+  const name = titled ? rpa.nameOf(element) : caption ? rpa.textOf(caption) : "";
+  const heading = element.querySelector("h1, h2, h3, h4, h5, h6");
+  return {
+    tag: element.localName,
+    role: attribute(element, "role") || (name ? REGION_ROLES : LANDMARK_ROLES)[element.localName] || rpa.roleOf(element),
+    name,
+    marks: marksOf(element),
+    classes: [...element.classList],
+    item: isItem(element),
+    heading: heading ? rpa.textOf(heading) : "",
+    texts: textsIn(element, rpa),
+  };
+}
+
+/**
+ * What a locator may match and still mean this element: its label or field, and a part that shows all of its text.
+ * @param {Element} element
+ * @param {Helper} rpa
+ */
+function standInsOf(element, rpa) {
+  const control = rpa.controlOf(element);
+  const own = [element, control, ...(/** @type {HTMLInputElement} */ (control).labels ?? [])];
+  const parts = own.flatMap((whole) =>
+    [...whole.querySelectorAll(`:not(a, button, ${FIELDS})`)].slice(0, 12).filter((part) => {
+      const text = rpa.textOf(part);
+      return text && text === rpa.textOf(whole);
+    }));
+  return [...own, ...parts].map(rpa.hold);
+}
+
+/**
+ * @param {Element} element
+ * @param {Helper} rpa
+ */
+function facts(element, rpa) {
+  const control = rpa.controlOf(element);
+  // A styled label may be all that shows of its field.
+  const shown = rpa.isVisible(control) || control.matches("[type=file]") ? control : element;
+  const texts = textsIn(shown, rpa);
+  const peers = [...(/** @type {Document} */ (shown.getRootNode())).querySelectorAll(CSS.escape(shown.localName))];
+  const at = peers.indexOf(shown);
+  return {
+    ...scopeOf(shown, rpa),
+    role: rpa.roleOf(shown),
+    name: rpa.nameOf(shown),
+    labelled: !!(/** @type {HTMLInputElement} */ (shown).labels?.length),
+    text: texts.length === 1 ? texts[0] : "",
+    placeholder: attribute(shown, "placeholder"),
+    alt: attribute(shown, "alt"),
+    title: attribute(shown, "title"),
+    icons: [...shown.querySelectorAll("i, svg, span:empty")].slice(0, 3).flatMap((icon) => [...icon.classList].reverse()),
+    peerNames: peers.slice(Math.max(at - MAX_PEERS / 2, 0), at + MAX_PEERS / 2).filter((peer) => peer !== shown).map(rpa.nameOf),
+    standIns: standInsOf(element, rpa),
+    scopes: ancestorsOf(shown).slice(0, 14).map((ancestor) => scopeOf(ancestor, rpa)),
+  };
+}
