@@ -84,11 +84,12 @@ func TestChooseRefuses(t *testing.T) {
 		"the other section's button": {
 			`<div><h2>Billing</h2><button it>Save</button></div><div><h2>Delivery</h2><button>Save</button></div>`,
 			`<div><h2>Delivery</h2><button>Save</button></div>`, "another"},
-		"the row is gone":          {people, table("Ann|Admin", "Cy|Guest"), "another row"},
-		"the card is gone":         {cards("Ann|Admin", "*Bob|Admin", "Cy|Guest"), cards("Ann|Admin", "Cy|Guest"), "another row"},
-		"all rows have changed":    {people, table("Di|Admin", "Ed|Admin", "Flo|Guest"), "another row"},
-		"the only row has changed": {table("*Bob|Admin"), table("Ed|Admin"), "another row"},
-		"a longer name":            {people, table("Ann|Admin", "Bob Lee|Admin", "Cy|Guest"), "another row"},
+		"the row is gone":             {people, table("Ann|Admin", "Cy|Guest"), "another row"},
+		"the card is gone":            {cards("Ann|Admin", "*Bob|Admin", "Cy|Guest"), cards("Ann|Admin", "Cy|Guest"), "another row"},
+		"all rows have changed":       {people, table("Di|Admin", "Ed|Admin", "Flo|Guest"), "another row"},
+		"the only row has changed":    {table("*Bob|Admin"), table("Ed|Admin"), "another row"},
+		"rows that are only numbered": {table("1", "*2", "3"), table("1", "2"), "several"},
+		"a longer name":               {people, table("Ann|Admin", "Bob Lee|Admin", "Cy|Guest"), "another row"},
 		"only the number differs": {
 			table("1|Ann|Oslo|Paid", "*2|Bob|Rome|Open"), table("1|Ann|Oslo|Paid", "3|Bob|Rome|Open"), "another row"},
 		"a link to another record": {form(`<a it href=/orders/1001>View</a>`), form(`<a href=/orders/1002>View</a>`), "another number"},

@@ -38,7 +38,7 @@ func CheckOpposite(wanted, name string) string {
 
 // Only a "not" that touches the locator's words turns them round: "No account? Register" still registers.
 var (
-	denialBefore = regexp.MustCompile(` (not|never|dont|n t|no|stop|nicht|pas|não|не|لا|عدم|إلغاء|不|不 要|取 消)$`)
+	denialBefore = regexp.MustCompile(`(n t| (not|never|dont|no|stop|nicht|pas|não|не|لا|عدم|إلغاء|不|不 要|取 消))$`)
 	denialAfter  = regexp.MustCompile(`^(し な い|せ ず|解 除|취소|해제) $`)
 )
 

@@ -3,8 +3,6 @@
 package fingerprint
 
 import (
-	"cmp"
-	"slices"
 	"strings"
 
 	"gopkg.in/yaml.v3"
@@ -68,10 +66,7 @@ func (l LookAlike) MarshalYAML() (any, error) {
 	return &node, err
 }
 
-const (
-	maxLookAlikes = 5
-	same          = "same"
-)
+const same = "same"
 
 // New takes the fingerprint of a sighted element.
 func New(seen Sighting, run Run) Fingerprint {
@@ -89,21 +84,12 @@ func New(seen Sighting, run Run) Fingerprint {
 	for _, alias := range own.aliases {
 		f.Aliases = append(f.Aliases, alias.String())
 	}
-	for _, other := range closest(own, seen.Others, run) {
-		f.LookAlikes = append(f.LookAlikes, lookAlikeOf(other, own))
-	}
-	return f
-}
-
-func closest(own traits, others []Control, run Run) []traits {
-	var alike []traits
-	for _, other := range others {
+	for _, other := range seen.Others {
 		if other.Family() == own.family {
-			alike = append(alike, traitsOf(run.clean(other)))
+			f.LookAlikes = append(f.LookAlikes, lookAlikeOf(traitsOf(run.clean(other)), own))
 		}
 	}
-	slices.SortStableFunc(alike, func(a, b traits) int { return cmp.Compare(score(own, b), score(own, a)) })
-	return alike[:min(len(alike), maxLookAlikes)]
+	return f
 }
 
 func lookAlikeOf(other, own traits) LookAlike {

@@ -95,4 +95,7 @@ func (o original) otherRecord(c candidate) string {
 }
 
 // Single digits mostly count a control's place among its siblings.
-var longNumber = regexp.MustCompile(`\d{2,}`)
+var (
+	longNumber = regexp.MustCompile(`\d{2,}`)
+	digits     = setOf("0 1 2 3 4 5 6 7 8 9")
+)

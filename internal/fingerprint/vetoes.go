@@ -151,6 +151,9 @@ func calledAlike(was, now traits) float64 {
 
 // toldApart reports whether a control has what told the original from a twin, rather than what told the twin from it.
 func (o original) toldApart(c candidate, twin traits) bool {
+	if o.Cells != "" && len(parseSet(o.Cells).minus(digits)) == 0 {
+		return false // The rows were only numbered, and the next one takes the number of one that goes.
+	}
 	marks, twinMarks := o.own.text().minus(twin.text()), twin.text().minus(o.own.text())
 	pro, con := marks.foundIn(c.text), twinMarks.foundIn(c.text)
 	if o.Cells != "" && pro == 1 && con == 0 && len(twinMarks) > 0 {

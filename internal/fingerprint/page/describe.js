@@ -1,8 +1,14 @@
 // The three entry points. Each returns one JSON string.
 
 const MAX_OTHERS = 6;
+const NAMESAKE = 4; // what likenessTo gives for the same name
 const BIG_PAGE = 2500; // elements
 const REACH = 300; // elements
+
+/** @param {string} name */
+function plain(name) {
+  return name.toLowerCase().replace(/[!-/:-@]+|s\b/g, " ").trim() || name;
+}
 
 /**
  * Controls with the same key cannot be told apart by what they say of themselves.
@@ -10,7 +16,7 @@ const REACH = 300; // elements
  */
 function twinKey(control) {
   const role = isPressed(control) ? "button" : roleOf(control);
-  return `${role} ${namesOf(control)[0]?.toLowerCase() ?? (iconOf(control) || attribute(control, "class"))}`;
+  return `${role} ${plain(namesOf(control)[0] ?? "") || iconOf(control) || shapeOf(control) || attribute(control, "class")}`;
 }
 
 /**
@@ -74,12 +80,16 @@ function rivalsOf(control) {
   const all = isBigPage() ? findAround(control, selector) : findAll(selector);
   const at = all.indexOf(control);
   const likeness = likenessTo(control);
-  const ranked = all.map((other, i) => ({ i, rank: i === at ? -1 : likeness(other) + 1 / (1 + Math.abs(i - at)) }))
-    .filter(({ rank }) => rank > 0).sort((a, b) => b.rank - a.rank);
-  const chosen = [];
-  for (const { i } of ranked) {
-    if (surfaceOf(all[i]) && !isEcho(all[i]) && chosen.push(i) === MAX_OTHERS) break;
+  const ranked = all.map((other, i) => ({ i, rank: i === at ? -1 : likeness(other) })).filter(({ rank }) => rank >= 0)
+    .sort((a, b) => b.rank - a.rank || Math.abs(a.i - at) - Math.abs(b.i - at));
+  const shown = [];
+  for (const rival of ranked) {
+    if (shown.filter(({ rank }) => rank === rival.rank).length === MAX_OTHERS) continue;
+    if (surfaceOf(all[rival.i]) && !isEcho(all[rival.i]) && shown.push(rival) === 2 * MAX_OTHERS) break;
   }
+  // The rows of one list must not crowd out a namesake of another kind.
+  const odd = shown.slice(MAX_OTHERS).find(({ rank }) => rank >= NAMESAKE);
+  const chosen = [...shown.slice(0, odd ? MAX_OTHERS - 1 : MAX_OTHERS), ...(odd ? [odd] : [])].map(({ i }) => i);
   chosen.sort((a, b) => a - b);
   return [...chosen.filter((i) => i < at).map((i) => all[i]), control, ...chosen.filter((i) => i > at).map((i) => all[i])];
 }
@@ -135,13 +145,13 @@ function likenessTo(control) {
   const drawn = (/** @type {Element} */ element) => element.firstElementChild?.getAttribute("class");
   const family = (/** @type {Element} */ element) => (isPressed(element) ? "button" : roleOf(element));
   const own = { drawn: drawn(control), family: family(control), classes: attribute(control, "class") };
-  const name = namesOf(control)[0]?.toLowerCase() ?? "";
+  const name = plain(namesOf(control)[0] ?? "");
   const words = name.split(" ").filter(Boolean).slice(0, 8);
   return (other) => {
     if (family(other) !== own.family) return -10;
     const names = quickNamesOf(other);
     const shared = words.filter((word) => names.some((text) => text.includes(word))).length / (words.length || 1);
-    return ((name ? names.includes(name) : !names.length) ? 4 : 0) + 3 * shared +
+    return ((name ? names.includes(name) : !names.length) ? NAMESAKE : 0) + 3 * shared +
       (own.drawn && drawn(other) === own.drawn ? 2 : 0) + (attribute(other, "class") === own.classes ? 0.4 : 0);
   };
 }
@@ -154,7 +164,7 @@ function quickNamesOf(control) {
       if (/label$|title$|tip$|^(placeholder|alt|value)$/.test(name)) names.push(attribute(element, name));
     }
   }
-  return names.filter(Boolean).map((name) => name.toLowerCase());
+  return names.filter(Boolean).map(plain);
 }
 
 /** @param {Element} element */
