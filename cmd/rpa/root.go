@@ -49,7 +49,9 @@ func newRoot(c *console) *cobra.Command {
 	root.SetIn(c.stdin)
 	root.SetOut(c.stdout)
 	root.SetErr(c.stderr)
+	root.AddCommand(newDemo(c))
 	root.AddCommand(newGraph(c))
+	root.AddCommand(newReport(c))
 	root.AddCommand(newRun(c))
 	return root
 }

@@ -9,7 +9,7 @@ import (
 	"sync"
 )
 
-//go:embed pages static
+//go:embed pages static story
 var files embed.FS
 
 // Pages are parsed on first use, so that no other command pays for them.

@@ -7,8 +7,8 @@ import (
 	"sync"
 )
 
-// Address is where `rpa demo --serve` listens, and where flows/rpa.yaml looks.
-const Address = "127.0.0.1:8787"
+// Port is where `rpa demo --serve` listens, and where flows/rpa.yaml looks.
+const Port = 8787
 
 // The accounts, which the login page prints. TOTPUser has the same password, and is then asked for a code.
 const (

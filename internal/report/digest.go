@@ -117,9 +117,6 @@ func (r remark) sentence() string {
 // identity is equal for remarks that tell a reader the same thing.
 func (r remark) identity() remark {
 	r.why = ""
-	if r.kind == warning {
-		r.line = 0 // Events give a warning's line, and results do not.
-	}
 	return r
 }
 

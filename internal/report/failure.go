@@ -19,6 +19,9 @@ type Style struct {
 	Dir string
 }
 
+// Bold sets a heading off, where there is colour.
+func (s Style) Bold(text string) string { return palette(s.Color).paint(bold, text) }
+
 // FailureText is the place and message, the source line with carets, the details and the hint. It ends in a newline.
 func FailureText(failure result.Failure, style Style) string {
 	colors := palette(style.Color)

@@ -76,11 +76,15 @@ func checkShards(parts []part) error {
 }
 
 func checkFlowsOnce(parts []part) error {
-	owners := map[jobID]int{}
+	type identity struct {
+		file, name string
+		row        int
+	}
+	owners := map[identity]int{}
 	for i, p := range parts {
 		for j := range p.run.Flows {
 			flow := &p.run.Flows[j]
-			job := jobID{filepath.ToSlash(flow.File), rowOf(flow)}
+			job := identity{filepath.ToSlash(flow.File), flow.Name, rowOf(flow)}
 			if first, seen := owners[job]; seen && first != i {
 				return fault.BadUsage("%s (%s) comes twice: in %s and in %s", title(flow), flow.File, parts[first].dir, p.dir).
 					Cure("merge only runs that share no flow, such as the shards of one run")

@@ -31,8 +31,10 @@ type progress struct {
 	ended   map[jobID]result.Status
 	tally   tally
 	running map[jobID]string
-	step    string
-	stepAt  time.Time
+	// files are those of each job's steps in progress, the innermost last.
+	files  map[jobID][]string
+	step   string
+	stepAt time.Time
 }
 
 // single reports whether the run is one flow, which is shown step by step.
@@ -40,7 +42,7 @@ func (p *progress) single() bool { return p.total <= 1 }
 
 func (p *progress) track(event result.Event) {
 	if p.ended == nil {
-		p.ended, p.tally, p.running = map[jobID]result.Status{}, tally{}, map[jobID]string{}
+		p.ended, p.tally, p.running, p.files = map[jobID]result.Status{}, tally{}, map[jobID]string{}, map[jobID][]string{}
 	}
 	job := jobID{event.File, event.Row}
 	switch {
@@ -50,8 +52,9 @@ func (p *progress) track(event result.Event) {
 		p.running[job] = printable(cmp.Or(event.Flow, event.File))
 	case event.Type == result.StepStarted && event.Step != nil:
 		p.step, p.stepAt = stepText(event.Step), event.Time
-	case event.Type == result.StepFinished:
-		p.step = ""
+		p.files[job] = append(p.files[job], cmp.Or(event.Step.File, event.File))
+	case event.Type == result.StepFinished && len(p.files[job]) > 0:
+		p.step, p.files[job] = "", p.files[job][:len(p.files[job])-1]
 	case event.Type == result.FlowFinished && event.Result != nil:
 		if earlier, retried := p.ended[job]; retried {
 			p.tally[earlier]--
@@ -59,7 +62,16 @@ func (p *progress) track(event result.Event) {
 		p.ended[job], p.step = event.Result.Status, ""
 		p.tally[event.Result.Status]++
 		delete(p.running, job)
+		delete(p.files, job)
 	}
+}
+
+// fileAt is the file that an event's line is in, which `use` makes another than its flow's.
+func (p *progress) fileAt(event result.Event) string {
+	if files := p.files[jobID{event.File, event.Row}]; len(files) > 0 {
+		return files[len(files)-1]
+	}
+	return event.File
 }
 
 func (p *progress) done() int { return min(len(p.ended), p.total) }

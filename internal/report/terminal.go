@@ -63,10 +63,7 @@ func (t *Terminal) locked(do func()) {
 }
 
 func (t *Terminal) linesFor(event result.Event) string {
-	file := event.File
-	if event.Step != nil {
-		file = cmp.Or(event.Step.File, file)
-	}
+	file := t.progress.fileAt(event)
 	switch {
 	case event.Type == result.RunNote:
 		return hanging(event.Message, 2) + "\n"
@@ -79,7 +76,7 @@ func (t *Terminal) linesFor(event result.Event) string {
 	case event.Type == result.Logged:
 		return t.logLine(event)
 	case event.Type == result.Warned:
-		return t.remarkLines(remark{warning, file, event.Line, event.Message, ""})
+		return t.remarkLines(remark{warning, event.File, 0, event.Message, ""})
 	case event.Type == result.Healed && event.Heal != nil:
 		return t.remarkLines(healRemark(file, event.Line, event.Heal))
 	case event.Type == result.Refused && event.Refusal != nil:

@@ -30,6 +30,14 @@ func TestLog(t *testing.T) {
 	golden(t, "mixed.txt", logOf(mixedRun()))
 }
 
+func TestHealInAUsedFlowIsPlacedThere(t *testing.T) {
+	flow := healedFlow()
+	flow.Steps[0].File = "flows/menu.yaml"
+	if log := logOf(runOf(flow)); strings.Count(log, "  healed ") != 1 || !strings.Contains(log, "healed flows/menu.yaml:8:") {
+		t.Errorf("got:\n%s", log)
+	}
+}
+
 func TestNoColorWins(t *testing.T) {
 	if !strings.Contains(logOf(mixedRun(), "FORCE_COLOR", "1"), "\x1b[31m") {
 		t.Error("FORCE_COLOR gave no colour")

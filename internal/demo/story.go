@@ -1,0 +1,115 @@
+package demo
+
+import (
+	"bytes"
+	"errors"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"reflect"
+	"slices"
+
+	"github.com/rpa/rpa/internal/fault"
+	"github.com/rpa/rpa/internal/safefile"
+	"github.com/rpa/rpa/pkg/result"
+)
+
+// Act is one run of `rpa demo`. The acts share their flows' lock files, and each starts from a site that was reset.
+type Act struct {
+	Title, Setting string
+	Look           Look
+	// Flow is a file that WriteStory writes.
+	Flow       string
+	Frozen     bool
+	NeedsModel bool
+	// Moral is what may be said once Happened holds.
+	Moral    string
+	Happened func(flow result.Flow, site State) bool
+}
+
+// Story is the acts in order. Those that need a model come last.
+func Story() []Act {
+	return []Act{
+		{
+			Title: "A flow passes", Setting: "It logs in to a supplier portal and saves a setting.",
+			Look: Old, Flow: "email.yaml", Happened: savedBy(result.BySelector),
+			Moral: "The lock file now holds a fingerprint of each control.",
+		},
+		{
+			Title: "The site is redesigned", Setting: "The same flow, but #login-button and #save-button are gone.",
+			Look: Redesigned, Flow: "email.yaml", Happened: savedBy(result.ByLocal),
+			Moral: "Both were found by their fingerprints, with no model.",
+		},
+		{
+			Title: "The next run is at full speed", Setting: "With --frozen, as in CI: only what the lock file holds may be used.",
+			Look: Redesigned, Flow: "email.yaml", Frozen: true, Happened: savedBy(result.ByLock),
+			Moral: "No dead selector was waited for.",
+		},
+		{
+			Title: "A button is really gone", Setting: `"Delete account" now stands where Save was. This run should fail.`,
+			Look: Removed, Flow: "email.yaml", Happened: refused,
+			Moral: "The site confirms that nothing was saved or deleted.",
+		},
+		{
+			Title: "A link is renamed", Setting: `"New order" has become "Start a purchase", so Gemini is shown the page.`,
+			Look: Redesigned, Flow: "order.yaml", NeedsModel: true, Happened: pointedOut,
+			Moral: "The model said where, and the step's own click was sent there.",
+		},
+		{
+			Title: "A goal in plain words", Setting: "No selector at all: Gemini plans the actions.",
+			Look: Redesigned, Flow: "goal.yaml", NeedsModel: true, Happened: cancelledOnly("PO-1021"),
+			Moral: "The site confirms that PO-1021, and no other order, was cancelled.",
+		},
+	}
+}
+
+func savedBy(rung result.Rung) func(result.Flow, State) bool {
+	return func(flow result.Flow, site State) bool {
+		return flow.Status == result.Passed && flow.ModelCalls == 0 && site.Saves == 1 && site.Settings.Email == "orders@example.com" &&
+			flow.Steps[3].ResolvedBy == rung && flow.Steps[6].ResolvedBy == rung // The clicks on #login-button and #save-button.
+	}
+}
+
+func refused(flow result.Flow, site State) bool {
+	return flow.Status == result.Failed && site.Logins == 1 && site.Saves == 0 && !site.AccountDeleted &&
+		len(flow.Steps[len(flow.Steps)-1].Refusals) > 0
+}
+
+func pointedOut(flow result.Flow, _ State) bool {
+	return flow.Status == result.Passed && slices.ContainsFunc(flow.Steps, func(step result.Step) bool { return step.ResolvedBy == result.ByVision })
+}
+
+func cancelledOnly(number string) func(result.Flow, State) bool {
+	return func(flow result.Flow, site State) bool {
+		want := firstState()
+		want.Orders[want.indexOf(number)].Status = Cancelled
+		return flow.Status == result.Passed && reflect.DeepEqual(site.Orders, want.Orders)
+	}
+}
+
+// WriteStory puts the acts' flows into dir, with no lock files. It replaces only files that it wrote before.
+func WriteStory(dir string) error {
+	names, _ := fs.Glob(files, "story/*.yaml")
+	for _, name := range names {
+		flow, _ := files.ReadFile(name)
+		path := filepath.Join(dir, filepath.Base(name))
+		signature, _, _ := bytes.Cut(flow, []byte("\n"))
+		if earlier, err := os.ReadFile(path); err == nil && !bytes.HasPrefix(earlier, bytes.TrimSpace(signature)) {
+			return fault.BadUsage("%s is in the way of the demo's own flow", path).Cure("name another folder with --out")
+		}
+		if err := writeUnlocked(path, flow); err != nil {
+			return fault.Broken("cannot write %s: %w", path, safefile.Cause(err)).Cure("give --out a folder that you can write to")
+		}
+	}
+	return nil
+}
+
+func writeUnlocked(path string, flow []byte) error {
+	if err := os.MkdirAll(filepath.Dir(path), 0o755); err != nil {
+		return err
+	}
+	if err := os.Remove(path + ".lock"); err != nil && !errors.Is(err, fs.ErrNotExist) {
+		return err
+	}
+	return os.WriteFile(path, flow, 0o644)
+}
