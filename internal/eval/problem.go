@@ -50,6 +50,8 @@ var syntaxWords = []struct {
 	{regexp.MustCompile(`^compilation failed`), "the expression is too large", "split it over several set steps"},
 	{regexp.MustCompile(`^a map key must.*`), "a key must stand here", `write a record as {name: "value"}`},
 	{regexp.MustCompile(`^Operator \((.*)\) and coalesce.*`), "$1 and ?? cannot be mixed", "put one of them in parentheses"},
+	{regexp.MustCompile(`^invalid number of arguments \(expected (.*), got (.*)\)`), "the number of arguments must be $1, not $2", ""},
+	{regexp.MustCompile(`^cannot use (.*) as argument \(type (.*)\) to call (\w+).*`), "$3 needs $2 here, not $1", ""},
 	{regexp.MustCompile(`^bad number syntax: (.*)`), "$1 is not a number", "put text in quotes"},
 }
 
@@ -62,10 +64,12 @@ func syntaxProblem(source string, err error) *Problem {
 	for _, words := range syntaxWords {
 		if match := words.pattern.FindStringSubmatchIndex(problem.Message); match != nil {
 			problem.Message, problem.Hint = string(words.pattern.ExpandString(nil, words.message, problem.Message, match)), words.hint
-			return problem
+			break
 		}
 	}
-	problem.Message = plainWords(problem.Message)
+	if !strings.Contains(problem.Message, `"`) {
+		problem.Message = plainWords(problem.Message)
+	}
 	return problem
 }
 

@@ -59,8 +59,12 @@ func (ds Diagnostics) tidy(first string) Diagnostics {
 		if _, known := order[d.File]; !known {
 			order[d.File] = len(order)
 		}
-		if !seen[d] {
-			kept, seen[d] = append(kept, d), true
+		key := d
+		if strings.HasPrefix(d.Hint, "did you mean") {
+			key.Message = "" // One typo is one mistake, whichever verbs it reaches.
+		}
+		if !seen[key] {
+			kept, seen[key] = append(kept, d), true
 		}
 	}
 	slices.SortStableFunc(kept, func(a, b Diagnostic) int {

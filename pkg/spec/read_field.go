@@ -67,13 +67,17 @@ func (r *reader) cutByComment(v *Value, name string) bool {
 	if v.style != plain || !strings.HasPrefix(after, " #") {
 		return false
 	}
-	inQuotes := strings.Count(v.Text, `"`)%2 == 1 && strings.Contains(after, `"`)
-	if !inQuotes && (len(after) == len(" #") || strings.ContainsAny(after[2:3], " \t#")) {
+	unfinished := strings.Count(v.Text, `"`)%2 == 1 && strings.Contains(after, `"`) ||
+		strings.Count(v.Text, "(") > strings.Count(v.Text, ")") && strings.Count(after, ")") > strings.Count(after, "(")
+	if !unfinished && (len(after) == len(" #") || strings.ContainsAny(after[2:3], " \t#")) {
 		return false
 	}
 	meant := strings.TrimSpace(v.Text + after[:2] + withoutComment(after[2:]))
-	r.report(v.Pos.src.pos(v.Pos.Line, v.Pos.Col+v.Pos.Width+1, len(after)), `" #" starts a YAML comment, which cuts this value short`,
-		fmt.Sprintf("quote the value: %s: %s; a real comment has a space after its #", name, quote(brief(meant))))
+	hint := fmt.Sprintf("quote the value: %s: %s", name, quote(brief(meant)))
+	if !unfinished {
+		hint += "; a real comment has a space after its #"
+	}
+	r.report(v.Pos.src.pos(v.Pos.Line, v.Pos.Col+v.Pos.Width+1, len(after)), `" #" starts a YAML comment, which cuts this value short`, hint)
 	return true
 }
 

@@ -31,7 +31,6 @@ func (r *reader) object(v *Value, f form, key Pos) *Value {
 	case v.isScalar() && (f.short != "" || inline != nil):
 		field := f.fieldForScalar(v)
 		long.add(field.Name, v.Pos, r.field(v, field, f, key))
-		long.reported = long.Entries[0].Value.reported
 		r.relations(long, f, key)
 	default:
 		r.wrongForm(v, f)
@@ -88,7 +87,9 @@ func (r *reader) keys(long, v *Value, f form) {
 	long.reported = !understood
 	if targetKeys != nil {
 		gathered := &Value{Pos: v.Pos, Kind: KindMap, Shared: v.Shared, Entries: targetKeys}
-		long.add(inline.Name, targetKeys[0].KeyPos, r.targetMap(gathered, understood))
+		read := r.targetMap(gathered, understood)
+		long.add(inline.Name, targetKeys[0].KeyPos, read)
+		long.reported = long.reported || read.reported
 	}
 }
 
@@ -265,6 +266,7 @@ func (r *reader) targetMap(v *Value, understood bool) *Value {
 		if slices.Contains(target.LocatorKeys, entry.Key) {
 			if locator != "" {
 				r.reportShape(entry.KeyPos, fmt.Sprintf("a target has either %s or %s, not both", locator, entry.Key), twoLocatorsHint(locator, entry.Key))
+				long.reported = true // The second may be meant as a key of the verb's that seems to be missing.
 				continue
 			}
 			locator = entry.Key

@@ -96,6 +96,7 @@ func (t *tree) value(node *yaml.Node, depth int, shared bool) *Value {
 	default:
 		v.Text, v.style = node.Value, styleOf(node)
 		v.Kind, v.typed = typeScalar(node)
+		t.refuseRunawayQuote(v)
 	}
 	t.refuseTag(node, v)
 	return v
@@ -130,6 +131,19 @@ func (t *tree) expand(alias *yaml.Node, depth int) *Value {
 		defer func() { t.alias = nil }()
 	}
 	return t.value(alias.Alias, depth, true)
+}
+
+var swallowedKey = regexp.MustCompile(`\s\w+: $`)
+
+// refuseRunawayQuote catches a quote that the opening quote of a later "#id" closes, whose rest is then a comment.
+func (t *tree) refuseRunawayQuote(v *Value) {
+	if v.style != singleQuoted && v.style != doubleQuoted || !strings.HasSuffix(v.Text, ": ") {
+		return
+	}
+	if _, closed := closingQuote(v.Pos.spelling()); !closed && swallowedKey.MatchString(v.Text) {
+		t.report(v.Pos, "this quote is not closed on its line, and swallows the next one", "close it at the end of the value")
+		v.reported = true
+	}
 }
 
 // refuseTag looks at the source, because the parser drops a lone ! without a trace.
@@ -189,7 +203,7 @@ func (t *tree) strayComma(v, key, value *Value) bool {
 	}
 	if !last.Value.reported {
 		meant := wordsUpToNextKey(t.src.from(key.Pos.Line, last.Value.Pos.Col))
-		t.report(key.Pos, fmt.Sprintf("the comma ends the value of %s, and makes %s a key", brief(last.Key), brief(key.Text)),
+		t.report(key.Pos, fmt.Sprintf("the comma ends the value, and makes %q a key", brief(key.Text)),
 			fmt.Sprintf("quote the value: %s: %s", brief(last.Key), quote(brief(meant))))
 		last.Value.reported = true
 	}

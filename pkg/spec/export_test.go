@@ -1,0 +1,34 @@
+package spec
+
+import "github.com/rpa/rpa/internal/eval"
+
+// The language's own fields, for the reference.
+var (
+	FlowFields   = flowFields
+	StepFields   = stepFields
+	TargetFields = targetFields
+)
+
+// LoadText loads a flow that has no file.
+func (l *Loader) LoadText(text string) (*Flow, error) {
+	src, unreadable := decodeSource("flow.yaml", []byte(text))
+	if unreadable != nil {
+		return nil, Diagnostics{*unreadable}
+	}
+	return l.loadSource(src)
+}
+
+// Verdicts gives what the schema and the reader each make of a flow's shape.
+func (l *Loader) Verdicts(text string) (rejection error, misshapen bool, diagnostics Diagnostics) { //nolint:revive,staticcheck // The error is a result.
+	r := newReader(l.grammar, newSource("flow.yaml", text))
+	root := r.parse("")
+	if root == nil || len(r.diagnostics) > 0 {
+		return nil, false, r.diagnostics
+	}
+	rejection = l.flowSchema().Validate(root.Plain())
+	if top := r.document(root, l.grammar.flow); top != nil {
+		r.flow(top)
+		r.checkExpressions(eval.Names{})
+	}
+	return rejection, r.misshapen, r.diagnostics
+}

@@ -1,0 +1,4 @@
+inputs:
+  zip: {}
+steps:
+  - log: ${{ inputs.zip }}
