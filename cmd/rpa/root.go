@@ -50,8 +50,12 @@ func newRoot(c *console) *cobra.Command {
 	root.SetOut(c.stdout)
 	root.SetErr(c.stderr)
 	root.AddCommand(newDemo(c))
+	root.AddCommand(newDoctor(c))
 	root.AddCommand(newGraph(c))
+	root.AddCommand(newInstall(c))
 	root.AddCommand(newReport(c))
 	root.AddCommand(newRun(c))
+	addVersion(root)
+	addCompletions(root)
 	return root
 }

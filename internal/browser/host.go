@@ -21,6 +21,8 @@ type Options struct {
 	Headed bool
 	// Connect is the address of a running Chrome or of a Playwright server, to use instead of launching.
 	Connect string
+	// NoDownload makes a missing browser an error.
+	NoDownload bool
 	// Note is told of slow set-up work. It may be nil.
 	Note func(message string)
 }

@@ -67,8 +67,7 @@ func (p *process) start(ctx context.Context, options Options) (err error) {
 		if err == nil || executable != "" {
 			return browser, err
 		}
-		options.Note("No browser on PATH: fetching Playwright's Chromium (first use only)")
-		if err := downloadBrowser(ctx, dir, options.Headed); err != nil {
+		if err := downloadBrowser(ctx, dir, options); err != nil {
 			return nil, err
 		}
 		return p.launch("", options.Headed)
