@@ -36,6 +36,7 @@ func TestValuesTakeTheDeclaredType(t *testing.T) {
 		{"number", "\u22121\u202f234,5", -1234.5},
 		{"number", "1'234.5", 1234.5},
 		{"number", "1e3", 1000},
+		{"number", "１２．５", 12.5},
 		{"number", "9007199254740993", 9007199254740993},
 		{"number", uint8(3), 3},
 		{"boolean", "YES", true},

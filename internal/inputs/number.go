@@ -6,6 +6,8 @@ import (
 	"strings"
 	"unicode"
 
+	"golang.org/x/text/width"
+
 	"github.com/rpa/rpa/internal/fault"
 	"github.com/rpa/rpa/internal/plain"
 )
@@ -28,7 +30,7 @@ var (
 
 // number reads every spelling that has only one meaning, and a lone point as the decimal mark.
 func number(text string) (any, error) {
-	sign, digits := splitSign(lookAlikes.Replace(text))
+	sign, digits := splitSign(text)
 	if eitherWay.MatchString(digits) {
 		return nil, Ambiguous(text)
 	}
@@ -48,7 +50,7 @@ func number(text string) (any, error) {
 
 // Ambiguous refuses a number whose one mark may set off either thousands or decimals.
 func Ambiguous(text string) *fault.Error {
-	sign, digits := splitSign(lookAlikes.Replace(text))
+	sign, digits := splitSign(text)
 	whole, rest, _ := strings.Cut(strings.ReplaceAll(digits, ",", "."), ".")
 	return fault.BadUsage("%s could mean %s or a number near %s", Quote(text), sign+whole+rest, sign+whole).
 		Cure("write %s, or %s for the decimal", sign+whole+rest, sign+whole+"."+rest+"0")
@@ -57,7 +59,7 @@ func Ambiguous(text string) *fault.Error {
 // splitSign also drops a currency sign, on either side of the minus.
 func splitSign(text string) (sign, digits string) {
 	padding := func(r rune) bool { return unicode.IsSpace(r) || unicode.Is(unicode.Sc, r) }
-	digits = strings.TrimFunc(text, padding)
+	digits = strings.TrimFunc(lookAlikes.Replace(width.Fold.String(text)), padding)
 	if strings.HasPrefix(digits, "-") || strings.HasPrefix(digits, "+") {
 		sign, digits = digits[:1], strings.TrimFunc(digits[1:], padding)
 	}

@@ -23,6 +23,8 @@ type Job struct {
 	Key string
 	// Dir is this attempt's folder, relative to the results folder. The runner makes it.
 	Dir string
+	// Guarded is whether the flow, or one that it uses, marks any step once.
+	Guarded bool
 	// OnOnce is called when a once step's action is about to be sent. The action waits for it, and an error stops the action.
 	OnOnce func(ctx context.Context, stepKey string) error
 }

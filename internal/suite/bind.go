@@ -6,6 +6,7 @@ import (
 
 	"github.com/rpa/rpa/internal/fault"
 	"github.com/rpa/rpa/internal/inputs"
+	"github.com/rpa/rpa/internal/suggest"
 	"github.com/rpa/rpa/pkg/spec"
 )
 
@@ -117,7 +118,7 @@ func (s *settings) refuseUnknownInputs(flows []*spec.Flow) error {
 // oneOf adds the cure for a word that is not among the known ones.
 func oneOf(err *fault.Error, word, plural string, known map[string]bool) *fault.Error {
 	names := slices.Sorted(maps.Keys(known))
-	if near := nearest(word, names); near != "" {
+	if near := suggest.Closest(word, names); near != "" {
 		return err.Cure("did you mean %q?", near)
 	}
 	if len(names) == 0 {

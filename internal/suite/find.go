@@ -14,6 +14,7 @@ import (
 
 	"github.com/rpa/rpa/internal/fault"
 	"github.com/rpa/rpa/internal/journal"
+	"github.com/rpa/rpa/internal/suggest"
 	"github.com/rpa/rpa/pkg/spec"
 )
 
@@ -105,7 +106,7 @@ func noSuchPath(path string) error {
 	}
 	missing := fault.BadUsage("there is no flow or folder at %s", path)
 	for _, name := range []string{filepath.Base(path), filepath.Base(path) + ".yaml"} {
-		if near := nearest(name, neighbours); near != "" {
+		if near := suggest.Closest(name, neighbours); near != "" {
 			return missing.Cure("did you mean %s?", filepath.Join(filepath.Dir(path), near))
 		}
 	}
@@ -221,7 +222,7 @@ func meantAsFlow(path string, verbs []spec.VerbDef) bool {
 		return top.Kind != yaml.SequenceNode || startWithVerbs(top, verbs)
 	}
 	for i := 0; i+1 < len(top.Content); i += 2 {
-		if key := top.Content[i].Value; slices.Contains(flowKeys, key) || nearest(key, flowKeys[:1]) != "" || startWithVerbs(top.Content[i+1], verbs) {
+		if key := top.Content[i].Value; slices.Contains(flowKeys, key) || suggest.Closest(key, flowKeys[:1]) != "" || startWithVerbs(top.Content[i+1], verbs) {
 			return true
 		}
 	}

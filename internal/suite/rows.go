@@ -9,6 +9,7 @@ import (
 
 	"github.com/rpa/rpa/internal/fault"
 	"github.com/rpa/rpa/internal/inputs"
+	"github.com/rpa/rpa/internal/suggest"
 	"github.com/rpa/rpa/internal/table"
 	"github.com/rpa/rpa/pkg/spec"
 )
@@ -66,7 +67,7 @@ func (s *settings) readRows(flow *spec.Flow) (*rows, error) {
 // lookAlike finds a column that is a slip for an input, or, unless the input
 // was given on purpose, a longer name for it such as "Amount (EUR)".
 func (r *rows) lookAlike(input string, stated bool) string {
-	if near := nearest(input, r.Others); near != "" || stated {
+	if near := suggest.Closest(input, r.Others); near != "" || stated {
 		return near
 	}
 	name := table.Fold(input)

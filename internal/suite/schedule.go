@@ -25,9 +25,8 @@ type gate struct {
 
 	mu       sync.Mutex
 	failures int
-	// turn is held by the job that waits for the rate limit, and guards last.
-	turn sync.Mutex
-	last time.Time
+	// last holds the time of the latest start. The job that is next in line takes it out while it waits.
+	last chan time.Time
 }
 
 // stopped is a limit on failures that was reached.
@@ -38,13 +37,11 @@ func (s stopped) Error() string { return string(s) }
 // admit waits until a job may start, and is false if it may not.
 func (r *run) admit() bool {
 	if r.gap > 0 {
-		r.gate.turn.Lock()
-		defer r.gate.turn.Unlock()
 		select {
-		case <-time.After(time.Until(r.gate.last.Add(r.gap))):
-			r.gate.last = time.Now()
+		case <-time.After(time.Until((<-r.gate.last).Add(r.gap))):
 		case <-r.gate.open.Done():
 		}
+		r.gate.last <- time.Now()
 	}
 	return r.gate.open.Err() == nil
 }
@@ -68,6 +65,8 @@ func (r *run) countEnding(status result.Status) {
 
 // schedule runs the tasks in their order. Unless --workers is given, a table's rows go one at a time.
 func (r *run) schedule(ctx context.Context, tasks []task) {
+	r.gate.last = make(chan time.Time, 1)
+	r.gate.last <- time.Time{}
 	var workers errgroup.Group
 	workers.SetLimit(r.workers())
 	for len(tasks) > 0 {
@@ -123,7 +122,7 @@ func followOn(flow, last *result.Flow) {
 // attempt runs a task once, or waits for the attempt that a cluster still has.
 func (r *run) attempt(ctx context.Context, t task, attempt int) (flow result.Flow, ran bool) {
 	var reached atomic.Bool
-	j := job.Job{Flow: t.flow, Inputs: t.inputs(), SessionInputs: t.session, Row: t.row(), Key: t.key()}
+	j := job.Job{Flow: t.flow, Inputs: t.inputs(), SessionInputs: t.session, Row: t.row(), Key: t.key(), Guarded: t.guarded}
 	j.OnOnce = func(_ context.Context, step string) error {
 		if err := r.journal.Reach(t.id(), step); err != nil {
 			r.broke(err)
