@@ -129,3 +129,6 @@ func (f Frame) Origin() string {
 	}
 	return Origin(address)
 }
+
+// URL is the address of the frame's document.
+func (f Frame) URL() string { return f.frame.URL() }

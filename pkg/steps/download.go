@@ -16,6 +16,8 @@ import (
 	"github.com/rpa/rpa/pkg/spec"
 )
 
+const downloadsFolder = "downloads/"
+
 func downloadVerb() Verb {
 	return Verb{
 		Def: spec.VerbDef{
@@ -37,7 +39,7 @@ func downloadVerb() Verb {
 }
 
 func runDownload(ctx context.Context, s *scope.Step) (_ any, err error) {
-	path := "downloads/"
+	path := downloadsFolder
 	if written := s.Spec.Args.Get("path"); written != nil {
 		if path, err = s.Path(ctx, written); err != nil {
 			return nil, err
@@ -54,19 +56,27 @@ func runDownload(ctx context.Context, s *scope.Step) (_ any, err error) {
 	if download == nil {
 		return nil, fault.Failed("the target was clicked, but no download began in %s", s.Timeout)
 	}
+	if path, err = keepDownload(ctx, s, download, path); err != nil {
+		return nil, err
+	}
+	s.Trail.Log("saved " + path)
+	return describeFile(path)
+}
+
+// keepDownload saves to a path or into a folder, and gives the path that was free.
+func keepDownload(ctx context.Context, s *scope.Step, download *browser.Download, path string) (_ string, err error) {
 	if info, err := os.Stat(path); strings.HasSuffix(path, "/") || err == nil && info.IsDir() {
 		path = filepath.Join(path, outfile.SafeName(download.Name))
 	}
 	if path, err = outfile.Claim(path); err != nil {
-		return nil, err
+		return "", err
 	}
 	if err := download.SaveAs(ctx, path); err != nil {
 		_ = os.Remove(path) // The claim is empty, or holds part of a file.
-		return nil, err
+		return "", err
 	}
 	s.Made[path] = true
-	s.Trail.Log("saved " + path)
-	return describeFile(path)
+	return path, nil
 }
 
 func describeFile(path string) (any, error) {

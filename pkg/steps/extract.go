@@ -4,6 +4,7 @@ import (
 	"context"
 
 	"github.com/rpa/rpa/internal/extract"
+	"github.com/rpa/rpa/internal/goal"
 	"github.com/rpa/rpa/internal/scope"
 	"github.com/rpa/rpa/pkg/spec"
 )
@@ -68,5 +69,8 @@ func readingFields(record []spec.Field) []spec.Field {
 }
 
 func runExtract(ctx context.Context, s *scope.Step) (any, error) {
+	if s.Args.Has("ask") {
+		return goal.Ask(ctx, s, s.Args.Text("ask"), s.Args["schema"])
+	}
 	return extract.Run(ctx, s)
 }

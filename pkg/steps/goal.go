@@ -1,6 +1,13 @@
 package steps
 
-import "github.com/rpa/rpa/pkg/spec"
+import (
+	"context"
+
+	"github.com/rpa/rpa/internal/browser"
+	"github.com/rpa/rpa/internal/goal"
+	"github.com/rpa/rpa/internal/scope"
+	"github.com/rpa/rpa/pkg/spec"
+)
 
 func goalVerb() Verb {
 	return Verb{
@@ -26,5 +33,12 @@ func goalVerb() Verb {
 				},
 			},
 		},
+		Run: builtin(runGoal, "task"),
 	}
+}
+
+func runGoal(ctx context.Context, s *scope.Step) (any, error) {
+	return nil, goal.Run(ctx, s, func(ctx context.Context, download *browser.Download) (string, error) {
+		return keepDownload(ctx, s, download, downloadsFolder)
+	})
 }

@@ -1,6 +1,12 @@
 package steps
 
-import "github.com/rpa/rpa/pkg/spec"
+import (
+	"context"
+
+	"github.com/rpa/rpa/internal/goal"
+	"github.com/rpa/rpa/internal/scope"
+	"github.com/rpa/rpa/pkg/spec"
+)
 
 func verifyVerb() Verb {
 	return Verb{
@@ -11,5 +17,8 @@ func verifyVerb() Verb {
 			Short:   "claim",
 			Fields:  bareText("claim", "The claim, in words."),
 		},
+		Run: builtin(func(ctx context.Context, s *scope.Step) (any, error) {
+			return nil, goal.Verify(ctx, s, s.Args.Text("claim"))
+		}),
 	}
 }

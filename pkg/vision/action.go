@@ -53,4 +53,6 @@ type Action struct {
 	Clear, Enter, Accept bool
 	// Confirmed is an action that Gemini flagged and a person allowed.
 	Confirmed bool
+	// Replayable says that the choice rested on neither the date, an order nor the page's data.
+	Replayable bool
 }

@@ -20,6 +20,8 @@ const (
 	longestWait         = 10 * time.Second
 	defaultScrollPixels = 300
 	defaultScrollGrid   = 800
+	// replayableMark is asked for in prompts/computer.txt. Predefined functions take no arguments of ours.
+	replayableMark = " [fixed]"
 )
 
 // functions holds both vocabularies, the forms in Google's ADK sample, and our custom functions.
@@ -103,7 +105,7 @@ func normalize(call *genai.FunctionCall, view View) Action {
 	if args.problem != "" {
 		action = Action{Kind: Invalid, Text: call.Name + ": " + args.problem}
 	}
-	action.Intent = args.optionalText("intent")
+	action.Intent, action.Replayable = strings.CutSuffix(strings.TrimSpace(args.optionalText("intent")), replayableMark)
 	return action
 }
 

@@ -1,0 +1,172 @@
+package goal
+
+import (
+	"context"
+	"encoding/json"
+	"slices"
+	"strconv"
+	"strings"
+	"unicode"
+
+	"github.com/rpa/rpa/internal/browser"
+	"github.com/rpa/rpa/internal/derive"
+	"github.com/rpa/rpa/internal/target"
+)
+
+// draft is a step that is recorded once its action has gone through. It is begun before, while its element is still there.
+type draft struct {
+	recorder *recorder
+	verb     string
+	pairs    []string
+	facts    elementFacts
+}
+
+type elementFacts struct {
+	Password, Empty bool
+	// RowKind is a selector for the table row, list item or card that holds the element, and RowText that one's text.
+	RowKind, RowText string
+}
+
+const readFacts = `(element, _, rpa) => {
+	const kinds = ["tr", "[role=row]", "li", "[role=listitem]", "article"];
+	const row = element.closest(kinds.join());
+	return {
+		password: element.matches("input[type=password]"), empty: !(element.value ?? element.textContent),
+		rowKind: kinds.find((kind) => row?.matches(kind)), rowText: row && rpa.textOf(row),
+	};
+}`
+
+func (r *recorder) step(verb string) *draft { return &draft{recorder: r, verb: verb} }
+
+func (r *recorder) stepOn(ctx context.Context, element *browser.Element, verb string) *draft {
+	step := r.step(verb)
+	if !r.active() {
+		return step
+	}
+	locator, named := r.locatorFor(ctx, element, verb)
+	if named = named && element.Evaluate(ctx, readFacts, nil, &step.facts) == nil; named {
+		locator, named = r.anchored(ctx, element, locator, step.facts)
+	}
+	if !named {
+		r.veto("no locator names " + element.String() + " but by its position")
+		return step
+	}
+	step.pairs = r.targetTemplate(locator, slices.Contains([]string{"fill", "type", "select", "upload"}, verb)).Pairs()
+	return step
+}
+
+func (r *recorder) locatorFor(ctx context.Context, element *browser.Element, verb string) (target.Target, bool) {
+	found, err := derive.For(ctx, element, derive.Rules{Redactor: r.run.Redactor, Vouched: []string{r.words.text, r.row}, Hidden: verb == "upload"})
+	locator := found.Template
+	// The next run's value may be part of another element's name, as PO-100 is of PO-1004.
+	if err == nil && !locator.Exact && r.holdsValue(locator.Name+locator.Label+locator.Text+locator.Alt+locator.Title) {
+		locator.Exact = true
+		return locator, r.finds(ctx, locator, element)
+	}
+	return locator, err == nil
+}
+
+func (r *recorder) finds(ctx context.Context, locator target.Target, element *browser.Element) bool {
+	found, err := r.run.Page.Find(ctx, locator, browser.Query{})
+	return err == nil && found.Count == 1 && found.Elements[0].Is(element)
+}
+
+// anchored ties a locator to the row that was meant. Today's only Cancel button is tomorrow another order's.
+func (r *recorder) anchored(ctx context.Context, element *browser.Element, locator target.Target, facts elementFacts) (target.Target, bool) {
+	key := r.rowKey(element, facts.RowText)
+	if key == "" {
+		return locator, true
+	}
+	quoted, _ := json.Marshal(key) //nolint:errchkjson // A string always encodes.
+	rows := []target.Target{{Selector: facts.RowKind + ":has(:text-is(" + string(quoted) + "))"}}
+	// Part of a text is good enough only for words that never change: PO-100 is part of PO-1004.
+	if !r.holdsValue(key) {
+		rows = append(rows, target.Target{Selector: facts.RowKind, HasText: key})
+	}
+	for _, row := range rows {
+		inRow := target.Target{Role: element.Role, Name: element.Name, Exact: true, Within: &row, Frame: locator.Frames()}
+		if facts.RowKind != "" && inRow.Role != "" && inRow.Name != "" && r.finds(ctx, inRow, element) {
+			return inRow, true
+		}
+	}
+	return locator, locator.Within != nil && !r.holdsValue(key) && hasWords(locator.String(), key)
+}
+
+// rowKey is the words of the goal that pick the element's row, or else the model's, or nothing.
+func (r *recorder) rowKey(element *browser.Element, rowText string) string {
+	var keys []string
+	for _, value := range r.words.values {
+		keys = append(keys, value.Text)
+	}
+	keys = append(keys, r.row)
+	for i, word := range strings.Fields(r.words.literal) {
+		word = strings.TrimFunc(word, unicode.IsPunct)
+		if strings.ContainsFunc(word, unicode.IsDigit) || i > 0 && strings.ContainsFunc(word, unicode.IsUpper) {
+			keys = append(keys, word)
+		}
+	}
+	for _, key := range keys {
+		if hasWords(rowText, key) && !hasWords(element.Name, key) || key != "" && key == r.row {
+			return key
+		}
+	}
+	return ""
+}
+
+// typingStep is a fill where the field ends up with this text alone.
+func (r *recorder) typingStep(ctx context.Context, field focused, clears bool) *draft {
+	if !field.takesText {
+		r.veto("it typed outside a text field")
+	}
+	step := r.stepOn(ctx, field.Element, "fill")
+	if !clears && !step.facts.Empty {
+		r.veto("it typed into the middle of what a field held")
+	}
+	return step
+}
+
+func (d *draft) typing(pieces []piece) {
+	text := ""
+	for _, piece := range pieces {
+		if piece.expr != "" {
+			text += placeholder(piece.expr)
+			continue
+		}
+		template := d.recorder.typedTemplate(piece.words)
+		if d.facts.Password && strings.TrimSpace(placeholders.ReplaceAllString(template, "")) != "" {
+			d.recorder.veto("it typed into a password field what is not a secret")
+		}
+		text += template
+	}
+	d.pairs = append(d.pairs, "value: "+target.Scalar(text))
+}
+
+func (d *draft) choosing(key string, values []string) {
+	written := make([]string, len(values))
+	for i, value := range values {
+		written[i] = target.Scalar(d.recorder.template(value))
+	}
+	list := strings.Join(written, ", ")
+	if len(written) > 1 {
+		list = "[" + list + "]"
+	}
+	d.pairs = append(d.pairs, key+": "+list)
+}
+
+func (d *draft) pressing(key string) {
+	if len(key) == 1 {
+		d.recorder.veto("it typed key by key")
+	}
+	d.pairs = append(d.pairs, "key: "+target.Scalar(key))
+}
+
+func (d *draft) clicking(button string, count int) {
+	if button != "left" {
+		d.pairs = append(d.pairs, "button: "+button)
+	}
+	if count > 1 {
+		d.pairs = append(d.pairs, "count: "+strconv.Itoa(count))
+	}
+}
+
+func (d *draft) done() { d.recorder.add(d.verb + ": {" + strings.Join(d.pairs, ", ") + "}") }

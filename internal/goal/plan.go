@@ -1,0 +1,204 @@
+package goal
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/rpa/rpa/internal/browser"
+	"github.com/rpa/rpa/internal/fault"
+	"github.com/rpa/rpa/pkg/vision"
+)
+
+const (
+	// idleLimit is how many plans in a row may get nothing done before labels are given up.
+	idleLimit = 2
+	planWait  = time.Second
+)
+
+// byPlans asks for plan after plan. It gives false only in auto mode, where the pointer is to take over.
+func (g *pursuit) byPlans(ctx context.Context) (bool, error) {
+	for idle := 0; ; {
+		plan, view, err := g.nextPlan(ctx)
+		if err != nil {
+			return false, err
+		}
+		// Waiting for a slow page is no loop.
+		if describeSteps(plan.Steps) != "wait" && g.timesChosen(withoutReasons(plan.Steps), view) > 1 && (idle > 0 || len(plan.Steps) > 0) {
+			return false, g.stuck(plan, idle > 0)
+		}
+		done, reached, err := g.follow(ctx, plan)
+		if reached || err != nil {
+			return reached, err
+		}
+		if idle++; done > 0 {
+			idle = 0
+		}
+		if plan.NeedsPointer && done == len(plan.Steps) || idle >= idleLimit && (g.mayPoint() || len(plan.Steps) == 0) {
+			return false, g.stuck(plan, true)
+		}
+	}
+}
+
+func (g *pursuit) mayPoint() bool { return g.Args.Text("mode") == "auto" }
+
+func (g *pursuit) nextPlan(ctx context.Context) (plan vision.Plan, view vision.View, err error) {
+	if err := g.takeTurn(); err != nil {
+		return plan, view, err
+	}
+	if view, err = g.look(ctx, outlined); err != nil {
+		return plan, view, err
+	}
+	if plan, err = g.Model.Plan(ctx, g.task(), view); err == nil {
+		g.Trail.Log("plan: " + plan.Rationale)
+		g.recorder.hearPlan(plan)
+	}
+	return plan, view, err
+}
+
+// stuck is the end of planning. It is no error where labels were what failed and the pointer may be used.
+func (g *pursuit) stuck(plan vision.Plan, labelsFailed bool) error {
+	switch {
+	case labelsFailed && g.mayPoint():
+		return nil
+	case plan.NeedsPointer:
+		return g.notReached("the goal needs more than labels can reach").With("model", plan.Rationale).Cure("use mode: auto or mode: computer")
+	case len(plan.Steps) == 0:
+		return g.stopped(plan.Rationale)
+	}
+	return g.loops(describeSteps(plan.Steps))
+}
+
+func (g *pursuit) stopped(said string) error {
+	return g.notReached("the model stopped, but the goal is not reached").With("model", said)
+}
+
+// follow carries out a plan up to its first failure, and says how many of its steps went through.
+func (g *pursuit) follow(ctx context.Context, plan vision.Plan) (done int, reached bool, err error) {
+	for ; done < len(plan.Steps); done++ {
+		step := plan.Steps[done]
+		// Filling in a form leads nowhere, so the page need not settle between its fields.
+		midForm := step.Verb == "fill" && done+1 < len(plan.Steps)
+		problem, notes, err := g.attempt(ctx, !midForm, func() error { return g.takeStep(ctx, step) })
+		if err != nil {
+			return done, false, err
+		}
+		if g.report(describeStep(step), step.Rationale, problem, notes); problem != "" {
+			break
+		}
+	}
+	if done < len(plan.Steps) || plan.Unfinished || plan.NeedsPointer {
+		reached, err = g.holdsNow(ctx)
+		return done, reached, err
+	}
+	if reached, err = g.reached(ctx); !reached && err == nil {
+		g.history = append(g.history, "The goal was then not reached: "+g.shortfall)
+	}
+	return done, reached, err
+}
+
+func describeStep(step vision.PlanStep) string {
+	words := strings.TrimSpace(step.Verb + " " + step.Role)
+	for _, part := range [][2]string{{" ", step.Label}, {" in the row ", step.Row}} {
+		if part[1] != "" {
+			words += fmt.Sprintf("%s%q", part[0], part[1])
+		}
+	}
+	// What is typed is never logged. The next outline shows it.
+	if step.Value != "" && !slices.Contains([]string{"fill", "wait", "accept_dialog"}, step.Verb) {
+		words += fmt.Sprintf(" with %q", step.Value)
+	}
+	return words
+}
+
+func describeSteps(steps []vision.PlanStep) string {
+	words := make([]string, len(steps))
+	for i, step := range steps {
+		words[i] = describeStep(step)
+	}
+	return strings.Join(words, ", ")
+}
+
+func withoutReasons(steps []vision.PlanStep) []vision.PlanStep {
+	bare := slices.Clone(steps)
+	for i := range bare {
+		bare[i].Rationale = ""
+	}
+	return bare
+}
+
+func (g *pursuit) takeStep(ctx context.Context, step vision.PlanStep) error {
+	if step.Problem != "" {
+		return errors.New(step.Problem)
+	}
+	switch step.Verb {
+	case "wait":
+		return browser.Pause(ctx, planWait)
+	case "navigate":
+		return g.navigate(ctx, step.Value)
+	case "back":
+		return g.goBack(ctx)
+	case "accept_dialog", "dismiss_dialog":
+		return g.answerNextDialog(ctx, step.Verb == "accept_dialog", step.Value)
+	case "scroll":
+		if step.Label == "" {
+			g.recorder.add(scrollStep(step.Value, 0))
+			return g.Page.Scroll(ctx, step.Value, 0, nil)
+		}
+	case "press":
+		if step.Label == "" {
+			return g.pressKey(ctx, step.Value)
+		}
+	}
+	name := browser.Name{Role: step.Role, Label: step.Label, Row: step.Row}
+	return g.onNamed(ctx, name, func(element *browser.Element) error {
+		g.recorder.row = step.Row
+		defer func() { g.recorder.row = "" }()
+		return g.perform(ctx, element, browser.Kind(step.Verb), step.Value)
+	})
+}
+
+// onNamed waits for an element that is not ready, but not for one that the settled page lacks: the next plan can do better.
+func (g *pursuit) onNamed(ctx context.Context, name browser.Name, use func(*browser.Element) error) error {
+	var notReady *browser.NotReady
+	done, err := browser.Poll(ctx, g.Timeout, func() (bool, error) {
+		if err := g.Handlers(ctx); err != nil {
+			return false, halt{err}
+		}
+		element, err := g.named(ctx, name)
+		if err == nil {
+			err = use(element)
+		}
+		if errors.As(err, &notReady) {
+			return false, nil
+		}
+		return true, err
+	})
+	if err == nil && !done {
+		return notReady.Failure
+	}
+	return err
+}
+
+func (g *pursuit) named(ctx context.Context, name browser.Name) (*browser.Element, error) {
+	found, err := g.Page.Named(ctx, name)
+	if err == nil && len(found) == 0 {
+		if err = g.Page.Settle(ctx); err == nil {
+			found, err = g.Page.Named(ctx, name)
+		}
+	}
+	switch {
+	case err != nil:
+		return nil, err
+	case len(found) == 0 && name.Row != "":
+		return nil, fault.Failed("no element of that label stands in a row that holds those words")
+	case len(found) == 0:
+		return nil, fault.Failed("no visible element has that label")
+	case len(found) > 1:
+		return nil, fault.Failed("%d elements fit; give as row some words that only the wanted one's row holds", len(found))
+	}
+	return found[0], nil
+}

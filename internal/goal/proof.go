@@ -1,0 +1,151 @@
+package goal
+
+import (
+	"context"
+	"fmt"
+	"slices"
+
+	"github.com/rpa/rpa/internal/browser"
+	"github.com/rpa/rpa/internal/fault"
+	"github.com/rpa/rpa/internal/scope"
+	"github.com/rpa/rpa/pkg/vision"
+)
+
+// proof is what can show that a goal is reached.
+type proof struct {
+	until string
+	// untilDecides is false where there is no until, or it held from the start.
+	untilDecides bool
+	// before is the page's text when the goal began.
+	before browser.Legible
+	// waitedAt is how much input had been sent when until was last waited for in vain.
+	waitedAt int
+	// confirming is the text that a verdict quoted, where it was new.
+	confirming string
+}
+
+func newProof(ctx context.Context, s *scope.Step) (p *proof, err error) {
+	p = &proof{waitedAt: -1}
+	if s.Spec.Until != nil {
+		p.until = s.Spec.Until.Text
+		unmet, err := expect(ctx, s, p.until, false)
+		if err != nil {
+			return nil, err
+		}
+		// Otherwise the runner still checks it after the step.
+		if p.untilDecides = unmet != ""; p.untilDecides {
+			s.UntilChecked = true
+			return p, nil
+		}
+		s.Trail.Warn(fmt.Sprintf("the until of the goal on line %d held before anything was done, so it confirms nothing and the model judges", s.Spec.Pos.Line))
+	}
+	p.before, err = legible(ctx, s)
+	return p, err
+}
+
+// expect says why a condition does not hold, or nothing.
+func expect(ctx context.Context, s *scope.Step, condition string, wait bool) (unmet string, err error) {
+	if wait {
+		return setback(ctx, s.Expect(ctx, condition))
+	}
+	verdict, err := s.Eval.Condition(ctx, condition)
+	if err == nil && !verdict.Holds {
+		return condition + " does not hold", nil
+	}
+	return setback(ctx, err)
+}
+
+func legible(ctx context.Context, s *scope.Step) (browser.Legible, error) {
+	return browser.Steadily(ctx, func() (browser.Legible, error) { return s.Page.Legible(ctx) })
+}
+
+// holdsNow looks once at an until, which costs no call, while the model has more to do.
+func (g *pursuit) holdsNow(ctx context.Context) (bool, error) {
+	if !g.proof.untilDecides {
+		return false, nil
+	}
+	unmet, err := expect(ctx, g.Step, g.proof.until, false)
+	if unmet != "" || err != nil {
+		return false, err
+	}
+	return true, g.watch.check()
+}
+
+// reached puts the model's claim that it has finished to the test. Where that fails, shortfall says why.
+func (g *pursuit) reached(ctx context.Context) (bool, error) {
+	if !g.proof.untilDecides {
+		return g.judged(ctx)
+	}
+	unmet, err := expect(ctx, g.Step, g.proof.until, g.proof.waitedAt != g.Page.Sent())
+	if err != nil {
+		return false, err
+	}
+	// A slow page may have gone on meanwhile.
+	if err := g.watch.check(); unmet == "" || err != nil {
+		return err == nil, err
+	}
+	if g.proof.waitedAt != g.Page.Sent() || g.shortfall == "" {
+		g.shortfall = "until: " + unmet
+	}
+	g.proof.waitedAt = g.Page.Sent()
+	return false, g.Page.Settle(ctx)
+}
+
+func (g *pursuit) judged(ctx context.Context) (bool, error) {
+	verdict, now, err := checkedVerdict(ctx, g.Step, func(objection string) (vision.Verdict, error) {
+		view, err := g.look(ctx, outlined)
+		if err != nil {
+			return vision.Verdict{}, err
+		}
+		task := g.task()
+		if objection != "" {
+			task.History = append(slices.Clip(task.History), objection)
+		}
+		return g.Model.Judge(ctx, task, view)
+	})
+	if err != nil {
+		return false, err
+	}
+	if !verdict.Succeeded {
+		g.shortfall = "the verdict was no: " + verdict.Rationale
+		return false, nil
+	}
+	quote := verdict.ConfirmingText
+	if hasWords(now.Prose, quote) && !hasWords(g.proof.before.Prose, quote) {
+		g.proof.confirming = quote
+	}
+	g.Trail.Step().ModelJudged = g.proof.confirming == ""
+	g.recorder.hearVerdict(verdict)
+	return true, nil
+}
+
+// checkedVerdict gives a yes only if what it quotes is on the page, which it gives too. A misquote may be put right
+// once. It never leads to more actions: the task may well be done, and must not be done twice.
+func checkedVerdict(ctx context.Context, s *scope.Step, judge func(objection string) (vision.Verdict, error)) (vision.Verdict, browser.Legible, error) {
+	misquoted := ""
+	for objection := ""; ; {
+		verdict, err := judge(objection)
+		if err != nil {
+			return verdict, browser.Legible{}, err
+		}
+		quote := verdict.ConfirmingText
+		now, err := legible(ctx, s)
+		borneOut := hasWords(now.Prose, quote) || hasWords(now.Fields, quote)
+		switch {
+		case err != nil:
+			return verdict, now, err
+		case !verdict.Succeeded:
+			s.Trail.Log("verdict: no. " + verdict.Rationale)
+			return verdict, now, nil
+		case borneOut || quote == "" && misquoted == "":
+			s.Trail.Log(fmt.Sprintf("verdict: yes, by %q. %s", quote, verdict.Rationale))
+			return verdict, now, nil
+		case misquoted != "":
+			return verdict, now, fault.Failed("the model said yes, but its confirming text is not on the page").
+				With("quoted", fmt.Sprintf("%q", misquoted)).With("model", verdict.Rationale).
+				Cure("check the page with an expression instead: until beside a goal, or an assert step")
+		}
+		misquoted = quote
+		objection = fmt.Sprintf("An earlier verdict quoted %q, which is not on the page. Copy words from the outline exactly, or say no.", quote)
+	}
+}

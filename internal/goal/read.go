@@ -1,0 +1,59 @@
+package goal
+
+import (
+	"context"
+	"strings"
+
+	"github.com/rpa/rpa/internal/fault"
+	"github.com/rpa/rpa/internal/scope"
+	"github.com/rpa/rpa/pkg/result"
+	"github.com/rpa/rpa/pkg/vision"
+)
+
+// Verify has the model judge a claim about the page.
+func Verify(ctx context.Context, s *scope.Step, claim string) error {
+	if err := needModel(s, "verify needs a model"); err != nil {
+		return err
+	}
+	verdict, _, err := checkedVerdict(ctx, s, func(objection string) (vision.Verdict, error) {
+		view, err := settledView(ctx, s)
+		if err != nil {
+			return vision.Verdict{}, err
+		}
+		return s.Model.Verify(ctx, strings.TrimSpace(claim+"\n"+objection), view)
+	})
+	if err != nil {
+		return err
+	}
+	if !verdict.Succeeded {
+		return fault.Failed("the model judged the claim to be false").With("claim", claim).With("model", verdict.Rationale)
+	}
+	s.Trail.Step().ModelJudged = verdict.ConfirmingText == ""
+	return nil
+}
+
+// Ask has the model answer a question about the page, in the shape of a JSON Schema if one is given.
+func Ask(ctx context.Context, s *scope.Step, question string, schema any) (any, error) {
+	if err := needModel(s, "extract with ask needs a model"); err != nil {
+		return nil, err
+	}
+	view, err := settledView(ctx, s)
+	if err != nil {
+		return nil, err
+	}
+	answer, err := s.Model.Ask(ctx, question, schema, view)
+	if err == nil {
+		s.Trail.Step().ResolvedBy = result.ByVision
+	}
+	return answer, err
+}
+
+func settledView(ctx context.Context, s *scope.Step) (vision.View, error) {
+	if err := s.Handlers(ctx); err != nil {
+		return vision.View{}, err
+	}
+	if err := s.Page.Settle(ctx); err != nil {
+		return vision.View{}, err
+	}
+	return outlined(ctx, s)
+}

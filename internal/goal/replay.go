@@ -1,0 +1,178 @@
+package goal
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"net/http"
+
+	"github.com/rpa/rpa/internal/browser"
+	"github.com/rpa/rpa/internal/fault"
+	"github.com/rpa/rpa/internal/locate"
+	"github.com/rpa/rpa/internal/lock"
+	"github.com/rpa/rpa/internal/scope"
+	"github.com/rpa/rpa/pkg/result"
+	"github.com/rpa/rpa/pkg/spec"
+)
+
+const forgetCure = "if the site has changed, drop the recording with `rpa heal --forget`, and the next run makes a new one"
+
+var errGone = errors.New("nothing visible matched")
+
+// recordingFor gives nil too where the until that was the recording's postcondition has been removed.
+func recordingFor(s *scope.Step, site lock.Origin) *lock.Goal {
+	recording := s.Lock.Goal(s.Spec, site)
+	if recording == nil || !s.Args.Bool("replay") || recording.ConfirmingText == "" && s.Spec.Until == nil {
+		return nil
+	}
+	return recording
+}
+
+// replay runs a recording. It gives false and no error where the model is to take over.
+func (g *pursuit) replay(ctx context.Context, recording *lock.Goal) (bool, error) {
+	confirming, err := g.Eval.RenderText(ctx, recording.ConfirmingText)
+	if err != nil {
+		return false, err
+	}
+	provable := g.proof.untilDecides || confirming != "" && !hasWords(g.proof.before.Prose, confirming)
+	if !provable {
+		if err := needModel(g.Step, "the recorded goal's postcondition holds before anything is done, so a verdict needs a model"); err != nil {
+			return false, err
+		}
+	}
+	broken, breakage := g.runRecorded(ctx, recording.Steps)
+	if _, err := setback(ctx, breakage); err != nil {
+		return false, err
+	}
+	g.Trail.Step().ResolvedBy = result.ByLock
+	if breakage == nil || provable {
+		if reached, err := g.confirmReplay(ctx, provable, confirming); reached || err != nil {
+			return reached, err
+		}
+	}
+	if breakage == nil {
+		return false, g.notReached("the recorded goal was replayed, but its postcondition does not hold").Cure(forgetCure)
+	}
+	return false, g.handOver(ctx, broken, breakage)
+}
+
+// runRecorded gives the step that broke, and why.
+func (g *pursuit) runRecorded(ctx context.Context, steps []lock.GoalStep) (string, error) {
+	for _, text := range steps {
+		err := g.runRecordedStep(ctx, string(text))
+		if strayed := g.watch.check(); strayed != nil {
+			return "", strayed
+		}
+		if err != nil {
+			return string(text), err
+		}
+		g.tell("replayed: %s", text)
+		g.recorder.add(string(text))
+	}
+	return "", nil
+}
+
+func (g *pursuit) runRecordedStep(ctx context.Context, text string) error {
+	loader, err := g.Loader()
+	if err != nil {
+		return halt{err}
+	}
+	step, err := loader.ParseStep(g.Spec.Pos.File, text)
+	if err != nil || !recordable[step.Verb] {
+		return halt{fault.Failed("the lock file's recording of this goal holds a step that cannot be replayed").With("step", text).Cure(forgetCure)}
+	}
+	if err := g.vetRecorded(ctx, step); err != nil {
+		return err
+	}
+	if err := g.RunStep(ctx, step, g.Timeout); err != nil {
+		return fault.From(err)
+	}
+	// The model saw a settled page after each of these, and chose the next step on it.
+	if step.Verb == "fill" || step.Verb == "dialog" {
+		return nil
+	}
+	return g.Page.Settle(ctx)
+}
+
+// vetRecorded waits for a step's target, and holds the step to the same guards as the model.
+func (g *pursuit) vetRecorded(ctx context.Context, step *spec.Step) error {
+	if address := step.Args.Get("url"); address != nil {
+		absolute, err := g.Address(address.Text)
+		if err == nil {
+			_, err = g.watch.address(absolute)
+		}
+		return errors.Join(err, g.words.secrets.refuse(address.Text, "an address"))
+	}
+	written := step.Args.Get("target")
+	if written == nil {
+		return nil
+	}
+	wanted, err := g.Eval.ResolveTarget(ctx, written.Spelled())
+	if err != nil {
+		return err
+	}
+	var query browser.Query
+	if step.Verb == "upload" {
+		query.Among = browser.All
+	}
+	var matches browser.Matches
+	found, err := g.Await(ctx, func() (found bool, err error) {
+		matches, err = g.Page.Find(ctx, wanted.Target, query)
+		return matches.Count > 0, err
+	})
+	switch value := step.Args.Get("value"); {
+	case err != nil:
+		return err
+	case !found:
+		return fault.Failed("%w in %s", errGone, g.Timeout)
+	case value != nil:
+		var pieces []piece
+		if pieces, err = g.words.secrets.split(value.Text); err == nil {
+			_, err = g.words.secrets.reveal(ctx, matches.Elements[0], pieces...)
+		}
+	}
+	return err
+}
+
+func (g *pursuit) confirmReplay(ctx context.Context, provable bool, confirming string) (reached bool, err error) {
+	if g.proof.untilDecides || !provable {
+		reached, err = g.reached(ctx)
+	} else {
+		g.shortfall = fmt.Sprintf("the page did not come to show %q in %s", confirming, g.Timeout)
+		reached, err = g.Await(ctx, func() (bool, error) {
+			now, err := g.Page.Legible(ctx)
+			return hasWords(now.Prose, confirming), err
+		})
+	}
+	if err != nil {
+		return false, err
+	}
+	_, err = g.watch.keepDownloads(ctx)
+	return reached, errors.Join(err, g.watch.check())
+}
+
+// handOver lets the model go on from a recorded step whose target is gone. After any other failure
+// that step may have taken effect, or the page is not one to work on.
+func (g *pursuit) handOver(ctx context.Context, step string, breakage error) error {
+	cause := fault.From(breakage)
+	failure := fault.Failed("the recorded goal broke: %s", cause.Message).With("step", step).Cure(forgetCure)
+	failure.Details = append(failure.Details, cause.Details...)
+	status, err := g.Page.Status(ctx)
+	switch {
+	case err != nil:
+		return err
+	case !errors.Is(breakage, errGone):
+		return failure
+	case status >= http.StatusBadRequest:
+		return failure.With("vision", "not tried on an error page").Cure("the site answered with HTTP %d", status)
+	case g.Frozen:
+		return failure.With("vision", "not tried under --frozen").Cure("run once without --frozen, and commit the lock file")
+	case g.Fallback != locate.Auto:
+		return failure.With("vision", "not tried, since fallback is "+string(g.Fallback))
+	case !g.HasKey:
+		return failure.With("vision", "not tried; GEMINI_API_KEY would let the model take over").Cure("set GEMINI_API_KEY and run again")
+	}
+	g.tell("failed: %s: its target is no longer there", step)
+	g.brokenStep, g.shortfall = step, ""
+	return nil
+}

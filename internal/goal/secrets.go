@@ -1,0 +1,125 @@
+package goal
+
+import (
+	"context"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/rpa/rpa/internal/browser"
+	"github.com/rpa/rpa/internal/fault"
+	"github.com/rpa/rpa/internal/scope"
+)
+
+var (
+	namesSecret  = regexp.MustCompile(`\bsecrets\s*(?:\??\.\s*|\[\s*["'])([\w*-]+)`)
+	placeholders = regexp.MustCompile(`\$?\{\{\s*(.*?)\s*\}\}`)
+)
+
+// secrets are those that a goal names. The model only ever holds their placeholders.
+type secrets struct {
+	step *scope.Step
+	// home is the origin where the goal began.
+	home string
+	// exprs are the goal's expressions, by each spelling that the model may have seen.
+	exprs map[string]string
+}
+
+func newSecrets(s *scope.Step) *secrets {
+	return &secrets{step: s, home: browser.Origin(s.Page.URL()), exprs: map[string]string{}}
+}
+
+func withoutSpaces(text string) string { return strings.Join(strings.Fields(text), "") }
+
+// name admits an expression, and gives its placeholder.
+func (s *secrets) name(expr string) string {
+	s.exprs[withoutSpaces(expr)] = expr
+	// A secret whose value is "password" has its own name redacted on the way to the model.
+	s.exprs[withoutSpaces(s.step.Redactor.Text(expr))] = expr
+	return placeholder(expr)
+}
+
+// piece is part of a text that the model wants typed: its own words, or a secret's expression.
+type piece struct{ words, expr string }
+
+// split refuses a text that reaches for a secret in any way but through one of the goal's placeholders.
+func (s *secrets) split(text string) ([]piece, error) {
+	var pieces []piece
+	done := 0
+	for _, at := range placeholders.FindAllStringSubmatchIndex(text, -1) {
+		written := text[at[2]:at[3]]
+		if expr, named := s.exprs[withoutSpaces(written)]; named {
+			pieces = append(pieces, piece{words: text[done:at[0]]}, piece{expr: expr})
+			done = at[1]
+		} else if namesSecret.MatchString(written) {
+			return nil, halt{fault.Failed("the model tried to type the secret %s, which its goal does not name", placeholder(written)).
+				Cure("nothing was typed; if the goal needs that secret, put %s into its text", placeholder(written))}
+		}
+	}
+	pieces = append(pieces, piece{words: text[done:]})
+	for _, piece := range pieces {
+		if s.step.Redactor.Text(piece.words) != piece.words {
+			return nil, halt{fault.Failed("the model tried to type the value of a secret, which its goal does not name that way").
+				Cure("nothing was typed; hide where the page shows that value with vision.mask")}
+		}
+	}
+	return slices.DeleteFunc(pieces, func(p piece) bool { return p == piece{} }), nil
+}
+
+// refuse is for text that is not typed into a field, such as an address.
+func (s *secrets) refuse(text, where string) error {
+	pieces, err := s.split(text)
+	if slices.ContainsFunc(pieces, func(p piece) bool { return p.expr != "" }) {
+		return halt{fault.Failed("the model tried to put a secret into %s, and may only type one into a field", where).
+			Cure("write that action as an ordinary step")}
+	}
+	return err
+}
+
+// reveal gives the text to type into an element. A secret is evaluated only now, so that a one-time code is fresh.
+func (s *secrets) reveal(ctx context.Context, into *browser.Element, pieces ...piece) (string, error) {
+	var text strings.Builder
+	for _, piece := range pieces {
+		text.WriteString(piece.words)
+		if piece.expr == "" {
+			continue
+		}
+		origin := into.Frame.Origin()
+		if allowed := s.originsOf(piece.expr); !slices.Contains(allowed, origin) {
+			return "", halt{fault.Failed("the goal tried to type the secret %s into a page of another origin", placeholder(piece.expr)).
+				With("origin", origin).With("allowed", strings.Join(allowed, ", ")).
+				Cure("nothing was typed; if that site should get it, add its origin to the secret's origins")}
+		}
+		value, err := s.step.Eval.RenderText(ctx, placeholder(piece.expr))
+		if err != nil {
+			return "", halt{err}
+		}
+		text.WriteString(value)
+	}
+	return text.String(), nil
+}
+
+// originsOf gives the origins that every secret in the expression may go to. One that lists none stays at home.
+func (s *secrets) originsOf(expr string) []string {
+	var allowed []string
+	for i, match := range namesSecret.FindAllStringSubmatch(expr, -1) {
+		own := s.listedOrigins(match[1])
+		if i > 0 {
+			own = slices.DeleteFunc(own, func(origin string) bool { return !slices.Contains(allowed, origin) })
+		}
+		allowed = own
+	}
+	if allowed == nil {
+		return []string{s.home}
+	}
+	return allowed
+}
+
+func (s *secrets) listedOrigins(name string) []string {
+	for _, secret := range s.step.File.Secrets {
+		if secret.Name == name && len(secret.Origins) > 0 {
+			return originsIn(secret.Origins)
+		}
+	}
+	return []string{s.home}
+}

@@ -1,0 +1,54 @@
+package goal
+
+import (
+	"context"
+
+	"github.com/rpa/rpa/internal/browser"
+	"github.com/rpa/rpa/internal/scope"
+	"github.com/rpa/rpa/pkg/vision"
+)
+
+// picture shows the page as it is. The caller has let it settle.
+func picture(ctx context.Context, s *scope.Step) (vision.View, error) {
+	png, err := s.Page.Screenshot(ctx, browser.Shot{})
+	size := s.Page.Viewport()
+	return vision.View{PNG: png, URL: s.Page.URL(), Width: size.Width, Height: size.Height}, err
+}
+
+// outlined is a picture with the accessibility outline.
+func outlined(ctx context.Context, s *scope.Step) (vision.View, error) {
+	view, err := picture(ctx, s)
+	if err == nil {
+		view.Outline, err = browser.Steadily(ctx, func() (string, error) { return s.Page.Outline(ctx) })
+	}
+	return view, err
+}
+
+// pointable is a picture that the page remembers, so that a point on it can be checked before it is used.
+func pointable(ctx context.Context, s *scope.Step) (vision.View, error) {
+	return browser.Steadily(ctx, func() (vision.View, error) {
+		if err := s.Page.Remember(ctx); err != nil {
+			return vision.View{}, err
+		}
+		return picture(ctx, s)
+	})
+}
+
+// look clears what handlers can, and takes a view.
+func (g *pursuit) look(ctx context.Context, take func(context.Context, *scope.Step) (vision.View, error)) (vision.View, error) {
+	sent := g.Page.Sent()
+	if err := g.Handlers(ctx); err != nil {
+		return vision.View{}, err
+	}
+	if g.Page.Sent() != sent {
+		if err := g.Page.Settle(ctx); err != nil {
+			return vision.View{}, err
+		}
+	}
+	view, err := take(ctx, g.Step)
+	if err == nil {
+		// The page may have gone off by itself, and the model must not be shown where to.
+		err = g.watch.check()
+	}
+	return view, err
+}

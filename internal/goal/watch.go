@@ -1,0 +1,177 @@
+package goal
+
+import (
+	"context"
+	"fmt"
+	"net/url"
+	"slices"
+	"strings"
+
+	"github.com/rpa/rpa/internal/browser"
+	"github.com/rpa/rpa/internal/fault"
+	"github.com/rpa/rpa/internal/scope"
+)
+
+// watch keeps a goal on its origins, and notices what a screenshot would not show.
+type watch struct {
+	*scope.Step
+	fence   *browser.Fence
+	origins []string
+	// start is the origin where the goal began. It may stay there, allowed or not.
+	start string
+	keep  KeepDownload
+
+	downloads  int
+	lastDialog string
+	// embedded are the frames that were on an allowed origin at the last look.
+	embedded []browser.Frame
+}
+
+func originsIn(addresses []string) []string {
+	origins := make([]string, len(addresses))
+	for i, address := range addresses {
+		origins[i] = browser.Origin(address)
+	}
+	slices.Sort(origins)
+	return slices.DeleteFunc(slices.Compact(origins), func(origin string) bool { return origin == "" })
+}
+
+func newWatch(ctx context.Context, s *scope.Step, keep KeepDownload) (w *watch, err error) {
+	w = &watch{Step: s, keep: keep, start: browser.Origin(s.Page.URL()), downloads: s.Page.Downloads(), lastDialog: s.Page.LastDialog()}
+	allowed := append(s.Page.Opened(), w.start)
+	if s.Vision.Has("allowed_origins") {
+		allowed = s.Vision.Texts("allowed_origins")
+	} else if len(s.Page.Opened()) == 0 {
+		// A flow may begin with its goal.
+		allowed = append(allowed, s.BaseURL)
+	}
+	search, _ := s.Address(s.Vision.Text("search_url"))
+	w.origins = originsIn(append(slices.Clip(allowed), search))
+	if w.fence, err = s.Page.Fence(ctx, w.origins); err != nil {
+		return nil, err
+	}
+	if err := w.checkFrames(); err != nil {
+		w.end()
+		return nil, err
+	}
+	return w, nil
+}
+
+func (w *watch) end() { w.fence.Close() }
+
+func (w *watch) strayed(address string) error {
+	failure := fault.Failed("the goal tried to leave the allowed origins").With("address", address).With("allowed", strings.Join(w.origins, ", "))
+	if origin := browser.Origin(address); origin != "" {
+		return halt{failure.Cure("if it should go there, list %s in vision.allowed_origins, beside the others", origin)}
+	}
+	return halt{failure.Cure("a goal may open only http and https addresses")}
+}
+
+// check fails once the goal has left its origins, or tried to. History and service workers can bring a page
+// that the fence never saw a request for.
+func (w *watch) check() error {
+	if address := w.fence.Stopped(); address != "" {
+		return w.strayed(address)
+	}
+	if address := w.Page.URL(); address != "" && address != "about:blank" && !w.fence.Allows(address) && browser.Origin(address) != w.start {
+		return w.strayed(address)
+	}
+	return w.checkFrames()
+}
+
+// checkFrames lets a page embed what it likes, but no link inside a frame lead elsewhere.
+func (w *watch) checkFrames() error {
+	frames, err := w.Page.Frames()
+	if err != nil {
+		return halt{err}
+	}
+	was := w.embedded
+	w.embedded = nil
+	for _, frame := range frames[min(1, len(frames)):] {
+		if address := frame.URL(); w.fence.Allows(address) {
+			w.embedded = append(w.embedded, frame)
+		} else if slices.Contains(was, frame) && browser.Origin(address) != "" {
+			return w.strayed(address)
+		}
+	}
+	return nil
+}
+
+// address makes what the model asked for absolute, and refuses it unless it is allowed.
+func (w *watch) address(asked string) (string, error) {
+	here := w.Page.URL()
+	if browser.Origin(here) == "" {
+		here = w.BaseURL
+	}
+	if base, err := url.Parse(here); err == nil && strings.HasPrefix(asked, "/") {
+		if resolved, err := base.Parse(asked); err == nil {
+			asked = resolved.String()
+		}
+	}
+	// The model may have left out the scheme of a site that is served without TLS.
+	if plain := strings.Replace(asked, "https://", "http://", 1); !w.fence.Allows(asked) && w.fence.Allows(plain) {
+		asked = plain
+	}
+	if !w.fence.Allows(asked) {
+		return "", w.strayed(asked)
+	}
+	return asked, nil
+}
+
+// aftermath is what an action led to besides a change of the page.
+type aftermath struct {
+	notes     []string
+	newTab    bool
+	dismissed bool
+}
+
+// settle waits for the page after an action, and follows a tab that it opened.
+func (w *watch) settle(ctx context.Context) (after aftermath, err error) {
+	if err := w.Page.Settle(ctx); err != nil {
+		return after, err
+	}
+	if after.newTab, err = w.fence.NewTab(ctx); err != nil {
+		return after, err
+	}
+	if after.newTab {
+		after.notes = append(after.notes, "a new tab opened, and is now shown; going back closes it")
+		if err := w.Page.Settle(ctx); err != nil {
+			return after, err
+		}
+	}
+	if err := w.check(); err != nil {
+		return after, err
+	}
+	w.noteDialogs(&after)
+	saved, err := w.keepDownloads(ctx)
+	after.notes = slices.Concat(after.notes, saved, w.Page.TakeNotes())
+	return after, err
+}
+
+func (w *watch) noteDialogs(after *aftermath) {
+	dismissed := w.Page.TakeDialogs()
+	for _, dialog := range dismissed {
+		after.notes = append(after.notes, fmt.Sprintf("the page opened a dialog (%s), which was dismissed: %q", dialog.Kind, dialog.Message))
+		after.dismissed = after.dismissed || dialog.Kind != "alert"
+	}
+	if message := w.Page.LastDialog(); message != w.lastDialog && len(dismissed) == 0 {
+		after.notes = append(after.notes, fmt.Sprintf("the page opened a dialog, which was answered: %q", message))
+	}
+	w.lastDialog = w.Page.LastDialog()
+}
+
+func (w *watch) keepDownloads(ctx context.Context) (notes []string, err error) {
+	for ; w.downloads < w.Page.Downloads(); w.downloads++ {
+		download, err := w.Page.AwaitDownload(ctx, w.downloads, 0)
+		if err != nil {
+			return nil, err
+		}
+		path, err := w.keep(ctx, download)
+		if err != nil {
+			return nil, halt{err}
+		}
+		w.Trail.Log("saved " + path)
+		notes = append(notes, fmt.Sprintf("the file %q was downloaded", download.Name))
+	}
+	return notes, nil
+}
