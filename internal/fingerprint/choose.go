@@ -44,7 +44,7 @@ func (f Fingerprint) Choose(controls []Control, run Run) Choice {
 		return Choice{Index: -1, Reason: "the page has nothing like " + f.String()}
 	}
 	best := ranked[0]
-	choice := Choice{Index: best.index, Score: best.score, Reason: o.refusal(best, ranked[1:])}
+	choice := Choice{Index: best.index, Score: best.score, Reason: o.refusal(best, ranked[1:], controls)}
 	if choice.Reason == "" {
 		choice.Healed, choice.Reason = true, fmt.Sprintf("it fits %s with a score of %.2f, and nothing else does", f, best.score)
 	}
@@ -75,8 +75,8 @@ func (o original) rank(controls []Control, run Run) []candidate {
 	return ranked
 }
 
-func (o original) refusal(best candidate, rest []candidate) string {
-	if reason := cmp.Or(o.otherState(best), o.veto(best), o.otherSetting(best)); reason != "" {
+func (o original) refusal(best candidate, rest []candidate, page []Control) string {
+	if reason := cmp.Or(o.otherState(best), o.veto(best), o.otherSetting(best, page), o.otherSection(best, page)); reason != "" {
 		return reason
 	}
 	if best.score < threshold {

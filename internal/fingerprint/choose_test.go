@@ -26,6 +26,11 @@ func TestChooseHeals(t *testing.T) {
 		"a shadow root":       {button("Save"), form(`<x-b><template shadowrootmode=open><button it><slot></slot></button></template>Save</x-b>`)},
 		"a synonym":           {button("Log in"), button("Sign in")},
 		"padding":             {button("Save"), button("Save changes")},
+		"a shorter name":      {button("Sort contents"), button("Sort")},
+		"a login page written anew": {
+			`<h2>Login</h2><form id=f><label>User name <input></label><label>Password <input type=password></label><input it type=submit value=Login></form>`,
+			`<main style="margin: 400px"><h1>Welcome back</h1><div><label for=u>Username</label><input id=u></div>
+			<div><label for=p>Password</label><input id=p type=password></div><a href=#>Forgot your password?</a><div><button it>Log in</button></div></main>`},
 		"another count":       {button("Inbox (3)"), button("Inbox (12)")},
 		"text became an icon": {button("Delete"), icon("ic ic-trash")},
 		"another icon set":    {icon("aa aa-trash-o"), icon("bb-trash")},
@@ -68,6 +73,10 @@ func TestChooseRefuses(t *testing.T) {
 		"Save as draft":               {button("Save as draft"), button("Save"), "something else"},
 		"Unsubscribe":                 {button("Subscribe"), button("Unsubscribe"), "opposite"},
 		"a rename":                    {button("Try it"), button("Execute"), "something else"},
+		"Delete address":              {button("Delete"), button("Delete address"), "something else"},
+		"another letter":              {button("Plan B"), button("Plan A"), "something else"},
+		"other punctuation":           {button("?"), button("..."), "something else"},
+		"a shorter name in a list":    {results("Ann Lee", "Bob"), results("Ann", "Bob"), "something else"},
 		"another page number":         {button("Page 2"), button("Page 3"), "something else"},
 		"another icon":                {icon("ic-user"), icon("ic-bell"), "something else"},
 		"an icon that gains a deed":   {icon("ic-user"), icon("ic-user-minus"), "something else"},
@@ -84,6 +93,9 @@ func TestChooseRefuses(t *testing.T) {
 		"the other section's button": {
 			`<div><h2>Billing</h2><button it>Save</button></div><div><h2>Delivery</h2><button>Save</button></div>`,
 			`<div><h2>Delivery</h2><button>Save</button></div>`, "another"},
+		"a namesake in a new section": {
+			`<div><h2>Open orders</h2><p>Newest first</p><input it placeholder=Search><button>Go</button></div>`,
+			`<div><h2>Open orders</h2><p>Newest first</p><button>Go</button></div><div><h2>Closed orders</h2><p>Newest first</p><input placeholder=Search></div>`, "another heading"},
 		"the row is gone":             {people, table("Ann|Admin", "Cy|Guest"), "another row"},
 		"the card is gone":            {cards("Ann|Admin", "*Bob|Admin", "Cy|Guest"), cards("Ann|Admin", "Cy|Guest"), "another row"},
 		"all rows have changed":       {people, table("Di|Admin", "Ed|Admin", "Flo|Guest"), "another row"},

@@ -23,6 +23,7 @@ type Control struct {
 	Near     []string `json:"near"`
 	Scope    []string `json:"scope"` // The texts of the widest ancestor that holds none of its twins.
 	Heading  string   `json:"heading"`
+	Title    string   `json:"title"` // The closest heading above that one, of a higher level.
 	Column   string   `json:"column"`
 	Area     string   `json:"area"`   // Its ancestors' ids.
 	Row      bool     `json:"row"`    // Near is the rest of its row in a table or list.

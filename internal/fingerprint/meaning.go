@@ -15,9 +15,9 @@ var (
 	// Each group of synonyms means one thing on a control.
 	synonyms = synonymTable(
 		"login signin logon", "logout signout logoff", "signup register", "delete remove trash destroy",
-		"previous prev", "refresh reload sync", "setting preference cog gear", "close × ✕ ✖ times dismiss",
+		"previous prev", "refresh reload sync", "setting preference cog gear", "close × ✕ ✖ dismiss",
 		"search magnifier magnifying", "edit pencil pen", "image picture photo", "email mail", "phone telephone tel",
-		"add + plus", "minus −", "print printer",
+		"add + plus", "minus −", "print printer", "cart basket bag trolley", "postcode zipcode",
 	)
 
 	// Qualifiers turn an action into another one when a name gains or loses them.
@@ -28,7 +28,10 @@ var (
 	sweeping = setOf("all every everything selected permanently forever alle alles tout tous todo todos все всё 全 الكل 모두 전체")
 
 	// Padding is what a name gains or loses when it is only worded at more or less length.
-	padding = setOf("address change content field button page result form item click show open toggle go type my number")
+	padding = setOf("address change field button click show toggle go")
+
+	// What is deleted matters too much to count as padding.
+	deletion = hash("delete")
 
 	negations = setOf("not no never dont don cannot without nicht kein keine ne pas non sin não nie не нет без لا عدم 不 勿 非 未 안")
 
@@ -48,7 +51,7 @@ var (
 		"login signin logon | logout signout logoff", "login signin logon logout signout | signup register",
 		"open show expand more maximize | close hide collapse less minimize",
 		"enable on start resume play activate | disable off stop pause deactivate",
-		"in | out", "import upload | export download", "buy | sell", "deposit credit | withdraw debit",
+		"in | out", "checkin | checkout", "import upload | export download", "buy | sell", "deposit credit | withdraw debit",
 		"increase increment | decrease decrement", "undo | redo", "indent | outdent", "include | exclude",
 		"ascending asc | descending desc", "min minimum | max maximum", "start from | end until", "public | private",
 		"upgrade | downgrade", "join | leave", "old current | new", "billing | shipping", "reply | forward",
@@ -101,18 +104,11 @@ func (s set) meaning() set {
 	return union(words)
 }
 
-var (
-	twoWordVerb = regexp.MustCompile(`(?i)\b(log|sign|e)[ _-]?(in|out|on|off|up|mail)\b`)
-	// A question's number, a count or a shortcut, as in "2. Name", "Inbox (3)" and "Bold (Ctrl+B)".
-	aside = regexp.MustCompile(`(?i)^\d\d?[.)]\s|\s*[(\[](\d+\+?|(ctrl|cmd|alt|shift|⌘)[^)\]]*)[)\]]|\s(ctrl|cmd|alt)\s?\+\S+`)
-)
+// aside is a question's number, a count or a shortcut, as in "2. Name", "Inbox (3)" and "Bold (Ctrl+B)".
+var aside = regexp.MustCompile(`(?i)^\d\d?[.)]\s|\s*[(\[](\d+\+?|(ctrl|cmd|alt|shift|⌘)[^)\]]*)[)\]]|\s(ctrl|cmd|alt)\s?\+\S+`)
 
 // bareName is the part of a name that says what the control does. Its answers are hashed into lock files too.
-func bareName(name string) string {
-	return twoWordVerb.ReplaceAllStringFunc(aside.ReplaceAllString(name, ""), func(verb string) string {
-		return strings.Join(split(verb), "")
-	})
-}
+func bareName(name string) string { return aside.ReplaceAllString(name, "") }
 
 // phrase spells text so that strings.Contains finds whole words only.
 func phrase(text string) string { return " " + strings.Join(split(bareName(text)), " ") + " " }

@@ -42,16 +42,29 @@ func (o original) sameName(c candidate, was, now set) bool {
 	case nameLikeness(o.own, c.traits) == 1 || o.sameField(c):
 		return true
 	}
-	// Each word that came must be padding, or have stood on the original; a field may also take words from its heading.
-	gained = gained.minus(padding).minus(o.own.said())
-	if o.own.family != Press {
-		gained = gained.minus(o.own.heading.meaning())
-	}
-	if was.shared(now) == 0 || len(gained) > 0 {
+	if was.shared(now) == 0 || len(gained.minus(o.mayGain())) > 0 {
 		return false
 	}
-	lost = lost.minus(padding).minus(c.traits.said())
-	return len(lost) == 0 || len(lost) <= was.shared(now) && lost.shared(actions) == 0 && support(o.own, c.traits) >= supportForShorterName
+	return len(lost.minus(padding).minus(c.traits.said())) == 0 || o.isShortened(c, lost)
+}
+
+// mayGain are the words that add nothing new to the original's name: padding, and those that it had elsewhere.
+func (o original) mayGain() set {
+	words := o.own.said()
+	if !words.has(deletion) {
+		words = union(words, padding)
+	}
+	if o.own.family != Press {
+		words = union(words, o.own.heading.meaning())
+	}
+	return words
+}
+
+// isShortened reports whether a control in the same setting only says less, as "Sort" does for "Sort contents".
+// In a list it would be other data: Ann is not Ann Lee.
+func (o original) isShortened(c candidate, lost set) bool {
+	return !o.Listed && c.traits.name.foundIn(o.own.name) == 1 && len(lost) <= len(c.traits.name) &&
+		lost.shared(actions) == 0 && support(o.own, c.traits, nil) >= supportForShorterName
 }
 
 const supportForShorterName = 0.8
@@ -95,6 +108,8 @@ func (o original) sameIcon(c candidate) bool {
 func (o original) sameWithoutName(c candidate) bool {
 	was, now := o.own, c.traits
 	switch {
+	case o.Name != "" && c.control.Name != "":
+		return o.Name == c.control.Name // Punctuation, such as "?" or "...".
 	case was.shape.equals(now.shape):
 		return true
 	case len(was.icon.minus(fillers)) > 0:

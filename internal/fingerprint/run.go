@@ -46,7 +46,7 @@ func (r Run) clean(c Control) Control {
 		}
 		return text
 	}
-	for _, text := range []*string{&c.Name, &c.Caption, &c.Icon, &c.IDs, &c.Refs, &c.Classes, &c.Heading, &c.Column, &c.Area} {
+	for _, text := range []*string{&c.Name, &c.Caption, &c.Icon, &c.IDs, &c.Refs, &c.Classes, &c.Heading, &c.Title, &c.Column, &c.Area} {
 		*text = scrub(*text)
 	}
 	for _, texts := range []*[]string{&c.Aliases, &c.Near, &c.Scope} {

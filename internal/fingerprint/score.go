@@ -99,24 +99,6 @@ func closeness(was, now traits) float64 {
 	return max(0, 1-math.Hypot(float64(was.at[0]-now.at[0]), float64(was.at[1]-now.at[1]))/farAway)
 }
 
-// support is how sure it is, from 0 to 1, that two controls stand in the same setting. A redesign changes most
-// signs of that, so one strong sign is enough, and a missing one does not count against it.
-func support(was, now traits) float64 {
-	attributes := union(was.ids, was.refs).meaning().minus(was.name.meaning())
-	doubt := 1.0
-	for _, sign := range []float64{
-		0.9 * was.near.meaning().overlap(now.near.meaning()),
-		0.6 * was.heading.meaning().overlap(now.heading.meaning()),
-		0.4 * was.area.overlap(now.area),
-		0.6 * attributes.foundIn(now.said()),
-		0.6 * oneIf(was.refs.equals(now.refs) || was.ids.equals(now.ids)),
-		0.5 * math.Pow(closeness(was, now), 2),
-	} {
-		doubt *= 1 - sign
-	}
-	return 1 - doubt
-}
-
 func nameLikeness(was, now traits) float64 {
 	best := 0.0
 	for i, a := range was.names() {

@@ -3,7 +3,6 @@ package fingerprint
 import (
 	"fmt"
 	"slices"
-	"strings"
 )
 
 // original is a fingerprint made ready for comparing. Each veto returns its reason, or "" where it has none.
@@ -103,25 +102,6 @@ func firstText(texts ...string) string {
 		if len(split(text)) > 0 {
 			return text
 		}
-	}
-	return ""
-}
-
-// How much of its setting a control must have kept. Any page may have a Save or a Search; few have an "Authorize".
-const (
-	supportForCommonName = 0.4
-	supportForRareName   = 0.15
-)
-
-// otherSetting vetoes a namesake from another part of the page, or from another page.
-func (o original) otherSetting(c candidate) string {
-	needed := supportForCommonName
-	isRare := len(o.own.name.meaning().minus(commonWords).minus(numbersOf(o.Name))) > 0
-	if isRare && !c.control.Twin && strings.EqualFold(bareName(o.Name), bareName(c.control.Name)) {
-		needed = supportForRareName
-	}
-	if !o.templated && support(o.own, c.traits) < needed {
-		return fmt.Sprintf("too little around it is as it was around %s", o)
 	}
 	return ""
 }

@@ -18,7 +18,7 @@ func split(text string) []string {
 	var word []rune
 	flush := func() {
 		if len(word) > 0 {
-			words = append(words, singular(strings.ToLower(string(word))))
+			words = appendWord(words, singular(strings.ToLower(string(word))))
 			word = word[:0]
 		}
 	}
@@ -40,6 +40,16 @@ func split(text string) []string {
 	}
 	flush()
 	return words
+}
+
+// Compounds are one word however they are written, so that "Log in" is "Login".
+var compounds = strings.Fields("login logout logon logoff signin signout signon signoff signup checkin checkout email username postcode zipcode")
+
+func appendWord(words []string, word string) []string {
+	if last := len(words) - 1; last >= 0 && slices.Contains(compounds, words[last]+word) {
+		return append(words[:last], words[last]+word)
+	}
+	return append(words, word)
 }
 
 func startsWord(last, r rune) bool {
@@ -132,6 +142,12 @@ func (s set) equals(other set) bool { return len(s) > 0 && slices.Equal(s, other
 // overlap is the Dice coefficient.
 func (s set) overlap(other set) float64 {
 	return 2 * float64(s.shared(other)) / float64(max(len(s)+len(other), 1))
+}
+
+// likeness is overlap that forgives a set for reaching further than the other, as long as they share a few words.
+func (s set) likeness(other set) float64 {
+	const few = 4
+	return max(s.overlap(other), float64(s.shared(other))/float64(max(min(len(s), len(other)), few)))
 }
 
 // foundIn is the share of the words that other has.

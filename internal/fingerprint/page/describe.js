@@ -41,7 +41,7 @@ function describe(control, twins) {
     classes: tidy(attribute(control, "class")),
     ...nearOf(line),
     scope: scopeOf(line, twins),
-    heading: headingOf(line),
+    ...headingsOf(line),
     column: columnOf(control),
     area: areaOf(line),
     listed: isListed(line),

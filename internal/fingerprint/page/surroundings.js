@@ -99,13 +99,22 @@ const headingBefore = memo((/** @type {Element} */ element) => {
   return parent && firstHeadingIn(parent);
 });
 
-/** @param {Element[]} line The control and its ancestors. */
-function headingOf(line) {
+/**
+ * The heading over a control, and the one of a higher level over that.
+ * @param {Element[]} line The control and its ancestors.
+ */
+function headingsOf(line) {
+  const level = (/** @type {Element} */ heading) => Number(/^h(\d)$/.exec(heading.localName)?.[1] ?? 7);
+  const text = (/** @type {Element | null | undefined} */ heading) => (heading ? tidy(textsOf(heading).join(" ")) : "");
+  /** @type {Element | undefined} */
+  let closest;
   for (const up of line) {
     const heading = headingBefore(up);
-    if (heading && !line.includes(heading)) return tidy(textsOf(heading).join(" "));
+    if (!heading || line.includes(heading)) continue;
+    if (closest && level(heading) < level(closest)) return { heading: text(closest), title: text(heading) };
+    closest ??= heading;
   }
-  return "";
+  return { heading: text(closest), title: "" };
 }
 
 /** @param {Element} control */
