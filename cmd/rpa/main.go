@@ -12,7 +12,7 @@ import (
 func main() {
 	ctx, interrupt := context.WithCancelCause(context.Background())
 	go watchSignals(interrupt)
-	os.Exit(execute(ctx, &console{stdin: os.Stdin, stdout: os.Stdout, stderr: os.Stderr, getenv: os.Getenv}, os.Args[1:]))
+	os.Exit(execute(ctx, &console{stdin: os.Stdin, stdout: os.Stdout, stderr: os.Stderr, getenv: os.Getenv, environ: os.Environ()}, os.Args[1:]))
 }
 
 // watchSignals lets the first signal end the run in good order, and quits at the second.

@@ -14,6 +14,7 @@ type console struct {
 	stdin          io.Reader
 	stdout, stderr io.Writer
 	getenv         func(string) string
+	environ        []string
 }
 
 // execute runs a command line, and gives its exit code.
@@ -55,6 +56,7 @@ func newRoot(c *console) *cobra.Command {
 	root.AddCommand(newInstall(c))
 	root.AddCommand(newReport(c))
 	root.AddCommand(newRun(c))
+	root.AddCommand(newWorker(c))
 	addVersion(root)
 	addCompletions(root)
 	return root

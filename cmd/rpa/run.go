@@ -8,6 +8,7 @@ import (
 	"github.com/spf13/pflag"
 
 	"github.com/rpa/rpa/internal/engine"
+	"github.com/rpa/rpa/internal/job"
 	"github.com/rpa/rpa/internal/report"
 	"github.com/rpa/rpa/internal/suite"
 	"github.com/rpa/rpa/pkg/result"
@@ -18,6 +19,7 @@ type runFlags struct {
 	browser            browserFlags
 	engine             engineFlags
 	suite              suite.Options
+	cluster            clusterFlags
 	inputs             []string
 	asJSON, failOnHeal bool
 }
@@ -41,15 +43,24 @@ func newRun(c *console) *cobra.Command {
 	f.engine.add(flags)
 	f.browser.add(flags)
 	addSuiteFlags(flags, &f.suite)
+	f.cluster.add(flags, "send the flows and rows to workers, through the Temporal server at `HOST:PORT`")
 	return command
 }
 
 func addSuiteFlags(flags *pflag.FlagSet, options *suite.Options) {
 	flags.StringSliceVar(&options.Tags, "tag", nil, "run only the flows that have this `tag`, or any of several")
-	flags.IntVar(&options.Workers, "workers", 0, "how many flows or rows run at once")
+	flags.IntVar(&options.Workers, "workers", 0, "how many flows or rows run at once (default: flows by the processors, rows one at a time)")
 	flags.StringVar(&options.Shard, "shard", "", "run one part of the suite, as `i/n`")
 	flags.IntVar(&options.Retries, "retries", 0, "run a failed flow again up to this many times")
 	flags.BoolVar(&options.FailFast, "fail-fast", false, "start nothing more after the first failure")
+	flags.IntVar(&options.MaxFailures, "max-consecutive-failures", 0, "start nothing more after this many failures in a row")
+	flags.StringVar(&options.Rate, "rate", "", "start at most this many flows or rows in a span of time, as in `30/m`")
+	flags.StringVar(&options.Data, "data", "", "run the flow once for each row of this `file`: CSV, TSV, xlsx, JSON, JSON Lines or YAML")
+	flags.StringVar(&options.Key, "key", "", "the `column` that identifies a row")
+	flags.BoolVar(&options.Resume, "resume", false, "go on with the run in --out: keep what passed, and leave what is in doubt")
+	flags.StringArrayVar(&options.Rerun, "rerun", nil, "resume, and run this `row` in doubt again: its key, else its number")
+	flags.StringArrayVar(&options.MarkDone, "mark-done", nil, "resume, and take this `row` in doubt as done")
+	flags.BoolVar(&options.Again, "again", false, "start over, and send again the rows that have reached a once step")
 }
 
 func (f *runFlags) run(ctx context.Context, c *console, paths []string) error {
@@ -69,12 +80,21 @@ func (f *runFlags) run(ctx context.Context, c *console, paths []string) error {
 	options.OnEvent, options.Confirm = terminal.Event, c.confirmer(terminal)
 	host := f.browser.newHost(options.Getenv, noteTo(terminal))
 	defer host.Close()
+	var runner job.Runner = engine.New(host, options)
+	if f.cluster.given() {
+		client, err := f.cluster.newClient(c, options)
+		if err != nil {
+			return err
+		}
+		defer client.Close()
+		runner = client
+	}
 
 	plan := f.suite
 	plan.Paths, plan.Verbs, plan.Inputs, plan.Getenv = paths, steps.Defs(options.Verbs), options.Inputs, options.Getenv
 	plan.Out, plan.OnEvent = options.Out, terminal.Event
 	plan.Report = func(run *result.Run) error { return report.Write(options.Out, run) }
-	run, runErr := suite.Run(ctx, engine.New(host, options), plan)
+	run, runErr := suite.Run(ctx, runner, plan)
 	if run == nil {
 		return runErr
 	}

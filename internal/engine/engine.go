@@ -126,7 +126,10 @@ func (e *Engine) graphOf(flow *spec.Flow) *graph.Graph {
 func (e *Engine) Run(ctx context.Context, j job.Job) result.Flow {
 	header := result.Flow{Name: j.Flow.Name, File: j.Flow.File, Dir: j.Dir}
 	if j.Row > 0 {
-		header.Row, header.Key = &j.Row, &j.Key
+		header.Row = &j.Row
+	}
+	if j.Key != "" {
+		header.Key = &j.Key
 	}
 	a := &attempt{Engine: e, job: j, trail: trail.Begin(e.options.Out, header, &e.redactor, e.options.OnEvent)}
 	outputs, err := a.run(ctx)

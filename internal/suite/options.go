@@ -115,8 +115,8 @@ func (s *settings) readRate() error {
 	return nil
 }
 
-// workers leaves a second flow running while one waits on its site, and stops where one browser does not keep up.
-func (s *settings) workers() int { return cmp.Or(s.Workers, min(max(runtime.GOMAXPROCS(0), 2), 8)) }
+// DefaultWorkers leaves a second flow running while one waits on its site, and stops where one browser does not keep up.
+func DefaultWorkers() int { return min(max(runtime.GOMAXPROCS(0), 2), 8) }
 
 func (s *settings) emit(event result.Event) {
 	if s.OnEvent != nil {

@@ -1,6 +1,7 @@
 package suite
 
 import (
+	"cmp"
 	"context"
 	"crypto/rand"
 	"errors"
@@ -68,7 +69,7 @@ func (r *run) schedule(ctx context.Context, tasks []task) {
 	r.gate.last = make(chan time.Time, 1)
 	r.gate.last <- time.Time{}
 	var workers errgroup.Group
-	workers.SetLimit(r.workers())
+	workers.SetLimit(cmp.Or(r.Workers, DefaultWorkers()))
 	for len(tasks) > 0 {
 		length := 1
 		for r.Workers == 0 && length < len(tasks) && tasks[length].group == tasks[0].group {

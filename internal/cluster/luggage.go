@@ -1,0 +1,138 @@
+package cluster
+
+import (
+	"context"
+	"maps"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/rpa/rpa/internal/eval"
+	"github.com/rpa/rpa/internal/job"
+	"github.com/rpa/rpa/internal/lock"
+	"github.com/rpa/rpa/pkg/spec"
+)
+
+var projectFiles = []string{"rpa.yaml", "rpa.yml"}
+
+// portable is a client's path as orders spell it: absolute, but with no root, drive colon or backslash.
+func portable(path string) string {
+	if absolute, err := filepath.Abs(path); err == nil {
+		path = absolute
+	}
+	volume := filepath.VolumeName(path)
+	return strings.TrimLeft(filepath.ToSlash(strings.TrimSuffix(volume, ":")+path[len(volume):]), "/")
+}
+
+// family is a flow, and every flow that it reaches as a session or through use.
+func family(flow *spec.Flow) []*spec.Flow {
+	flows := []*spec.Flow{flow}
+	add := func(other *spec.Flow) {
+		if other != nil && !slices.Contains(flows, other) {
+			flows = append(flows, other)
+		}
+	}
+	for i := 0; i < len(flows); i++ {
+		add(flows[i].Session)
+		flows[i].Walk(func(step *spec.Step) { add(step.Use) })
+	}
+	return flows
+}
+
+// sources are the files that a worker needs to load a flow: its family's, their locks and their project files.
+func sources(flow *spec.Flow) []string {
+	var paths []string
+	for _, member := range family(flow) {
+		paths = append(paths, member.File, member.File+lock.Suffix, projectOf(member.File))
+	}
+	return slices.DeleteFunc(paths, func(path string) bool { return !isFile(path) })
+}
+
+func projectOf(flow string) string {
+	absolute, _ := filepath.Abs(flow)
+	for below, dir := absolute, filepath.Dir(absolute); dir != below; below, dir = dir, filepath.Dir(dir) {
+		for _, name := range projectFiles {
+			if project := filepath.Join(dir, name); isFile(project) {
+				return project
+			}
+		}
+	}
+	return ""
+}
+
+func isFile(path string) bool {
+	info, err := os.Stat(path)
+	return err == nil && info.Mode().IsRegular()
+}
+
+// luggage is the files that one job reads as it runs.
+type luggage struct {
+	// uploads travel with the job. Secrets and saved logins stay out of Temporal's history.
+	uploads, private []string
+}
+
+func luggageOf(ctx context.Context, j job.Job) luggage {
+	var l luggage
+	l.gather(ctx, j.Flow, j.Inputs)
+	if j.Flow.Session != nil {
+		l.gather(ctx, j.Flow.Session, j.SessionInputs)
+	}
+	l.uploads = slices.DeleteFunc(l.uploads, func(path string) bool { return !isFile(path) })
+	return l
+}
+
+func (l *luggage) gather(ctx context.Context, flow *spec.Flow, inputs map[string]any) {
+	env := &eval.Env{Inputs: inputs}
+	for _, secret := range flow.Secrets {
+		if secret.File != "" {
+			l.private = append(l.private, secret.File)
+		}
+	}
+	l.private = append(l.private, relativePaths(ctx, env, flow.Browser.Get("storage_state"))...)
+	flow.Walk(func(step *spec.Step) {
+		l.uploads = append(l.uploads, relativePaths(ctx, env, step.Args.Get("files"))...)
+		if step.Use != nil {
+			l.gather(ctx, step.Use, handedOn(ctx, env, step))
+		}
+	})
+}
+
+// handedOn is the inputs of a used flow, as far as they are known before the run.
+func handedOn(ctx context.Context, env *eval.Env, step *spec.Step) map[string]any {
+	inputs := map[string]any{}
+	for _, input := range step.Use.Inputs {
+		if !input.Required {
+			inputs[input.Name] = input.Default
+		}
+	}
+	with, _ := step.Args.Get("with").Spelled().(map[string]any)
+	maps.Copy(inputs, with)
+	for name, value := range with {
+		if template, ok := value.(string); ok {
+			inputs[name], _ = env.Render(ctx, template)
+		}
+	}
+	return inputs
+}
+
+// relativePaths leaves out absolute paths, which name the worker's own files, and those that only the run can work out.
+func relativePaths(ctx context.Context, env *eval.Env, value *spec.Value) (paths []string) {
+	if value == nil {
+		return nil
+	}
+	for _, item := range value.Items {
+		paths = append(paths, relativePaths(ctx, env, item)...)
+	}
+	rendered, _ := env.Render(ctx, value.Text)
+	list, ok := rendered.([]any)
+	if !ok {
+		list = []any{rendered}
+	}
+	for _, item := range list {
+		if path := eval.Format(item); path != "" && !filepath.IsAbs(path) {
+			paths = append(paths, value.Pos.Resolve(path))
+		}
+	}
+	return paths
+}

@@ -1,0 +1,201 @@
+package cluster
+
+import (
+	"context"
+	"crypto/rand"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"sync"
+	"time"
+
+	"go.temporal.io/sdk/activity"
+	"go.temporal.io/sdk/client"
+	"go.temporal.io/sdk/worker"
+	"go.temporal.io/sdk/workflow"
+
+	"github.com/rpa/rpa/internal/fault"
+	"github.com/rpa/rpa/internal/job"
+	"github.com/rpa/rpa/pkg/result"
+	"github.com/rpa/rpa/pkg/spec"
+)
+
+const (
+	// stopGrace is how long jobs may go on after the worker was told to stop, and then how long their finally may.
+	stopGrace = 30 * time.Second
+	// idleLife is how long a run's files and logins are kept after its last job.
+	idleLife = 2 * time.Minute
+)
+
+// WorkerOptions set up a worker.
+type WorkerOptions struct {
+	Server
+	// Slots is how many jobs run at once.
+	Slots int
+	// Out gets a folder of events and pictures for each run.
+	Out   string
+	Verbs []spec.VerbDef
+	// NewRunner makes the runner for one client's run, from ClientOptions.Settings.
+	NewRunner func(settings json.RawMessage, out string) (job.Runner, error)
+	// Ready is asked before the first job. A worker that cannot run any would fail the whole queue in no time.
+	Ready func(context.Context) error
+	// Log takes a line for the person who looks after the worker.
+	Log func(line string)
+}
+
+// station is a worker at work.
+type station struct {
+	WorkerOptions
+	name   string
+	server client.Client
+	// scratch holds the files that clients have sent.
+	scratch string
+	// abandon is closed when jobs have had their grace.
+	abandon chan struct{}
+
+	mu   sync.Mutex
+	runs map[string]*workspace
+}
+
+// Work takes jobs from the queue until ctx ends, and then lets those under way finish.
+func Work(ctx context.Context, options WorkerOptions) (err error) {
+	host, _ := os.Hostname()
+	s := &station{WorkerOptions: options, name: fmt.Sprintf("%s-%d", host, os.Getpid()), abandon: make(chan struct{}), runs: map[string]*workspace{}}
+	if s.server, _, err = s.dial(ctx, s.name); err != nil {
+		return err
+	}
+	defer s.server.Close()
+	if err := s.Ready(ctx); err != nil {
+		return err
+	}
+	if err := s.makeFolders(); err != nil {
+		return err
+	}
+	defer func() { _ = os.RemoveAll(s.scratch) }()
+
+	// Workflows have a poller of their own, so that it can answer the last jobs' once steps while the worker stops.
+	fatal := make(chan error, 2)
+	onFatal := func(err error) { fatal <- err }
+	workflows := worker.New(s.server, s.queue(), worker.Options{LocalActivityWorkerOnly: true, DisableEagerActivities: true, StickyScheduleToStartTimeout: time.Second, OnFatalError: onFatal})
+	workflows.RegisterWorkflowWithOptions(runJob, workflow.RegisterOptions{Name: jobWorkflow})
+	workflows.RegisterWorkflowWithOptions(holdChunk, workflow.RegisterOptions{Name: chunkWorkflow})
+	jobs := worker.New(s.server, s.queue(), worker.Options{
+		DisableWorkflowWorker: true, MaxConcurrentActivityExecutionSize: s.Slots,
+		MaxHeartbeatThrottleInterval: time.Second, WorkerStopTimeout: 2 * stopGrace, OnFatalError: onFatal,
+	})
+	jobs.RegisterActivityWithOptions(s.run, activity.RegisterOptions{Name: runActivity})
+	for _, poller := range []worker.Worker{workflows, jobs} {
+		if err := poller.Start(); err != nil {
+			return s.unreachable(err)
+		}
+		defer poller.Stop()
+	}
+	s.Log(fmt.Sprintf("worker %s takes jobs from the queue %q at %s, %d at a time; their files go to %s", s.name, s.queue(), s.Address, s.Slots, s.Out))
+	select {
+	case err := <-fatal:
+		return s.unreachable(err)
+	case <-ctx.Done():
+		s.Log(fmt.Sprintf("stopping: jobs under way have %s to finish", stopGrace))
+		time.AfterFunc(stopGrace, func() { close(s.abandon) })
+		return nil
+	}
+}
+
+func (s *station) makeFolders() (err error) {
+	if s.Out, err = filepath.Abs(s.Out); err == nil {
+		err = os.MkdirAll(s.Out, 0o755)
+	}
+	if err == nil {
+		s.scratch, err = os.MkdirTemp("", "rpa-worker-")
+	}
+	if err == nil {
+		// A flow that came with no project file must not find one of this machine's.
+		err = os.WriteFile(filepath.Join(s.scratch, projectFiles[0]), []byte("{}\n"), 0o600)
+	}
+	if err != nil {
+		return fault.Broken("the worker cannot make its folders: %w", err).Cure("free some space, or give --out a folder that you can write to")
+	}
+	return nil
+}
+
+// run is the activity. Every ending is in its result, since an error would count as a lost worker.
+func (s *station) run(ctx context.Context, o order) (delivery, error) {
+	jobCtx, cancel := context.WithCancel(ctx)
+	defer cancel()
+	defer s.beat(ctx, cancel)()
+
+	var flow result.Flow
+	var sent delivery
+	space, err := s.enter(o)
+	if err == nil {
+		defer s.leave(space)
+		flow, sent.Locks, err = space.run(jobCtx, o, s.claimer(ctx, o.Try))
+	}
+	if err != nil {
+		flow = ended(result.Errored, s.blame(err))
+	}
+	flow.Worker = &result.Worker{Name: s.name, Out: filepath.Join(s.Out, o.Run)}
+	sent.Abandoned = flow.Status == result.Interrupted || jobCtx.Err() != nil && flow.Status != result.Passed && flow.Status != result.Skipped
+	sent.fit(&flow)
+	if space != nil {
+		sent.Result = space.asOnClient(sent.Result)
+	}
+	s.Log(fmt.Sprintf("%s  %s  %s", flow.Status, filepath.Join(o.Run, o.Dir), time.Duration(flow.DurationMS)*time.Millisecond))
+	return sent, nil
+}
+
+// blame says on which worker a job could not start.
+func (s *station) blame(err error) *fault.Error {
+	problem := fault.From(err)
+	if missing, ok := errors.AsType[spec.Diagnostics](err); ok && problem.Hint == "" {
+		problem = problem.Cure("on the worker: %s", missing[0].Hint)
+	}
+	return problem.With("worker", s.name)
+}
+
+// beat tells the server that the job lives, through its finally too. The answers carry a cancellation.
+func (s *station) beat(ctx context.Context, abandon func()) (stop func()) {
+	done, ticker := make(chan struct{}), time.NewTicker(time.Second/2)
+	go func() {
+		defer ticker.Stop()
+		for graceOver := s.abandon; ; {
+			select {
+			case <-ticker.C:
+				activity.RecordHeartbeat(context.WithoutCancel(ctx))
+			case <-graceOver:
+				graceOver = nil
+				abandon()
+			case <-done:
+				return
+			}
+		}
+	}()
+	return func() { close(done) }
+}
+
+// claimer makes a job's OnOnce. An update is in the history before it is answered, which a heartbeat is not.
+func (s *station) claimer(ctx context.Context, try int) func(context.Context, string) error {
+	execution, granted := activity.GetInfo(ctx).WorkflowExecution, false
+	return func(ctx context.Context, step string) error {
+		if granted {
+			return nil // The job can no longer go to another worker.
+		}
+		update := client.UpdateWorkflowOptions{
+			WorkflowID: execution.ID, RunID: execution.RunID, UpdateID: rand.Text(), UpdateName: onceUpdate,
+			Args: []any{claim{Try: try, Step: step}}, WaitForStage: client.WorkflowUpdateStageCompleted,
+		}
+		err := persist(ctx, func() {}, func() error {
+			handle, err := s.server.UpdateWorkflow(ctx, update)
+			if err != nil {
+				return err
+			}
+			return handle.Get(ctx, nil)
+		})
+		if granted = err == nil; !granted {
+			return fault.Broken("the `once` step was not sent, because Temporal did not record it").With("reason", err.Error())
+		}
+		return nil
+	}
+}
