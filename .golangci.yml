@@ -1,0 +1,29 @@
+version: "2"
+
+linters:
+  default: standard
+  enable: [bodyclose, copyloopvar, depguard, errorlint, misspell, nolintlint, unconvert, unparam, usestdlibvars, wastedassign]
+  settings:
+    depguard:
+      rules:
+        playwright:
+          files: ["!**/internal/browser/**", "!$test"]
+          deny:
+            - {pkg: github.com/mxschmitt/playwright-go, desc: it stays behind internal/browser}
+        genai:
+          files: ["!**/pkg/vision/**", "!**/internal/geminitest/**"]
+          deny:
+            - {pkg: google.golang.org/genai, desc: it stays behind pkg/vision}
+        temporal:
+          files: ["!**/internal/cluster/**", "!$test"]
+          deny:
+            - {pkg: go.temporal.io, desc: it stays behind internal/cluster}
+  exclusions:
+    presets: [std-error-handling]
+
+formatters:
+  enable: [gofmt]
+
+issues:
+  max-issues-per-linter: 0
+  max-same-issues: 0

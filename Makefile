@@ -1,0 +1,45 @@
+# make demo and make test do all of their own set-up. The files in make/ add benchmarks and packaging.
+
+GOLANGCI_LINT_VERSION := v2.15.0
+GOLANGCI_LINT := .cache/golangci-lint-$(GOLANGCI_LINT_VERSION)/golangci-lint
+TSC := tools/node_modules/.bin/tsc --allowJs --checkJs --noEmit --strict --skipLibCheck --target es2023
+SUDO := $(shell [ "$$(id -u)" = 0 ] || echo sudo)
+
+.PHONY: build demo test lint types browser
+
+build:
+	go build -o bin/rpa ./cmd/rpa
+
+demo: browser
+	bin/rpa demo
+
+test: browser temporal-cli
+	go test -race -timeout 30m ./...
+
+# rpa itself never runs a package manager. It exits with 3 where it cannot get a browser.
+browser: build
+	@bin/rpa install || { \
+		[ $$? = 3 ] && command -v apt-get >/dev/null && \
+		echo "Installing Debian's chromium-headless-shell instead." && \
+		$(SUDO) apt-get update -qq && \
+		$(SUDO) env DEBIAN_FRONTEND=noninteractive apt-get install -qq -y --no-install-recommends chromium-headless-shell fonts-liberation >/dev/null && \
+		bin/rpa install; }
+
+lint: $(GOLANGCI_LINT)
+	$(GOLANGCI_LINT) run ./...
+
+$(GOLANGCI_LINT):
+	GOBIN="$(CURDIR)/$(@D)" go install github.com/golangci/golangci-lint/v2/cmd/golangci-lint@$(GOLANGCI_LINT_VERSION)
+
+# The scripts of one folder share a scope, so each folder is checked as a program of its own.
+types: tools/node_modules
+	go vet ./...
+	@set -e; for folder in $$(find internal -name '*.js' ! -path '*/testdata/*' ! -name launcher.js -exec dirname {} + | sort -u); do \
+		echo "tsc $$folder"; $(TSC) --lib es2023,dom,dom.iterable $$folder/*.js; done
+	$(TSC) --module node16 --typeRoots tools/node_modules/@types --types node internal/browser/launcher.js
+
+tools/node_modules: tools/package-lock.json
+	cd tools && npm ci --silent
+	@touch $@
+
+include $(wildcard make/*.mk)
