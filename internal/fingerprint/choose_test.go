@@ -2,6 +2,7 @@ package fingerprint_test
 
 import (
 	"slices"
+	"strings"
 	"testing"
 
 	"github.com/rpa/rpa/internal/fingerprint"
@@ -96,6 +97,9 @@ func TestChooseRefuses(t *testing.T) {
 		"a namesake in a new section": {
 			`<div><h2>Open orders</h2><p>Newest first</p><input it placeholder=Search><button>Go</button></div>`,
 			`<div><h2>Open orders</h2><p>Newest first</p><button>Go</button></div><div><h2>Closed orders</h2><p>Newest first</p><input placeholder=Search></div>`, "another heading"},
+		"a list with no element for a row": {
+			`<div>Ann <button id=b0>Delete</button><br>Bob <button it id=b1>Delete</button><br>Cy <button id=b2>Delete</button></div>`,
+			`<div>Ann <button id=b0>Delete</button><br>Cy <button id=b1>Delete</button></div>`, "several"},
 		"the row is gone":             {people, table("Ann|Admin", "Cy|Guest"), "another row"},
 		"the card is gone":            {cards("Ann|Admin", "*Bob|Admin", "Cy|Guest"), cards("Ann|Admin", "Cy|Guest"), "another row"},
 		"all rows have changed":       {people, table("Di|Admin", "Ed|Admin", "Flo|Guest"), "another row"},
@@ -137,6 +141,9 @@ func TestChooseWithRunValues(t *testing.T) {
 		"a longer number":      {table("*11|Oslo", "13|Rome"), "11", table("120|Rome", "13|Rome"), "12", false},
 		"another column":       {table("*5|1", "6|2"), "5", table("6|7", "8|1"), "7", false},
 		"two rows bear it":     {table("*Ann|Oslo", "Bob|Rome"), "Ann", table("Bob|Oslo", "Bob|Rome"), "Bob", false},
+		"its row is in another table": {
+			"<div>" + table("*Ann|Oslo", "Bob|Rome") + "</div>", "Ann",
+			"<div>" + table("Ann|Oslo") + "</div><div>" + strings.Replace(table("Bob|Rome"), "People", "Archive", 1) + "</div>", "Bob", false},
 		"in the name": {
 			`<button it>Open Ann</button><button>Open Bob</button>`, "Ann", `<a href=#>Open Ann</a> <a href=#>Call Bob</a> <a it href=#>Open Bob</a>`, "Bob", true},
 		"the whole name": {

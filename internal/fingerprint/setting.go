@@ -58,7 +58,10 @@ func support(was, now traits, beside set) float64 {
 // otherSection vetoes a control under another heading, where the original's heading still stands over others.
 func (o original) otherSection(c candidate, page []Control) string {
 	heading := o.own.heading
-	if o.templated || len(heading) == 0 || len(c.traits.heading) == 0 || heading.foundIn(setOf(c.control.Heading, c.control.Column, c.control.Title)) == 1 {
+	if o.templated && (!c.control.Row || slices.Contains(c.control.Near, c.control.Heading)) {
+		return "" // The heading may be the record's own.
+	}
+	if len(heading) == 0 || len(c.traits.heading) == 0 || heading.foundIn(setOf(c.control.Heading, c.control.Column, c.control.Title)) == 1 {
 		return ""
 	}
 	last := ""
