@@ -1,18 +1,18 @@
-// Package locate is the ladder from an action's target to its element.
+// Package locate is the ladder from an action's target to its element: the author's locator, a recorded heal,
+// the page's controls scored against a fingerprint, and the model. To refuse is a good outcome, and to act
+// on the wrong element the worst.
 package locate
 
 import (
 	"context"
-	"errors"
 	"time"
 
 	"github.com/rpa/rpa/internal/browser"
 	"github.com/rpa/rpa/internal/eval"
-	"github.com/rpa/rpa/internal/fault"
+	"github.com/rpa/rpa/internal/fingerprint"
 	"github.com/rpa/rpa/internal/lock"
 	"github.com/rpa/rpa/internal/secret"
 	"github.com/rpa/rpa/internal/trail"
-	"github.com/rpa/rpa/pkg/result"
 	"github.com/rpa/rpa/pkg/spec"
 	"github.com/rpa/rpa/pkg/vision"
 )
@@ -49,6 +49,10 @@ type Request struct {
 	Kind     browser.Kind
 	Timeout  time.Duration
 	Fallback Fallback
+	// Optional is a step that may be skipped, whose target is not worth a fingerprint.
+	Optional bool
+	// Eval fills in the ${{ }} of recorded locators.
+	Eval *eval.Env
 	// Handlers runs the flow's handlers whose overlays are there. It is called before each look.
 	Handlers func(context.Context) error
 }
@@ -62,36 +66,12 @@ type Found struct {
 
 // Act finds the target's element and hands it to use, again and again while use says that it is not ready.
 func (f *Finder) Act(ctx context.Context, request Request, use func(Found) error) error {
-	wanted, query := request.Target.Target, browser.Query{}
+	c := &climb{Finder: f, Request: request, use: use, run: fingerprint.Run{Redact: f.Redactor.Text}}
+	for _, value := range request.Target.Values {
+		c.run.Values = append(c.run.Values, value.Text)
+	}
 	if request.Kind == browser.Upload {
-		query.Among = browser.All
+		c.query.Among = browser.All
 	}
-	var matches browser.Matches
-	var notReady *browser.NotReady
-	done, err := browser.Poll(ctx, request.Timeout, func() (done bool, err error) {
-		if err := request.Handlers(ctx); err != nil {
-			return false, err
-		}
-		notReady = nil
-		if matches, err = f.Page.Find(ctx, wanted, query); err != nil || matches.Count != 1 {
-			return matches.Count > 1, err
-		}
-		f.Trail.Step().ResolvedBy = result.BySelector
-		err = use(Found{Element: matches.Elements[0]})
-		if errors.As(err, &notReady) {
-			return false, nil
-		}
-		return true, err
-	})
-	switch {
-	case err != nil:
-		return err
-	case matches.Count > 1:
-		return matches.Several(wanted)
-	case done:
-		return nil
-	case notReady != nil:
-		return notReady.Failure.With("waited", request.Timeout.String())
-	}
-	return f.Page.Missing(ctx, fault.Failed("nothing visible matched in %s", request.Timeout), wanted, matches)
+	return c.climb(ctx)
 }

@@ -1,6 +1,8 @@
 package lock
 
 import (
+	"strings"
+
 	"github.com/rpa/rpa/internal/fingerprint"
 	"github.com/rpa/rpa/pkg/spec"
 )
@@ -21,7 +23,12 @@ type Known struct {
 }
 
 // Holds reports whether the lock can have an entry for the step.
-func (c *Changes) Holds(step *spec.Step) bool { return c != nil && c.lock.outline.ids[step] != stepID{} }
+func (c *Changes) Holds(step *spec.Step) bool {
+	return c != nil && c.lock.outline.ids[step] != stepID{}
+}
+
+// Flow is the path of the flow whose lock this is.
+func (c *Changes) Flow() string { return strings.TrimSuffix(c.lock.outline.path, Suffix) }
 
 // Known looks up a step's target by its field. The heal may be one that another row has only just found.
 func (c *Changes) Known(step *spec.Step, field string, origin Origin) Known {

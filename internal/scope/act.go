@@ -69,7 +69,7 @@ func (r *Run) Picture(ctx context.Context, caption string, marked *browser.Eleme
 func (s *Step) Locate(ctx context.Context, field string, kind browser.Kind, use func(locate.Found) error) error {
 	request := locate.Request{
 		Step: s.Spec, Field: field, Target: s.Args.Target(field), Kind: kind,
-		Timeout: s.Timeout, Fallback: s.Fallback, Handlers: s.Handlers,
+		Timeout: s.Timeout, Fallback: s.Fallback, Optional: s.Optional, Eval: s.Eval, Handlers: s.Handlers,
 	}
 	if s.Optional {
 		query := browser.Query{}

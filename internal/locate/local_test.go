@@ -1,0 +1,173 @@
+package locate_test
+
+import (
+	"net/http"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/rpa/rpa/internal/flowtest"
+	"github.com/rpa/rpa/internal/locate"
+	"github.com/rpa/rpa/pkg/result"
+)
+
+func settings(saveID string) string {
+	return `<h1>Settings</h1><form onsubmit="return false"><p>Change your details here.</p>` + button("id="+saveID, "Save") + button("id=help", "Help") + `</form>`
+}
+
+func TestARenamedIDHealsLocallyAndThenFromTheLock(t *testing.T) {
+	a := newApp(t, settings("save"), `click: "#save"`).learned()
+	first := a.lock()
+	if a.learned().lock() != first || !strings.Contains(first, "name: Save") {
+		t.Fatalf("a second run changed the lock, or the first left no fingerprint:\n%s", a.lock())
+	}
+
+	step := a.becomes(settings("store")).passesBy(result.ByLocal)
+	a.saw("Save")
+	if step.Heal.From != `"#save"` || step.Heal.To != "{role: button, name: Save}" || !isMarked(step, "found") {
+		t.Errorf("got %+v with pictures %v", step.Heal, step.Pictures)
+	}
+
+	// The heal follows base_url to another port.
+	a.site, a.seen = flowtest.Serve(t, nil), 0
+	a.Options.BaseURL = a.site.URL
+	a.becomes(settings("store")).replays()
+	a.saw("Save")
+
+	a.becomes(settings("save")).passesBy(result.BySelector)
+}
+
+func TestAHealStaysOnItsOrigin(t *testing.T) {
+	a := newApp(t, settings("save"), `click: "#save"`).learned()
+	a.becomes(settings("store")).learned()
+	other := flowtest.Serve(t, flowtest.Pages{"/": settings("store")})
+	a.flow, a.Options.Frozen = strings.Replace(a.flow, "goto: /", "goto: "+other.URL, 1), true
+	a.run().Fails("--frozen allows no new heal")
+	other.ExpectHits(t)
+}
+
+func TestAFailingFlowWritesNothing(t *testing.T) {
+	a := newApp(t, settings("save"), `click: "#save"`, "fail: stop")
+	a.run().Fails("stop")
+	if a.lock() != "" {
+		t.Errorf("the lock holds\n%s", a.lock())
+	}
+}
+
+func TestTheAuthorsElementWinsWhileThePageIsStillComing(t *testing.T) {
+	a := newApp(t, settings("save"), `click: "#save"`).learned()
+	a.becomes(settings("store")).learned()
+	a.site.Handle("/slow", func(http.ResponseWriter, *http.Request) { time.Sleep(300 * time.Millisecond) })
+	a.becomes(settings("store") + `<script>fetch("/slow").then(() => document.body.insertAdjacentHTML("beforeend", "<a id=save onclick=hit('own')>Own</a>"))</script>`)
+	a.passesBy(result.BySelector)
+	a.saw("own")
+}
+
+func TestWhatMayNotHeal(t *testing.T) {
+	for name, c := range map[string]struct {
+		step, says string
+		fallback   locate.Fallback
+	}{
+		"--fallback off": {`click: "#save"`, "fallback is off", locate.Off},
+		"fallback: off":  {`{click: "#save", fallback: off}`, "fallback is off", ""},
+		"once":           {`{click: "#save", once: true}`, "a once step does not heal", ""},
+		"extract":        {`extract: "#save"`, "nothing visible matched", ""},
+		"wait":           {`wait: {selector: "#save"}`, "#save", ""},
+		"assert":         {`assert: text("#save") == "Save"`, "nothing visible matches", ""},
+		"computed nth":   {`click: {selector: "#save", nth: "${{ 0 }}"}`, "position comes from ${{ }}", ""},
+	} {
+		t.Run(name, func(t *testing.T) {
+			a := newApp(t, settings("save"), c.step).learned()
+			a.withModel()
+			a.Options.Fallback = c.fallback
+			a.becomes(settings("store")).run().Fails(c.says)
+			a.saw()
+		})
+	}
+}
+
+func TestAnOptionalStepIsSkippedAndNotHealed(t *testing.T) {
+	a := newApp(t, settings("save"), `{click: "#save", optional: true}`).learned()
+	if status := a.becomes(settings("store")).run().Passes().Steps[1].Status; status != result.Skipped || a.lock() != "" {
+		t.Errorf("the step is %s, and the lock holds %q", status, a.lock())
+	}
+}
+
+func TestOnlyNoMatchClimbs(t *testing.T) {
+	a := newApp(t, settings("save"), `click: "#save"`).learned()
+	a.withModel()
+	a.becomes(settings("save") + button("id=save", "Twin")).run().Fails("2 elements match")
+	a.becomes(settings("save disabled") + button("", "Save")).run().Fails("is disabled")
+	a.becomes(settings("save") + `<div style="position:fixed;inset:0">Wait</div>`).run().Fails("is covered by")
+	a.becomes(settings("store") + `<div style="position:fixed;inset:0">Wait</div>`).run().Fails(`button "Save" is covered by`)
+	a.saw()
+}
+
+func TestDrift(t *testing.T) {
+	a := newApp(t, button("", "Save")+button("", "Delete"), `click: "button:nth-of-type(1)"`).learned()
+	step := a.becomes(button("", "Delete")).run().Fails("has drifted", `button "Delete"`, "--forget 3").Steps[1]
+	a.saw()
+	if len(step.Refusals) != 1 || !isMarked(step, "refused") {
+		t.Errorf("got %+v", step)
+	}
+
+	list := newApp(t, rows("c", "1003", "1004"), "click: {role: button, nth: 0}").learned()
+	list.becomes(rows("c", "1005", "1006")).passesBy(result.BySelector)
+	list.saw("1005")
+}
+
+func TestWordsThatMatchTheirOppositeAreRefused(t *testing.T) {
+	for _, step := range []string{"click: {role: button, name: Subscribe}", "click: text=Subscribe", `click: 'button:has-text("subscribe")'`} {
+		a := newApp(t, button("", "Unsubscribe"), step)
+		a.run().Fails(`only its opposite, button "Unsubscribe"`)
+		a.saw()
+	}
+}
+
+func TestATemplatedLocatorHealsForEveryRow(t *testing.T) {
+	a := newApp(t, rows("c", "1003", "1004", "1005"), `click: "#c${{ inputs.order }}"`)
+	a.flow = "inputs: {order: {type: string}}\n" + a.flow
+	order := func(number string) *app { a.Options.Inputs = map[string]any{"order": number}; return a }
+	order("1003").learned().becomes(rows("x", "1003", "1004", "1005"))
+	order("1004").passesBy(result.ByLocal)
+	order("1005").replays()
+	a.saw("1004", "1005")
+	order("1006").run().Fails(`"1006"`)
+	a.saw()
+	for _, data := range []string{"1003", "1004", "Ann", "Bob"} {
+		if strings.Contains(a.lock(), data) {
+			t.Errorf("the lock holds %s:\n%s", data, a.lock())
+		}
+	}
+}
+
+func TestARecordedHealIsVetted(t *testing.T) {
+	a := newApp(t, rows("c", "1003", "1004"), `click: "#c1004"`).learned()
+	a.becomes(rows("x", "1004")).passesBy(result.ByLocal)
+	a.saw("1004")
+	a.Options.Frozen = true
+	a.becomes(rows("x", "1005")).run().Fails("lock:", `refused button "Cancel"`)
+	a.saw()
+}
+
+func TestStepsOfAUsedFlowHealInTheCallersLock(t *testing.T) {
+	a := newApp(t, settings("save"), "use: lib/save.yaml")
+	a.Write("lib/save.yaml", `steps: [click: "#save"]`)
+	if outcome := a.learned().becomes(settings("store")).run().Passes(); !outcome.Healed || !strings.Contains(a.lock(), "in: lib/save.yaml") {
+		t.Errorf("healed: %v, and the lock holds\n%s", outcome.Healed, a.lock())
+	}
+}
+
+func TestTheLockHoldsNoSecretAndNothingFromAField(t *testing.T) {
+	page := func(id string) string {
+		return `<p>Signed in as Ann Lee</p><label>Note <input id=` + id + `1 value=prefilled></label>` + button("id="+id+"2 data-key=hunter2", "Send as hunter2")
+	}
+	a := newApp(t, page("a"), `fill: {selector: "#a1", value: typed}`, `click: "#a2"`)
+	a.flow, a.Env = "secrets: {key: {env: KEY}}\n"+a.flow, map[string]string{"KEY": "hunter2"}
+	a.learned().becomes(page("b")).passesBy(result.ByLocal)
+	for _, private := range []string{"hunter", "prefilled", "typed", "Ann"} {
+		if strings.Contains(a.lock(), private) {
+			t.Errorf("the lock holds %s:\n%s", private, a.lock())
+		}
+	}
+}

@@ -1,0 +1,88 @@
+package locate
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+
+	"github.com/rpa/rpa/internal/browser"
+	"github.com/rpa/rpa/internal/fingerprint"
+	"github.com/rpa/rpa/internal/lock"
+	"github.com/rpa/rpa/pkg/result"
+)
+
+// byLock is rung 2. It is asked at every look, since another row may find a heal while this one waits.
+func (c *climb) byLock(ctx context.Context) (bool, error) {
+	heal, origin := c.known().Heal, c.origin()
+	if heal == nil || c.locates() && (c.Fallback == Off || c.last.matches.Counted > 0) {
+		return false, nil
+	}
+	element, err := c.findHealed(ctx, heal)
+	if element == nil {
+		c.settled = false
+		return false, err
+	}
+	if c.locates() && !c.settled {
+		// The author's element may be on its way, and the next look gives it its chance.
+		c.settled = true
+		return false, c.settleThenLook(ctx)
+	}
+	if vetted, err := c.vetHealed(ctx, element, heal); !vetted {
+		return false, err
+	}
+	done, err := c.try(Found{Element: element})
+	if done {
+		c.report(result.ByLock, heal.To.String(), "recorded in the lock file")
+		c.Lock.UseHeal(c.Step, c.Field, origin, heal)
+	}
+	return done, err
+}
+
+// settleThenLook ends a look in a way that earns another, even where settling used up the step's time.
+func (c *climb) settleThenLook(ctx context.Context) error {
+	return cmp.Or(c.Page.Settle(ctx), browser.ErrPageChanged)
+}
+
+// find gives what a recorded locator matches with this run's values.
+func (c *climb) find(ctx context.Context, recorded lock.Locator) (browser.Matches, error) {
+	resolved, err := c.Eval.RenderTarget(ctx, recorded.Target)
+	if err != nil {
+		return browser.Matches{}, err
+	}
+	return c.Page.Find(ctx, resolved.Target, c.query)
+}
+
+// findHealed gives nil unless the heal's locator matches once.
+func (c *climb) findHealed(ctx context.Context, heal *lock.Heal) (*browser.Element, error) {
+	matches, err := c.find(ctx, heal.To)
+	switch {
+	case isFatal(ctx, err):
+		return nil, err
+	case err != nil:
+		c.last.refused = &refusal{rung: result.ByLock, words: heal.To.String(), reason: err.Error()}
+	case matches.Count == 1:
+		return matches.Elements[0], nil
+	case matches.Count > 1:
+		c.last.refused = &refusal{rung: result.ByLock, words: heal.To.String(), reason: fmt.Sprintf("it now matches %d elements", matches.Count)}
+	}
+	return nil, nil
+}
+
+func (c *climb) vetHealed(ctx context.Context, element *browser.Element, heal *lock.Heal) (bool, error) {
+	if status, err := c.Page.Status(ctx); err != nil || isErrorStatus(status) {
+		return false, err
+	}
+	seen, err := sight(ctx, element, fingerprint.DescribeScript)
+	if err != nil {
+		return false, err
+	}
+	reason := heal.Fingerprint.CheckRecorded(seen, c.run)
+	// Any row will do for a step that counts rows, but not for one that meant a particular record.
+	if own := c.Target.Template; reason == "" && !isPositional(own) && (namesRecord(own) || isPositional(heal.To.Target)) {
+		reason = fingerprint.CheckPointed(&heal.Fingerprint, nil, seen, c.run)
+	}
+	if reason != "" {
+		c.last.refused = &refusal{rung: result.ByLock, element: element, words: seen.Control.String(), reason: reason}
+	}
+	return reason == "", nil
+}

@@ -1,0 +1,80 @@
+package locate
+
+import (
+	"context"
+
+	"github.com/rpa/rpa/internal/browser"
+	"github.com/rpa/rpa/internal/fault"
+	"github.com/rpa/rpa/internal/fingerprint"
+	"github.com/rpa/rpa/pkg/result"
+)
+
+// bySelector is rung 1. Once the lock has its fingerprint, only a positional locator costs a further look at the page.
+func (c *climb) bySelector(ctx context.Context, element *browser.Element) (bool, error) {
+	known := c.known().Fingerprint
+	if c.matchesOpposite(element, known) {
+		return false, nil
+	}
+	var taken *fingerprint.Fingerprint
+	switch {
+	case known == nil && c.wantsFingerprint():
+		seen, err := sight(ctx, element, fingerprint.DescribeScript)
+		if err != nil {
+			return false, err
+		}
+		taken = new(fingerprint.New(seen, c.run))
+	case known != nil && c.mayDrift():
+		if drifted, err := c.drifted(ctx, element, known); drifted || err != nil {
+			return false, err
+		}
+	}
+	// The other end of a drag may have needed a higher rung.
+	if step := c.Trail.Step(); step.ResolvedBy == "" {
+		step.ResolvedBy = result.BySelector
+	}
+	done, err := c.try(Found{Element: element})
+	if done && err == nil && taken != nil {
+		c.Lock.SetFingerprint(c.Step, c.Field, *taken)
+	}
+	return done, err
+}
+
+func (c *climb) wantsFingerprint() bool {
+	return !c.Frozen && !c.picksByValue() && c.Lock.Holds(c.Step) && (!c.Optional || c.mayDrift())
+}
+
+// picksByValue is a target whose position comes from ${{ }}, so that it means another element each time.
+func (c *climb) picksByValue() bool {
+	return c.Target.ComputedNth || hasComputedPosition(c.Target.Template)
+}
+
+func (c *climb) mayDrift() bool { return isPositional(c.Target.Template) && !c.picksByValue() }
+
+func (c *climb) drifted(ctx context.Context, element *browser.Element, known *fingerprint.Fingerprint) (bool, error) {
+	seen, err := sight(ctx, element, fingerprint.GlanceScript)
+	if err != nil {
+		return false, err
+	}
+	reason := known.CheckDrift(seen.Control, c.run)
+	if reason != "" {
+		c.last.refused = &refusal{rung: result.BySelector, element: element, words: seen.Control.String(), reason: reason}
+		c.last.blocked = fault.Failed("the target has drifted: its position now holds %s", seen.Control).With("target", c.Target.Target.String()).
+			Cure("nothing was done. Name the control by its words, or if it is the right one: %s", c.forgetCommand())
+	}
+	return reason != "", nil
+}
+
+// matchesOpposite catches "Subscribe" matching Unsubscribe. A name that the step has always matched is taken as meant.
+func (c *climb) matchesOpposite(element *browser.Element, known *fingerprint.Fingerprint) bool {
+	for _, words := range matchedTexts(c.Target.Target) {
+		reason := fingerprint.CheckOpposite(words, element.Name)
+		if reason == "" || known != nil && fingerprint.CheckOpposite(words, known.Name) != "" {
+			continue
+		}
+		c.last.refused = &refusal{rung: result.BySelector, element: element, words: element.String(), reason: reason}
+		c.last.blocked = fault.Failed("%q matches only its opposite, %s", words, element).With("target", c.Target.Target.String()).
+			Cure("nothing was done. If that is the control that you mean, write its whole name")
+		return true
+	}
+	return false
+}
