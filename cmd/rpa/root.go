@@ -54,6 +54,7 @@ func newRoot(c *console) *cobra.Command {
 	root.AddCommand(newDoctor(c))
 	root.AddCommand(newGraph(c))
 	root.AddCommand(newInstall(c))
+	root.AddCommand(newHeal(c))
 	root.AddCommand(newReport(c))
 	root.AddCommand(newRun(c))
 	root.AddCommand(newWorker(c))

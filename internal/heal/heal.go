@@ -2,6 +2,7 @@
 package heal
 
 import (
+	"fmt"
 	"maps"
 	"path/filepath"
 	"slices"
@@ -21,6 +22,18 @@ type Heal struct {
 	Origin lock.Origin
 	// Problem says why it cannot be written into the flow. Plan sets it.
 	Problem string
+}
+
+// String says where the heal is, how it was found, and what a reviewer should know before accepting it.
+func (h Heal) String() string {
+	text := fmt.Sprintf("%s: %s heal on %s: %s", h.Step.Pos, h.By, h.Origin, h.Reason)
+	if h.Problem != "" {
+		return fmt.Sprintf("%s\n  cannot be written, because %s\n  new target: %s", text, h.Problem, h.To)
+	}
+	if h.To.Nth != nil {
+		text += "\n  caution: only its position tells it from others; in the flow, prefer within and has_text"
+	}
+	return text
 }
 
 // Review is the locks of some flows and of their sessions.

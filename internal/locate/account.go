@@ -95,8 +95,6 @@ func (c *climb) report(rung result.Rung, to, reason string) {
 	c.Trail.Healed(rung, result.Heal{From: from.String(), To: to, Reason: reason})
 }
 
-func isErrorStatus(status int) bool { return status >= 400 }
-
 // isFatal is false for an error that is only the fault of a recorded locator.
 func isFatal(ctx context.Context, err error) bool {
 	return err != nil && (ctx.Err() != nil || fault.From(err).Blame != fault.Flow ||
@@ -105,14 +103,14 @@ func isFatal(ctx context.Context, err error) bool {
 
 // barred gives the failure of a step that may not look for a new element, and nil for one that may.
 func (c *climb) barred(ctx context.Context) (*fault.Error, error) {
-	status, err := browser.Steadily(ctx, func() (int, error) { return c.Page.Status(ctx) })
+	sign, err := browser.Steadily(ctx, func() (string, error) { return c.errorPage(ctx) })
 	if err != nil {
 		return nil, err
 	}
 	why, cure := "", ""
 	switch {
-	case isErrorStatus(status):
-		why = "not tried; the site answered with an error page (HTTP " + strconv.Itoa(status) + ")"
+	case sign != "":
+		why = "not tried; the site answered with an error page (" + sign + ")"
 		cure = "the site is down, the address is wrong or the login has expired"
 	case c.Optional || !c.Lock.Holds(c.Step) && c.Fallback == Off:
 	case c.Fallback == Off && c.Step.Once && c.Step.Fallback == "":

@@ -17,7 +17,7 @@ func refusedBy(step result.Step, rung result.Rung) bool {
 func TestAControlThatIsGoneIsNotReplacedByItsNeighbour(t *testing.T) {
 	for name, c := range map[string]struct{ before, after, step string }{
 		"Delete stands where Save was": {button("id=save", "Save"), button("mark id=delete", "Delete"), `click: "#save"`},
-		"the next row has the button":  {rows("c", "1004", "1005", "1006"), rows("c", "1005", "1006"), `click: "#c1004"`},
+		"the next row has the button":  {rows("order", "1004", "1005", "1006"), rows("order", "1005", "1006"), `click: "#order1004"`},
 		"only the next row is left": {
 			rows("c", "1004", "1005"), rows("c", "1005"), "click: {role: button, name: Cancel, within: {role: row, has_text: Ann Lee}}",
 		},
@@ -65,10 +65,10 @@ func TestAnErrorPageRulesOutEveryRung(t *testing.T) {
 func TestAnErrorPageThatSays200IsRefusedToo(t *testing.T) {
 	a := newApp(t, settings("save"), `click: "#save"`).learned()
 	a.becomes(`<h1>Something went wrong</h1><p>We could not load this page.</p>` + button("mark", "Try again"))
-	a.run().Fails("local:")
-	a.withModel(geminitest.Point())
-	a.run().Fails(`refused button "Try again"`)
+	a.withModel().Always(geminitest.Point())
+	a.run().Fails(`error page (it says "Something went wrong")`)
 	a.saw()
+	a.becomes("<title>Error log</title>" + settings("store")).passesBy(result.ByLocal)
 }
 
 func TestTwoEquallyGoodCandidatesAreRefused(t *testing.T) {

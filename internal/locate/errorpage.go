@@ -1,0 +1,41 @@
+package locate
+
+import (
+	"context"
+	_ "embed"
+	"fmt"
+	"regexp"
+	"slices"
+)
+
+//go:embed page/headlines.js
+var headlinesSource string
+
+// apology is a headline that is an error and little else, as single-page apps and proxies show with status 200.
+var apology = regexp.MustCompile(`(?i)^\W*(oops\W*|sorry\W*)?(error\W*)?((40[134]|50[0234])\W*)?` +
+	`(oops|error|40[134]|50[0234]|something (has )?(went|gone) wrong|an? (unexpected )?error (has )?occurred|(page )?not found|` +
+	`(internal )?(server|application) error|(service )?(temporarily )?unavailable|(down for|under) maintenance|bad gateway|` +
+	`gateway time-?out|access denied|forbidden)\W*$`)
+
+func isErrorStatus(status int) bool { return status >= 400 }
+
+// errorPage says what shows that the page is an error and not the app, or nothing.
+func (c *climb) errorPage(ctx context.Context) (string, error) {
+	status, err := c.Page.Status(ctx)
+	if err != nil {
+		return "", err
+	}
+	if isErrorStatus(status) {
+		return fmt.Sprintf("HTTP %d", status), nil
+	}
+	top, err := c.Page.MainFrame()
+	if err != nil {
+		return "", err
+	}
+	var headlines []string
+	err = top.Evaluate(ctx, "() => {\n"+headlinesSource+"return headlines();\n}", nil, &headlines)
+	if i := slices.IndexFunc(headlines, apology.MatchString); i >= 0 {
+		return fmt.Sprintf("it says %q", headlines[i]), err
+	}
+	return "", err
+}
