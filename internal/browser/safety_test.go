@@ -1,0 +1,104 @@
+package browser_test
+
+import (
+	"fmt"
+	"net/http"
+	"testing"
+
+	"github.com/rpa/rpa/internal/flowtest"
+)
+
+// On this stage a click that comes too early is caught: by the decoy that lies under everything, or by the button's own state.
+const stage = `<style>body{margin:0} #decoy{position:fixed;inset:0;z-index:-1} #go{position:absolute;top:100px;left:0;width:400px;height:40px}
+	#cover{position:fixed;inset:0;background:#0003} @keyframes slide{from{left:0}to{left:600px}}</style>
+	<div id="decoy" onclick="hit('decoy')"></div><button id="start" onclick="begin()">Start</button>
+	<button id="go" onclick="hit(!event.isTrusted ? 'untrusted' : early() ? 'early' : 'go')">Go</button>
+	<script>let done = false; let early = () => !done; const left = () => go.getBoundingClientRect().left;
+	const move = (to) => go.style.left = Math.min(to, 600) + "px";</script>`
+
+func TestClickWaitsUntilItIsSafe(t *testing.T) {
+	const moving = `early = () => left() < 600;`
+	cases := map[string]string{
+		"hidden":      `go.hidden = true; setTimeout(() => { go.hidden = false; done = true }, 400)`,
+		"disabled":    `go.disabled = true; setTimeout(() => { go.disabled = false; done = true }, 400)`,
+		"aria":        `go.ariaDisabled = "true"; setTimeout(() => { go.ariaDisabled = "false"; done = true }, 400)`,
+		"covered":     `document.body.insertAdjacentHTML("beforeend", '<div id=cover onclick="hit(id)"></div>'); setTimeout(() => { cover.remove(); done = true }, 400)`,
+		"transition":  moving + `left(); go.style.transition = "left .5s ease-in"; move(600)`,
+		"delayed":     moving + `go.style.animation = "slide .3s .3s both"`,
+		"web":         moving + `go.animate({left: ["0px", "600px"]}, {duration: 500, fill: "forwards"})`,
+		"frames":      moving + `let x = 0; const step = () => { move(x += 30); if (x < 600) requestAnimationFrame(step) }; requestAnimationFrame(step)`,
+		"interval":    moving + `let x = 0; const id = setInterval(() => { move(x += 30); if (x >= 600) clearInterval(id) }, 16)`,
+		"slow timers": moving + `let x = 0; const step = () => { move(x += 100); if (x < 600) setTimeout(step, 80) }; setTimeout(step, 80)`,
+		"messages":    moving + `const from = performance.now(), channel = new MessageChannel(); channel.port1.onmessage = () => { move(performance.now() - from); if (left() < 600) channel.port2.postMessage(0) }; channel.port2.postMessage(0)`,
+		"pushed": `early = () => go.offsetTop < 300; go.style.position = "static"; go.insertAdjacentHTML("beforebegin", "<div id=gap></div>");
+			gap.animate({height: ["0px", "300px"]}, {duration: 500, fill: "forwards"})`,
+		"covered by the pointer's arrival": `done = true; go.addEventListener("pointerover", () => {
+			document.body.insertAdjacentHTML("beforeend", '<div id=cover onpointerdown="hit(id)" onclick="hit(id)"></div>'); setTimeout(() => cover.remove(), 300) }, {once: true})`,
+	}
+	for name, begin := range cases {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			site := flowtest.Serve(t, flowtest.Pages{"/": stage + "<script>function begin() {" + begin + "}</script>"})
+			flowtest.Run(t, site, `steps: [goto: /, click: "#start", click: "#go"]`).Passes()
+			site.ExpectHits(t, "go")
+		})
+	}
+}
+
+func TestClickThatNeverBecomesSafeIsNeverSent(t *testing.T) {
+	cases := map[string]string{
+		"is disabled":             `go.disabled = true`,
+		"is covered by div#cover": `document.body.insertAdjacentHTML("beforeend", '<div id=cover onclick="hit(id)"></div>')`,
+		"does not come to rest":   `go.style.animation = "slide 60s linear infinite"`,
+	}
+	for saying, begin := range cases {
+		t.Run(saying, func(t *testing.T) {
+			t.Parallel()
+			site := flowtest.Serve(t, flowtest.Pages{"/": stage + "<script>function begin() {" + begin + "}</script>"})
+			flowtest.Run(t, site, `steps: [goto: /, click: "#start", {click: "#go", timeout: 300ms}]`).Fails(`button "Go" ` + saying)
+			site.ExpectHits(t)
+		})
+	}
+}
+
+func TestClickLandsOnceWhenThePageIsSlowToTakeIt(t *testing.T) {
+	t.Parallel()
+	site := flowtest.Serve(t, flowtest.Pages{"/": `<button onclick="hit('pay'); for (const end = Date.now() + 700; Date.now() < end;);">Pay</button>`})
+	flowtest.Run(t, site, `steps: [goto: /, {click: button, timeout: 300ms, retry: 3}]`).Passes()
+	site.ExpectHits(t, "pay")
+}
+
+func TestNextStepNeverSeesThePageThatAClickLeft(t *testing.T) {
+	for name, control := range map[string]string{
+		"link":   `<a id="next" href="/%d">Next</a>`,
+		"form":   `<form method="post" action="/%d"><button id="next">Next</button></form>`,
+		"script": `<button id="next" onclick="location.href = '/%d'">Next</button>`,
+	} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			site := flowtest.Serve(t, nil)
+			for page := range 9 {
+				site.Handle(fmt.Sprint("/", page), func(w http.ResponseWriter, _ *http.Request) {
+					flowtest.WritePage(w, http.StatusOK, fmt.Sprintf(control+"<h1>%d</h1>", page+1, page))
+				})
+			}
+			flowtest.Run(t, site, `steps:
+  - goto: /0
+  - for_each: 1..8
+    as: page
+    steps:
+      - click: "#next"
+      - {fail: an old page, if: 'text("h1") != string(vars.page)'}`).Passes()
+		})
+	}
+}
+
+func TestFlowsShareNoCookiesOrStorage(t *testing.T) {
+	t.Parallel()
+	site := flowtest.Serve(t, flowtest.Pages{"/": `<p id="found"></p><script>
+		found.textContent = "found:" + document.cookie + (localStorage.mark ?? "") + (sessionStorage.mark ?? "");
+		document.cookie = "mark=1"; localStorage.mark = sessionStorage.mark = 1</script>`})
+	for range 3 {
+		flowtest.Run(t, site, `steps: [goto: /, assert: text("p") == "found:", reload, assert: text("p") == "found:mark=111"]`).Passes()
+	}
+}
