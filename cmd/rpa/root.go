@@ -57,6 +57,8 @@ func newRoot(c *console) *cobra.Command {
 	root.AddCommand(newHeal(c))
 	root.AddCommand(newReport(c))
 	root.AddCommand(newRun(c))
+	root.AddCommand(newSchema(c))
+	root.AddCommand(newValidate(c))
 	root.AddCommand(newWorker(c))
 	addVersion(root)
 	addCompletions(root)

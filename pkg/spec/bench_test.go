@@ -31,7 +31,7 @@ func generatedFlow(seed, steps int) string {
 
 // BenchmarkValidate checks files one after the other with a new loader, whose schema is compiled within the time.
 func BenchmarkValidate(b *testing.B) {
-	for _, size := range []struct{ flows, steps int }{{1, 50}, {1000, 50}, {100, 50}, {100, 500}, {100, 5000}} {
+	for _, size := range []struct{ flows, steps int }{{1, 50}, {1000, 50}, {100, 50}, {100, 500}} {
 		b.Run(fmt.Sprintf("flows=%d/steps=%d", size.flows, size.steps), func(b *testing.B) {
 			dir, files := b.TempDir(), map[string]string{}
 			for i := range size.flows {

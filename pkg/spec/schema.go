@@ -106,7 +106,7 @@ func (w schemaWriter) defineTargets() {
 	for i, key := range target.LocatorKeys[:len(target.LocatorKeys)-1] {
 		onlyOne[key] = forbidding(target.LocatorKeys[i+1:])
 	}
-	w.definitions["finds"] = anyKeyOf(findingKeys)
+	w.definitions["finds"] = w.anyKeyOf(findingKeys, "The target does not say what to look for.")
 	w.definitions["oneLocator"] = node{"dependencies": onlyOne}
 	w.definitions["target"] = node{
 		"type": []string{"string", "object"}, "properties": keys, "additionalProperties": false,
@@ -122,17 +122,21 @@ func forbidding(keys []string) node {
 	return node{"properties": properties}
 }
 
-func anyKeyOf(keys []string) node {
-	var each []any
-	for _, key := range keys {
-		each = append(each, node{"required": []string{key}})
+// anyKeyOf holds unless the value is a map that lacks all of the keys.
+func (w schemaWriter) anyKeyOf(keys []string, message string) node {
+	lacksAll := forbidding(keys)
+	lacksAll["type"] = "object"
+	// A type that no map has stands in for `not`, which editors cannot give a message to.
+	refusal := node{"type": "string"}
+	if w.annotate {
+		refusal["errorMessage"] = message
 	}
-	return node{"anyOf": each}
+	return node{"if": lacksAll, "then": refusal}
 }
 
 func (w schemaWriter) step() node {
 	properties, dependencies := node{}, node{}
-	var bare, notVerbs []string
+	var bare []string
 	for _, name := range w.grammar.names {
 		verb := w.grammar.verbs[name]
 		properties[name] = w.verb(verb)
@@ -141,17 +145,9 @@ func (w schemaWriter) step() node {
 			bare = append(bare, name)
 		}
 	}
-	for key := range w.grammar.besideKeys {
-		notVerbs = append(notVerbs, key)
-	}
-	slices.Sort(notVerbs)
-	hasVerb := node{"not": node{"propertyNames": node{"enum": notVerbs}}}
-	if w.annotate {
-		hasVerb["errorMessage"] = "The step has no verb."
-	}
 	return node{
 		"type": []string{"object", "string"}, "properties": properties, "additionalProperties": false, "dependencies": dependencies,
-		"if": node{"type": "string"}, "then": node{"enum": bare}, "else": hasVerb,
+		"if": node{"type": "object"}, "then": w.anyKeyOf(w.grammar.names, "The step has no verb."), "else": node{"enum": bare},
 	}
 }
 
