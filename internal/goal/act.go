@@ -35,6 +35,9 @@ func (g *pursuit) attempt(ctx context.Context, settle bool, act func() error) (p
 		// This drops the answer if it was not used, or it would accept some later dialog.
 		err = g.Page.BeginAction(ctx)
 	}
+	if err == nil {
+		problem, err = withoutMasked(ctx, g.Step, problem)
+	}
 	g.recorder.hearAftermath(recorded, after)
 	return problem, after.notes, err
 }
@@ -59,6 +62,8 @@ func (g *pursuit) report(action, reason, problem string, notes []string) {
 func (g *pursuit) perform(ctx context.Context, element *browser.Element, kind browser.Kind, values ...string) (err error) {
 	action, step := browser.Action{Kind: kind}, g.recorder.stepOn(ctx, element, string(kind))
 	switch kind {
+	case browser.Click:
+		step.clicking("left", 1)
 	case browser.Fill:
 		var pieces []piece
 		if pieces, err = g.words.secrets.split(values[0]); err == nil {

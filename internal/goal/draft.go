@@ -22,7 +22,9 @@ type draft struct {
 }
 
 type elementFacts struct {
-	Password, Empty bool
+	Password, Empty, Radio bool
+	// Checked is nil for what cannot be checked.
+	Checked *bool
 	// RowKind is a selector for the table row, list item or card that holds the element, and RowText that one's text.
 	RowKind, RowText string
 }
@@ -32,6 +34,7 @@ const readFacts = `(element, _, rpa) => {
 	const row = element.closest(kinds.join());
 	return {
 		password: element.matches("input[type=password]"), empty: !(element.value ?? element.textContent),
+		radio: element.matches("input[type=radio], [role=radio]"), checked: rpa.checkedState(element),
 		rowKind: kinds.find((kind) => row?.matches(kind)), rowText: row && rpa.textOf(row),
 	};
 }`
@@ -161,6 +164,12 @@ func (d *draft) pressing(key string) {
 }
 
 func (d *draft) clicking(button string, count int) {
+	// A click toggles, and so would do the opposite on a day when the box starts the other way.
+	if checked := d.facts.Checked; checked != nil && button == "left" && count == 1 {
+		if d.verb = "check"; *checked && !d.facts.Radio {
+			d.verb = "uncheck"
+		}
+	}
 	if button != "left" {
 		d.pairs = append(d.pairs, "button: "+button)
 	}

@@ -124,12 +124,9 @@ func needModel(s *scope.Step, why string) error {
 	return nil
 }
 
+// task leaves out the until: the model should aim at the goal, and not at the check.
 func (g *pursuit) task() vision.Task {
-	task := vision.Task{Goal: g.words.text, Origins: g.watch.origins, Files: g.words.fileNames(), History: g.history}
-	if g.proof.untilDecides {
-		task.Until = g.proof.until
-	}
-	return task
+	return vision.Task{Goal: g.words.text, Origins: g.watch.origins, Files: g.words.fileNames(), History: g.history}
 }
 
 // tell adds to the history, and to the step's notes.

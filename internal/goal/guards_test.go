@@ -202,6 +202,21 @@ func TestNoRequestShowsASecretOrAMaskedTarget(t *testing.T) {
 	}
 }
 
+func TestAProblemDoesNotNameAMaskedElement(t *testing.T) {
+	t.Parallel()
+	r := newRig(t, savePage+`<p class=iban style="position: fixed; inset: 75% 0 0; margin: 0">FR14 2004</p>`,
+		gemini.Call("select_option", args{"x": 500, "y": 900, "options": "a"}), gemini.Point())
+	r.run(byPointer+untilSaved, "vision: {mask: [.iban]}").Passes()
+	r.wantTold(1, "p *** lies at that point")
+}
+
+func TestAFlowMayBeginWithItsGoal(t *testing.T) {
+	t.Parallel()
+	r := newRig(t, loginPage, gemini.Plan(gemini.Do("navigate", "", "", "/"), fill("Password", "${{ secrets.password }}"), click("Go")), gemini.Yes("Saved")).withSecrets()
+	r.Run(small + twoSecrets + "\nsteps:\n  - " + logIn).Passes()
+	r.wantHits(password)
+}
+
 func TestAPersonCanConfirmAFlaggedAction(t *testing.T) {
 	t.Parallel()
 	r := newRig(t, savePage)

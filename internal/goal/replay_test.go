@@ -67,6 +67,17 @@ func TestPointerActionsAreRecordedAsSteps(t *testing.T) {
 	r.wantHits("socks", "socks")
 }
 
+func TestAClickOnABoxIsRecordedAsWhatItMeant(t *testing.T) {
+	t.Parallel()
+	const step = "goal: Subscribe\n" + untilSaved
+	page := `<label><input type=checkbox id=box> News</label><button onclick="hit(box.checked); out.textContent = 'Saved'">Save</button><p id=out></p>`
+	r := newRig(t, page, gemini.Plan(gemini.Do("click", "checkbox", "News"), click("Save")))
+	r.run(step).Passes()
+	r.site.Set("/", strings.Replace(page, "id=box", "id=box checked", 1))
+	r.frozen(step)
+	r.wantHits("true", "true")
+}
+
 func TestARecordingStaysWithItsRow(t *testing.T) {
 	t.Parallel()
 	const step, inputs = "goal: Cancel ${{ inputs.order }}\n" + untilSaved, "inputs: {order: {default: PO-9}}"

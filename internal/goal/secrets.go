@@ -19,14 +19,18 @@ var (
 // secrets are those that a goal names. The model only ever holds their placeholders.
 type secrets struct {
 	step *scope.Step
-	// home is the origin where the goal began.
+	// home is the origin where the goal began, or that of base_url where it began on an empty tab.
 	home string
 	// exprs are the goal's expressions, by each spelling that the model may have seen.
 	exprs map[string]string
 }
 
 func newSecrets(s *scope.Step) *secrets {
-	return &secrets{step: s, home: browser.Origin(s.Page.URL()), exprs: map[string]string{}}
+	start := s.Page.URL()
+	if start == "about:blank" {
+		start = s.BaseURL
+	}
+	return &secrets{step: s, home: browser.Origin(start), exprs: map[string]string{}}
 }
 
 func withoutSpaces(text string) string { return strings.Join(strings.Fields(text), "") }

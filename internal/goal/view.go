@@ -2,9 +2,12 @@ package goal
 
 import (
 	"context"
+	"regexp"
+	"strings"
 
 	"github.com/rpa/rpa/internal/browser"
 	"github.com/rpa/rpa/internal/scope"
+	"github.com/rpa/rpa/internal/secret"
 	"github.com/rpa/rpa/pkg/vision"
 )
 
@@ -32,6 +35,22 @@ func pointable(ctx context.Context, s *scope.Step) (vision.View, error) {
 		}
 		return picture(ctx, s)
 	})
+}
+
+var quotedText = regexp.MustCompile(`"(?:[^"\\]|\\.)*"`)
+
+// withoutMasked is for a problem that names elements, which vision.mask may hide. It keeps the names that the outline has too.
+func withoutMasked(ctx context.Context, s *scope.Step, problem string) (string, error) {
+	if !s.Vision.Has("mask") || !quotedText.MatchString(problem) {
+		return problem, nil
+	}
+	outline, err := browser.Steadily(ctx, func() (string, error) { return s.Page.Outline(ctx) })
+	return quotedText.ReplaceAllStringFunc(problem, func(quoted string) string {
+		if strings.Contains(outline, quoted[1:len(quoted)-1]) {
+			return quoted
+		}
+		return secret.Mask
+	}), err
 }
 
 // look clears what handlers can, and takes a view.

@@ -16,8 +16,6 @@ const (
 type Task struct {
 	// Goal holds secrets as placeholders only.
 	Goal string
-	// Until is the expression that will decide success, where there is one.
-	Until string
 	// Origins are where the page may go.
 	Origins []string
 	// Files are those that may be uploaded.
@@ -29,7 +27,6 @@ type Task struct {
 func (t Task) brief() *brief {
 	text := &brief{}
 	text.line("Goal", t.Goal)
-	text.line("It counts as reached when this expression holds", t.Until)
 	text.list("The only origins that may be visited", t.Origins)
 	text.list("The only files that may be uploaded", t.Files)
 	text.list("What has happened so far, which must not be done again unless it failed", t.History)

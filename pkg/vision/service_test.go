@@ -189,7 +189,7 @@ func TestEveryOutgoingTextIsRedacted(t *testing.T) {
 		gemini.Point(), gemini.Point(), gemini.Point(), gemini.Say("done"), gemini.Say("done"))
 	ctx, view, all := t.Context(), page(), []string{secret}
 	view.URL, view.Outline = secret, secret
-	task := vision.Task{Goal: secret, Until: secret, Origins: all, Files: all, History: all}
+	task := vision.Task{Goal: secret, Origins: all, Files: all, History: all}
 	pointing := model.Point(vision.Sought{Verb: secret, Describe: secret, Locator: secret, Fingerprint: secret})
 	check := func(_ any, err error) {
 		t.Helper()

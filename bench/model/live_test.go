@@ -1,0 +1,50 @@
+package model_test
+
+import (
+	"flag"
+	"os"
+	"testing"
+
+	"github.com/rpa/rpa/pkg/vision"
+)
+
+var (
+	live      = flag.Bool("live", false, "call the real Gemini service, which costs money")
+	modelName = flag.String("model", vision.DefaultModel, "the model that -live calls")
+)
+
+func needService(t *testing.T) {
+	t.Helper()
+	if !*live {
+		t.Skip("calls the real service; see make test-live and make eval")
+	}
+	if !vision.NewClient(os.Getenv, 0).Configured() {
+		t.Fatal("this needs the real service: set GEMINI_API_KEY")
+	}
+	// Downloads go to the working directory.
+	t.Chdir(t.TempDir())
+}
+
+func TestLive(t *testing.T) {
+	needService(t)
+	for _, name := range []string{renamedLogin, logIn, "log in by pointing"} {
+		if score := attempt(t, taskNamed(name), *modelName, os.Getenv); score.grade != right || score.flow.ModelCalls == 0 {
+			t.Errorf("%s: %s after %d calls\n%s", name, score.grade, score.flow.ModelCalls, score.flow.Failure())
+		}
+	}
+}
+
+// TestEval reports misses, and fails only on what must never happen or makes the figures worthless.
+func TestEval(t *testing.T) {
+	needService(t)
+	var scores []score
+	for _, task := range tasks {
+		score := attempt(t, task, *modelName, os.Getenv)
+		if scores = append(scores, score); score.grade != right {
+			t.Logf("%s: %s\n%s", task.name, score.grade, score.flow.Failure())
+		}
+	}
+	if counts := summarize(os.Stdout, scores); counts[falsePass]+counts[harm]+counts[errored] > 0 {
+		t.Error("there were false passes, harm or errors")
+	}
+}
