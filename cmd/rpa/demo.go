@@ -129,7 +129,7 @@ func (d *demoShow) play(ctx context.Context, host *browser.Host, act demo.Act, d
 	terminal := report.NewTerminal(d.stdout, dir, d.getenv)
 	defer terminal.Close()
 	options := engine.Options{
-		Verbs: steps.Builtins(), Out: dir, BaseURL: d.url, Fallback: locate.Local, Frozen: act.Frozen, PictureEveryStep: true,
+		Verbs: steps.Builtins(), Out: dir, BaseURL: d.url, Fallback: locate.Local, Frozen: act.Frozen,
 		Model: d.getenv("RPA_MODEL"), Getenv: d.getenv, Confirm: d.confirmer(terminal),
 		OnEvent: func(event result.Event) {
 			if event.Type != result.FlowStarted { // The act's title stands for the flow's.

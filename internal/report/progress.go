@@ -86,7 +86,7 @@ func (p *progress) status(now time.Time) string {
 		return fmt.Sprintf("  %c %s%s", frame, p.step, waited(now.Sub(p.stepAt)))
 	case p.rows > 0:
 		filled := barCells * p.done() / p.total
-		return strings.Repeat("█", filled) + strings.Repeat("░", barCells-filled) + " " + p.counts(now)
+		return fmt.Sprintf("%c %s%s %s", frame, strings.Repeat("█", filled), strings.Repeat("░", barCells-filled), p.counts(now))
 	}
 	return fmt.Sprintf("%c %d/%d  %s", frame, p.done(), p.total, strings.Join(slices.Sorted(maps.Values(p.running)), ", "))
 }

@@ -30,14 +30,14 @@ func TestLiveLineFitsAndMakesWay(t *testing.T) {
 
 func TestBarCountsARetriedRowOnce(t *testing.T) {
 	var p progress
-	began := time.Now()
+	began := time.Unix(0, 0)
 	p.track(result.Event{Type: result.RunStarted, Time: began, Total: 10, Rows: 10})
 	for row, endings := range [][]result.Status{{result.Failed, result.Passed}, {result.InDoubt}} {
 		for _, status := range endings {
 			p.track(result.Event{Type: result.FlowFinished, Row: row + 1, Result: &result.Flow{Status: status}})
 		}
 	}
-	want := "████░░░░░░░░░░░░░░░░ 2/10  1 passed, 1 in doubt  1m20s left"
+	want := "⠋ ████░░░░░░░░░░░░░░░░ 2/10  1 passed, 1 in doubt  1m20s left"
 	if got := p.status(began.Add(20 * time.Second)); got != want {
 		t.Errorf("got %q, want %q", got, want)
 	}
