@@ -5,14 +5,25 @@ import (
 	"strings"
 )
 
-// A shorter piece of base64 would match by chance.
-const minFragment = 6
+const (
+	// A shorter piece of base64 would match by chance.
+	minFragment = 6
+	// So would a shorter secret in another letter case, or a shorter beginning of one.
+	minRecased, minBeginning = 8, 4
+)
+
+// cutMarks end a text that was shortened. The last is the browser's, in a script's error.
+var cutMarks = []string{"…", "...", `"...`}
 
 // pattern is one spelling of a secret, folded as readings are.
 type pattern string
 
 func patternsOf(value string) []pattern {
 	spellings := []string{value, base64.StdEncoding.EncodeToString([]byte(value))}
+	// A style sheet can show text in capitals, and an address has its host in small letters.
+	if len(value) >= minRecased {
+		spellings = append(spellings, strings.ToUpper(value), strings.ToLower(value))
+	}
 	// Inside a longer text, such as "user:password", base64 depends on where the secret starts.
 	for offset := range 3 {
 		encoded := base64.RawStdEncoding.EncodeToString(append(make([]byte, offset), value...))
@@ -32,13 +43,33 @@ func patternsOf(value string) []pattern {
 	return patterns
 }
 
-func (p pattern) appendSpans(spans []Span, in reading) []Span {
+func (p pattern) appendSpans(spans []Span, in reading, offset int) []Span {
+	for _, mark := range cutMarks {
+		spans = p.appendCutOff(spans, in, offset, mark)
+	}
 	for from := 0; ; from++ {
 		next := strings.Index(in.text[from:], string(p))
 		if next < 0 {
 			return spans
 		}
 		from += next
-		spans = append(spans, Span{From: in.source(from), To: in.source(from + len(p))})
+		spans = append(spans, Span{From: offset + in.source(from), To: offset + in.source(from+len(p))})
+	}
+}
+
+// appendCutOff finds the beginning of a secret where a page or a message has shortened it.
+func (p pattern) appendCutOff(spans []Span, in reading, offset int, mark string) []Span {
+	for end := 0; ; end += len(mark) {
+		next := strings.Index(in.text[end:], mark)
+		if next < 0 {
+			return spans
+		}
+		end += next
+		for length := min(len(p)-1, end); length >= minBeginning; length-- {
+			if in.text[end-length:end] == string(p[:length]) {
+				spans = append(spans, Span{From: offset + in.source(end-length), To: offset + in.source(end)})
+				break
+			}
+		}
 	}
 }

@@ -11,6 +11,13 @@ import (
 // Mask stands where a secret was.
 const Mask = "***"
 
+// A text has dozens of readings, so a long one, such as a body in a HAR file, is searched a window at a time.
+// Windows overlap by what a secret can grow to when each of its bytes is escaped in every layer.
+const (
+	window       = 64 << 10
+	widestEscape = 6 * 6 * 6
+)
+
 // Redactor knows the secrets of a run. It is safe for concurrent use, and its zero value knows none.
 type Redactor struct {
 	mutex    sync.RWMutex
@@ -52,9 +59,14 @@ func (r *Redactor) Spans(text string) []Span {
 		return nil
 	}
 	var spans []Span
-	for _, reading := range readingsOf(text) {
-		for _, pattern := range patterns {
-			spans = pattern.appendSpans(spans, reading)
+	longest := slices.MaxFunc(patterns, func(a, b pattern) int { return cmp.Compare(len(a), len(b)) })
+	overlap := len(longest) * widestEscape
+	stride := max(window, 4*overlap)
+	for start := 0; start < len(text); start += stride {
+		for _, reading := range readingsOf(text[start:min(start+stride+overlap, len(text))]) {
+			for _, pattern := range patterns {
+				spans = pattern.appendSpans(spans, reading, start)
+			}
 		}
 	}
 	slices.SortFunc(spans, func(a, b Span) int { return cmp.Compare(a.From, b.From) })
