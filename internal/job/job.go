@@ -38,6 +38,12 @@ type Runner interface {
 	Run(ctx context.Context, job Job) result.Flow
 }
 
+// Starter is a Runner that needs something, such as a browser, without which no job can run.
+type Starter interface {
+	// Start is called before each job. An error ends the whole run.
+	Start(ctx context.Context) error
+}
+
 // Attacher is a Runner whose jobs go on when the process that sent them dies.
 type Attacher interface {
 	// Attach waits for the job with this ID, which an earlier process passed to Run.

@@ -200,6 +200,9 @@ func digestOf(run *result.Run) *digest {
 			continue
 		}
 		failure := failureOf(flow)
+		if run.Error != nil && len(flow.Steps) == 0 && strings.HasSuffix(failure.Message, run.Error.Message) {
+			continue // The run's own error speaks for all that it kept from starting.
+		}
 		like := likeness{flow.Status, flow.File, place(failure.File, failure.Line, 0), failure.Message}
 		if problems[like] == nil {
 			problems[like] = &problem{failure: failure}

@@ -139,7 +139,7 @@ func (r *run) attempt(ctx context.Context, t task, attempt int) (flow result.Flo
 	} else {
 		j.ID, j.Dir = rand.Text(), r.attemptFolder(t, attempt)
 		start := journal.Start{Flow: t.path, By: t.by, Inputs: digest(j.Inputs), Attempt: j.ID, Dir: j.Dir, Guarded: t.guarded, Remote: remote}
-		if !r.admit() || r.broke(r.journal.Start(t.id(), start)) {
+		if !r.admit() || !r.runnerStarts(ctx) || r.broke(r.journal.Start(t.id(), start)) {
 			return flow, false
 		}
 		flow = r.runner.Run(ctx, j)
@@ -148,6 +148,16 @@ func (r *run) attempt(ctx context.Context, t task, attempt int) (flow result.Flo
 		flow = r.doubted(t, flow, "it reached its `once` step, and did not pass")
 	}
 	return t.place(flow), true
+}
+
+// runnerStarts makes a missing browser one error of the run, rather than one for each row.
+func (r *run) runnerStarts(ctx context.Context) bool {
+	starter, needed := r.runner.(job.Starter)
+	if !needed {
+		return true
+	}
+	err := starter.Start(ctx)
+	return ctx.Err() == nil && !r.broke(err)
 }
 
 // record keeps a row's result on disk alone, so that memory does not grow with the table.
