@@ -90,6 +90,9 @@ func (f *engineFlags) add(flags *pflag.FlagSet) {
 	flags.StringVar(&f.fallback, "fallback", "auto", "how far a broken selector may heal: auto, local or off")
 	flags.BoolVar(&f.Frozen, "frozen", false, "use only what the lock files hold: no new heal, model call or lock write")
 	flags.BoolVar(&f.PictureEveryStep, "step-screenshots", false, "take a picture at every step, for the report's replay")
+	flags.BoolVar(&f.Trace, "trace", false, "keep trace.zip, for Playwright's viewer, in each flow's folder")
+	flags.BoolVar(&f.Unredacted, "unredacted", false, "let --trace record a flow that has secrets; the trace then shows them")
+	flags.BoolVar(&f.HAR, "har", false, "keep network.har, without secrets, cookies or credentials, in each flow's folder")
 }
 
 // resolve checks the flags, and fills in from the environment those that were not given.

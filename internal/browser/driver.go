@@ -13,6 +13,7 @@ import (
 	"strconv"
 	"strings"
 	"sync"
+	"time"
 
 	"github.com/mxschmitt/playwright-go"
 
@@ -26,6 +27,8 @@ const (
 	nodeVariable     = "PLAYWRIGHT_NODEJS_PATH"
 	registryVariable = "PLAYWRIGHT_GO_NPM_REGISTRY"
 	oldestNode       = 20
+	partialPrefix    = "partial-driver-"
+	installLimit     = 10 * time.Minute
 )
 
 // playwright-go keeps its logger and its process settings in globals, and reads its options from the environment.
@@ -38,6 +41,7 @@ var (
 
 func setUp() {
 	setUpOnce.Do(func() {
+		prepareEnvironment()
 		options := driverOptions(".")
 		options.Logger = slog.New(slog.DiscardHandler)
 		driver, _ := playwright.NewDriver(options) // It fails only where it has to guess the folder.
@@ -63,7 +67,8 @@ func driverDir() (string, error) {
 		}
 		base = filepath.Join(cache, "rpa")
 	}
-	sum := sha256.Sum256(append([]byte(nodeShim), launcher...))
+	// With PLAYWRIGHT_CLI_PATH nothing is fetched, and that folder must not pass for a whole one later.
+	sum := sha256.Sum256(append([]byte(nodeShim+os.Getenv("PLAYWRIGHT_CLI_PATH")), launcher...))
 	return filepath.Abs(filepath.Join(base, fmt.Sprintf("driver-%s-%x", driverVersion, sum[:4])))
 }
 
@@ -90,7 +95,10 @@ func installDriver(ctx context.Context, dir string) error {
 	if err := os.MkdirAll(filepath.Dir(dir), 0o755); err != nil {
 		return err
 	}
-	building, err := os.MkdirTemp(filepath.Dir(dir), "partial-")
+	removeAbandoned(filepath.Dir(dir))
+	ctx, cancel := context.WithTimeoutCause(ctx, installLimit, fmt.Errorf("the download took more than %s", installLimit))
+	defer cancel()
+	building, err := os.MkdirTemp(filepath.Dir(dir), partialPrefix)
 	if err != nil {
 		return err
 	}
@@ -109,6 +117,16 @@ func installDriver(ctx context.Context, dir string) error {
 		return err
 	}
 	return nil
+}
+
+// removeAbandoned clears away what killed installs have left. A younger folder may be that of a live one.
+func removeAbandoned(base string) {
+	entries, _ := os.ReadDir(base)
+	for _, entry := range entries {
+		if info, err := entry.Info(); err == nil && strings.HasPrefix(entry.Name(), partialPrefix) && time.Since(info.ModTime()) > 2*installLimit {
+			_ = os.RemoveAll(filepath.Join(base, entry.Name()))
+		}
+	}
 }
 
 func writeLauncher(dir string) error {

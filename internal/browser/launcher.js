@@ -39,10 +39,29 @@ function save(cacheFile, script) {
   }
 }
 
+/** Leaves nothing behind, however rpa ends: its end closes this process's input. See temp.go. */
+function tidyUp() {
+  const folder = `${process.env.RPA_DRIVER_TEMP}-${process.pid}`;
+  fs.mkdirSync(folder, { mode: 0o700 });
+  require("os").tmpdir = () => folder;
+  process.stdout.on("error", () => {});
+  process.stdin.on("close", () => {
+    // Added this late, it follows the driver's own exit handler, which kills a browser that is still there.
+    process.on("exit", () => fs.rmSync(folder, { recursive: true, force: true, maxRetries: 5 }));
+    // The driver would wait half a minute for a browser that hangs.
+    setTimeout(() => process.exit(), 2000);
+  });
+  // With these the driver logs every message, secrets included, or waits for a person.
+  for (const name of ["DEBUG", "DEBUG_FILE", "PWDEBUG"]) delete process.env[name];
+}
+
 if (process.argv[2] === "--version") {
   // playwright-go first starts the driver only to ask this, and the real one would load everything to answer.
   console.log("Version " + require(path.join(core, "package.json")).version);
 } else {
-  if (process.argv[2] === "run-driver") cacheCompiledCode();
+  if (process.argv[2] === "run-driver") {
+    tidyUp();
+    cacheCompiledCode();
+  }
   require(path.join(core, "cli.js"));
 }

@@ -139,6 +139,7 @@ func (p *process) stop() {
 	if p.driver == nil {
 		return
 	}
+	defer p.removeTemp()
 	ctx, cancel := context.WithTimeout(context.Background(), stopLimit)
 	defer cancel()
 	_, _ = bounded(ctx, func() (any, error) { return nil, p.driver.Stop() })

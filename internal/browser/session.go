@@ -16,6 +16,7 @@ type Session struct {
 	process  *process
 	context  playwright.BrowserContext
 	settings Settings
+	rawHAR   string
 
 	// mutex guards what follows, which the driver's events change.
 	mutex sync.Mutex
@@ -64,6 +65,9 @@ func (s *Session) open(ctx context.Context) error {
 	}
 	s.listen()
 	if err := s.do(ctx, func() error { return s.context.AddInitScript(playwright.Script{Content: new(pageScript())}) }); err != nil {
+		return err
+	}
+	if err := s.startRecording(ctx); err != nil {
 		return err
 	}
 	if err := s.routeHeaders(ctx); err != nil {

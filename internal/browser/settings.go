@@ -44,6 +44,10 @@ type Settings struct {
 	Masks    []target.Target
 	// MayType can refuse text for a frame of some origin. It may be nil.
 	MayType func(text, origin string) error
+
+	Record Recording
+	// Revivable lets Revive stop a script that never ends, at the cost of a call for each tab.
+	Revivable bool
 }
 
 func (s Settings) contextOptions(devices map[string]*playwright.DeviceDescriptor) (playwright.BrowserNewContextOptions, error) {

@@ -32,6 +32,7 @@ type tab struct {
 	// listensForChoosers is set at the first upload: listening keeps a person from seeing the chooser.
 	listensForChoosers bool
 	addsHeaders        bool
+	lifeline           playwright.CDPSession
 }
 
 func (s *Session) adopt(page playwright.Page) {
@@ -148,6 +149,9 @@ func (s *Session) newTab(ctx context.Context) error {
 		return err
 	}
 	s.update(func() { s.current = s.tabOf(page) })
+	if err := s.keepLifeline(ctx, page); err != nil {
+		return err
+	}
 	return s.addHeaders(ctx, page)
 }
 

@@ -39,6 +39,8 @@ type Options struct {
 	Fallback         locate.Fallback
 	Frozen           bool
 	PictureEveryStep bool
+	// Trace and HAR record each flow. One that has secrets gets a trace only with Unredacted.
+	Trace, HAR, Unredacted bool
 	// Inputs are those that the person who started the run gave.
 	Inputs map[string]any
 	// Getenv reads secrets and Gemini's settings. It is os.Getenv where nil.
@@ -100,6 +102,9 @@ func (e *Engine) Prepare(flow *spec.Flow) error {
 	return nil
 }
 
+// Start implements job.Starter.
+func (e *Engine) Start(ctx context.Context) error { return e.host.Ready(ctx) }
+
 // withUsed lists a flow and every flow that it reaches through use.
 func withUsed(flow *spec.Flow) []*spec.Flow {
 	all, seen := []*spec.Flow{flow}, map[*spec.Flow]bool{flow: true}
@@ -148,6 +153,8 @@ type attempt struct {
 	trail *trail.Trail
 	// reachedOnce is set when a once step's action is about to be sent.
 	reachedOnce bool
+	// madeSecret is set when an expression gives a secret, as totp does.
+	madeSecret bool
 }
 
 func (a *attempt) run(ctx context.Context) (map[string]any, error) {

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"strings"
 	"time"
 
 	"github.com/rpa/rpa/internal/browser"
@@ -24,6 +25,7 @@ var (
 func (w *walker) atStep(ctx context.Context, node *graph.Node) *graph.Node {
 	step := node.Step
 	w.beginStep(step)
+	defer w.flow.Page.Chapter(ctx, strings.TrimSpace(step.Pos.Snippet()))()
 	options, err := w.admit(ctx, step)
 	if err == nil {
 		err = w.runWithRetries(ctx, step, options)

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"slices"
 
 	"golang.org/x/net/http/httpguts"
 
@@ -33,6 +34,7 @@ type visitPlan struct {
 type visit struct {
 	*attempt
 	shared *scope.Run
+	opened browser.Settings
 	// handlers are those of the flows in progress, the outermost first.
 	handlers []handler
 	// nested counts the steps in progress that run others within themselves: a handler's, or a goal's.
@@ -52,6 +54,7 @@ func (a *attempt) visit(ctx context.Context, plan visitPlan) (map[string]any, er
 		return nil, err
 	}
 	defer v.shared.Page.Close()
+	defer v.saveRecordings(ctx, plan.flow)
 	env.Page = scope.PageOf(v.shared.Page)
 
 	outputs, err := v.runFile(ctx, plan.flow, env, inherited{timeout: cmp.Or(a.options.Timeout, plan.flow.Timeout), fallback: a.options.Fallback})
@@ -68,7 +71,7 @@ func (a *attempt) visit(ctx context.Context, plan visitPlan) (map[string]any, er
 
 func (a *attempt) newEnv(flow *spec.Flow, inputs map[string]any) (*eval.Env, error) {
 	secrets, err := a.readSecrets(flow)
-	return &eval.Env{Inputs: inputs, Secrets: secrets, Vars: map[string]any{}, OnSecret: a.redactor.Add}, err
+	return &eval.Env{Inputs: inputs, Secrets: secrets, Vars: map[string]any{}, OnSecret: a.addSecret}, err
 }
 
 // open resolves the flow's settings, logs in if it has a session, and opens its page.
@@ -97,6 +100,7 @@ func (v *visit) open(ctx context.Context, plan visitPlan, env *eval.Env) (err er
 			return err
 		}
 	}
+	v.opened = settings
 	finder.Page, err = v.host.NewSession(ctx, settings)
 	return err
 }
@@ -159,7 +163,7 @@ func (v *visit) settings(ctx context.Context, flow *spec.Flow, env *eval.Env) (b
 		Headers: scope.Get[map[string]string](args, "headers"), HTTPLogin: loginOf(args.Object("http_credentials")),
 		Proxy: proxy.Text("server"), ProxyLogin: loginOf(proxy),
 		IgnoreHTTPSErrors: args.Bool("ignore_https_errors"), Permissions: args.Texts("permissions"),
-		Redactor: &v.redactor,
+		Redactor: &v.redactor, Record: v.recording(flow), Revivable: slices.ContainsFunc(withUsed(flow), hasFinally),
 	}
 	for _, mask := range scope.Get[[]eval.Resolved](v.shared.Vision, "mask") {
 		settings.Masks = append(settings.Masks, mask.Target)

@@ -48,6 +48,9 @@ func (v *visit) runFile(ctx context.Context, file *spec.Flow, env *eval.Env, def
 	outputsNode, err := w.walk(ctx, compiled.Start.Next)
 	cleanup, cancel := outlast(ctx)
 	defer cancel()
+	if err != nil && hasFinally(file) {
+		v.shared.Page.Revive(cleanup)
+	}
 	outputs, outputsErr := w.outputs(ctx, err != nil)
 	_, finallyErr := w.walk(cleanup, outputsNode.Next)
 	if _, skipped := errors.AsType[*scope.Skip](finallyErr); skipped {
@@ -58,6 +61,8 @@ func (v *visit) runFile(ctx context.Context, file *spec.Flow, env *eval.Env, def
 	}
 	return outputs, cmp.Or(err, outputsErr, finallyErr)
 }
+
+func hasFinally(flow *spec.Flow) bool { return len(flow.Finally) > 0 }
 
 // outlast gives a context that ends cleanupLimit after ctx does.
 func outlast(ctx context.Context) (context.Context, context.CancelFunc) {
