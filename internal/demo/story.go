@@ -46,7 +46,7 @@ func Story() []Act {
 			Moral: "No dead selector was waited for.",
 		},
 		{
-			Title: "A button is really gone", Setting: `"Delete account" now stands where Save was. This run should fail.`,
+			Title: "A button is gone, so the flow must fail", Setting: `"Delete account" now stands where Save was.`,
 			Look: Removed, Flow: "email.yaml", Happened: refused,
 			Moral: "The site confirms that nothing was saved or deleted.",
 		},

@@ -121,20 +121,20 @@ func jobSummary(run *result.Run, d *digest, dir string) string {
 	for _, p := range head(d.problems, mostProblems) {
 		fmt.Fprintf(&out, "### %s %s\n\n%s", code(p.heading()), lookOf(p.flows[0].Status).word, fenced(FailureText(p.failure, Style{Dir: dir})))
 	}
-	out.WriteString(more(len(d.problems)-mostProblems, HTMLFile) + "\n")
+	out.WriteString(more(len(d.problems)-mostProblems) + "\n")
 	if len(d.inDoubt) > 0 {
 		out.WriteString("### In doubt\n\n" + doubtAdvice + "\n\n")
 		for _, flow := range head(d.inDoubt, mostListed) {
 			out.WriteString("- " + code(title(flow)) + "\n")
 		}
-		out.WriteString("\n" + more(len(d.inDoubt)-mostListed, HTMLFile) + "\n")
+		out.WriteString("\n" + more(len(d.inDoubt)-mostListed) + "\n")
 	}
 	if len(d.remarks) > 0 {
 		out.WriteString("### To review\n\n")
 		for _, r := range head(d.remarks, mostListed) {
 			fmt.Fprintf(&out, "- **%s** %s %s\n", r.kind, code(place(r.file, r.line, 0)), code(r.sentence()))
 		}
-		out.WriteString("\n" + more(len(d.remarks)-mostListed, HTMLFile) + "\n")
+		out.WriteString("\n" + more(len(d.remarks)-mostListed) + "\n")
 	}
 	return out.String()
 }

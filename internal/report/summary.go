@@ -23,7 +23,7 @@ func (t *Terminal) Summary(run *result.Run) {
 	for _, p := range head(d.problems, mostProblems) {
 		sections = append(sections, t.problemText(p, len(run.Flows) > 1))
 	}
-	sections = append(sections, more(len(d.problems)-mostProblems, HTMLFile), t.doubts(d.inDoubt))
+	sections = append(sections, more(len(d.problems)-mostProblems), t.doubts(d.inDoubt))
 	if run.Error != nil {
 		sections = append(sections, FailureText(*run.Error, t.style))
 	}
@@ -38,11 +38,11 @@ func (t *Terminal) Summary(run *result.Run) {
 
 func head[T any](list []T, n int) []T { return list[:min(len(list), n)] }
 
-func more(n int, file string) string {
+func more(n int) string {
 	if n <= 0 {
 		return ""
 	}
-	return fmt.Sprintf("… and %d more, in %s\n", n, file)
+	return fmt.Sprintf("… and %d more, in %s\n", n, HTMLFile)
 }
 
 // unsaidRemarks are those that no event brought, as of a merged run or a remote flow.
@@ -53,7 +53,7 @@ func (t *Terminal) unsaidRemarks(remarks []remark) string {
 			unsaid = append(unsaid, lines)
 		}
 	}
-	return strings.Join(head(unsaid, mostListed), "") + more(len(unsaid)-mostListed, HTMLFile)
+	return strings.Join(head(unsaid, mostListed), "") + more(len(unsaid)-mostListed)
 }
 
 // outputs are shown for a run of one flow, whose outputs are what the user came for.
@@ -87,7 +87,7 @@ func (t *Terminal) doubts(flows []*result.Flow) string {
 	for _, flow := range head(flows, mostListed) {
 		text += "  " + printable(title(flow)) + "\n"
 	}
-	return text + more(len(flows)-mostListed, HTMLFile)
+	return text + more(len(flows)-mostListed)
 }
 
 func (t *Terminal) closingLines(run *result.Run, d *digest) string {

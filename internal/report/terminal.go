@@ -109,7 +109,7 @@ func (t *Terminal) stepLine(step *result.Step) string {
 func stepText(step *result.Step) string {
 	source := strings.TrimPrefix(strings.TrimSpace(step.Source), "- ")
 	if !strings.HasPrefix(source, step.Verb) {
-		source = strings.TrimSpace(step.Verb + " " + step.ID) // The step's first line holds another key.
+		source = fmt.Sprintf("%s (line %d)", step.Verb, step.Line) // The step's first line holds another key.
 	}
 	return printable(cmp.Or(step.Description, strings.TrimSuffix(source, ":")))
 }

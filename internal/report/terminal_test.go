@@ -70,6 +70,20 @@ func TestRowsThatShareAHealShowItOnce(t *testing.T) {
 	}
 }
 
+func TestSummaryStaysShort(t *testing.T) {
+	var rows []result.Flow
+	for n := 1; n <= 500; n++ {
+		flow := row(n, result.InDoubt)
+		flow.Error.Message += " for " + *flow.Key
+		rows = append(rows, flow)
+	}
+	var out strings.Builder
+	report.NewTerminal(&out, "", environment()).Summary(runOf(rows...))
+	if got := out.String(); strings.Count(got, "\n") > 100 || !strings.Contains(got, "and 490 more") || !strings.Contains(got, "and 450 more") {
+		t.Errorf("got:\n%s", got)
+	}
+}
+
 func TestCarets(t *testing.T) {
 	long := strings.Repeat("a", 300)
 	for _, c := range []struct {

@@ -27,7 +27,7 @@ function isFlowsFailure(flow, failure) {
 /** @param {ReportStep} step */
 function stepText(step) {
   const source = (step.source ?? "").trim().replace(/^- /, "");
-  return source.startsWith(step.verb) ? source : `${step.verb} (${source || "line " + step.line})`;
+  return source.startsWith(step.verb) ? source : `${step.verb}  ${source}`;
 }
 
 /** @param {ReportStep} step @param {number} longest */
