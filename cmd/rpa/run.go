@@ -16,12 +16,12 @@ import (
 )
 
 type runFlags struct {
-	browser            browserFlags
-	engine             engineFlags
-	suite              suite.Options
-	cluster            clusterFlags
-	inputs             []string
-	asJSON, failOnHeal bool
+	browser                   browserFlags
+	engine                    engineFlags
+	suite                     suite.Options
+	cluster                   clusterFlags
+	inputs                    []string
+	asJSON, failOnHeal, debug bool
 }
 
 func newRun(c *console) *cobra.Command {
@@ -42,6 +42,7 @@ func newRun(c *console) *cobra.Command {
 	flags.BoolVar(&f.failOnHeal, "fail-on-heal", false, "exit with 4 where all passed but something healed")
 	f.engine.add(flags)
 	f.browser.add(flags)
+	flags.BoolVar(&f.debug, "debug", false, "stop at a failure with the browser open, and offer a prompt; implies --headed")
 	addSuiteFlags(flags, &f.suite)
 	f.cluster.add(flags, "send the flows and rows to workers, through the Temporal server at `HOST:PORT`")
 	return command
@@ -78,6 +79,11 @@ func (f *runFlags) run(ctx context.Context, c *console, paths []string) error {
 	terminal := report.NewTerminal(progress, options.Out, c.getenv)
 	defer terminal.Close()
 	options.OnEvent, options.Confirm = terminal.Event, c.confirmer(terminal)
+	if f.debug {
+		if options.OnFailure, err = f.debugger(c, terminal); err != nil {
+			return err
+		}
+	}
 	host := f.browser.newHost(options.Getenv, noteTo(terminal))
 	defer host.Close()
 	var runner job.Runner = engine.New(host, options)

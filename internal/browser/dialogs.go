@@ -31,6 +31,8 @@ type dialogs struct {
 	due        bool
 	last       string
 	unexpected []Dialog
+	// leftToPerson is set while a person works the page.
+	leftToPerson bool
 }
 
 // ExpectDialog queues the answer to one dialog.
@@ -66,6 +68,9 @@ func (s *Session) dropStaleAnswers(ctx context.Context) error {
 
 // answerDialog has a goroutine of its own, and the page hangs until it returns.
 func (s *Session) answerDialog(dialog playwright.Dialog) {
+	if read(s, func() bool { return s.dialogs.leftToPerson }) {
+		return
+	}
 	if dialog.Type() == "beforeunload" {
 		_ = dialog.Accept()
 		return

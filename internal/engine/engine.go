@@ -49,6 +49,8 @@ type Options struct {
 	OnEvent func(result.Event)
 	// Confirm asks a person about an action that the model flagged. Without it, such an action fails.
 	Confirm func(ctx context.Context, question string) (bool, error)
+	// OnFailure holds a flow at a failed step until a person has decided. It may be nil.
+	OnFailure func(context.Context, Paused) Decision
 }
 
 // Engine is the job.Runner of this machine.

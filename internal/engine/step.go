@@ -26,16 +26,19 @@ func (w *walker) atStep(ctx context.Context, node *graph.Node) *graph.Node {
 	step := node.Step
 	w.beginStep(step)
 	defer w.flow.Page.Chapter(ctx, strings.TrimSpace(step.Pos.Snippet()))()
-	options, err := w.admit(ctx, step)
-	if err == nil {
-		err = w.runWithRetries(ctx, step, options)
-	}
+	var options scope.Args
+	decision, err := w.consult(ctx, step, func() (err error) {
+		if options, err = w.admit(ctx, step); err != nil {
+			return err
+		}
+		return w.runWithRetries(ctx, step, options)
+	})
 	if errors.Is(err, scope.ErrAbsent) {
 		w.forgetResult(step)
 	}
 	switch ran, err := w.endStep(ctx, step, err); {
 	case err != nil:
-		return w.fail(ctx, node, err, options.Bool("continue_on_error"))
+		return w.fail(ctx, node, err, options.Bool("continue_on_error") || decision == GoOn)
 	case ran && node.Jump != nil:
 		return node.Jump
 	}
@@ -92,7 +95,7 @@ func (w *walker) endStep(ctx context.Context, step *spec.Step, err error) (bool,
 		}
 		w.trail.EndStep(result.Passed, nil)
 		return true, nil
-	case errors.Is(err, errIfFalse) || errors.Is(err, scope.ErrAbsent):
+	case errors.Is(err, errIfFalse) || errors.Is(err, scope.ErrAbsent) || errors.Is(err, errSkippedByHand):
 		w.trail.EndStep(result.Skipped, nil)
 		return false, nil
 	case skipsFlow:

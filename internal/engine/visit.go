@@ -41,7 +41,9 @@ type visit struct {
 	nested int
 	// sentByHandlers is not held against the step that they interrupted.
 	sentByHandlers int
-	inHandler      bool
+	// byHand is set once a person has stepped in. What such a run learned stays out of the lock.
+	byHand    bool
+	inHandler bool
 }
 
 func (a *attempt) visit(ctx context.Context, plan visitPlan) (map[string]any, error) {
@@ -61,7 +63,7 @@ func (a *attempt) visit(ctx context.Context, plan visitPlan) (map[string]any, er
 	if err == nil && plan.beforeClose != nil {
 		err = plan.beforeClose(ctx, v.shared.Page)
 	}
-	if err == nil && !a.options.Frozen {
+	if err == nil && !a.options.Frozen && !v.byHand {
 		if err := v.shared.Lock.Commit(); err != nil {
 			a.trail.Warn(err.Error())
 		}

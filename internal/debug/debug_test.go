@@ -1,0 +1,63 @@
+package debug_test
+
+import (
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"github.com/rpa/rpa/internal/debug"
+	"github.com/rpa/rpa/internal/flowtest"
+	"github.com/rpa/rpa/internal/report"
+	"github.com/rpa/rpa/pkg/result"
+)
+
+func TestMain(m *testing.M) { flowtest.Main(m) }
+
+const flow = `secrets: {pin: {env: PIN}}
+steps:
+  - goto: /
+  - {click: "#save", timeout: 100ms}
+  - script: hit("next")
+finally:
+  - script: hit("finally")
+`
+
+func TestPrompt(t *testing.T) {
+	cases := map[string]struct {
+		typed      string
+		status     result.Status
+		hits, says []string
+	}{
+		"look around": {
+			"target #menu\ntarget {role: button, name: Mnu}\ntarget button\neval text('h1') + secrets.pin\neval 1 +\nstep clik: a\nhuh\nquit\n",
+			result.Failed, []string{"finally"},
+			[]string{`one match: button "Menu"`, "nearest", "2 elements match", `"Desk***"`, `"clik"`},
+		},
+		"mend and retry": {"step click: '#menu'\nretry\n", result.Passed, []string{"save", "next", "finally"}, []string{"passed"}},
+		"skip":           {"skip\n", result.Passed, []string{"next", "finally"}, nil},
+		"continue":       {"continue\n", result.Failed, []string{"next", "finally"}, nil},
+		"end of input":   {"", result.Failed, []string{"finally"}, nil},
+	}
+	for name, c := range cases {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			site := flowtest.Serve(t, flowtest.Pages{"/": `<h1>Desk</h1><button>Other</button>
+				<button id="menu" onclick="save.hidden = false">Menu</button><button id="save" hidden onclick="hit(id)">Save</button>`})
+			project := flowtest.NewProject(t, site)
+			var out strings.Builder
+			project.Env["PIN"] = "4711-pin"
+			project.Options.OnFailure = debug.New(strings.NewReader(c.typed), &out, report.Style{}, func() func() { return func() {} }).Ask
+			project.Run(flow).Ends(c.status)
+			site.ExpectHits(t, c.hits...)
+			for _, text := range append(c.says, "flow.yaml:4:6: click failed") {
+				if !strings.Contains(out.String(), text) {
+					t.Errorf("the prompt did not say %s:\n%s", text, out.String())
+				}
+			}
+			if _, err := os.Stat(filepath.Join(project.Dir, "flow.yaml.lock")); err == nil {
+				t.Error("a run that a person stepped into wrote the lock")
+			}
+		})
+	}
+}

@@ -1,0 +1,106 @@
+package record
+
+import (
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/rpa/rpa/internal/fingerprint"
+	"github.com/rpa/rpa/internal/lock"
+	"github.com/rpa/rpa/internal/outfile"
+	"github.com/rpa/rpa/internal/safefile"
+	"github.com/rpa/rpa/internal/secret"
+	"github.com/rpa/rpa/pkg/spec"
+)
+
+// flowFile keeps the flow and its lock in step with the recording.
+type flowFile struct {
+	path, base string
+	verbs      []spec.VerbDef
+	onSave     func(steps []string)
+
+	// shown is the steps of the last save, and saved its text.
+	shown   []step
+	saved   string
+	summary Summary
+}
+
+func (f *flowFile) save(steps []*step) error {
+	if slices.EqualFunc(steps, f.shown, func(now *step, then step) bool { return *now == then }) {
+		return nil
+	}
+	f.shown = f.shown[:0]
+	for _, step := range steps {
+		f.shown = append(f.shown, *step)
+	}
+	redactor := redactorOf(steps)
+	text, lines := f.render(steps, redactor)
+	if text == f.saved {
+		return nil
+	}
+	if err := f.write(text); err != nil {
+		return outfile.Explain(f.path, err)
+	}
+	f.saved = text
+	f.onSave(lines)
+	return f.fingerprint(steps, redactor)
+}
+
+func (f *flowFile) render(steps []*step, redactor *secret.Redactor) (text string, lines []string) {
+	f.summary = Summary{}
+	secrets, declarations := map[string]string{}, ""
+	for _, step := range steps {
+		if step.verb == "upload" {
+			f.summary.Files = append(f.summary.Files, step.report.Texts...)
+		}
+		if step.isSecret() && secrets[step.text] == "" {
+			name := "password"
+			if len(secrets) > 0 {
+				name = fmt.Sprint("password_", len(secrets)+1)
+			}
+			secrets[step.text] = name
+			f.summary.Variables = append(f.summary.Variables, strings.ToUpper(name))
+			declarations += fmt.Sprintf("  %s: {env: %s}\n", name, strings.ToUpper(name))
+		}
+	}
+	text = "base_url: " + f.base + "\n"
+	if declarations != "" {
+		text += "secrets:\n" + declarations
+	}
+	for _, step := range steps {
+		lines = append(lines, step.line(f.base, secrets, redactor))
+	}
+	return text + "steps:\n  - " + strings.Join(lines, "\n  - ") + "\n", lines
+}
+
+func (f *flowFile) write(text string) error {
+	if err := os.MkdirAll(filepath.Dir(f.path), 0o755); err != nil {
+		return err
+	}
+	held, err := safefile.Hold(f.path)
+	if err != nil {
+		return err
+	}
+	defer held.Release()
+	return held.Replace([]byte(text))
+}
+
+// fingerprint gives the lock an entry for each action's element. The flow's steps are the recording's, one for one.
+func (f *flowFile) fingerprint(steps []*step, redactor *secret.Redactor) error {
+	flow, err := spec.Load(f.path, f.verbs)
+	if err != nil {
+		return err
+	}
+	changes, err := new(lock.Store).Open(flow)
+	if err != nil {
+		return err
+	}
+	for i, step := range steps {
+		if step.element != nil && step.element.seen != nil && step.verb != "assert" {
+			changes.SetFingerprint(flow.Steps[i], "target", fingerprint.New(*step.element.seen, fingerprint.Run{Redact: redactor.Text}))
+		}
+	}
+	return changes.Commit()
+}

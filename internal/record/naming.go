@@ -1,0 +1,94 @@
+package record
+
+import (
+	"context"
+	"fmt"
+	"strings"
+
+	"github.com/rpa/rpa/internal/browser"
+	"github.com/rpa/rpa/internal/derive"
+	"github.com/rpa/rpa/internal/fingerprint"
+	"github.com/rpa/rpa/internal/target"
+)
+
+const longestWords = 60
+
+// named is an element as a flow names it.
+type named struct {
+	id     int64
+	target target.Target
+	// seen is nil, and the target a guess, where the element was gone before it could be looked at.
+	seen *fingerprint.Sighting
+}
+
+// name looks at an element while it is still there. A later failure to do so keeps what was learned before.
+func (r *recorder) name(ctx context.Context, sighted *report) {
+	element := &browser.Element{Summary: *sighted.Element, Frame: sighted.frame}
+	looked, err := r.look(ctx, element)
+	if err == nil {
+		r.elements[element.ID] = looked
+	} else if r.elements[element.ID] == nil {
+		r.elements[element.ID] = &named{id: element.ID, target: guess(element.Summary)}
+	}
+}
+
+func (r *recorder) look(ctx context.Context, element *browser.Element) (*named, error) {
+	var facts struct {
+		Sighting string
+		IsFile   bool
+	}
+	script := `(element) => ({sighting: (` + fingerprint.DescribeScript + `)(element), isFile: element.matches("[type=file]")})`
+	if err := element.Evaluate(ctx, script, nil, &facts); err != nil {
+		return nil, err
+	}
+	seen, err := fingerprint.ParseSighting(facts.Sighting)
+	if err != nil {
+		return nil, err
+	}
+	locator, err := derive.For(ctx, element, derive.Rules{Redactor: redactorOf(r.steps), AnyText: true, Hidden: facts.IsFile})
+	if facts.IsFile {
+		element.Role = "file field"
+	}
+	locator.Template.Describe = describe(element.Summary, locator.Template)
+	return &named{id: element.ID, target: locator.Template, seen: &seen}, err
+}
+
+func guess(element browser.Summary) target.Target {
+	guessed := target.Target{Selector: element.Tag}
+	switch words := literal(element.Name); {
+	case element.Role != "" && usable(element.Name):
+		guessed = target.Target{Role: element.Role, Name: words, Exact: true}
+	case element.DOMID != "" && !strings.ContainsAny(element.DOMID, `"\$`):
+		guessed.Selector = fmt.Sprintf(`[id="%s"]`, element.DOMID)
+	case usable(element.Name):
+		guessed = target.Target{Text: words, Exact: true}
+	}
+	guessed.Describe = describe(element, guessed)
+	return guessed
+}
+
+func usable(words string) bool { return words != "" && len([]rune(words)) <= longestWords }
+
+var nouns = map[string]string{
+	"": "element", "textbox": "field", "searchbox": "search field", "spinbutton": "number field", "combobox": "list",
+	"listbox": "list", "radio": "radio button", "img": "picture", "menuitem": "menu item", "listitem": "list item",
+}
+
+// describe words the element for the model, should its locator ever break.
+func describe(element browser.Summary, locator target.Target) string {
+	noun, known := nouns[element.Role]
+	if !known {
+		noun = element.Role
+	}
+	words := "the " + noun
+	if name := strings.TrimRight(element.Name, ":* "); usable(name) {
+		words = "the " + literal(name) + " " + noun
+	}
+	if within := locator.Within; within != nil && within.HasText != "" {
+		words += " for " + within.HasText
+	}
+	return words
+}
+
+// literal keeps a page's or a person's text from being read as a template.
+func literal(text string) string { return strings.ReplaceAll(text, "${{", `${{ "${{" }}`) }

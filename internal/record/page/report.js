@@ -1,0 +1,63 @@
+// Tells Go what happens, in order, and keeps an element on the page until Go has named it.
+
+/** @type {any} what internal/browser publishes in every frame */
+const rpa = /** @type {any} */ (window)[Symbol.for("rpa")];
+const later = window.setTimeout.bind(window);
+const documentId = String(Math.random());
+// Past this, a held action goes ahead although Go has not answered.
+const longestHoldMs = 3000;
+
+let reportsSent = 0;
+let unnamed = 0;
+/** @type {WeakSet<Element>} the elements that Go has been asked to name as they are now */
+const introduced = new WeakSet();
+/** @type {(() => void) | null} */
+let heldAction = null;
+let replaying = false;
+
+/**
+ * @param {string} kind
+ * @param {Element | null} [element]
+ * @param {object} [details]
+ * @returns {Promise<void>} resolves when Go has dealt with it
+ */
+function report(kind, element = null, details = {}) {
+  const message = { kind, document: documentId, sequence: reportsSent++, element: element && rpa.summarize(element), ...details };
+  return /** @type {any} */ (window).rpaReport(rpa.stringify(message)).catch(() => {});
+}
+
+/**
+ * Has Go derive a locator and a fingerprint. A person's pointer or focus comes well before the action, so this is mostly done by then.
+ * @param {Element} element
+ */
+function introduce(element) {
+  if (introduced.has(element)) return;
+  introduced.add(element);
+  unnamed++;
+  report("sighted", element).then(() => --unnamed || release());
+}
+
+/**
+ * Keeps back an event that may take elements away, while any is still being named.
+ * @param {Event} event
+ * @param {() => void} replay
+ */
+function holdBack(event, replay) {
+  if (!unnamed) return;
+  event.preventDefault();
+  event.stopImmediatePropagation();
+  release();
+  heldAction = replay;
+  later(() => heldAction === replay && release(), longestHoldMs);
+}
+
+function release() {
+  const replay = heldAction;
+  heldAction = null;
+  replaying = true;
+  try {
+    replay?.();
+  } finally {
+    replaying = false;
+  }
+}

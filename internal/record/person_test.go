@@ -1,0 +1,145 @@
+package record_test
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"io"
+	"net"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strings"
+	"sync"
+	"testing"
+	"time"
+
+	"github.com/mxschmitt/playwright-go"
+
+	"github.com/rpa/rpa/internal/browser"
+	"github.com/rpa/rpa/internal/flowtest"
+	"github.com/rpa/rpa/internal/record"
+	"github.com/rpa/rpa/pkg/steps"
+)
+
+func TestMain(m *testing.M) { flowtest.Main(m) }
+
+// person works the recorder's page with trusted input, through a Playwright client of its own.
+type person struct {
+	playwright.Page
+	t       *testing.T
+	project *flowtest.Project
+	stop    func() record.Summary
+}
+
+func startRecording(t *testing.T, address string) *person {
+	t.Helper()
+	p := &person{t: t, project: flowtest.NewProject(t, nil)}
+	chrome, endpoint := launch(t)
+	host := browser.NewHost(browser.Options{Connect: endpoint})
+	ctx, cancel := context.WithCancel(t.Context())
+	ready, ended := make(chan struct{}), make(chan error, 1)
+	var summary record.Summary
+	go func() {
+		var err error
+		summary, err = record.Run(ctx, host, record.Options{
+			URL: address, Path: filepath.Join(p.project.Dir, "flow.yaml"), Verbs: steps.Defs(steps.Builtins()),
+			OnReady: func() { close(ready) }, OnSave: func([]string) {},
+		})
+		ended <- err
+	}()
+	select {
+	case <-ready:
+	case err := <-ended:
+		t.Fatal(err)
+	}
+	p.stop = sync.OnceValue(func() record.Summary {
+		cancel()
+		if err := <-ended; err != nil {
+			t.Error(err)
+		}
+		host.Close()
+		return summary
+	})
+	t.Cleanup(func() { p.stop() })
+	connected := must(chrome.ConnectOverCDP(endpoint))
+	for _, page := range connected.Contexts()[0].Pages() {
+		if strings.HasPrefix(page.URL(), "http") {
+			p.Page = page
+		}
+	}
+	return p
+}
+
+// launch starts a browser with a debugging port on loopback.
+func launch(t *testing.T) (playwright.BrowserType, string) {
+	t.Helper()
+	if err := flowtest.Host.Ready(t.Context()); err != nil {
+		t.Fatal(err)
+	}
+	base := cmp.Or(os.Getenv("PLAYWRIGHT_DRIVER_PATH"), filepath.Join(must(os.UserCacheDir()), "rpa"))
+	installed := must(filepath.Glob(filepath.Join(base, "driver-"+must(playwright.NewDriver()).Version+"-*")))
+	driver := must(playwright.Run(&playwright.RunOptions{DriverDirectory: installed[0], Stdout: io.Discard}))
+	t.Cleanup(func() { _ = driver.Stop() })
+	listener := must(net.Listen("tcp", "127.0.0.1:0"))
+	port := listener.Addr().(*net.TCPAddr).Port
+	listener.Close()
+	options := playwright.BrowserTypeLaunchOptions{Args: []string{fmt.Sprint("--remote-debugging-port=", port)}}
+	for _, name := range []string{os.Getenv("RPA_BROWSER_PATH"), "chromium-headless-shell", "chromium", "google-chrome"} {
+		if path, err := exec.LookPath(name); err == nil && options.ExecutablePath == nil {
+			options.ExecutablePath = &path
+		}
+	}
+	must(driver.Chromium.Launch(options))
+	return driver.Chromium, fmt.Sprint("http://127.0.0.1:", port)
+}
+
+func must[T any](value T, err error) T {
+	if err != nil {
+		panic(err)
+	}
+	return value
+}
+
+func (p *person) does(actions ...error) {
+	p.t.Helper()
+	if err := cmp.Or(actions...); err != nil {
+		p.t.Fatal(err)
+	}
+}
+
+func (p *person) clicks(selector string) { p.t.Helper(); p.does(p.Locator(selector).Click()) }
+
+func (p *person) types(selector, text string) {
+	p.t.Helper()
+	p.does(p.Locator(selector).Click(), p.Keyboard().Type(text))
+}
+
+func (p *person) asserts(selector string) {
+	p.t.Helper()
+	p.does(p.Locator(selector).Hover(), p.Keyboard().Press("Alt+a"))
+}
+
+// awaits waits for the file to hold a text, as it must after every action.
+func (p *person) awaits(text string) {
+	p.t.Helper()
+	found, _ := browser.Poll(p.t.Context(), time.Minute, func() (bool, error) { return strings.Contains(p.project.Read("flow.yaml"), text), nil })
+	if !found {
+		p.t.Fatalf("the flow never held %q:\n%s", text, p.project.Read("flow.yaml"))
+	}
+}
+
+// recorded ends the recording, and compares its steps with a golden file.
+func (p *person) recorded(golden string) string {
+	p.t.Helper()
+	p.stop()
+	flow := p.project.Read("flow.yaml")
+	_, steps, _ := strings.Cut(flow, "\n")
+	if golden = filepath.Join("testdata", golden); os.Getenv("UPDATE_GOLDEN") != "" {
+		p.does(os.WriteFile(golden, []byte(steps), 0o644))
+	}
+	if want := string(must(os.ReadFile(golden))); steps != want {
+		p.t.Errorf("recorded:\n%s\nwant:\n%s", steps, want)
+	}
+	return flow
+}

@@ -1,0 +1,92 @@
+// Package record writes what a person does in a browser as a flow.
+package record
+
+import (
+	"context"
+	_ "embed"
+	"errors"
+	"io/fs"
+	"os"
+	"slices"
+	"time"
+
+	"github.com/rpa/rpa/internal/browser"
+	"github.com/rpa/rpa/internal/fault"
+	"github.com/rpa/rpa/pkg/spec"
+)
+
+var (
+	//go:embed page/report.js
+	reportSource string
+	//go:embed page/watch.js
+	watchSource string
+)
+
+// Downloads and closing tabs are told by no page, so they are looked for.
+const lookPeriod = 50 * time.Millisecond
+
+// Options say what to record, and where to.
+type Options struct {
+	URL, Path string
+	Verbs     []spec.VerbDef
+	// OnReady is called once the first page is there, and OnSave with the steps each time that they change.
+	OnReady func()
+	OnSave  func(steps []string)
+}
+
+// Summary is what a person must see to before the flow can run.
+type Summary struct {
+	// Variables are those that its secrets are read from, and Files those that it uploads.
+	Variables, Files []string
+}
+
+// Run records until ctx ends or the last tab is closed. The file is a valid flow at every moment.
+func Run(ctx context.Context, host *browser.Host, options Options) (Summary, error) {
+	if _, err := os.Lstat(options.Path); !errors.Is(err, fs.ErrNotExist) {
+		return Summary{}, fault.BadUsage("%s exists already", options.Path).Cure("name a new file with -o")
+	}
+	page, err := host.NewSession(ctx, browser.Settings{})
+	if err != nil {
+		return Summary{}, err
+	}
+	defer page.Close()
+	r := &recorder{
+		page: page, inbox: newInbox(), elements: map[int64]*named{}, leaving: map[int]bool{0: true}, arrivals: map[int]int{},
+		file: &flowFile{path: options.Path, base: browser.Origin(options.URL), verbs: options.Verbs, onSave: options.OnSave},
+	}
+	defer r.inbox.close()
+	if err := page.Watch(ctx, "(() => {"+reportSource+watchSource+"})()", r.inbox.receive); err != nil {
+		return Summary{}, err
+	}
+	if err := page.Goto(ctx, options.URL); err != nil {
+		return Summary{}, err
+	}
+	r.add(&step{verb: "goto", text: options.URL})
+	if err := r.file.save(r.steps); err != nil {
+		return Summary{}, err
+	}
+	options.OnReady()
+	err = r.follow(ctx)
+	return r.file.summary, err
+}
+
+func (r *recorder) follow(ctx context.Context) error {
+	ticker := time.NewTicker(lookPeriod)
+	defer ticker.Stop()
+	for {
+		select {
+		case <-r.inbox.arrived:
+		case <-ticker.C:
+		case <-ctx.Done():
+		}
+		over := ctx.Err() != nil || !slices.ContainsFunc(r.page.TabStates(), func(tab browser.TabState) bool { return !tab.Closed })
+		for _, report := range r.inbox.take() {
+			r.handle(ctx, report)
+			close(report.handled)
+		}
+		r.noticeDownloads()
+		if err := r.file.save(r.steps); err != nil || over {
+			return err
+		}
+	}
+}

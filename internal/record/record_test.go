@@ -1,0 +1,100 @@
+package record_test
+
+import (
+	"net/http/httptest"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/mxschmitt/playwright-go"
+
+	"github.com/rpa/rpa/internal/demo"
+	"github.com/rpa/rpa/internal/flowtest"
+	"github.com/rpa/rpa/internal/record"
+)
+
+func TestRecordedFlowReplaysOnBothLooks(t *testing.T) {
+	site := demo.New()
+	server := httptest.NewServer(site)
+	defer server.Close()
+	p := startRecording(t, server.URL+"/login")
+	p.types(`role=textbox[name="Username"]`, "buyer")
+	p.types("input[type=password]", demo.Password)
+	p.clicks("#login-button")
+	p.does(p.WaitForURL("**/orders"))
+	must(p.Goto(server.URL + "/orders/new"))
+	p.types(`role=textbox[name="Reference"]`, "007")
+	must(p.GetByLabel("Item").SelectOption(playwright.SelectOptionValues{Indexes: &[]int{2}}))
+	p.does(p.GetByLabel("Quantity").Fill("3"), p.GetByLabel("Express").Check(), p.GetByLabel("Insure").Check())
+	p.clicks(`role=button[name="Place order"]`)
+	p.does(p.Locator("#flash").WaitFor())
+	p.clicks(`role=link[name="Invoices"]`)
+	p.clicks(`role=link[name=/PDF/] >> nth=1`)
+	p.awaits("download:")
+	flow := p.recorded("demo.golden")
+
+	if lock := p.project.Read("flow.yaml.lock"); strings.Contains(flow+lock, demo.Password) || strings.Count(lock, "fingerprint:") != 11 {
+		t.Errorf("want a fingerprint for each action, and no password:\n%s", lock)
+	}
+	t.Chdir(t.TempDir())
+	p.project.Env["PASSWORD"], p.project.Options.Timeout = demo.Password, 5*time.Second
+	for round, look := range []demo.Look{demo.Old, demo.Redesigned} {
+		site.Reset()
+		site.SetLook(look)
+		p.project.Run(flow).Passes()
+		if saved := must(filepath.Glob("downloads/*.pdf")); site.State().Submissions["007"] != 1 || len(saved) != round+1 {
+			t.Errorf("on look %v the site saw %v, and %v were saved", look, site.State().Submissions, saved)
+		}
+	}
+}
+
+func TestFramesDialogsTabsUploadsAndKeys(t *testing.T) {
+	t.Parallel()
+	site := flowtest.Serve(t, flowtest.Pages{
+		"/": `<h1>Desk</h1><iframe name="editor" src="/editor"></iframe>
+			<button onclick="hit('remove ' + confirm('Sure?'))">Remove</button>
+			<button onclick="hit('name ' + prompt('Name?'))">Rename</button>
+			<input type="file" id="file" hidden onchange="hit('file ' + files[0].name)"><button onclick="file.click()">Attach</button>
+			<a href="/help" target="_blank">Help</a>
+			<button onclick="hit('dismiss'); this.remove()">Dismiss</button>
+			<form action="/found"><input name="q" placeholder="Search"><button>Go</button></form>`,
+		"/editor": `<label>Title <input onchange="hit('title ' + value)"></label><button>Keep</button>`,
+		"/help":   `<button onclick="hit('helped')">It helped</button>`,
+		"/found":  `<h1>Found: "it"</h1><script>hit(location.search)</script>`,
+	})
+	p := startRecording(t, site.URL)
+	p.OnDialog(func(dialog playwright.Dialog) { _ = dialog.Accept("Tom") })
+	editor := p.FrameLocator("iframe")
+	p.does(editor.GetByLabel("Title").Fill(`a, "b": ${{ c }}`), editor.GetByText("Keep").Click())
+	for _, button := range []string{"Remove", "Rename"} {
+		p.clicks("text=" + button)
+		p.awaits("name: " + button)
+	}
+	p.awaits("accept: Tom")
+	chooser := must(p.ExpectFileChooser(func() error { return p.Locator("text=Attach").Click() }))
+	p.does(chooser.SetFiles(p.project.Write("note.txt", "hello")))
+	help := must(p.Context().ExpectPage(func() error { return p.Locator("text=Help").Click() }))
+	p.does(help.Locator("button").Click())
+	p.awaits("It helped")
+	for !slices.Contains(site.Hits(), "helped") {
+		time.Sleep(10 * time.Millisecond)
+	}
+	p.does(help.Close())
+	p.clicks("text=Dismiss")
+	p.does(p.GetByPlaceholder("Search").Fill("it"), p.Keyboard().Press("Enter"), p.WaitForURL("**/found*"))
+	p.asserts("h1")
+	p.awaits("assert:")
+	flow, byHand := p.recorded("desk.golden"), site.Hits()
+
+	p.project.Run(flow).Passes()
+	site.ExpectHits(t, slices.Concat(byHand, byHand)...)
+}
+
+func TestAnExistingFileIsNeverReplaced(t *testing.T) {
+	path := flowtest.NewProject(t, nil).Write("flow.yaml", "mine")
+	if _, err := record.Run(t.Context(), flowtest.Host, record.Options{Path: path}); err == nil || !strings.Contains(err.Error(), "exists already") {
+		t.Errorf("got %v", err)
+	}
+}
