@@ -2,7 +2,6 @@ package eval
 
 import (
 	"context"
-	"encoding/json"
 	"net/url"
 	"strings"
 	"time"
@@ -125,41 +124,4 @@ func oneTimeCode(env *Env, value any) (any, error) {
 		env.OnSecret(code)
 	}
 	return code, nil
-}
-
-// replacedBuiltins are expr's functions that would write numbers with an exponent, round long ids, or take quadratic time.
-var replacedBuiltins = map[string]func(*run, []any) (any, error){
-	"string":   func(_ *run, values []any) (any, error) { return Format(values[0]), nil },
-	"fromJSON": fromJSON,
-	"uniq":     unique,
-}
-
-func fromJSON(_ *run, values []any) (any, error) {
-	text, ok := values[0].(string)
-	if !ok || !json.Valid([]byte(text)) {
-		return nil, fault.Failed("fromJSON needs JSON text, and got %s that is none", KindOf(values[0]))
-	}
-	// Every comma is at least one more slot, so a text that is too large is known before it is decoded.
-	if strings.Count(text, ",")*slotBytes > maxValueBytes {
-		return nil, tooMuchMemory()
-	}
-	decoder := json.NewDecoder(strings.NewReader(text))
-	decoder.UseNumber()
-	var value any
-	err := decoder.Decode(&value)
-	return Normalize(value), err
-}
-
-func unique(_ *run, values []any) (any, error) {
-	items, ok := asList(values[0])
-	if !ok {
-		return nil, fault.Failed("uniq needs a list, not %s", describe(values[0]))
-	}
-	kept, seen := []any{}, map[string]bool{}
-	for _, item := range items {
-		if key := Show(item); !seen[key] {
-			kept, seen[key] = append(kept, item), true
-		}
-	}
-	return kept, nil
 }

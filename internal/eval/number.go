@@ -82,6 +82,10 @@ func plainDigit(c rune) rune {
 		return -1
 	case c == '−' || c == '–':
 		return '-'
+	case c == '٬':
+		return ','
+	case c == '٫':
+		return '.'
 	case c == '’':
 		return '\''
 	case unicode.IsDigit(c):
@@ -112,10 +116,6 @@ func styleOf(locale string) *numberStyle {
 	sample := strings.Map(plainDigit, message.NewPrinter(language.Make(locale)).Sprint(number.Decimal(1234567.5)))
 	marks := nonDigits.FindAllString(sample, -1)
 	group, decimal := regexp.QuoteMeta(marks[0]), regexp.QuoteMeta(marks[len(marks)-1])
-	if marks[0] == "٬" {
-		// Pages in Arabic script use the Latin marks as often as their own.
-		group, decimal = "[٬,]", `[٫.]`
-	}
 	// Groups are of three digits, or in the Indian way of two before the last three.
 	whole := `\d*|[1-9]\d{0,2}(?:` + group + `\d{3})+|[1-9]\d?(?:` + group + `\d\d)+` + group + `\d{3}`
 	style := &numberStyle{sample: sample, shape: regexp.MustCompile(`^(` + whole + `)(?:` + decimal + `(\d+))?$`)}

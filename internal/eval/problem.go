@@ -51,7 +51,8 @@ var syntaxWords = []struct {
 	{regexp.MustCompile(`^a map key must.*`), "a key must stand here", `write a record as {name: "value"}`},
 	{regexp.MustCompile(`^Operator \((.*)\) and coalesce.*`), "$1 and ?? cannot be mixed", "put one of them in parentheses"},
 	{regexp.MustCompile(`^invalid number of arguments \(expected (.*), got (.*)\)`), "the number of arguments must be $1, not $2", ""},
-	{regexp.MustCompile(`^cannot use (.*) as argument \(type (.*)\) to call (\w+).*`), "$3 needs $2 here, not $1", ""},
+	{regexp.MustCompile(`^invalid argument for (\w+)`), "$1 cannot take a value of this kind", ""},
+	{regexp.MustCompile(`%!|reflect\.`), "the function cannot take a value of this kind", ""},
 	{regexp.MustCompile(`^bad number syntax: (.*)`), "$1 is not a number", "put text in quotes"},
 }
 
@@ -64,17 +65,16 @@ func syntaxProblem(source string, err error) *Problem {
 	for _, words := range syntaxWords {
 		if match := words.pattern.FindStringSubmatchIndex(problem.Message); match != nil {
 			problem.Message, problem.Hint = string(words.pattern.ExpandString(nil, words.message, problem.Message, match)), words.hint
-			break
+			return problem
 		}
 	}
-	if !strings.Contains(problem.Message, `"`) {
-		problem.Message = plainWords(problem.Message)
-	}
+	problem.Message = wrongArgument.ReplaceAllString(plainWords(problem.Message), "$3 needs $2 here, not $1")
 	return problem
 }
 
 var (
-	goTypes = regexp.MustCompile(`(?:type )?(map\[[\w {}]+\](?:\[\])?(?:interface \{\}|\w+)|\[\d*\](?:interface \{\}|[\w.]+)|interface \{\}|<nil>|` +
+	wrongArgument = regexp.MustCompile(`^cannot use (.*) as argument \((.*)\) to call (\w+).*`)
+	goTypes       = regexp.MustCompile(`(?:type )?(map\[[\w {}]+\](?:\[\])?(?:interface \{\}|\w+)|\[\d*\](?:interface \{\}|[\w.]+)|interface \{\}|<nil>|` +
 		`\*?time\.\w+|\b(?:string|bool|u?int\d*|float\d+|array|nil)\b\(?)`)
 	goPhrases = strings.NewReplacer(
 		"invalid operation: ", "cannot compute ", "interface conversion: ", "", "reflect: ", "", "runtime error: ", "",

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/expr-lang/expr/ast"
+	"github.com/expr-lang/expr/builtin"
 
 	"github.com/rpa/rpa/internal/fault"
 )
@@ -147,6 +148,19 @@ func (w rewriter) call(n *ast.CallNode) ast.Node {
 }
 
 func (w rewriter) builtin(n *ast.BuiltinNode) ast.Node {
+	library := builtin.Builtins[builtin.Index[n.Name]]
+	if library.Predicate {
+		return w.loop(n)
+	}
+	apply := replacedBuiltins[n.Name]
+	if apply == nil {
+		apply = func(r *run, values []any) (any, error) { return r.callLibrary(library, values) }
+	}
+	return settled(hook(apply, w.each(n.Arguments, w.operand)...), n.Name == "fromJSON")
+}
+
+// loop rewrites filter, map and their like.
+func (w rewriter) loop(n *ast.BuiltinNode) ast.Node {
 	arguments := w.each(n.Arguments, func(argument ast.Node) ast.Node {
 		closure, ok := argument.(*ast.PredicateNode)
 		if !ok {
@@ -158,17 +172,12 @@ func (w rewriter) builtin(n *ast.BuiltinNode) ast.Node {
 		}
 		return &ast.PredicateNode{Node: hook(func(_ *run, values []any) (any, error) { return values[0], nil }, inner.node(closure.Node))}
 	})
-	if slices.Contains(tests, n.Name) {
-		// expr would go through the bytes of a text, and find nothing wrong in none of them.
-		arguments[0] = hook(func(_ *run, values []any) (any, error) {
-			if KindOf(values[0]) != List {
-				return nil, fault.Failed("%s needs a list, but %s is %s", n.Name, n.Arguments[0], describe(values[0]))
-			}
-			return values[0], nil
-		}, arguments[0])
-	}
-	if ours := replacedBuiltins[n.Name]; ours != nil {
-		return settled(hook(ours, arguments...), n.Name == "fromJSON")
-	}
+	// expr would go through the bytes of a text, and find nothing wrong in none of them.
+	arguments[0] = hook(func(_ *run, values []any) (any, error) {
+		if KindOf(values[0]) != List {
+			return nil, fault.Failed("%s needs a list, but %s is %s", n.Name, n.Arguments[0], describe(values[0]))
+		}
+		return values[0], nil
+	}, arguments[0])
 	return settled(&ast.BuiltinNode{Name: n.Name, Arguments: arguments}, false)
 }

@@ -2,7 +2,6 @@ package eval
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"math"
 	"regexp"
@@ -10,7 +9,6 @@ import (
 	"strings"
 
 	"github.com/expr-lang/expr/ast"
-	"github.com/expr-lang/expr/file"
 	"github.com/expr-lang/expr/vm"
 
 	"github.com/rpa/rpa/internal/fault"
@@ -51,8 +49,9 @@ type run struct {
 	ctx  context.Context //nolint:containedctx // expr hands its functions nothing but this.
 	env  *Env
 	seen []sighting
-	// made is how many bytes the expression has made so far.
-	made int
+	// made is how many bytes the expression has made so far, and items how much of expr's own budget its functions took.
+	made  int
+	items uint
 	// pattern is the last one that was matched against, which in a filter is the next one too.
 	pattern *regexp.Regexp
 	// failure is the error of one of our own operations, kept from expr's rewording.
@@ -79,23 +78,6 @@ func (e *Env) evaluate(ctx context.Context, source string) (any, []sighting, err
 		return nil, r.seen, libraryFailure(source, err)
 	}
 	return value, r.seen, nil
-}
-
-// libraryFailure rewords an error of one of expr's own functions.
-func libraryFailure(source string, err error) error {
-	located, ok := errors.AsType[*file.Error](err)
-	if !ok {
-		return fault.Failed("%w", err)
-	}
-	if strings.Contains(located.Message, "memory budget") {
-		return tooMuchMemory()
-	}
-	// A message that quotes a value is left alone: the redactor would not know a reworded secret.
-	message := located.Message
-	if !strings.ContainsAny(message, "\"`") && !strings.Contains(message, "int(") && !strings.Contains(message, "float(") {
-		message = plainWords(message)
-	}
-	return fault.Failed("cannot evaluate %s: %s", strings.TrimSpace(source), strings.Replace(message, "invalid operation: ", "cannot compute ", 1))
 }
 
 func boolean(source string, value any) (bool, error) {

@@ -32,9 +32,9 @@ func (w schemaWriter) form(f form) node {
 	if scalar := w.scalarForm(f, inline); scalar != nil {
 		kinds, _ := scalar["type"].([]string)
 		types = append(types, kinds...)
-		if delete(scalar, "type"); scalar["anyOf"] != nil || scalar["enum"] != nil {
-			// These would hold for the map as well.
-			scalar = node{"if": node{"type": "object"}, "else": scalar}
+		if delete(scalar, "type"); scalar["enum"] != nil {
+			// Unlike a pattern, an enum would hold for the map as well.
+			scalar = node{"anyOf": []any{scalar, node{"type": []string{"object", "null"}}}}
 		}
 		maps.Copy(schema, scalar)
 	}
