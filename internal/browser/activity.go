@@ -150,6 +150,12 @@ func (s *Session) Settle(ctx context.Context) error {
 	return nil
 }
 
+// Idle reports whether nothing is under way that could change this frame in the time that Settle would watch it.
+func (f Frame) Idle(ctx context.Context) (idle bool, err error) {
+	err = f.run(ctx, "rpa.isIdle()", nil, &idle)
+	return idle && !f.session.Busy(), err
+}
+
 // Busy reports whether a navigation or a recent request is pending.
 func (s *Session) Busy() bool { return !read(s, s.networkIdle) }
 

@@ -36,6 +36,8 @@ type look struct {
 	blocked *fault.Error
 	// refused is the element that a veto stood against.
 	refused *refusal
+	// deadHeal is a recorded heal that matched nothing.
+	deadHeal *lock.Heal
 }
 
 // stand is a way to act where the author's locator matches nothing. It reports whether the action was made.
@@ -93,6 +95,9 @@ func (c *climb) wait(ctx context.Context, limit time.Duration, otherwise stand) 
 	}
 	if c.last.refused != nil {
 		c.refuse(ctx, *c.last.refused)
+	}
+	if heal := c.last.deadHeal; heal != nil {
+		c.note(result.ByLock, "the recorded "+heal.To.String()+" matches nothing")
 	}
 	if c.last.blocked != nil {
 		return false, c.fail(ctx, c.last.blocked.With("waited", limit.String()), nil)

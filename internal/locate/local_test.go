@@ -16,6 +16,7 @@ func settings(saveID string) string {
 }
 
 func TestARenamedIDHealsLocallyAndThenFromTheLock(t *testing.T) {
+	t.Parallel()
 	a := newApp(t, settings("save"), `click: "#save"`).learned()
 	first := a.lock()
 	if a.learned().lock() != first || !strings.Contains(first, "name: Save") {
@@ -38,6 +39,7 @@ func TestARenamedIDHealsLocallyAndThenFromTheLock(t *testing.T) {
 }
 
 func TestAHealStaysOnItsOrigin(t *testing.T) {
+	t.Parallel()
 	a := newApp(t, settings("save"), `click: "#save"`).learned()
 	a.becomes(settings("store")).learned()
 	other := flowtest.Serve(t, flowtest.Pages{"/": settings("store")})
@@ -47,6 +49,7 @@ func TestAHealStaysOnItsOrigin(t *testing.T) {
 }
 
 func TestAFailingFlowWritesNothing(t *testing.T) {
+	t.Parallel()
 	a := newApp(t, settings("save"), `click: "#save"`, "fail: stop")
 	a.run().Fails("stop")
 	if a.lock() != "" {
@@ -55,6 +58,7 @@ func TestAFailingFlowWritesNothing(t *testing.T) {
 }
 
 func TestTheAuthorsElementWinsWhileThePageIsStillComing(t *testing.T) {
+	t.Parallel()
 	a := newApp(t, settings("save"), `click: "#save"`).learned()
 	a.becomes(settings("store")).learned()
 	a.site.Handle("/slow", func(http.ResponseWriter, *http.Request) { time.Sleep(300 * time.Millisecond) })
@@ -64,6 +68,7 @@ func TestTheAuthorsElementWinsWhileThePageIsStillComing(t *testing.T) {
 }
 
 func TestWhatMayNotHeal(t *testing.T) {
+	t.Parallel()
 	for name, c := range map[string]struct {
 		step, says string
 		fallback   locate.Fallback
@@ -87,6 +92,7 @@ func TestWhatMayNotHeal(t *testing.T) {
 }
 
 func TestAnOptionalStepIsSkippedAndNotHealed(t *testing.T) {
+	t.Parallel()
 	a := newApp(t, settings("save"), `{click: "#save", optional: true}`).learned()
 	if status := a.becomes(settings("store")).run().Passes().Steps[1].Status; status != result.Skipped || a.lock() != "" {
 		t.Errorf("the step is %s, and the lock holds %q", status, a.lock())
@@ -94,6 +100,7 @@ func TestAnOptionalStepIsSkippedAndNotHealed(t *testing.T) {
 }
 
 func TestOnlyNoMatchClimbs(t *testing.T) {
+	t.Parallel()
 	a := newApp(t, settings("save"), `click: "#save"`).learned()
 	a.withModel()
 	a.becomes(settings("save") + button("id=save", "Twin")).run().Fails("2 elements match")
@@ -104,6 +111,7 @@ func TestOnlyNoMatchClimbs(t *testing.T) {
 }
 
 func TestDrift(t *testing.T) {
+	t.Parallel()
 	a := newApp(t, button("", "Save")+button("", "Delete"), `click: "button:nth-of-type(1)"`).learned()
 	step := a.becomes(button("", "Delete")).run().Fails("has drifted", `button "Delete"`, "--forget 3").Steps[1]
 	a.saw()
@@ -111,12 +119,20 @@ func TestDrift(t *testing.T) {
 		t.Errorf("got %+v", step)
 	}
 
+	field := func(label string) string {
+		return `<div><label>` + label + `</label> <input oninput="hit(value)" aria-label=` + label + `></div>`
+	}
+	form := newApp(t, field("City")+field("Street"), "fill: {role: textbox, nth: 0, value: Oslo}").learned()
+	form.becomes(field("Name") + field("City") + field("Street")).run().Fails("has drifted")
+	form.saw()
+
 	list := newApp(t, rows("c", "1003", "1004"), "click: {role: button, nth: 0}").learned()
 	list.becomes(rows("c", "1005", "1006")).passesBy(result.BySelector)
 	list.saw("1005")
 }
 
 func TestWordsThatMatchTheirOppositeAreRefused(t *testing.T) {
+	t.Parallel()
 	for _, step := range []string{"click: {role: button, name: Subscribe}", "click: text=Subscribe", `click: 'button:has-text("subscribe")'`} {
 		a := newApp(t, button("", "Unsubscribe"), step)
 		a.run().Fails(`only its opposite, button "Unsubscribe"`)
@@ -125,6 +141,7 @@ func TestWordsThatMatchTheirOppositeAreRefused(t *testing.T) {
 }
 
 func TestATemplatedLocatorHealsForEveryRow(t *testing.T) {
+	t.Parallel()
 	a := newApp(t, rows("c", "1003", "1004", "1005"), `click: "#c${{ inputs.order }}"`)
 	a.flow = "inputs: {order: {type: string}}\n" + a.flow
 	order := func(number string) *app { a.Options.Inputs = map[string]any{"order": number}; return a }
@@ -141,7 +158,31 @@ func TestATemplatedLocatorHealsForEveryRow(t *testing.T) {
 	}
 }
 
+func TestASecondRedesignHealsAgain(t *testing.T) {
+	t.Parallel()
+	a := newApp(t, settings("save"), `click: "#save"`).learned()
+	a.becomes(settings("store")).learned()
+	a.becomes(strings.NewReplacer("<button id=store", "<a href=# id=store", "Save</button>", "Save</a>").Replace(settings("store")))
+	if to := a.passesBy(result.ByLocal).Heal.To; to != "{role: link, name: Save}" {
+		t.Errorf("healed to %s", to)
+	}
+	a.becomes("<h1>Settings</h1>").run().Fails("the recorded {role: link, name: Save} matches nothing")
+}
+
+func TestBothEndsOfADragHeal(t *testing.T) {
+	t.Parallel()
+	board := func(id string) string {
+		return `<h1>Board</h1><p><a href=# id=` + id + `1>Order card</a></p>` +
+			`<button id=` + id + `2 ondragover="event.preventDefault()" ondrop="event.preventDefault(); hit('dropped')">Finished work</button>`
+	}
+	a := newApp(t, board("a"), `drag: {from: "#a1", to: "#a2"}`).learned()
+	a.becomes(board("b")).passesBy(result.ByLocal)
+	a.replays()
+	a.saw("dropped", "dropped")
+}
+
 func TestARecordedHealIsVetted(t *testing.T) {
+	t.Parallel()
 	a := newApp(t, rows("c", "1003", "1004"), `click: "#c1004"`).learned()
 	a.becomes(rows("x", "1004")).passesBy(result.ByLocal)
 	a.saw("1004")
@@ -151,6 +192,7 @@ func TestARecordedHealIsVetted(t *testing.T) {
 }
 
 func TestStepsOfAUsedFlowHealInTheCallersLock(t *testing.T) {
+	t.Parallel()
 	a := newApp(t, settings("save"), "use: lib/save.yaml")
 	a.Write("lib/save.yaml", `steps: [click: "#save"]`)
 	if outcome := a.learned().becomes(settings("store")).run().Passes(); !outcome.Healed || !strings.Contains(a.lock(), "in: lib/save.yaml") {
@@ -159,6 +201,7 @@ func TestStepsOfAUsedFlowHealInTheCallersLock(t *testing.T) {
 }
 
 func TestTheLockHoldsNoSecretAndNothingFromAField(t *testing.T) {
+	t.Parallel()
 	page := func(id string) string {
 		return `<p>Signed in as Ann Lee</p><label>Note <input id=` + id + `1 value=prefilled></label>` + button("id="+id+"2 data-key=hunter2", "Send as hunter2")
 	}

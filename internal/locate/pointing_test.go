@@ -14,6 +14,7 @@ import (
 )
 
 func TestEveryActionFallsBack(t *testing.T) {
+	t.Parallel()
 	const dragging = `<p>Board</p><div mark id=a draggable=true style="width:90px">Card</div>
 		<div id=b ondragover="event.preventDefault()" ondrop="hit('dropped')" style="width:90px;margin-top:40px">Done</div>`
 	for name, c := range map[string]struct{ page, step, saw string }{
@@ -48,6 +49,7 @@ func TestEveryActionFallsBack(t *testing.T) {
 }
 
 func TestARenameIsTheModelsJob(t *testing.T) {
+	t.Parallel()
 	a := newApp(t, button("id=new", "New order")+button("", "Help"), `click: {selector: "#new", describe: starts an order}`).learned()
 	gemini := a.withModel(geminitest.Point())
 	a.becomes(button("mark id=buy", "Start a purchase") + button("", "Help")).passesBy(result.ByVision)
@@ -60,6 +62,7 @@ func TestARenameIsTheModelsJob(t *testing.T) {
 }
 
 func TestThePointLandsOnAnyScreen(t *testing.T) {
+	t.Parallel()
 	other := flowtest.Serve(t, flowtest.Pages{"/": marking + button("", "Decoy") + button("mark", "Pay")})
 	foreign := `<iframe style="margin:70px" title=Payment src="` + strings.Replace(other.URL, "127.0.0.1", "localhost", 1) + `"></iframe>`
 	far := `<div style="height:1300px"></div><div style="margin-left:60%">` + button("", "Decoy") + button("mark", "Pay") + `</div><div style="height:900px"></div>`
@@ -103,6 +106,7 @@ func meanwhile(a *app, page, script string) geminitest.Reply {
 }
 
 func TestAStalePictureIsNotActedOn(t *testing.T) {
+	t.Parallel()
 	a := newApp(t, "", `click: "#send"`)
 	gemini := a.withModel().Always(meanwhile(a, button("mark", "Send"), `document.body.insertAdjacentHTML("afterbegin", "<button onclick=hit('ad')>Buy this thing</button>")`))
 	a.passesBy(result.ByVision)
@@ -113,6 +117,7 @@ func TestAStalePictureIsNotActedOn(t *testing.T) {
 }
 
 func TestALocatorThatComesToMatchBeatsTheModel(t *testing.T) {
+	t.Parallel()
 	a := newApp(t, "", `click: "#send"`)
 	a.withModel(meanwhile(a, button("mark", "Send"), `document.body.insertAdjacentHTML("beforeend", "<button id=send onclick=hit('own')>Own</button>")`))
 	a.passesBy(result.BySelector)
@@ -125,6 +130,7 @@ const canvas = `<canvas id=c width=300 height=100></canvas><script>
 	draw(200)</script>`
 
 func TestAPointOnACanvasNeedsUntilAndIsNotRecorded(t *testing.T) {
+	t.Parallel()
 	const step = "click: {describe: the green square}"
 	a := newApp(t, canvas, step+"\n    until: page.title == 'green'")
 	a.withModel().Always(geminitest.Point())
@@ -146,6 +152,7 @@ func TestAPointOnACanvasNeedsUntilAndIsNotRecorded(t *testing.T) {
 }
 
 func TestDescribeAloneIsFoundOnceAndRemembered(t *testing.T) {
+	t.Parallel()
 	a := newApp(t, button("", "Help")+button("mark", "Sign in"), "click: {describe: the way in}")
 	a.run().Ends(result.Errored, "needs the model once", "GEMINI_API_KEY")
 	a.withModel(geminitest.Point())
@@ -160,6 +167,7 @@ func TestDescribeAloneIsFoundOnceAndRemembered(t *testing.T) {
 }
 
 func TestAnOutageBlamesTheEnvironment(t *testing.T) {
+	t.Parallel()
 	a := newApp(t, button("mark", "Sign in"), `click: "#login"`)
 	a.withModel(geminitest.DailyQuota())
 	a.run().Ends(result.Errored, "quota")

@@ -25,7 +25,7 @@ func (c *climb) byLock(ctx context.Context) (bool, error) {
 	if c.locates() && !c.settled {
 		// The author's element may be on its way, and the next look gives it its chance.
 		c.settled = true
-		return false, c.settleThenLook(ctx)
+		return false, c.settleThenLook(ctx, element.Frame)
 	}
 	if vetted, err := c.vetHealed(ctx, element, heal); !vetted {
 		return false, err
@@ -39,8 +39,12 @@ func (c *climb) byLock(ctx context.Context) (bool, error) {
 }
 
 // settleThenLook ends a look in a way that earns another, even where settling used up the step's time.
-func (c *climb) settleThenLook(ctx context.Context) error {
-	return cmp.Or(c.Page.Settle(ctx), browser.ErrPageChanged)
+func (c *climb) settleThenLook(ctx context.Context, frame browser.Frame) error {
+	idle, err := frame.Idle(ctx)
+	if err == nil && !idle {
+		err = c.Page.Settle(ctx)
+	}
+	return cmp.Or(err, browser.ErrPageChanged)
 }
 
 // find gives what a recorded locator matches with this run's values.
@@ -64,6 +68,8 @@ func (c *climb) findHealed(ctx context.Context, heal *lock.Heal) (*browser.Eleme
 		return matches.Elements[0], nil
 	case matches.Count > 1:
 		c.last.refused = &refusal{rung: result.ByLock, words: heal.To.String(), reason: fmt.Sprintf("it now matches %d elements", matches.Count)}
+	default:
+		c.last.deadHeal = heal
 	}
 	return nil, nil
 }

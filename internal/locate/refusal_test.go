@@ -15,6 +15,7 @@ func refusedBy(step result.Step, rung result.Rung) bool {
 }
 
 func TestAControlThatIsGoneIsNotReplacedByItsNeighbour(t *testing.T) {
+	t.Parallel()
 	for name, c := range map[string]struct{ before, after, step string }{
 		"Delete stands where Save was": {button("id=save", "Save"), button("mark id=delete", "Delete"), `click: "#save"`},
 		"the next row has the button":  {rows("order", "1004", "1005", "1006"), rows("order", "1005", "1006"), `click: "#order1004"`},
@@ -48,6 +49,7 @@ func TestAControlThatIsGoneIsNotReplacedByItsNeighbour(t *testing.T) {
 }
 
 func TestAnErrorPageRulesOutEveryRung(t *testing.T) {
+	t.Parallel()
 	a := newApp(t, settings("save"), `click: "#save"`).learned()
 	a.becomes(settings("store")).learned()
 	a.site.Handle("/", func(w http.ResponseWriter, _ *http.Request) {
@@ -63,6 +65,7 @@ func TestAnErrorPageRulesOutEveryRung(t *testing.T) {
 }
 
 func TestAnErrorPageThatSays200IsRefusedToo(t *testing.T) {
+	t.Parallel()
 	a := newApp(t, settings("save"), `click: "#save"`).learned()
 	a.becomes(`<h1>Something went wrong</h1><p>We could not load this page.</p>` + button("mark", "Try again"))
 	a.withModel().Always(geminitest.Point())
@@ -72,12 +75,14 @@ func TestAnErrorPageThatSays200IsRefusedToo(t *testing.T) {
 }
 
 func TestTwoEquallyGoodCandidatesAreRefused(t *testing.T) {
+	t.Parallel()
 	a := newApp(t, button("id=save", "Save"), `click: "#save"`).learned()
 	a.becomes(button("id=a", "Save") + button("id=b", "Save")).run().Fails("fits about as well")
 	a.saw()
 }
 
 func TestTheModelsNoEndsTheSearch(t *testing.T) {
+	t.Parallel()
 	for says, reply := range map[string]geminitest.Reply{
 		`it is not there: "only a heading"`:                geminitest.NotFound("only a heading"),
 		`refused heading "Log in": it is nothing to click`: geminitest.Point(),
@@ -91,6 +96,7 @@ func TestTheModelsNoEndsTheSearch(t *testing.T) {
 }
 
 func TestThePointMustSuitTheVerb(t *testing.T) {
+	t.Parallel()
 	for _, step := range []string{`fill: {selector: "#city", value: x}`, `select: {selector: "#city", option: x}`, `check: "#city"`} {
 		a := newApp(t, button("mark", "City"), step)
 		a.withModel(geminitest.Point())
@@ -100,6 +106,7 @@ func TestThePointMustSuitTheVerb(t *testing.T) {
 }
 
 func TestTheModelIsNotAskedWithoutWordsOrLeave(t *testing.T) {
+	t.Parallel()
 	for step, says := range map[string]string{
 		`click: "div > :nth-child(3)"`:      "nothing says what the element is",
 		`{click: "#save", fallback: local}`: "fallback is local",
@@ -112,6 +119,7 @@ func TestTheModelIsNotAskedWithoutWordsOrLeave(t *testing.T) {
 }
 
 func TestOneOfSeveralTwinsNeedsWordsThatTellIt(t *testing.T) {
+	t.Parallel()
 	a := newApp(t, rows("c", "1003", "1005"), `click: "#cancel-ann"`)
 	a.withModel().Always(geminitest.Point())
 	a.run().Fails("nothing in the step says which is meant")

@@ -33,7 +33,7 @@ Object.defineProperty(window, Symbol.for("rpa"), {
   value: {
     hold, held, listens, isVisible, textOf, nameOf, roleOf, controlOf, summarize, focusedElement, allRoots, pressedControl,
     find, prepare, assign, finish, disarm, aimThrough, frameBox, view, hitTest, scrollIn, quiet, shownText, shownBoxes,
-    landmarks, loaded, parse, reveal, checkedState, isEnabled,
+    landmarks, loaded, isIdle, parse, reveal, checkedState, isEnabled,
     markMasked, showsFrame, outline, controlsNamed, standInRow, legibleText, remember, recall, highlight, takesText,
     stringify: (/** @type {unknown} */ value) => stringify(value ?? null, "toJSON" in Array.prototype ? keepArrays : undefined),
     box: (/** @type {Element} */ element) => plainBox(drawn(element).getBoundingClientRect()),

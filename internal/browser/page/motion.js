@@ -91,6 +91,11 @@ function isCarrying(effect, line) {
   return !effect.pseudoElement && line.includes(/** @type {Element} */ (effect.target)) && Number(endTime) - Number(localTime) < 3000;
 }
 
+/** Whether the document is loaded and has nothing scheduled for the next moments. */
+function isIdle() {
+  return document.readyState === "complete" && !shortTimers.size && !frameRequests.size && now() - stirredAt >= animationDelayMs;
+}
+
 /** A hidden tab or frame draws no frames, so a timer stands in. */
 function nextFrame() {
   return new Promise((resolve) => {

@@ -1,0 +1,4 @@
+steps:
+  - click: "#login"
+  - goal: Enter the code
+  - use: lib/search.yaml

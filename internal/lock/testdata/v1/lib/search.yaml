@@ -1,0 +1,3 @@
+steps:
+  - fill: {label: Search, value: pens}
+    id: search
