@@ -135,9 +135,13 @@ func TestWordsThatMatchTheirOppositeAreRefused(t *testing.T) {
 	t.Parallel()
 	for _, step := range []string{"click: {role: button, name: Subscribe}", "click: text=Subscribe", `click: 'button:has-text("subscribe")'`} {
 		a := newApp(t, button("", "Unsubscribe"), step)
-		a.run().Fails(`only its opposite, button "Unsubscribe"`)
+		a.run().Fails(`matches only button "Unsubscribe"`, "the opposite")
 		a.saw()
 	}
+	a := newApp(t, button("", "Delete"), "click: {role: button, name: Delete}").learned()
+	a.becomes(button("", "Delete all")).run().Fails(`matches only button "Delete all"`)
+	a.becomes(button("", "Delete draft")).passesBy(result.BySelector)
+	a.saw("Delete draft")
 }
 
 func TestATemplatedLocatorHealsForEveryRow(t *testing.T) {

@@ -2,6 +2,7 @@ package locate
 
 import (
 	"context"
+	"strings"
 
 	"github.com/rpa/rpa/internal/browser"
 	"github.com/rpa/rpa/internal/fault"
@@ -12,7 +13,7 @@ import (
 // bySelector is rung 1. Once the lock has its fingerprint, only a positional locator costs a further look at the page.
 func (c *climb) bySelector(ctx context.Context, element *browser.Element) (bool, error) {
 	known := c.known().Fingerprint
-	if c.matchesOpposite(element, known) {
+	if c.changedMeaning(element, known) {
 		return false, nil
 	}
 	var taken *fingerprint.Fingerprint
@@ -64,17 +65,24 @@ func (c *climb) drifted(ctx context.Context, element *browser.Element, known *fi
 	return reason != "", nil
 }
 
-// matchesOpposite catches "Subscribe" matching Unsubscribe. A name that the step has always matched is taken as meant.
-func (c *climb) matchesOpposite(element *browser.Element, known *fingerprint.Fingerprint) bool {
+// changedMeaning catches "Subscribe" matching Unsubscribe, and "Delete" matching Delete all where it once matched Delete.
+func (c *climb) changedMeaning(element *browser.Element, known *fingerprint.Fingerprint) bool {
 	for _, words := range matchedTexts(c.Target.Target) {
 		reason := fingerprint.CheckOpposite(words, element.Name)
-		if reason == "" || known != nil && fingerprint.CheckOpposite(words, known.Name) != "" {
-			continue
+		switch {
+		case known == nil:
+		case fingerprint.CheckOpposite(words, known.Name) != "":
+			reason = "" // The step has always matched this name, so it is meant.
+		case reason == "" && element.Role == "button" && strings.EqualFold(words, known.Name) && !strings.EqualFold(words, element.Name):
+			now := fingerprint.Sighting{Control: fingerprint.Control{Role: element.Role, Name: element.Name}}
+			reason = fingerprint.CheckPointed(nil, []string{words}, now, fingerprint.Run{})
 		}
-		c.last.refused = &refusal{rung: result.BySelector, element: element, words: element.String(), reason: reason}
-		c.last.blocked = fault.Failed("%q matches only its opposite, %s", words, element).With("target", c.Target.Target.String()).
-			Cure("nothing was done. If that is the control that you mean, write its whole name")
-		return true
+		if reason != "" {
+			c.last.refused = &refusal{rung: result.BySelector, element: element, words: element.String(), reason: reason}
+			c.last.blocked = fault.Failed("%q matches only %s, which means something else", words, element).With("target", c.Target.Target.String()).
+				Cure("nothing was done. If that is the control that you mean, write its whole name")
+			return true
+		}
 	}
 	return false
 }
