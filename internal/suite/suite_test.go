@@ -246,21 +246,3 @@ func TestTagsKeepFlowsThatHaveAny(t *testing.T) {
 	in(t, files{"a.yaml": "tags: [x]\n" + simple, "b.yaml": "inputs: {needed: {}}\n" + simple, "c.yaml": "tags: [y, z]\n" + simple})
 	equal(t, filesOf(run(t, &scripted{}, suite.Options{Tags: []string{"x", "z"}})), []string{"a.yaml", "c.yaml"})
 }
-
-func BenchmarkCheckRows(b *testing.B) {
-	for _, size := range []int{10_000, 100_000} {
-		b.Run(fmt.Sprint(size), func(b *testing.B) {
-			var rows strings.Builder
-			rows.WriteString("ID;Name;Amount;Notes\n")
-			for i := range size {
-				fmt.Fprintf(&rows, "%07d;Customer %d;%d,50;\"call; then write\"\n", i, i, i)
-			}
-			in(b, files{"pay.yaml": pay, "pay.csv": rows.String() + "last;;many;\n"})
-			for b.Loop() {
-				if _, err := try(b.Context(), &scripted{}, suite.Options{}); err == nil || !strings.Contains(err.Error(), fmt.Sprint("row ", size+1)) {
-					b.Fatalf("got %v, want the last row refused", err)
-				}
-			}
-		})
-	}
-}

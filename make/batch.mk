@@ -1,0 +1,8 @@
+ROWS ?= 5000
+
+.PHONY: bench-batch bench-tables
+bench-batch: ## Enter ROWS rows into a local portal, and print rate and memory as it goes
+	go test ./cmd/rpa -run '^$$' -bench '^BenchmarkBatch$$' -benchtime 1x -timeout 2h -rows $(ROWS)
+
+bench-tables: ## Time the check of tables of 10,000 and 100,000 rows
+	go test ./internal/suite -run '^$$' -bench '^BenchmarkCheckRows$$' -benchtime 3x -benchmem
