@@ -55,7 +55,7 @@ func (f fleet) start(t *testing.T, dir string, words ...string) *rpaProcess {
 func (f fleet) worker(t *testing.T, dir string) *rpaProcess {
 	t.Helper()
 	// A killed worker cannot clear its temporary folder.
-	scratch, err := os.MkdirTemp("", "w") //nolint:usetesting // Chromium's socket needs a short path.
+	scratch, err := os.MkdirTemp("", "w") // Short, for the sake of the browser's socket.
 	if err != nil {
 		t.Fatal(err)
 	}

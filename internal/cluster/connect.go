@@ -6,11 +6,13 @@ import (
 	"errors"
 	"log/slog"
 	"net"
+	"slices"
 	"strings"
 	"time"
 
 	"go.temporal.io/api/enums/v1"
 	"go.temporal.io/api/serviceerror"
+	"go.temporal.io/api/taskqueue/v1"
 	"go.temporal.io/sdk/client"
 	"go.temporal.io/sdk/contrib/envconfig"
 	"go.temporal.io/sdk/log"
@@ -51,12 +53,17 @@ func (s Server) dial(ctx context.Context, identity string) (_ client.Client, ser
 	if err != nil {
 		return nil, false, s.unreachable(err)
 	}
-	queue, err := connection.DescribeTaskQueue(ctx, s.queue(), enums.TASK_QUEUE_TYPE_ACTIVITY)
+	queue, err := connection.DescribeTaskQueue(ctx, s.queue(), enums.TASK_QUEUE_TYPE_WORKFLOW)
 	if err != nil {
 		connection.Close()
 		return nil, false, s.unreachable(err)
 	}
-	return connection, len(queue.GetPollers()) > 0, nil
+	return connection, slices.ContainsFunc(queue.GetPollers(), isPolling), nil
+}
+
+// isPolling allows for one long poll. The server lists a worker for minutes after it has gone.
+func isPolling(poller *taskqueue.PollerInfo) bool {
+	return time.Since(poller.GetLastAccessTime().AsTime()) < 75*time.Second
 }
 
 func (s Server) unreachable(err error) *fault.Error {

@@ -48,7 +48,7 @@ func (j *Journal) replay(visit func(*record, span)) (size int64, err error) {
 		}
 		visit(&r, span{size, int64(len(line))})
 		if size += int64(len(line)); err != nil {
-			return size, nil //nolint:nilerr // The end of the file.
+			return size, nil
 		}
 	}
 }

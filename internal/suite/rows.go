@@ -31,7 +31,7 @@ func (s *settings) readRows(flow *spec.Flow) (*rows, error) {
 	data := cmp.Or(flow.Data, &spec.Data{})
 	path, key := cmp.Or(s.Data, data.File), cmp.Or(s.Key, data.Key)
 	if path == "" {
-		return nil, nil //nolint:nilnil // Having no table is no error.
+		return nil, nil
 	}
 	var wanted []string
 	placeOf := func(name string) int {

@@ -21,7 +21,7 @@ import (
 // gate decides whether and when the next job starts.
 type gate struct {
 	// open ends with the reason why no more jobs start.
-	open  context.Context //nolint:containedctx // It is the gate's state, not a call's.
+	open  context.Context
 	close context.CancelCauseFunc
 
 	mu       sync.Mutex
