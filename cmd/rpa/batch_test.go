@@ -2,12 +2,16 @@ package main
 
 import (
 	"math/rand/v2"
+	"net/http/httptest"
 	"os"
 	"path/filepath"
+	"reflect"
 	"strings"
 	"testing"
 	"time"
 
+	"github.com/rpa/rpa/internal/demo"
+	"github.com/rpa/rpa/internal/engine"
 	"github.com/rpa/rpa/pkg/result"
 )
 
@@ -65,5 +69,38 @@ func TestAHealOnOneRowServesTheRest(t *testing.T) {
 		if got := row.Steps[2].ResolvedBy; got != want {
 			t.Errorf("row %d found the button by %s, want %s", i+1, got, want)
 		}
+	}
+}
+
+func TestTheBatchExampleRuns(t *testing.T) {
+	t.Parallel()
+	site, dir := demo.New(), t.TempDir()
+	server := httptest.NewServer(site)
+	defer server.Close()
+	if err := os.CopyFS(dir, os.DirFS("../../examples/batch")); err != nil {
+		t.Fatal(err)
+	}
+	startRPA(t, dir, "run", ".", "--base-url", server.URL).exits(t, 0, "5 passed, 1 skipped")
+	if got := site.State().Submissions; len(got) != 5 || got["00416"] != 1 {
+		t.Errorf("the site got %v", got)
+	}
+}
+
+// A flag that is added to the engine and not to remoteSettings would do nothing on a cluster.
+func TestEveryEngineFlagReachesWorkers(t *testing.T) {
+	var sent engine.Options
+	for field, value := range reflect.ValueOf(&sent).Elem().Fields() {
+		switch {
+		case field.Name == "Out":
+		case value.Kind() == reflect.Bool:
+			value.SetBool(true)
+		case value.Kind() == reflect.String:
+			value.SetString(field.Name)
+		case value.CanInt():
+			value.SetInt(int64(field.Index[0]))
+		}
+	}
+	if got := settingsOf(sent).options(); !reflect.DeepEqual(got, sent) {
+		t.Errorf("a worker gets %+v, want %+v", got, sent)
 	}
 }

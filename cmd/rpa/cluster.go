@@ -59,6 +59,9 @@ type remoteSettings struct {
 	Fallback         locate.Fallback `json:"fallback,omitempty"`
 	Frozen           bool            `json:"frozen,omitempty"`
 	PictureEveryStep bool            `json:"step_screenshots,omitempty"`
+	Trace            bool            `json:"trace,omitempty"`
+	HAR              bool            `json:"har,omitempty"`
+	Unredacted       bool            `json:"unredacted,omitempty"`
 	Inputs           map[string]any  `json:"inputs,omitempty"`
 }
 
@@ -66,6 +69,7 @@ func settingsOf(o engine.Options) remoteSettings {
 	return remoteSettings{
 		BaseURL: o.BaseURL, Timeout: o.Timeout, FlowTimeout: o.FlowTimeout, Model: o.Model, MaxModelCalls: o.MaxModelCalls,
 		Fallback: o.Fallback, Frozen: o.Frozen, PictureEveryStep: o.PictureEveryStep, Inputs: o.Inputs,
+		Trace: o.Trace, HAR: o.HAR, Unredacted: o.Unredacted,
 	}
 }
 
@@ -73,5 +77,6 @@ func (s remoteSettings) options() engine.Options {
 	return engine.Options{
 		BaseURL: s.BaseURL, Timeout: s.Timeout, FlowTimeout: s.FlowTimeout, Model: s.Model, MaxModelCalls: s.MaxModelCalls,
 		Fallback: s.Fallback, Frozen: s.Frozen, PictureEveryStep: s.PictureEveryStep, Inputs: s.Inputs,
+		Trace: s.Trace, HAR: s.HAR, Unredacted: s.Unredacted,
 	}
 }
