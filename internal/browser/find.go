@@ -106,17 +106,8 @@ func (f Frame) Find(ctx context.Context, t target.Target, query Query) (Matches,
 		return Matches{}, fault.Failed("the target %s names no element", t).
 			Cure("describe alone serves actions only; check too that no value in the target is empty")
 	}
-	arg := map[string]any{"among": Visible, "nth": t.Nth, "limit": listedMatches, "read": query.Read, "attr": query.Attr}
-	if query.Among != "" {
-		arg["among"] = query.Among
-	}
-	if query.Every {
-		arg["limit"] = -1
-	} else if query.CountOnly {
-		arg["limit"] = 0
-	}
 	var matches Matches
-	err := inPage(ctx, f.session, f.frame, selector, "rpa.find(matches, arg)", arg, &matches)
+	err := inPage(ctx, f.session, f.frame, selector, "rpa.find(matches, arg)", query.forPage(t), &matches)
 	if refusal, ok := errors.AsType[*driverError](err); ok {
 		return matches, fault.Failed("the target %s is not a valid selector", t).With("cause", refusal.message)
 	}
@@ -124,6 +115,19 @@ func (f Frame) Find(ctx context.Context, t target.Target, query Query) (Matches,
 		element.Frame = f
 	}
 	return matches, err
+}
+
+func (q Query) forPage(t target.Target) map[string]any {
+	arg := map[string]any{"among": Visible, "nth": t.Nth, "limit": listedMatches, "read": q.Read, "attr": q.Attr}
+	if q.Among != "" {
+		arg["among"] = q.Among
+	}
+	if q.Every {
+		arg["limit"] = -1
+	} else if q.CountOnly {
+		arg["limit"] = 0
+	}
+	return arg
 }
 
 // ErrSeveral is the cause of the error that Several gives.

@@ -33,8 +33,8 @@ var pageScript = sync.OnceValue(func() string {
 // heldEngine is a selector engine that matches exactly the element with a held id.
 const (
 	heldEngine       = "rpa-held"
-	heldEngineSource = `({queryAll(root, id) { const element = window[Symbol.for("rpa")]?.held(Number(id)); return element ? [element] : []; },
-		query(root, id) { return this.queryAll(root, id)[0]; }})`
+	heldEngineSource = `({queryAll(root, body) { return window[Symbol.for("rpa")]?.heldEngine(root, body) ?? []; },
+		query(root, body) { return this.queryAll(root, body)[0]; }})`
 )
 
 // inPage runs a script through evaluate. Values cross as JSON, which spares them playwright-go's own conversions.
@@ -106,5 +106,11 @@ func (s *Session) Script(ctx context.Context, source string, args any) (any, err
 	if err != nil && !errors.Is(err, ErrPageChanged) {
 		return nil, err
 	}
-	return value, s.followInput(ctx, tab, mark)
+	if followErr := s.followInput(ctx, tab, mark); followErr != nil || err == nil {
+		return value, followErr
+	}
+	return nil, ErrScriptCutOff
 }
+
+// ErrScriptCutOff means that a script was started and gave no result.
+var ErrScriptCutOff = errors.New("the page went away before the script ended, so there is no result")

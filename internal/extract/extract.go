@@ -7,8 +7,6 @@ import (
 	"fmt"
 	"regexp"
 
-	"golang.org/x/sync/errgroup"
-
 	"github.com/rpa/rpa/internal/browser"
 	"github.com/rpa/rpa/internal/eval"
 	"github.com/rpa/rpa/internal/fault"
@@ -16,16 +14,17 @@ import (
 	"github.com/rpa/rpa/internal/scope"
 )
 
-// Records are read a few at a time, since most of a read is waiting for the driver.
-const recordsAtOnce = 8
-
 // Run reads what the step's arguments describe. It starts again if the page changes under it,
 // so that no list mixes two states of the page.
 func Run(ctx context.Context, s *scope.Step) (value any, err error) {
 	read, err := s.Await(ctx, func() (done bool, err error) {
 		elements, err := topMatches(ctx, s)
+		if err != nil {
+			return false, err
+		}
+		outcomes, err := reader{s}.read(ctx, s.Args, elements)
 		if err == nil {
-			value, err = reader{s}.values(ctx, s.Args, elements)
+			value, err = gather(s.Args, outcomes)
 		}
 		return true, err
 	})
@@ -60,60 +59,72 @@ func queryFor(args scope.Args) browser.Query {
 	return query
 }
 
-type reader struct{ *scope.Step }
-
-// values gives a list with `all`, and else the one element's value.
-func (r reader) values(ctx context.Context, args scope.Args, elements []*browser.Element) (any, error) {
-	values := make([]any, len(elements))
-	group, ctx := errgroup.WithContext(ctx)
-	group.SetLimit(recordsAtOnce)
-	for i, element := range elements {
-		group.Go(func() (err error) {
-			if args.Has("fields") {
-				values[i], err = r.record(ctx, scope.Get[[]scope.Named](args, "fields"), element)
-			} else {
-				values[i], err = r.convert(args, element.Value)
-			}
-			if err != nil && args.Bool("all") {
-				err = fmt.Errorf("match %d: %w", i+1, err)
-			}
-			return err
-		})
-	}
-	if err := group.Wait(); err != nil {
-		return nil, err
-	}
-	if args.Bool("all") {
-		return values, nil
-	}
-	return values[0], nil
+// outcome is what came of one element.
+type outcome struct {
+	value any
+	err   error
 }
 
-func (r reader) record(ctx context.Context, fields []scope.Named, parent *browser.Element) (map[string]any, error) {
-	record := make(map[string]any, len(fields))
-	for _, field := range fields {
-		value, err := r.field(ctx, field.Args, parent)
+type reader struct{ *scope.Step }
+
+// read gives each element's value or record. Records are read a field at a time, which takes one call for them all.
+func (r reader) read(ctx context.Context, args scope.Args, elements []*browser.Element) ([]outcome, error) {
+	outcomes := make([]outcome, len(elements))
+	if !args.Has("fields") {
+		pattern, err := regexp.Compile(args.Text("pattern"))
+		if err != nil {
+			return nil, fault.Failed("the pattern is not a regular expression: %w", err)
+		}
+		for i, element := range elements {
+			outcomes[i].value, outcomes[i].err = r.convert(args, pattern, element.Value)
+		}
+		return outcomes, nil
+	}
+	for i := range outcomes {
+		outcomes[i].value = map[string]any{}
+	}
+	for _, field := range scope.Get[[]scope.Named](args, "fields") {
+		column, err := r.column(ctx, field.Args, elements)
 		if err != nil {
 			return nil, fmt.Errorf("field %s: %w", field.Name, err)
 		}
-		record[field.Name] = value
+		for i, cell := range column {
+			outcomes[i].value.(map[string]any)[field.Name] = cell.value
+			if cell.err != nil && outcomes[i].err == nil {
+				outcomes[i].err = fmt.Errorf("field %s: %w", field.Name, cell.err)
+			}
+		}
 	}
-	return record, nil
+	return outcomes, nil
 }
 
-func (r reader) field(ctx context.Context, args scope.Args, parent *browser.Element) (any, error) {
-	wanted, query := args.Target("target").Target, queryFor(args)
-	query.Inside = parent
-	matches, err := r.Page.Find(ctx, wanted, query)
-	if err == nil && matches.Count == 0 {
-		// A record that has left the page must not pass for one that lacks the field.
-		err = parent.Evaluate(ctx, "() => null", nil, nil)
-	}
-	switch {
-	case err != nil:
+// column reads one field of each parent.
+func (r reader) column(ctx context.Context, args scope.Args, parents []*browser.Element) ([]outcome, error) {
+	found, err := r.Page.FindInEach(ctx, parents, args.Target("target").Target, queryFor(args))
+	if err != nil {
 		return nil, err
+	}
+	var elements []*browser.Element
+	for _, matches := range found {
+		elements = append(elements, matches.Elements...)
+	}
+	outcomes, err := r.read(ctx, args, elements)
+	if err != nil {
+		return nil, err
+	}
+	column := make([]outcome, len(found))
+	for i, matches := range found {
+		column[i].value, column[i].err = fieldValue(args, matches, outcomes[:len(matches.Elements)])
+		outcomes = outcomes[len(matches.Elements):]
+	}
+	return column, nil
+}
+
+func fieldValue(args scope.Args, matches browser.Matches, outcomes []outcome) (any, error) {
+	wanted := args.Target("target").Target
+	switch {
 	case args.Bool("all") || matches.Count == 1:
-		value, err := r.values(ctx, args, matches.Elements)
+		value, err := gather(args, outcomes)
 		if errors.Is(err, errNoAttribute) && args.Bool("optional") {
 			return nil, nil
 		}
@@ -126,9 +137,23 @@ func (r reader) field(ctx context.Context, args scope.Args, parent *browser.Elem
 	return nil, fault.Failed("nothing visible matches %s", wanted).Cure("if some records lack it, add optional: true to the field")
 }
 
+// gather gives a list with `all`, and else the one element's value.
+func gather(args scope.Args, outcomes []outcome) (any, error) {
+	if !args.Bool("all") {
+		return outcomes[0].value, outcomes[0].err
+	}
+	values := make([]any, len(outcomes))
+	for i, got := range outcomes {
+		if values[i] = got.value; got.err != nil {
+			return nil, fmt.Errorf("match %d: %w", i+1, got.err)
+		}
+	}
+	return values, nil
+}
+
 var errNoAttribute = errors.New("the element has no attribute")
 
-func (r reader) convert(args scope.Args, raw any) (any, error) {
+func (r reader) convert(args scope.Args, pattern *regexp.Regexp, raw any) (any, error) {
 	text, present := raw.(string)
 	isFlag := args.Has("attr") && args.Text("type") == "boolean" && !args.Has("pattern")
 	switch {
@@ -138,10 +163,6 @@ func (r reader) convert(args scope.Args, raw any) (any, error) {
 	case !present:
 		return nil, fault.Failed("%w %q", errNoAttribute, args.Text("attr"))
 	case args.Has("pattern"):
-		pattern, err := regexp.Compile(args.Text("pattern"))
-		if err != nil {
-			return nil, fault.Failed("the pattern is not a regular expression: %w", err)
-		}
 		groups := pattern.FindStringSubmatch(text)
 		if groups == nil {
 			return nil, fault.Failed("the pattern %s does not match", pattern).With("text", r.Show(text))

@@ -21,6 +21,36 @@ function find(matches, query) {
   return { count: chosen.length, counted, hidden: matches.length - counted, elements };
 }
 
+/** @type {Map<Element, Element[]>} what one selector matched from each of several elements */
+const gathered = new Map();
+/** @type {Element[]} */
+let gathering = [];
+
+/**
+ * The selector engine rpa-held. Its body is held ids, or one of two words that stand around
+ * a selector to note which element each match was found from.
+ * @param {Element} root
+ * @param {string} body
+ * @returns {Element[]}
+ */
+function heldEngine(root, body) {
+  if (body === "from") gathered.set(root, (gathering = []));
+  else if (body === "match") gathering.push(root);
+  else return body.split(",").flatMap((id) => held(Number(id)) ?? []);
+  return [root];
+}
+
+/**
+ * @param {number[]} ids
+ * @param {Query} query
+ * @returns the matches gathered from each element, or null if one has left the page
+ */
+function findGathered(ids, query) {
+  const lists = ids.map((id) => gathered.get(/** @type {Element} */ (held(id))));
+  gathered.clear();
+  return lists.every((list) => list) ? lists.map((list) => find(list ?? [], query)) : null;
+}
+
 /**
  * @param {Element} element
  * @param {Query} query
@@ -30,7 +60,8 @@ function read(element, query) {
   const control = controlOf(element);
   switch (query.read) {
     case "text":
-      return textOf(element);
+      // A field's innerText is empty whatever it shows.
+      return element.matches("input:not([type=password]), textarea") && takesText(element) ? squash(valueOf(element) ?? "") : textOf(element);
     case "attr":
       return element.getAttribute(query.attr);
     case "value":
