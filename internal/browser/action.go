@@ -50,6 +50,8 @@ type aimed struct {
 	Input string
 	// Done means that the element is already as the action would leave it.
 	Done bool
+	// OneLine is a field that cannot hold a line break.
+	OneLine bool
 
 	// guarded are the outer frames, whose guards are armed too.
 	guarded []Frame
@@ -57,12 +59,14 @@ type aimed struct {
 
 // outcome is the page's answer to finish.
 type outcome struct {
-	Verdict   string
-	Leaving   bool
-	Value     *string
-	Checked   *bool
-	Type      string
-	MaxLength int
+	Verdict string
+	Leaving bool
+	// Value and Before are a field's content after and before the action.
+	Value, Before string
+	Focused       bool
+	Checked       *bool
+	Type          string
+	MaxLength     int
 }
 
 // Perform carries out the action once, if the element can take it now. A *NotReady error means that nothing was
@@ -83,6 +87,9 @@ func (e *Element) Perform(ctx context.Context, action Action) error {
 	aim, err := e.prepare(ctx, action)
 	if err != nil || aim.Done || action.Kind == Focus {
 		return err
+	}
+	if action.Kind == Fill || action.Kind == Type {
+		action.Text = fitLines(action.Text, aim.OneLine)
 	}
 	return e.deliver(ctx, aim, action, func(tab *tab) error { return e.dispatch(ctx, tab, aim, action) })
 }

@@ -3,6 +3,7 @@ package browser
 import (
 	"context"
 	"errors"
+	"net/http"
 	"time"
 
 	"github.com/mxschmitt/playwright-go"
@@ -32,7 +33,9 @@ func (s *Session) requestStarted(request playwright.Request) {
 		if kind := request.ResourceType(); kind != "eventsource" && kind != "media" {
 			s.requests[request] = time.Now()
 		}
-		if tab, frame := s.frameOf(request); tab != nil && request.IsNavigationRequest() {
+		if tab, frame := s.frameOf(request); tab == nil && request.IsNavigationRequest() {
+			s.opening[request] = true
+		} else if request.IsNavigationRequest() {
 			tab.navigating[frame] = request
 			tab.navigations++
 			if frame.ParentFrame() == nil {
@@ -45,7 +48,14 @@ func (s *Session) requestStarted(request playwright.Request) {
 func (s *Session) responded(response playwright.Response) {
 	if request := response.Request(); request.IsNavigationRequest() {
 		s.update(func() {
-			if tab, frame := s.frameOf(request); tab != nil && frame.ParentFrame() == nil {
+			switch tab, frame := s.frameOf(request); {
+			case response.Status() == http.StatusNoContent || response.Status() == http.StatusResetContent:
+				// The browser keeps the old document, and tells of no failure.
+				delete(s.opening, request)
+				if tab != nil {
+					delete(tab.navigating, frame)
+				}
+			case tab != nil && frame.ParentFrame() == nil:
 				tab.status = response.Status()
 			}
 		})
@@ -55,6 +65,7 @@ func (s *Session) responded(response playwright.Response) {
 func (s *Session) requestEnded(request playwright.Request) {
 	s.update(func() {
 		delete(s.requests, request)
+		delete(s.opening, request)
 		// A navigation that succeeds ends when its frame says so, and a redirect when its last hop does.
 		if tab, frame := s.frameOf(request); tab != nil && tab.navigating[frame] == request && request.Failure() != nil {
 			delete(tab.navigating, frame)

@@ -54,6 +54,14 @@ func (s *Session) BeginAction(ctx context.Context) error {
 	return nil
 }
 
+// SetAnswersAside keeps the waiting answers from the dialogs that a handler opens, until restore is called.
+func (s *Session) SetAnswersAside() (restore func()) {
+	var answers []Answer
+	var due bool
+	s.update(func() { answers, due, s.dialogs.answers, s.dialogs.due = s.dialogs.answers, s.dialogs.due, nil, false })
+	return func() { s.update(func() { s.dialogs.answers, s.dialogs.due = answers, due }) }
+}
+
 func (s *Session) dropStaleAnswers(ctx context.Context) error {
 	used, err := s.await(ctx, lateDialogLimit, func() bool { return !s.dialogs.due || len(s.dialogs.answers) == 0 })
 	s.update(func() {

@@ -6,7 +6,6 @@ import (
 	"slices"
 	"strings"
 	"time"
-	"unicode/utf16"
 
 	"github.com/mxschmitt/playwright-go"
 
@@ -29,7 +28,7 @@ func (e *Element) dispatch(ctx context.Context, tab *tab, aim aimed, action Acti
 	case action.Kind == Fill:
 		return s.do(ctx, func() error { return keyboard.InsertText(action.Text) })
 	case action.Kind == Type:
-		return s.typeKeys(ctx, tab, action.Text)
+		return s.typeLines(ctx, tab, action.Text)
 	case action.Kind == Press:
 		return s.press(ctx, tab, action.Text)
 	}
@@ -116,6 +115,10 @@ func (e *Element) confirm(ctx context.Context, action Action, ended outcome) err
 		if action.Text == "" {
 			return nil
 		}
+		// A code's boxes each take one key and pass the focus on.
+		if ended.Focused && ended.cutShort(ended.Before+action.Text) {
+			return e.tooLong(ended)
+		}
 	case Check, Uncheck:
 		return e.confirmCheck(ctx, action.Kind == Check, ended)
 	case Hover:
@@ -124,29 +127,6 @@ func (e *Element) confirm(ctx context.Context, action Action, ended outcome) err
 	}
 	if ended.Verdict != "landed" {
 		return fault.Failed("the input was sent, but %s never received it", e).Cure("something came over it at that moment; wait for the page to be ready first")
-	}
-	return nil
-}
-
-// confirmFill lets a field format its text, as phone and card fields do, but not lose it.
-func (e *Element) confirmFill(text string, ended outcome) error {
-	content := ""
-	if ended.Value != nil {
-		content = *ended.Value
-	}
-	switch {
-	case text == "" && content != "" && ended.Verdict != "landed":
-		return fault.Failed("%s still holds text", e)
-	case text == "":
-		return nil
-	case content == "" && ended.Type == "number":
-		return fault.Failed("%s was left empty: it takes numbers only", e).Cure("write the number with a point, and without separators")
-	case content == "" && strings.TrimSpace(text) != "":
-		return fault.Failed("%s was left empty", e).Cure("the page may want single keys; try type instead of fill")
-	case ended.Verdict != "landed":
-		return fault.Failed("the text did not go into %s", e).Cure("the page moved the focus; wait for it to be ready first")
-	case ended.MaxLength > 0 && len(utf16.Encode([]rune(text))) > ended.MaxLength && strings.HasPrefix(text, content):
-		return fault.Failed("%s takes %d characters at most, and cut the text short", e, ended.MaxLength)
 	}
 	return nil
 }

@@ -44,7 +44,7 @@ func (e *Element) dropOn(ctx context.Context, mouse playwright.Mouse, from Point
 	err := glide(Point{X: from.X + dragSteps, Y: from.Y + dragSteps})
 	var to Point
 	if err == nil {
-		to, err = e.mouseCentre(ctx)
+		to, err = e.dropPoint(ctx)
 	}
 	if err == nil {
 		err = glide(to)
@@ -58,8 +58,13 @@ func (e *Element) dropOn(ctx context.Context, mouse playwright.Mouse, from Point
 	return errors.Join(err, s.do(ctx, func() error { return mouse.Up() }))
 }
 
-func (e *Element) mouseCentre(ctx context.Context) (Point, error) {
-	if err := e.Evaluate(ctx, "(element, _, rpa) => rpa.reveal(element, 'nearest')", nil, nil); err != nil {
+// dropPoint is where the element lies uncovered. Some pages cover everything during a drag, and then it is its middle.
+func (e *Element) dropPoint(ctx context.Context) (Point, error) {
+	aim, err := e.prepare(ctx, Action{Kind: Drop})
+	if _, notReady := errors.AsType[*NotReady](err); !notReady {
+		return aim.Point, err
+	}
+	if err := e.Reveal(ctx); err != nil {
 		return Point{}, err
 	}
 	centre, err := e.Centre(ctx)

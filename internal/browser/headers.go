@@ -8,15 +8,20 @@ import (
 )
 
 // Playwright's own extra headers go to every origin, and those of a route follow redirects. The browser's Fetch
-// domain pauses at each hop instead. It can be enabled only on a tab that we open, before that tab loads anything.
+// domain pauses at each hop instead. A tab that a page opens has begun to load before its own can be enabled,
+// so the browser's serves that tab's documents, and a route its other requests until the flow switches to it.
 
 // addHeaders has the tab send the flow's headers to the base origin.
 func (s *Session) addHeaders(ctx context.Context, page playwright.Page) error {
-	if len(s.settings.Headers) == 0 {
+	if len(s.settings.Headers) == 0 || read(s, func() bool { return s.tabOf(page).addsHeaders }) {
 		return nil
 	}
+	isFirst := read(s, func() bool { return s.tabOf(page).number == 0 })
 	err := s.do(ctx, func() error {
 		devtools, err := s.context.NewCDPSession(page)
+		if err == nil && isFirst {
+			err = s.addHeadersToNewTabs(devtools)
+		}
 		if err != nil {
 			return err
 		}
@@ -25,6 +30,32 @@ func (s *Session) addHeaders(ctx context.Context, page playwright.Page) error {
 		return err
 	})
 	s.update(func() { s.tabOf(page).addsHeaders = err == nil })
+	return err
+}
+
+// addHeadersToNewTabs hears the documents of all sessions, and sorts them as a Fence does.
+func (s *Session) addHeadersToNewTabs(ownTab playwright.CDPSession) error {
+	var own struct{ TargetInfo targetInfo }
+	if err := devtoolsCall(ownTab, "Target.getTargetInfo", map[string]any{}, &own); err != nil {
+		return err
+	}
+	devtools, err := s.process.browser.NewBrowserCDPSession()
+	if err != nil {
+		return err
+	}
+	s.context.OnClose(func(playwright.BrowserContext) { go func() { _ = devtools.Detach() }() })
+	tabs := Fence{devtools: devtools, contextID: own.TargetInfo.BrowserContextID}
+	devtools.On("Fetch.requestPaused", func(paused map[string]any) {
+		go func() {
+			if tabs.ownsTab(paused["frameId"]) {
+				s.continueWithHeaders(devtools, paused)
+			} else {
+				_, _ = devtools.Send("Fetch.continueRequest", map[string]any{"requestId": paused["requestId"]})
+			}
+		}()
+	})
+	pattern := map[string]any{"urlPattern": s.settings.BaseOrigin + "/*", "resourceType": "Document"}
+	_, err = devtools.Send("Fetch.enable", map[string]any{"patterns": []any{pattern}})
 	return err
 }
 
@@ -58,7 +89,7 @@ func (s *Session) routeHeaders(ctx context.Context) error {
 	forBase := func(address string) bool { return Origin(address) == s.settings.BaseOrigin }
 	return s.do(ctx, func() error {
 		return s.context.Route(forBase, func(route playwright.Route) {
-			if read(s, func() bool { tab, _ := s.frameOf(route.Request()); return tab != nil && tab.addsHeaders }) {
+			if read(s, func() bool { return s.getsHeaders(route.Request()) }) {
 				_ = route.Continue()
 				return
 			}
@@ -70,4 +101,10 @@ func (s *Session) routeHeaders(ctx context.Context) error {
 			_ = route.Fulfill(playwright.RouteFulfillOptions{Response: response})
 		})
 	})
+}
+
+// getsHeaders reports whether a Fetch domain will serve the request.
+func (s *Session) getsHeaders(request playwright.Request) bool {
+	tab, frame := s.frameOf(request)
+	return tab != nil && tab.addsHeaders || request.IsNavigationRequest() && (frame == nil || frame.ParentFrame() == nil)
 }

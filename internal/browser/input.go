@@ -11,6 +11,9 @@ type inputState struct {
 // Sent counts what may have reached a page or a server. A step during which it grew must not be tried again.
 func (s *Session) Sent() int { return s.input.sent }
 
+// CountEffect adds something to Sent that did not go through the page.
+func (s *Session) CountEffect() { s.input.sent++ }
+
 // BeforeInput sets a function that runs just before any input is sent, and can stop it. It gives the one that was set before.
 func (s *Session) BeforeInput(hook func(context.Context) error) (previous func(context.Context) error) {
 	previous, s.input.before = s.input.before, hook

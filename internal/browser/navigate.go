@@ -51,9 +51,14 @@ func (s *Session) Forward(ctx context.Context) error {
 
 // Reload loads the current tab's page again.
 func (s *Session) Reload(ctx context.Context) error {
-	return s.navigate(ctx, s.URL(), func(page playwright.Page) (playwright.Response, error) {
+	err := s.navigate(ctx, s.URL(), func(page playwright.Page) (playwright.Response, error) {
 		return page.Reload(playwright.PageReloadOptions{WaitUntil: playwright.WaitUntilStateCommit, Timeout: milliseconds(s.Patience())})
 	})
+	if err != nil {
+		// It may have posted a form again, whether or not an answer came.
+		s.CountEffect()
+	}
+	return err
 }
 
 type navigation func(playwright.Page) (playwright.Response, error)

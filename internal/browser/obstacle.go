@@ -42,6 +42,10 @@ func (e *Element) explainObstacle(found obstacle, action Action) error {
 		return fault.Failed("%s is not a checkbox or radio button", e).Cure("aim at the box or its label, or use click")
 	case "radio":
 		return fault.Failed("%s cannot be unchecked", e).Cure("check another button of its group")
+	case "mixed":
+		return fault.Failed("%s is partly checked, and a click would check it", e).Cure("check it first, and then uncheck it")
+	case "in_frame":
+		return fault.Failed("keys for %s would go into a frame", e).Cure("aim at the field itself, and name its iframe with frame")
 	case "not_select":
 		return fault.Failed("%s is not a <select>", e).Cure("for a list that the page draws itself, click it and then click the option")
 	case "single_select":

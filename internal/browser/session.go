@@ -26,6 +26,8 @@ type Session struct {
 	tabs     []*tab
 	current  *tab
 	requests map[playwright.Request]time.Time
+	// opening are the requests of tabs that have no document yet.
+	opening map[playwright.Request]bool
 	// origins are those that the flow itself has opened.
 	origins   map[string]bool
 	downloads []playwright.Download
@@ -42,7 +44,7 @@ func (h *Host) NewSession(ctx context.Context, settings Settings) (*Session, err
 	}
 	s := &Session{
 		host: h, process: h.acquire(), settings: settings, changed: make(chan struct{}), patience: launchLimit,
-		requests: map[playwright.Request]time.Time{}, origins: map[string]bool{},
+		requests: map[playwright.Request]time.Time{}, opening: map[playwright.Request]bool{}, origins: map[string]bool{},
 	}
 	if err := s.open(ctx); err != nil {
 		s.Close()

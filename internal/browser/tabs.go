@@ -19,6 +19,7 @@ type tab struct {
 	number          int
 	opener          *tab
 	closed, crashed bool
+	visited         bool
 	// frames is kept here because playwright-go's own list is not safe to read while it changes.
 	frames []playwright.Frame
 	// navigating holds the request for each frame's next document.
@@ -148,7 +149,7 @@ func (s *Session) newTab(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	s.update(func() { s.current = s.tabOf(page) })
+	s.update(func() { s.current = s.tabOf(page); s.current.visited = true })
 	if err := s.keepLifeline(ctx, page); err != nil {
 		return err
 	}
@@ -185,6 +186,11 @@ type TabChoice struct {
 
 // SwitchTab waits for exactly one tab to fit the choice.
 func (s *Session) SwitchTab(ctx context.Context, choice TabChoice, limit time.Duration) error {
+	if choice.Latest {
+		if err := s.awaitOpeningTabs(ctx, limit); err != nil {
+			return err
+		}
+	}
 	var fitting []*tab
 	found, err := Poll(ctx, limit, func() (done bool, err error) {
 		fitting, err = s.tabsFitting(ctx, choice)
@@ -206,6 +212,27 @@ func (s *Session) SwitchTab(ctx context.Context, choice TabChoice, limit time.Du
 		failure = failure.With("open tab", open.page.URL())
 	}
 	return failure
+}
+
+// awaitOpeningTabs keeps a tab that the flow has been in from passing for one that is still on its way.
+func (s *Session) awaitOpeningTabs(ctx context.Context, limit time.Duration) error {
+	newest := func() *tab { return s.tabs[len(s.tabs)-1] }
+	isOld := func() bool {
+		open := s.openTabs()
+		return len(open) > 0 && open[len(open)-1].visited && open[len(open)-1] != s.current
+	}
+	if !read(s, isOld) {
+		return nil
+	}
+	known := read(s, newest)
+	if err := s.Settle(ctx); err != nil {
+		return err
+	}
+	arrived, err := s.await(ctx, limit, func() bool { return len(s.opening) == 0 || newest() != known })
+	if err == nil && !arrived {
+		return fault.Failed("a new tab is still loading after %s", limit).Cure("if the site is just slow, raise the step's timeout")
+	}
+	return err
 }
 
 func (s *Session) tabsFitting(ctx context.Context, choice TabChoice) ([]*tab, error) {
@@ -239,8 +266,11 @@ func (s *Session) tabsFitting(ctx context.Context, choice TabChoice) ([]*tab, er
 }
 
 func (s *Session) switchTo(ctx context.Context, tab *tab) error {
-	s.update(func() { s.current = tab })
+	s.update(func() { s.current, tab.visited = tab, true })
 	if err := s.do(ctx, tab.page.BringToFront); err != nil {
+		return err
+	}
+	if err := s.addHeaders(ctx, tab.page); err != nil {
 		return err
 	}
 	return s.awaitDocument(ctx, tab)

@@ -58,6 +58,7 @@ func (v *visit) runHandlers(ctx context.Context) error {
 func (v *visit) runHandler(ctx context.Context, h handler) error {
 	page := v.shared.Page
 	sent, patience, hook := page.Sent(), page.Patience(), page.BeforeInput(nil)
+	defer page.SetAnswersAside()()
 	v.inHandler, v.nested = true, v.nested+1
 	defer func() {
 		v.inHandler, v.nested = false, v.nested-1

@@ -33,9 +33,6 @@ func (w *walker) atStep(ctx context.Context, node *graph.Node) *graph.Node {
 		}
 		return w.runWithRetries(ctx, step, options)
 	})
-	if errors.Is(err, scope.ErrAbsent) {
-		w.forgetResult(step)
-	}
 	switch ran, err := w.endStep(ctx, step, err); {
 	case err != nil:
 		return w.fail(ctx, node, err, options.Bool("continue_on_error") || decision == GoOn)
@@ -112,6 +109,8 @@ type progress struct {
 	sentBefore int
 	// acted is set once the verb has passed and has sent something, so that only its until is left.
 	acted bool
+	// stored is set once the verb has given a result.
+	stored bool
 }
 
 func (w *walker) runWithRetries(ctx context.Context, step *spec.Step, options scope.Args) error {
@@ -122,6 +121,11 @@ func (w *walker) runWithRetries(ctx context.Context, step *spec.Step, options sc
 		}
 	}
 	retry, done := options.Object("retry"), progress{sentBefore: w.sent()}
+	defer func() {
+		if !done.stored {
+			w.forgetResult(step)
+		}
+	}()
 	for try := 0; ; try++ {
 		s := w.newStep(step, own)
 		s.OwnTimeout, s.Optional = options.Has("timeout"), options.Bool("optional")
@@ -140,7 +144,7 @@ func (w *walker) runWithRetries(ctx context.Context, step *spec.Step, options sc
 	}
 }
 
-const notRetried = "not tried again, since an action had reached the page"
+const notRetried = "not tried again, since it may have had its effect"
 
 func worthRetrying(ctx context.Context, err error) bool {
 	_, skips := errors.AsType[*scope.Skip](err)
@@ -165,7 +169,7 @@ func (w *walker) try(ctx context.Context, s *scope.Step, own inherited, done *pr
 			return err
 		}
 		if name := s.Spec.As; name != "" {
-			w.flow.Eval.Vars[name], w.storedBy[name] = value, s.Spec
+			w.flow.Eval.Vars[name], w.storedBy[name], done.stored = value, s.Spec, true
 		}
 		done.acted = w.sent() > done.sentBefore && !s.UntilChecked
 	}
@@ -225,6 +229,7 @@ func (w *walker) guardOnce(ctx context.Context, s *scope.Step, own inherited, ru
 		if err := reach(ctx); err != nil {
 			return nil, err
 		}
+		w.flow.Page.CountEffect()
 	}
 	defer w.flow.Page.BeforeInput(w.flow.Page.BeforeInput(reach))
 	value, err := run()
@@ -234,7 +239,7 @@ func (w *walker) guardOnce(ctx context.Context, s *scope.Step, own inherited, ru
 	return value, err
 }
 
-// forgetResult keeps a skipped optional step from leaving its value of an earlier round, or an unknown name, behind.
+// forgetResult keeps a step that gave nothing from leaving its value of an earlier round, or an unknown name, behind.
 func (w *walker) forgetResult(step *spec.Step) {
 	if _, known := w.flow.Eval.Vars[step.As]; step.As != "" && (!known || w.storedBy[step.As] == step) {
 		w.flow.Eval.Vars[step.As] = nil

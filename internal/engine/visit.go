@@ -138,6 +138,21 @@ func (a *attempt) trustedTexts() map[string]bool {
 			trust(a.options.Getenv(input.Env))
 		}
 	}
+	// What the author wrote is still the author's after it has passed through vars or another flow's inputs.
+	for _, file := range withUsed(a.job.Flow) {
+		for _, input := range file.Inputs {
+			trust(input.Default)
+		}
+		file.Walk(func(step *spec.Step) {
+			trust(step.Args.Get("for_each").Plain())
+			for _, key := range []string{"values", "with"} {
+				named, _ := step.Args.Get(key).Plain().(map[string]any)
+				for _, value := range named {
+					trust(value)
+				}
+			}
+		})
+	}
 	return trusted
 }
 

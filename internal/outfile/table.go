@@ -94,7 +94,18 @@ func (t Table) writeCSV(out io.Writer, path string, keep bool) (err error) {
 		}
 		lines = append(lines, line)
 	}
-	return writer.WriteAll(lines)
+	for _, line := range lines {
+		// Readers pass over an empty line.
+		if len(line) == 1 && line[0] == "" {
+			_, err = io.WriteString(out, "\"\"\n")
+		} else {
+			err = writer.WriteAll([][]string{line})
+		}
+		if err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 func readHeader(path string) ([]string, error) {

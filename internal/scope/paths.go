@@ -16,8 +16,9 @@ func (f *Flow) Path(ctx context.Context, written *spec.Value) (string, error) {
 		return "", place(written, err)
 	}
 	var trusted, rest strings.Builder
+	authored := true
 	for _, part := range parts {
-		if rest.Len() == 0 && (part.Expr == "" || f.trusts(part.Text)) {
+		if authored = authored && (part.Expr == "" || f.trusts(part.Text)); authored {
 			trusted.WriteString(part.Text)
 		} else {
 			rest.WriteString(part.Text)
@@ -27,7 +28,7 @@ func (f *Flow) Path(ctx context.Context, written *spec.Value) (string, error) {
 	return path, place(written, err)
 }
 
-func (r *Run) trusts(text string) bool { return r.Trusted[text] || r.Made[text] }
+func (r *Run) trusts(text string) bool { return text != "" && r.Trusted[text] || r.Made[text] }
 
 // Confine joins the author's part of a path with the part that values had a hand in.
 func Confine(trusted, rest string) (string, error) {

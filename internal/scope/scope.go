@@ -24,7 +24,7 @@ type Run struct {
 	Loader func() (*spec.Loader, error)
 	// PictureEveryStep asks for a screenshot of each step.
 	PictureEveryStep bool
-	// Trusted are texts that the person who started the run gave, and Made the files that it has made.
+	// Trusted are texts that the author or the person who started the run gave, and Made the files that it has made.
 	// Only they may name any place on the disk.
 	Trusted, Made map[string]bool
 	// Handlers runs the handlers whose overlays are there.
@@ -60,6 +60,15 @@ type Step struct {
 type Skip struct{ Reason string }
 
 func (s *Skip) Error() string { return s.Reason }
+
+// AddressIn is Address for one of the step's fields. A value after a leading slash must not become the host.
+func (s *Step) AddressIn(field string) (string, error) {
+	given, written := strings.TrimSpace(s.Args.Text(field)), s.Spec.Args.Get(field).Text
+	if strings.HasPrefix(given, "//") && strings.HasPrefix(written, "/$") {
+		return "", fault.Failed("%q would name another host", given).Cure("the value starts with a slash; leave out the one before it, or use urlencode")
+	}
+	return s.Address(given)
+}
 
 // Address makes a URL absolute against base_url.
 func (r *Run) Address(address string) (string, error) {

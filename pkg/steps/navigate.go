@@ -82,7 +82,7 @@ func runGoto(ctx context.Context, s *scope.Step) (any, error) {
 // pageAddress takes another scheme than http(s) only from the author, so that a page's link cannot open a local file.
 func pageAddress(s *scope.Step, field string) (string, error) {
 	given := s.Args.Text(field)
-	address, err := s.Address(given)
+	address, err := s.AddressIn(field)
 	if err != nil || browser.Origin(address) != "" {
 		return address, err
 	}

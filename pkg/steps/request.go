@@ -58,7 +58,7 @@ func runRequest(ctx context.Context, s *scope.Step) (any, error) {
 
 func buildRequest(s *scope.Step) (request browser.Request, err error) {
 	request = browser.Request{Method: s.Args.Text("method"), Headers: map[string]string{}}
-	if request.URL, err = s.Address(s.Args.Text("url")); err != nil {
+	if request.URL, err = s.AddressIn("url"); err != nil {
 		return request, err
 	}
 	switch {

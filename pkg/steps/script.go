@@ -2,7 +2,9 @@ package steps
 
 import (
 	"context"
+	"errors"
 
+	"github.com/rpa/rpa/internal/browser"
 	"github.com/rpa/rpa/internal/scope"
 	"github.com/rpa/rpa/pkg/spec"
 )
@@ -25,7 +27,12 @@ func scriptVerb() Verb {
 			},
 		},
 		Run: builtin(func(ctx context.Context, s *scope.Step) (any, error) {
-			return scope.Env{Step: s}.Script(ctx, s.Args.Text("run"), s.Args["args"])
+			value, err := scope.Env{Step: s}.Script(ctx, s.Args.Text("run"), s.Args["args"])
+			if errors.Is(err, browser.ErrScriptCutOff) && s.Spec.As == "" {
+				// Leaving the page may be the script's whole job.
+				return nil, nil
+			}
+			return value, err
 		}),
 	}
 }

@@ -4,6 +4,7 @@ import (
 	"context"
 
 	"github.com/rpa/rpa/internal/browser"
+	"github.com/rpa/rpa/internal/fault"
 	"github.com/rpa/rpa/internal/scope"
 	"github.com/rpa/rpa/pkg/spec"
 )
@@ -41,6 +42,9 @@ func runTab(ctx context.Context, s *scope.Step) (any, error) {
 			return nil, err
 		}
 		return nil, s.Page.OpenTab(ctx, address)
+	}
+	if which+s.Args.Text("url")+s.Args.Text("title") == "" {
+		return nil, fault.Failed("the text to look for is empty").Cure("an empty text would match any tab, so none was chosen")
 	}
 	choice := browser.TabChoice{Latest: which == "latest", First: which == "first", URL: s.Args.Text("url"), Title: s.Args.Text("title")}
 	return nil, s.Page.SwitchTab(ctx, choice, s.Timeout)

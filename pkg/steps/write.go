@@ -53,6 +53,8 @@ func runWrite(ctx context.Context, s *scope.Step) (any, error) {
 	}
 	table := outfile.Table{Columns: columnsOf(records, s), Records: records}
 	if s.Args.Bool("append") {
+		// A retry would add the rows twice.
+		s.Page.CountEffect()
 		return nil, table.Append(path)
 	}
 	return nil, table.Write(path)

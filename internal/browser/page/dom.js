@@ -147,7 +147,9 @@ function textOf(element) {
     return squash(/** @type {HTMLInputElement} */ (element).value);
   }
   if (!(element instanceof HTMLElement)) return squash(element.textContent ?? "");
-  return squash(element.shadowRoot ? shadowText(element.shadowRoot) : element.innerText);
+  if (element.shadowRoot) return squash(shadowText(element.shadowRoot));
+  const composed = [...element.getElementsByTagName("*")].some((inner) => inner.shadowRoot || inner instanceof HTMLSlotElement);
+  return squash(composed ? shadowText(element) : element.innerText);
 }
 
 /**
@@ -159,9 +161,10 @@ function shadowText(node) {
   if (node instanceof Text) return node.data;
   if (node instanceof HTMLSlotElement) return node.assignedNodes({ flatten: true }).map(shadowText).join("");
   if (!(node instanceof Element)) return [...node.childNodes].map(shadowText).join("");
-  if (!isVisible(node)) return "";
+  const { display } = getComputedStyle(node);
+  if (node.localName === "textarea" || (display !== "contents" && !node.checkVisibility({ visibilityProperty: true }))) return "";
   const text = [...(node.shadowRoot ?? node).childNodes].map(shadowText).join("");
-  return getComputedStyle(node).display === "inline" && node.localName !== "br" ? text : ` ${text} `;
+  return /^(inline|contents)/.test(display) && node.localName !== "br" ? text : ` ${text} `;
 }
 
 /**
@@ -172,8 +175,10 @@ function shadowText(node) {
 function topmostAt(x, y) {
   let element = document.elementFromPoint(x, y);
   while (element?.shadowRoot) {
-    const inner = element.shadowRoot.elementFromPoint(x, y);
-    if (!inner || inner === element) break;
+    const root = element.shadowRoot, top = root.elementFromPoint(x, y);
+    // Slotted text counts as its host's, although it is drawn inside one of the root's elements.
+    const inner = top === element ? root.elementsFromPoint(x, y).find((under) => root.contains(under)) : top;
+    if (!inner) break;
     element = inner;
   }
   return element;

@@ -5,11 +5,14 @@
 const pickerTypes = /^(color|date|datetime-local|month|range|time|week)$/;
 const byPointer = /^(click|check|uncheck|hover|drag|drop)$/;
 
+/** @type {string | null} what the field held before the action in progress */
+let contentBefore = null;
+
 /**
  * Checks that the element can take the action now and, if so, arms the guard for it.
  * @param {number} id
  * @param {Intent} intent
- * @returns {Promise<Obstacle | {point: Point, input: string, done?: boolean}>}
+ * @returns {Promise<Obstacle | {point: Point, input: string, done?: boolean, oneLine?: boolean}>}
  */
 async function prepare(id, intent) {
   const element = held(id);
@@ -33,12 +36,13 @@ async function prepare(id, intent) {
     if (input) arm(landingPlaces(element), input);
     return { ...aimed, input };
   }
+  contentBefore = contentOf(control);
   if (kind === "select" || (kind === "fill" && isPicker(control))) return { ...aimed, input: "" };
   const refusal = takeFocus(control, kind);
   if (refusal) return refusal;
   const input = kind === "focus" ? "" : kind === "fill" && !intent.empty ? "text" : "keys";
   if (input) arm([control, editingHost(control)], input);
-  return { ...aimed, input };
+  return { ...aimed, input, oneLine: control instanceof HTMLInputElement };
 }
 
 /** @param {Element} field */
@@ -60,6 +64,7 @@ function mismatch(control, { kind, options }) {
   }
   if ((kind === "check" || kind === "uncheck") && checkedState(control) === null) return { obstacle: "not_checkable" };
   if (kind === "uncheck" && control.matches("input[type=radio]:checked")) return { obstacle: "radio" };
+  if (kind === "uncheck" && control.matches("[type=checkbox]:indeterminate, [aria-checked=mixed]")) return { obstacle: "mixed" };
   if (kind !== "select") return null;
   if (!(control instanceof HTMLSelectElement)) return { obstacle: "not_select" };
   if (!control.multiple && options?.length !== 1) return { obstacle: "single_select" };
@@ -105,8 +110,10 @@ function takeFocus(control, kind) {
   const host = /** @type {HTMLElement} */ (editingHost(control));
   const hadFocus = focusedElement() === host;
   host.focus({ preventScroll: true });
-  if (host === document.body && !host.isContentEditable) return null;
   const focused = focusedElement();
+  // The keys would go to another document than the one whose origin was checked.
+  if (kind === "type" && focused?.matches("iframe, frame, object, embed")) return { obstacle: "in_frame" };
+  if (host === document.body && !host.isContentEditable) return null;
   if (!focused || !encloses(host, focused)) {
     return focused && focused !== document.body ? { obstacle: "focus_moved", other: summarize(focused) } : { obstacle: "no_focus" };
   }
@@ -164,9 +171,14 @@ async function finish(id) {
   const outcome = await disarm();
   if (!element) return outcome;
   const control = controlOf(element);
-  const value = control instanceof HTMLElement && control.isContentEditable ? squash(control.textContent ?? "") : valueOf(control);
+  const field = { value: contentOf(control), before: contentBefore, focused: focusedElement() === control };
   const { type, maxLength } = /** @type {HTMLInputElement} */ (control);
-  return { ...outcome, value, checked: checkedState(control), type: String(type), maxLength: Number(maxLength) || 0 };
+  return { ...outcome, ...field, checked: checkedState(control), type: String(type), maxLength: Number(maxLength) || 0 };
+}
+
+/** @param {Element} control */
+function contentOf(control) {
+  return control instanceof HTMLElement && control.isContentEditable ? squash(control.textContent ?? "") : valueOf(control);
 }
 
 /**
