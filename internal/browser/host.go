@@ -7,6 +7,7 @@ package browser
 import (
 	"context"
 	"sync"
+	"time"
 
 	"github.com/rpa/rpa/internal/fault"
 )
@@ -23,6 +24,8 @@ type Options struct {
 	Connect string
 	// NoDownload makes a missing browser an error.
 	NoDownload bool
+	// LeastPatience gives each call to a page this long, however short its step's timeout.
+	LeastPatience time.Duration
 	// Note is told of slow set-up work. It may be nil.
 	Note func(message string)
 }

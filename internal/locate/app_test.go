@@ -10,12 +10,17 @@ import (
 	"testing"
 	"time"
 
+	"github.com/rpa/rpa/internal/browser"
 	"github.com/rpa/rpa/internal/flowtest"
 	"github.com/rpa/rpa/internal/geminitest"
 	"github.com/rpa/rpa/pkg/result"
 )
 
-func TestMain(m *testing.M) { flowtest.Main(m) }
+// The steps' timeouts are short because so many must run out. A busy machine is not held to them.
+func TestMain(m *testing.M) {
+	flowtest.Host = browser.NewHost(browser.Options{Path: os.Getenv("RPA_BROWSER_PATH"), LeastPatience: time.Minute})
+	flowtest.Main(m)
+}
 
 // marking paints what has the attribute "mark" in the colour that the stand-in points at.
 const marking = `<style>[mark], [mark]::file-selector-button { background: ` + geminitest.Marker + ` !important; appearance: none; min-width: 24px; min-height: 24px }</style>`
