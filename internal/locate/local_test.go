@@ -195,6 +195,18 @@ func TestARecordedHealIsVetted(t *testing.T) {
 	a.saw()
 }
 
+func TestARecordedHealDoesNotMatchALongerNumber(t *testing.T) {
+	t.Parallel()
+	list := func(id, number string) string {
+		return `<h1>Invoices</h1><ul><li><a href=# id=` + id + number + ` onclick="hit('` + number + `')">Invoice ` + number + ` for Ann Lee</a> due</ul>`
+	}
+	a := newApp(t, list("a", "12"), `click: "#a${{ inputs.n }}"`)
+	a.flow, a.Options.Inputs = "inputs: {n: {type: string}}\n"+a.flow, map[string]any{"n": "12"}
+	a.learned().becomes(list("b", "12")).passesBy(result.ByLocal)
+	a.becomes(list("b", "123")).run().Fails("lock:", `does not bear "12"`)
+	a.saw("12")
+}
+
 func TestStepsOfAUsedFlowHealInTheCallersLock(t *testing.T) {
 	t.Parallel()
 	a := newApp(t, settings("save"), "use: lib/save.yaml")

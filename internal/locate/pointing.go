@@ -141,6 +141,7 @@ func (c *climb) vetPoint(ctx context.Context, at browser.Point, view vision.View
 	if same, err := c.Page.Unchanged(ctx, at); err != nil || !same {
 		return nil, errors.Join(err, errStale)
 	}
+	_ = c.Page.Highlight(ctx, at) // It is only for a person who watches.
 	element := hit.Element
 	refused := refusal{rung: result.ByVision, element: element, at: &at, words: element.String()}
 	switch {

@@ -29,7 +29,7 @@ func TestEveryActionFallsBack(t *testing.T) {
 		"check":        {`<label><input mark type=checkbox onchange="hit(checked)"> Terms</label>`, `check: "#terms"`, "true"},
 		"styled box":   {`<label mark><input hidden checked type=checkbox onchange="hit(checked)"> Terms</label>`, `uncheck: "#terms"`, "false"},
 		"upload":       {`<label mark>Scan <input hidden type=file onchange="hit(files[0].name)"></label>`, `upload: {selector: "#scan", files: flow.yaml}`, "flow.yaml"},
-		"download":     {`<a mark download=a.txt href="data:,a" onclick="hit('link')">Invoice</a>`, `download: {selector: "#invoice", path: DIR/}`, "link"},
+		"download":     {`<a mark download=a.txt href="data:,a" onclick="hit('link')">Invoice</a>`, `{download: {selector: "#invoice", path: DIR/}, timeout: 2s}`, "link"},
 		"drag from":    {dragging, `drag: {from: "#card", to: "#b"}`, "dropped"},
 		"drag to":      {strings.NewReplacer("mark id=a", "id=a", "id=b", "mark id=b").Replace(dragging), `drag: {from: "#a", to: "#done"}`, "dropped"},
 		"shadow root":  {`<p><template shadowrootmode=open>` + marking + button("mark", "Deep") + `</template></p>`, `click: "#deep"`, "Deep"},
@@ -46,6 +46,14 @@ func TestEveryActionFallsBack(t *testing.T) {
 			a.saw(c.saw)
 		})
 	}
+}
+
+func TestScrollFallsBack(t *testing.T) {
+	t.Parallel()
+	a := newApp(t, `<h2 mark style="margin:700px 0 2000px">Terms</h2>`, `scroll: "#terms"`, "script: hit(scrollY > 0)")
+	a.withModel(geminitest.Point())
+	a.passesBy(result.ByVision)
+	a.saw("true")
 }
 
 func TestARenameIsTheModelsJob(t *testing.T) {

@@ -83,12 +83,18 @@ func (c *climb) vetHealed(ctx context.Context, element *browser.Element, heal *l
 		return false, err
 	}
 	reason := heal.Fingerprint.CheckRecorded(seen, c.run)
-	// Any row will do for a step that counts rows, but not for one that meant a particular record.
-	if own := c.Target.Template; reason == "" && !isPositional(own) && (namesRecord(own) || isPositional(heal.To.Target)) {
+	if reason == "" && c.needsSameRecord(heal, seen.Control) {
 		reason = fingerprint.CheckPointed(&heal.Fingerprint, nil, seen, c.run)
 	}
 	if reason != "" {
 		c.last.refused = &refusal{rung: result.ByLock, element: element, words: seen.Control.String(), reason: reason}
 	}
 	return reason == "", nil
+}
+
+// needsSameRecord is false where any row will do, as for a step that counts rows. A heal's words match by part,
+// so another name than before may be that of "Invoice 123" for "Invoice 12".
+func (c *climb) needsSameRecord(heal *lock.Heal, now fingerprint.Control) bool {
+	own, renamed := c.Target.Template, now.Name != heal.Fingerprint.Name && len(matchedTexts(heal.To.Target)) > 0
+	return len(c.run.Values) > 0 || !isPositional(own) && (renamed || namesRecord(own) || isPositional(heal.To.Target))
 }
