@@ -7,7 +7,8 @@ import (
 	"strings"
 )
 
-const longestLabel = 70
+// jsonVersion is the format of WriteJSON.
+const jsonVersion = 1
 
 // Edge is one of a node's ways on, under the name that users see.
 type Edge struct {
@@ -16,7 +17,7 @@ type Edge struct {
 	Kind string `json:"kind"`
 }
 
-// Edges lists the node's edges: next, then, else, loop, failure and finally.
+// Edges lists the node's edges: next, then, else, loop, break, retry, failure and finally.
 func (n *Node) Edges() []Edge {
 	var edges []Edge
 	add := func(kind string, to *Node) {
@@ -34,55 +35,26 @@ func (n *Node) Edges() []Edge {
 	case n.Kind == Outputs && n.Next.Kind != End:
 		add("finally", n.Next)
 	case n.Kind == Step && n.Jump != nil:
-		add("then", n.Jump)
+		add("break", n.Jump)
 		if n.Step.If != nil {
 			add("next", n.Next)
 		}
 	default:
 		add("next", n.Next)
-		add("loop", n.Jump)
+		add("retry", n.Jump)
 	}
-	add("failure", n.Failure)
+	add("failure", n.afterFailure())
 	return edges
 }
 
-// Label is the node in a few words: for a step, its line of YAML.
-func (n *Node) Label() string {
-	switch n.Kind {
-	case Handler:
-		return sourceLabel(n.Handler.When.Pos.Snippet())
-	case BlockEnd:
-		return fmt.Sprintf("end of the block at line %d", n.Step.Pos.Line)
-	case Block:
-		var keys []string
-		if n.Step.If != nil {
-			keys = append(keys, "if: "+n.Step.If.Text)
+// afterFailure is where a failure leads, as far as the flow's text tells.
+func (n *Node) afterFailure() *Node {
+	if n.Kind == Step || n.Kind == BlockEnd {
+		if goesOn, _ := n.Step.Options.Get("continue_on_error").Plain().(bool); goesOn {
+			return n.Next
 		}
-		for _, key := range []string{"for_each", "while"} {
-			if value := n.Step.Args.Get(key); value != nil {
-				keys = append(keys, strings.TrimSuffix(key+": "+value.Text, ": "))
-			}
-		}
-		if keys != nil {
-			return sourceLabel(strings.Join(keys, ", "))
-		}
-		return "steps"
-	case Step:
-		label := sourceLabel(n.Step.Pos.Snippet())
-		if n.Step.If != nil && n.Step.If.Pos.Line != n.Step.Pos.Line {
-			label = sourceLabel(label + " (if: " + n.Step.If.Text + ")")
-		}
-		return label
 	}
-	return string(n.Kind)
-}
-
-func sourceLabel(source string) string {
-	label := []rune(strings.TrimPrefix(strings.Join(strings.Fields(source), " "), "- "))
-	if len(label) > longestLabel {
-		return string(label[:longestLabel]) + "…"
-	}
-	return string(label)
+	return n.Failure
 }
 
 // WriteJSON prints the nodes and edges.
@@ -95,9 +67,11 @@ func (g *Graph) WriteJSON(out io.Writer) error {
 		Label string `json:"label"`
 	}
 	var printed struct {
-		Nodes []node `json:"nodes"`
-		Edges []Edge `json:"edges"`
+		Version int    `json:"version"`
+		Nodes   []node `json:"nodes"`
+		Edges   []Edge `json:"edges"`
 	}
+	printed.Version = jsonVersion
 	for _, n := range g.Nodes {
 		entry := node{ID: n.ID, Kind: n.Kind, Label: n.Label()}
 		if n.Step != nil {
