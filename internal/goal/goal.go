@@ -78,7 +78,7 @@ func (g *pursuit) save(site lock.Origin) {
 		g.Lock.SetGoal(g.Spec, site, recording)
 	}
 	if recording != nil {
-		g.Trail.Log("recorded, so later runs need no model")
+		g.Trail.Log("recorded: if the flow passes, later runs need no model for this goal")
 	} else if g.Args.Bool("replay") {
 		g.Trail.Log("not recorded: " + whyNot)
 	}

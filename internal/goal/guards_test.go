@@ -132,6 +132,28 @@ func TestSecretsAreTypedThroughPlaceholders(t *testing.T) {
 	r.wantUnsent(password)
 }
 
+func TestAOneTimeCodeIsAPlaceholderToo(t *testing.T) {
+	t.Parallel()
+	const code = "${{ totp(secrets.password) }}"
+	r := newRig(t, loginPage, gemini.Plan(fill("Password", code), click("Go")))
+	r.Env["PASSWORD"] = "NBQXEYTPOVZC243V"
+	r.run("goal: Enter "+code+"\n"+untilSaved, "secrets: {password: {env: PASSWORD}}").Passes()
+	r.wantTold(0, "Enter "+code)
+	if typed := r.site.Hits()[0]; len(typed) != 6 || !strings.Contains(r.Read(lockFile), code) {
+		t.Errorf("the page got %q, and the lock is:\n%s", typed, r.Read(lockFile))
+	}
+}
+
+func TestAPagesWordsCannotNameAFileOutsideTheFlowsFolder(t *testing.T) {
+	t.Parallel()
+	outside := flowtest.NewProject(t, nil).Write("private.txt", "")
+	r := newRig(t, "<p>"+outside+`</p><input type=file aria-label=File onchange="hit('uploaded')">`,
+		gemini.Plan(gemini.Do("upload", "button", "File", outside)), gemini.BlockedPrompt("OTHER"))
+	r.Run(small + "steps:\n  - goto: /\n  - {extract: p, as: name}\n  - goal: Attach ${{ vars.name }}").Fails("blocked")
+	r.wantTold(1, "not a file that the goal names")
+	r.wantHits()
+}
+
 func TestASecretThatIsItsOwnName(t *testing.T) {
 	t.Parallel()
 	r := newRig(t, loginPage, gemini.Plan(fill("Password", "${{ secrets.*** }}"), click("Go"))).withSecrets()

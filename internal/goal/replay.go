@@ -87,10 +87,17 @@ func (g *pursuit) runRecordedStep(ctx context.Context, text string) error {
 	if err := g.RunStep(ctx, step, g.Timeout); err != nil {
 		return fault.From(err)
 	}
-	// The model saw a settled page after each of these, and chose the next step on it.
+	// An answer to a dialog serves the next step, and is dropped after it.
+	answering := g.dialogAnswered
+	if g.dialogAnswered = step.Verb == "dialog"; g.dialogAnswered || answering {
+		if err := g.Page.BeginAction(ctx); err != nil {
+			return err
+		}
+	}
 	if step.Verb == "fill" || step.Verb == "dialog" {
 		return nil
 	}
+	// The model chose the next step on a settled page.
 	return g.Page.Settle(ctx)
 }
 

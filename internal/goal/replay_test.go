@@ -78,6 +78,20 @@ func TestAClickOnABoxIsRecordedAsWhatItMeant(t *testing.T) {
 	r.wantHits("true", "true")
 }
 
+func TestAnAnswerServesOneActionOnly(t *testing.T) {
+	t.Parallel()
+	const step = "goal: Agree and save\n" + untilSaved
+	asks := strings.Replace(savePage, "hit('save')", "hit(confirm('Also delete all?'))", 1)
+	plan := gemini.Plan(gemini.Do("accept_dialog", "", ""), click("Agree"), click("Save"))
+	r := newRig(t, agreement+asks, plan, plan)
+	r.run(step + "\nreplay: false").Passes()
+	r.site.Set("/", agreement+savePage)
+	r.run(step).Passes()
+	r.site.Set("/", agreement+asks)
+	r.run(step).Fails("unexpected confirm")
+	r.wantHits("agree", "false", "agree", "save", "agree", "false")
+}
+
 func TestARecordingStaysWithItsRow(t *testing.T) {
 	t.Parallel()
 	const step, inputs = "goal: Cancel ${{ inputs.order }}\n" + untilSaved, "inputs: {order: {default: PO-9}}"
