@@ -10,9 +10,13 @@ import (
 	"github.com/rpa/rpa/internal/secret"
 )
 
+func (s *Session) hidesAnything() bool {
+	return !s.settings.Redactor.Empty() || len(s.settings.Masks) > 0
+}
+
 // hiddenBoxes are the places of the top document that show a secret or a masked target.
 func (s *Session) hiddenBoxes(ctx context.Context) ([]Box, error) {
-	if s.settings.Redactor.Empty() && len(s.settings.Masks) == 0 {
+	if !s.hidesAnything() {
 		return nil, nil
 	}
 	frames, err := s.Frames()
@@ -41,12 +45,8 @@ func (f Frame) hiddenBoxes(ctx context.Context) ([]Box, error) {
 	// A mask holds in every frame, whichever one it names: hiding too much does no harm.
 	for _, mask := range f.session.settings.Masks {
 		var masked []Box
-		const body = "matches.filter(rpa.isVisible).map(rpa.box)"
-		if err := inPage(ctx, f.session, f.frame, mask.Playwright(), body, nil, &masked); err != nil {
+		if err := inPage(ctx, f.session, f.frame, mask.Playwright(), "rpa.maskedBoxes(matches, arg)", mask.Nth, &masked); err != nil {
 			return nil, err
-		}
-		if nth := mask.Nth; nth != nil && *nth < len(masked) && *nth >= -len(masked) {
-			masked = masked[(*nth+len(masked))%len(masked):][:1]
 		}
 		boxes = append(boxes, masked...)
 	}

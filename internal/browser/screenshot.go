@@ -21,30 +21,40 @@ type Shot struct {
 	Of       *Element
 }
 
+// framing is what a picture will show at one moment.
+type framing struct {
+	// clip is the part of the whole page to take, where that is neither the viewport nor all of it.
+	clip *playwright.Rect
+	// hidden is what to paint over, in the picture's own pixels.
+	hidden []Box
+}
+
 // Screenshot gives a PNG with one pixel for each CSS pixel. It is the only way to a picture,
 // and paints over every secret and mask, in frames too.
 func (s *Session) Screenshot(ctx context.Context, shot Shot) ([]byte, error) {
 	// The page can move between a look at it and the picture, so it is looked at on both sides.
 	const tries = 3
 	return Steadily(ctx, func() ([]byte, error) {
-		before, err := s.hiddenBoxes(ctx)
+		if shot.Of != nil {
+			if err := shot.Of.Reveal(ctx); err != nil {
+				return nil, err
+			}
+		}
+		before, err := s.frameShot(ctx, shot)
 		if err != nil {
 			return nil, err
 		}
 		for try := 1; ; try++ {
-			picture, place, err := s.capture(ctx, shot)
+			picture, err := s.capture(ctx, shot, before)
+			if err != nil || !s.hidesAnything() {
+				return picture, err
+			}
+			after, err := s.frameShot(ctx, shot)
 			if err != nil {
 				return nil, err
 			}
-			after, err := s.hiddenBoxes(ctx)
-			if err != nil {
-				return nil, err
-			}
-			if slices.Equal(before, after) {
-				return paintOver(picture, after, place)
-			}
-			if try == tries {
-				return paintOver(picture, sweep(before, after), place)
+			if slices.Equal(before.hidden, after.hidden) || try == tries {
+				return paintOver(picture, sweep(before.hidden, after.hidden))
 			}
 			before = after
 		}
@@ -65,50 +75,66 @@ func sweep(before, after []Box) []Box {
 	return swept
 }
 
-// capture gives the picture, and the part of the top document that it shows.
-func (s *Session) capture(ctx context.Context, shot Shot) ([]byte, view, error) {
+func (s *Session) capture(ctx context.Context, shot Shot, framed framing) ([]byte, error) {
 	tab, err := s.activeTab()
 	if err != nil {
-		return nil, view{}, err
+		return nil, err
+	}
+	if len(framed.hidden) > 0 {
+		// To take more than the viewport the browser lays the page out again, and things may then lie elsewhere than they were seen.
+		inAll := func(body string) error {
+			return s.inEachFrame(func(frame Frame) error { return frame.run(ctx, body, nil, nil) })
+		}
+		defer inAll("rpa.unconceal()") //nolint:errcheck // A page that does not answer fails the next call too.
+		if err := inAll("rpa.conceal()"); err != nil {
+			return nil, err
+		}
 	}
 	options := playwright.PageScreenshotOptions{
 		Scale: playwright.ScreenshotScaleCss, Caret: playwright.ScreenshotCaretInitial, Timeout: milliseconds(s.Patience()),
+		FullPage: new(shot.FullPage || framed.clip != nil), Clip: framed.clip,
 	}
-	var place view
-	if shot.FullPage || shot.Of != nil {
-		options.FullPage = new(true)
-		place, options.Clip, err = s.pagePlace(ctx, tab, shot.Of)
-	} else {
-		place, err = s.mainFrame(tab).view(ctx)
-	}
+	return call(ctx, s, func() ([]byte, error) { return tab.page.Screenshot(options) })
+}
+
+func (s *Session) frameShot(ctx context.Context, shot Shot) (framed framing, err error) {
+	top, err := s.MainFrame()
 	if err != nil {
-		return nil, place, err
+		return framed, err
 	}
-	picture, err := call(ctx, s, func() ([]byte, error) { return tab.page.Screenshot(options) })
-	return picture, place, err
+	var shown struct {
+		view
+		OverflowLeft float64
+	}
+	if err := top.run(ctx, "rpa.view()", nil, &shown); err != nil {
+		return framed, err
+	}
+	// A picture counts from the page's left edge, where a right-to-left page does not.
+	scrollX := shown.ScrollX + shown.OverflowLeft
+	place, part := shown.view, Box{}
+	switch {
+	case shot.Of != nil:
+		if part, _, err = shot.Of.topBox(ctx); err != nil {
+			return framed, err
+		}
+	case shot.FullPage:
+		place = view{X: -scrollX, Y: -shown.ScrollY, Scale: 1}
+	case shown.OverflowLeft > 0 && shown.Scale == 1:
+		size := s.Viewport()
+		part = Box{shown.X, shown.Y, float64(size.Width), float64(size.Height)}
+	}
+	if part != (Box{}) {
+		framed.clip = &playwright.Rect{X: max(part.X+scrollX, 0), Y: max(part.Y+shown.ScrollY, 0), Width: part.Width, Height: part.Height}
+		place = view{X: framed.clip.X - scrollX, Y: framed.clip.Y - shown.ScrollY, Scale: 1}
+	}
+	framed.hidden, err = s.hiddenBoxes(ctx)
+	for i, box := range framed.hidden {
+		framed.hidden[i] = place.toScreen(box)
+	}
+	return framed, err
 }
 
-func (s *Session) pagePlace(ctx context.Context, tab *tab, of *Element) (view, *playwright.Rect, error) {
-	var box Box
-	var shown view
-	if of != nil {
-		if err := of.Reveal(ctx); err != nil {
-			return shown, nil, err
-		}
-		var err error
-		if box, _, err = of.topBox(ctx); err != nil {
-			return shown, nil, err
-		}
-	}
-	if err := s.mainFrame(tab).run(ctx, "rpa.view()", nil, &shown); err != nil || of == nil {
-		return view{X: -shown.ScrollX, Y: -shown.ScrollY, Scale: 1}, nil, err
-	}
-	left, top := math.Max(box.X+shown.ScrollX, 0), math.Max(box.Y+shown.ScrollY, 0)
-	clip := &playwright.Rect{X: left, Y: top, Width: box.Width, Height: box.Height}
-	return view{X: left - shown.ScrollX, Y: top - shown.ScrollY, Scale: 1}, clip, nil
-}
-
-func paintOver(picture []byte, boxes []Box, place view) ([]byte, error) {
+func paintOver(picture []byte, boxes []Box) ([]byte, error) {
 	if len(boxes) == 0 {
 		return picture, nil
 	}
@@ -119,7 +145,6 @@ func paintOver(picture []byte, boxes []Box, place view) ([]byte, error) {
 	canvas := image.NewRGBA(decoded.Bounds())
 	draw.Draw(canvas, canvas.Bounds(), decoded, image.Point{}, draw.Src)
 	for _, box := range boxes {
-		box = place.toScreen(box)
 		// Letters can reach a little past their box.
 		area := image.Rect(int(box.X), int(box.Y), int(math.Ceil(box.X+box.Width)), int(math.Ceil(box.Y+box.Height))).Inset(-1)
 		draw.Draw(canvas, area, image.NewUniform(maskColour), image.Point{}, draw.Src)

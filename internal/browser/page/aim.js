@@ -136,5 +136,7 @@ async function aimThrough(frame, { point: inner, input }) {
 /** How this document's coordinates map to the screen's. They differ on a zoomed-out mobile page. */
 function view() {
   const { offsetLeft: x = 0, offsetTop: y = 0, scale = 1 } = visualViewport ?? {};
-  return { x, y, scale, scrollX, scrollY };
+  const page = document.scrollingElement;
+  const overflowLeft = page && getComputedStyle(document.body ?? page).direction === "rtl" ? page.scrollWidth - page.clientWidth : 0;
+  return { x, y, scale, scrollX, scrollY, overflowLeft };
 }

@@ -47,14 +47,58 @@ function drawnWithoutTextNodes(element) {
 function shownBoxes(parts) {
   return parts.flatMap(({ piece, from, to }) => {
     const node = shownPieces[piece];
-    if (node instanceof Element) return [plainBox(node.getBoundingClientRect())];
+    if (node instanceof Element) return maskedBoxes([node], null);
     const range = contentsOf(node);
     if (to <= node.length) {
       range.setStart(node, from);
       range.setEnd(node, to);
     }
+    toConceal.push(range);
     return [...range.getClientRects()].map(plainBox);
   });
+}
+
+/**
+ * @param {Element[]} matches
+ * @param {number | null} nth one that is beyond the matches hides them all
+ */
+function maskedBoxes(matches, nth) {
+  const visible = matches.filter(isVisible);
+  const one = nth === null ? undefined : visible.at(nth);
+  const chosen = one ? [one] : visible;
+  toConceal.push(...chosen);
+  return chosen.map((element) => plainBox(drawn(element).getBoundingClientRect()));
+}
+
+/** @type {(Range | Element)[]} what has been measured since the last picture */
+let toConceal = [];
+/** @type {(() => void)[]} */
+const unconcealers = [];
+
+/** Keeps what was measured from being drawn, wherever it moves. The DOM stays as it is, so the page does not react. */
+function conceal() {
+  const sheet = new CSSStyleSheet();
+  sheet.replaceSync("::highlight(rpa-concealed) { color: transparent; text-shadow: none; background-color: #333 }");
+  const ranges = toConceal.filter((piece) => piece instanceof Range);
+  /** @type {any} */
+  const highlights = CSS.highlights;
+  highlights.set("rpa-concealed", new Highlight(...ranges));
+  unconcealers.push(() => highlights.delete("rpa-concealed"));
+  for (const root of new Set(ranges.map((range) => range.startContainer.getRootNode()))) {
+    if (!(root instanceof Document || root instanceof ShadowRoot)) continue;
+    root.adoptedStyleSheets = [...root.adoptedStyleSheets, sheet];
+    unconcealers.push(() => (root.adoptedStyleSheets = root.adoptedStyleSheets.filter((other) => other !== sheet)));
+  }
+  for (const element of toConceal.filter((piece) => piece instanceof Element)) {
+    // It ends by itself where an interrupt keeps unconceal from running.
+    const fade = element.animate({ opacity: [0, 0] }, 60_000);
+    unconcealers.push(() => fade.cancel());
+  }
+  toConceal = [];
+}
+
+function unconceal() {
+  for (const undo of unconcealers.splice(0)) undo();
 }
 
 /** @param {DOMRect} box */
