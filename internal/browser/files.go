@@ -3,6 +3,8 @@ package browser
 import (
 	"context"
 	"encoding/json"
+	"errors"
+	"slices"
 	"time"
 
 	"github.com/mxschmitt/playwright-go"
@@ -101,6 +103,21 @@ func (d *Download) SaveAs(ctx context.Context, path string) error {
 		return nil, d.download.Delete()
 	})
 	return err
+}
+
+// CloseEmptyTabs does what a desktop browser does with a tab that opened for nothing but a download.
+// It spares as many tabs as were open before.
+func (s *Session) CloseEmptyTabs(ctx context.Context, before int) error {
+	for i, opened := range read(s, s.openTabs) {
+		if i < before || !slices.Contains([]string{"", ":", "about:blank"}, opened.page.URL()) {
+			continue
+		}
+		if err := s.do(ctx, func() error { return opened.page.Close() }); err != nil && !errors.Is(err, ErrPageChanged) {
+			return err
+		}
+		s.update(func() { opened.closed = true })
+	}
+	return nil
 }
 
 // PDF prints the current tab.

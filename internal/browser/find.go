@@ -109,7 +109,12 @@ func (f Frame) Find(ctx context.Context, t target.Target, query Query) (Matches,
 	var matches Matches
 	err := inPage(ctx, f.session, f.frame, selector, "rpa.find(matches, arg)", query.forPage(t), &matches)
 	if refusal, ok := errors.AsType[*driverError](err); ok {
-		return matches, fault.Failed("the target %s is not a valid selector", t).With("cause", refusal.message)
+		failure := fault.Failed("the target %s is not a valid selector", t).Cure("write CSS or XPath, or name the element by its words, as in {text: Log in}")
+		// The browser's own complaint says no more than that.
+		if !strings.HasPrefix(refusal.message, "SyntaxError") {
+			failure = failure.With("cause", refusal.message)
+		}
+		return matches, failure
 	}
 	for _, element := range matches.Elements {
 		element.Frame = f

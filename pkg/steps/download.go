@@ -45,7 +45,7 @@ func runDownload(ctx context.Context, s *scope.Step) (_ any, err error) {
 			return nil, err
 		}
 	}
-	earlier := s.Page.Downloads()
+	earlier, tabs := s.Page.Downloads(), s.Page.TabCount()
 	if err := s.Perform(ctx, "target", browser.Action{Kind: browser.Click}); err != nil {
 		return nil, err
 	}
@@ -60,6 +60,9 @@ func runDownload(ctx context.Context, s *scope.Step) (_ any, err error) {
 		return nil, err
 	}
 	s.Trail.Log("saved " + path)
+	if err := s.Page.CloseEmptyTabs(ctx, tabs); err != nil {
+		return nil, err
+	}
 	return describeFile(path)
 }
 

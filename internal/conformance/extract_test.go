@@ -1,0 +1,56 @@
+package conformance
+
+import (
+	"fmt"
+	"strings"
+	"testing"
+
+	"github.com/rpa/rpa/internal/flowtest"
+)
+
+// extractTable reads a table of 5 columns, checks every cell, and gives the extract step's milliseconds.
+// Each field's selector starts with the prefix.
+func extractTable(tb testing.TB, rows int, prefix string) int64 {
+	tb.Helper()
+	var table strings.Builder
+	for row := range rows {
+		fmt.Fprintf(&table, "<tr><td>a%[1]d<td>b%[1]d<td>c%[1]d<td>d%[1]d<td>e%[1]d", row)
+	}
+	var fields []string
+	for i, name := range "abcde" {
+		fields = append(fields, fmt.Sprintf(`%c: "%std:nth-child(%d)"`, name, prefix, i+1))
+	}
+	outcome := flowtest.Run(tb, flowtest.Serve(tb, flowtest.Pages{"/": "<table>" + table.String()}), `
+timeout: 5m
+steps:
+  - goto: /
+  - {extract: {selector: tr, all: true, fields: {`+strings.Join(fields, ", ")+`}}, as: rows}
+outputs: {rows: "${{ vars.rows }}"}`).Passes()
+	records, _ := outcome.Outputs["rows"].([]any)
+	if len(records) != rows {
+		tb.Fatalf("%d records, want %d", len(records), rows)
+	}
+	for row, record := range records {
+		if want := fmt.Sprintf("map[a:a%[1]d b:b%[1]d c:c%[1]d d:d%[1]d e:e%[1]d]", row); fmt.Sprint(record) != want {
+			tb.Fatalf("record %d is %v", row, record)
+		}
+	}
+	return outcome.Steps[1].DurationMS
+}
+
+func TestLongTableKeepsItsOrder(t *testing.T) {
+	t.Parallel()
+	extractTable(t, 1100, "")
+}
+
+// A selector that captures with * is read record by record, which is what the batched read is measured against.
+func BenchmarkExtract(b *testing.B) {
+	var batched, single int64
+	for b.Loop() {
+		batched += extractTable(b, 1000, "")
+		single += extractTable(b, 1000, "*css=")
+	}
+	b.ReportMetric(float64(batched)/float64(b.N), "batched-ms")
+	b.ReportMetric(float64(single)/float64(b.N), "one-by-one-ms")
+	b.ReportMetric(float64(batched)/float64(single), "ratio")
+}
