@@ -31,8 +31,16 @@ func (s *Session) startRecording(ctx context.Context) error {
 	if !record.HAR {
 		return nil
 	}
-	s.rawHAR = filepath.Join(s.process.tempDir(), rand.Text()+".har")
-	return s.do(ctx, func() error { return s.context.Tracing().StartHar(s.rawHAR) })
+	// The pages and the request verb have a recorder each.
+	s.harRecorders = map[string]playwright.Tracing{}
+	for _, recorder := range []playwright.Tracing{s.context.Tracing(), s.context.Request().Tracing()} {
+		path := filepath.Join(s.process.tempDir(), rand.Text()+".har")
+		if err := s.do(ctx, func() error { return recorder.StartHar(path) }); err != nil {
+			return err
+		}
+		s.harRecorders[path] = recorder
+	}
+	return nil
 }
 
 // Chapter gathers what the trace holds from now until end is called under one heading.
@@ -53,15 +61,24 @@ func (s *Session) SaveTrace(ctx context.Context, path string) error {
 	return err
 }
 
-// TakeHAR ends the HTTP archive and gives it as recorded, secrets and all. The driver can only
-// write it to a file, which stands for a moment in the driver's own temporary folder.
-func (s *Session) TakeHAR(ctx context.Context) ([]byte, error) {
-	if err := os.MkdirAll(filepath.Dir(s.rawHAR), 0o700); err != nil {
+// TakeHAR ends the HTTP archives and gives them as recorded, secrets and all. The driver can only
+// write them to files, which stand for a moment in the driver's own temporary folder.
+func (s *Session) TakeHAR(ctx context.Context) (archives [][]byte, err error) {
+	if err := os.MkdirAll(s.process.tempDir(), 0o700); err != nil {
 		return nil, err
 	}
-	defer os.Remove(s.rawHAR)
-	if _, err := callWithin(ctx, s, savingLimit, func() (any, error) { return nil, s.context.Tracing().StopHar() }); err != nil {
-		return nil, err
+	for path, recorder := range s.harRecorders {
+		archive, err := callWithin(ctx, s, savingLimit, func() ([]byte, error) {
+			defer os.Remove(path)
+			if err := recorder.StopHar(); err != nil {
+				return nil, err
+			}
+			return os.ReadFile(path)
+		})
+		if err != nil {
+			return nil, err
+		}
+		archives = append(archives, archive)
 	}
-	return os.ReadFile(s.rawHAR)
+	return archives, nil
 }

@@ -16,7 +16,8 @@ type Session struct {
 	process  *process
 	context  playwright.BrowserContext
 	settings Settings
-	rawHAR   string
+	// harRecorders are known by the file that each will write.
+	harRecorders map[string]playwright.Tracing
 
 	// mutex guards what follows, which the driver's events change.
 	mutex sync.Mutex

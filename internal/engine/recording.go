@@ -64,9 +64,10 @@ func (v *visit) saveRecordings(ctx context.Context, flow *spec.Flow) {
 	if !v.opened.Record.HAR {
 		return
 	}
-	archive, err := v.shared.Page.TakeHAR(ctx)
+	var archive []byte
+	raw, err := v.shared.Page.TakeHAR(ctx)
 	if err == nil {
-		archive, err = har.Clean(archive, &v.redactor, v.opened.Headers)
+		archive, err = har.Clean(raw, &v.redactor, v.opened.Headers)
 	}
 	if err != nil {
 		v.trail.Warn("the HAR file could not be saved: " + err.Error())

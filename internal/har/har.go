@@ -5,6 +5,7 @@ import (
 	"bytes"
 	"encoding/base64"
 	"encoding/json"
+	"maps"
 	"slices"
 	"strings"
 
@@ -25,15 +26,11 @@ type cleaner struct {
 	private map[string]bool
 }
 
-// Clean gives the archive without its cookies, its authorization headers, the values of the
-// private headers, and all that the redactor knows, in base64 bodies too.
-func Clean(raw []byte, secrets *secret.Redactor, private map[string]string) ([]byte, error) {
-	var archive struct {
-		Log object `json:"log"`
-	}
-	decoder := json.NewDecoder(bytes.NewReader(raw))
-	decoder.UseNumber()
-	if err := decoder.Decode(&archive); err != nil {
+// Clean joins archives into one that lacks their cookies, their authorization headers, the values
+// of the private headers, and all that the redactor knows, in base64 bodies too.
+func Clean(raw [][]byte, secrets *secret.Redactor, private map[string]string) ([]byte, error) {
+	log, err := join(raw)
+	if err != nil {
 		return nil, err
 	}
 	c := &cleaner{secrets: secrets, private: map[string]bool{}}
@@ -41,19 +38,43 @@ func Clean(raw []byte, secrets *secret.Redactor, private map[string]string) ([]b
 		c.private[strings.ToLower(name)] = true
 		c.learnHeader(value)
 	}
-	for _, entry := range objects(archive.Log["entries"]) {
+	for _, entry := range objects(log["entries"]) {
 		for _, side := range []string{"request", "response"} {
 			if message, present := entry[side].(object); present {
 				c.strip(message)
 			}
 		}
 	}
-	c.redact(archive.Log)
+	c.redact(log)
 	var out bytes.Buffer
 	encoder := json.NewEncoder(&out)
 	encoder.SetEscapeHTML(false)
-	err := encoder.Encode(archive)
+	err = encoder.Encode(object{"log": log})
 	return out.Bytes(), err
+}
+
+// join puts the entries of all the archives in the order that they began.
+func join(raw [][]byte) (object, error) {
+	log, entries := object{}, []any{}
+	for _, one := range raw {
+		var archive struct{ Log object }
+		decoder := json.NewDecoder(bytes.NewReader(one))
+		decoder.UseNumber()
+		if err := decoder.Decode(&archive); err != nil {
+			return nil, err
+		}
+		for _, entry := range objects(archive.Log["entries"]) {
+			entries = append(entries, entry)
+		}
+		if len(objects(log["pages"])) == 0 {
+			maps.Copy(log, archive.Log)
+		}
+	}
+	slices.SortStableFunc(entries, func(a, b any) int {
+		return strings.Compare(text(a.(object), "startedDateTime"), text(b.(object), "startedDateTime"))
+	})
+	log["entries"] = entries
+	return log, nil
 }
 
 func objects(list any) (found []object) {

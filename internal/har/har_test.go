@@ -28,7 +28,7 @@ func TestClean(t *testing.T) {
 	var secrets secret.Redactor
 	secrets.Add("a&b")
 	secrets.Add("2026")
-	cleaned, err := har.Clean([]byte(raw), &secrets, map[string]string{"X-Tenant": "7", "X-Key": "key-value"})
+	cleaned, err := har.Clean([][]byte{[]byte(raw), []byte(`{"log": {"entries": []}}`)}, &secrets, map[string]string{"X-Tenant": "7", "X-Key": "key-value"})
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -39,7 +39,7 @@ func TestClean(t *testing.T) {
 }
 
 func TestTornArchiveGivesNothing(t *testing.T) {
-	if cleaned, err := har.Clean([]byte(`{"log": {"entries": [{"request": "a&b`), &secret.Redactor{}, nil); err == nil || cleaned != nil {
+	if cleaned, err := har.Clean([][]byte{[]byte(`{"log": {"entries": [{"request": "a&b`)}, &secret.Redactor{}, nil); err == nil || cleaned != nil {
 		t.Errorf("got %q and %v", cleaned, err)
 	}
 }

@@ -1,0 +1,9 @@
+package engine_test
+
+import (
+	"testing"
+
+	"github.com/rpa/rpa/internal/flowtest"
+)
+
+func TestMain(m *testing.M) { flowtest.Main(m) }
