@@ -3,7 +3,6 @@ package browser
 import (
 	"context"
 	"fmt"
-	"strconv"
 
 	"github.com/mxschmitt/playwright-go"
 )
@@ -82,23 +81,28 @@ func (e *Element) Evaluate(ctx context.Context, function string, arg, out any) e
 	return nil
 }
 
-func (e *Element) selector() string { return heldEngine + "=" + strconv.FormatInt(e.ID, 10) }
-
-func (e *Element) locator() playwright.Locator { return e.Frame.frame.Locator(e.selector()) }
+// withHandle lends the element to Playwright.
+func (e *Element) withHandle(use func(playwright.ElementHandle) error) error {
+	handle, err := e.Frame.frame.EvaluateHandle(`id => window[Symbol.for("rpa")].held(id)`, e.ID)
+	if err != nil {
+		return err
+	}
+	defer handle.Dispose() //nolint:errcheck // It goes with its page otherwise.
+	if handle.AsElement() == nil {
+		return ErrPageChanged
+	}
+	return use(handle.AsElement())
+}
 
 // Content is the document inside an iframe element.
 func (e *Element) Content(ctx context.Context) (frame Frame, isFrame bool, err error) {
 	s := e.Frame.session
-	content, err := call(ctx, s, func() (playwright.Frame, error) {
-		handle, err := e.Frame.frame.EvaluateHandle(`id => window[Symbol.for("rpa")].held(id)`, e.ID)
-		if err != nil {
-			return nil, err
-		}
-		defer handle.Dispose() //nolint:errcheck // It goes with its page otherwise.
-		if handle.AsElement() == nil {
-			return nil, ErrPageChanged
-		}
-		return handle.AsElement().ContentFrame()
+	content, err := call(ctx, s, func() (content playwright.Frame, err error) {
+		err = e.withHandle(func(handle playwright.ElementHandle) (err error) {
+			content, err = handle.ContentFrame()
+			return err
+		})
+		return content, err
 	})
 	return Frame{s, content}, content != nil, err
 }

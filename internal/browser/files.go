@@ -37,7 +37,10 @@ func (e *Element) upload(ctx context.Context, files []string) error {
 	s, field := e.Frame.session, Element{Summary: Summary{ID: input.ID}, Frame: e.Frame}
 	return s.unaimed(ctx, func(*tab) error {
 		return s.do(ctx, func() error {
-			return field.locator().SetInputFiles(files, playwright.LocatorSetInputFilesOptions{Timeout: milliseconds(s.Patience())})
+			return field.withHandle(func(handle playwright.ElementHandle) error {
+				//nolint:staticcheck // A locator could come to mean another element than the one that was vetted.
+				return handle.SetInputFiles(files, playwright.ElementHandleSetInputFilesOptions{Timeout: milliseconds(s.Patience())})
+			})
 		})
 	})
 }

@@ -96,30 +96,44 @@ func (s *Session) Find(ctx context.Context, t target.Target, query Query) (Match
 
 // Find looks once in this frame, whatever frames the target names.
 func (f Frame) Find(ctx context.Context, t target.Target, query Query) (Matches, error) {
-	selector := t.Playwright()
-	switch {
-	case query.Inside != nil && selector == "":
-		selector = query.Inside.selector()
-	case query.Inside != nil:
-		selector = query.Inside.selector() + " >> " + selector
-	case !t.Locates():
+	if query.Inside == nil && !t.Locates() {
 		return Matches{}, fault.Failed("the target %s names no element", t).
 			Cure("describe alone serves actions only; check too that no value in the target is empty")
 	}
-	var matches Matches
-	err := inPage(ctx, f.session, f.frame, selector, "rpa.find(matches, arg)", query.forPage(t), &matches)
+	found, err := f.findFrom(ctx, []*Element{query.Inside}, t, query)
+	if err != nil {
+		return Matches{}, err
+	}
+	return found[0], nil
+}
+
+// findFrom looks inside each root, where nil is the document. It gives ErrPageChanged if one
+// has left the page, so that this cannot pass for an element with no match in it.
+func (f Frame) findFrom(ctx context.Context, roots []*Element, t target.Target, query Query) (found []Matches, err error) {
+	ids := make([]*int64, len(roots))
+	for i, root := range roots {
+		if root != nil {
+			ids[i] = &root.ID
+		}
+	}
+	err = f.run(ctx, "rpa.findFrom(...arg)", []any{ids, t.Playwright(), query.forPage(t)}, &found)
 	if refusal, ok := errors.AsType[*driverError](err); ok {
 		failure := fault.Failed("the target %s is not a valid selector", t).Cure("write CSS or XPath, or name the element by its words, as in {text: Log in}")
 		// The browser's own complaint says no more than that.
 		if !strings.HasPrefix(refusal.message, "SyntaxError") {
 			failure = failure.With("cause", refusal.message)
 		}
-		return matches, failure
+		return nil, failure
 	}
-	for _, element := range matches.Elements {
-		element.Frame = f
+	if err == nil && len(found) != len(roots) {
+		return nil, ErrPageChanged
 	}
-	return matches, err
+	for _, matches := range found {
+		for _, element := range matches.Elements {
+			element.Frame = f
+		}
+	}
+	return found, err
 }
 
 func (q Query) forPage(t target.Target) map[string]any {

@@ -45,7 +45,7 @@ func (f Frame) hiddenBoxes(ctx context.Context) ([]Box, error) {
 	// A mask holds in every frame, whichever one it names: hiding too much does no harm.
 	for _, mask := range f.session.settings.Masks {
 		var masked []Box
-		if err := inPage(ctx, f.session, f.frame, mask.Playwright(), "rpa.maskedBoxes(matches, arg)", mask.Nth, &masked); err != nil {
+		if err := f.run(ctx, "rpa.maskedBoxes(rpa.match(arg[0]), arg[1])", []any{mask.Playwright(), mask.Nth}, &masked); err != nil {
 			return nil, err
 		}
 		boxes = append(boxes, masked...)

@@ -62,7 +62,7 @@ func (s *Session) inShownFrames(ctx context.Context, visit func(Frame) error) er
 		}
 		// As in screenshots, a mask holds in every frame. Here it holds for every match too.
 		for i, mask := range s.settings.Masks {
-			if err := inPage(ctx, s, frame.frame, mask.Playwright(), "rpa.markMasked(matches, arg)", i == 0, nil); err != nil {
+			if err := frame.run(ctx, "rpa.markMasked(rpa.match(arg[0]), arg[1])", []any{mask.Playwright(), i == 0}, nil); err != nil {
 				return err
 			}
 		}

@@ -18,11 +18,12 @@ const (
 
 // process is one driver with its browser.
 type process struct {
-	// driver, browser and err are set before ready is closed.
-	ready   chan struct{}
-	driver  *playwright.Playwright
-	browser playwright.Browser
-	err     error
+	// driver, browser, pageScript and err are set before ready is closed.
+	ready      chan struct{}
+	driver     *playwright.Playwright
+	browser    playwright.Browser
+	pageScript string
+	err        error
 	// alive ends when the browser or the driver has gone.
 	alive context.Context
 	die   context.CancelFunc
@@ -53,10 +54,10 @@ func (p *process) start(ctx context.Context, options Options) (err error) {
 	if err != nil {
 		return err
 	}
-	if p.driver, err = bounded(ctx, func() (*playwright.Playwright, error) { return startDriver(dir) }); err != nil {
+	if p.pageScript, err = buildPageScript(dir); err != nil {
 		return err
 	}
-	if err := p.driver.Selectors.Register(heldEngine, playwright.Script{Content: new(heldEngineSource)}); err != nil {
+	if p.driver, err = bounded(ctx, func() (*playwright.Playwright, error) { return startDriver(dir) }); err != nil {
 		return err
 	}
 	p.browser, err = bounded(ctx, func() (playwright.Browser, error) {

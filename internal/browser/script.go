@@ -2,60 +2,27 @@ package browser
 
 import (
 	"context"
-	"embed"
 	"encoding/json"
 	"errors"
 	"fmt"
-	"strings"
-	"sync"
 
 	"github.com/mxschmitt/playwright-go"
 )
 
-//go:embed page/*.js
-var pageFiles embed.FS
-
-// pageScript is the files of page/ in one scope. main.js comes last, because it uses the others at once.
-var pageScript = sync.OnceValue(func() string {
-	var script strings.Builder
-	script.WriteString(`(() => {"use strict"; if (window[Symbol.for("rpa")]) return;` + "\n")
-	entries, _ := pageFiles.ReadDir("page")
-	for _, entry := range entries {
-		if entry.Name() != "main.js" {
-			source, _ := pageFiles.ReadFile("page/" + entry.Name())
-			script.Write(source)
-		}
-	}
-	main, _ := pageFiles.ReadFile("page/main.js")
-	return script.String() + string(main) + "})()"
-})
-
-// heldEngine is a selector engine that matches exactly the element with a held id.
-const (
-	heldEngine       = "rpa-held"
-	heldEngineSource = `({queryAll(root, body) { return window[Symbol.for("rpa")]?.heldEngine(root, body) ?? []; },
-		query(root, body) { return this.queryAll(root, body)[0]; }})`
-)
-
-// inPage runs a script through evaluate. Values cross as JSON, which spares them playwright-go's own conversions.
-// Body is an expression over arg, rpa and, where a selector goes with it, matches.
-func inPage(ctx context.Context, s *Session, frame playwright.Frame, selector, body string, arg, out any) error {
+// run evaluates an expression over arg and rpa. Values cross as JSON, which spares them playwright-go's own conversions.
+func (f Frame) run(ctx context.Context, body string, arg, out any) error {
 	encoded, err := json.Marshal(arg)
 	if err != nil {
 		return fmt.Errorf("a value cannot be handed to the page: %w", err)
 	}
-	function := `{ const rpa = window[Symbol.for("rpa")]; if (!rpa) return null; const arg = rpa.parse(json); return rpa.stringify(await (` + body + "\n)); }"
-	evaluate := func() (any, error) {
-		if selector != "" {
-			return frame.EvalOnSelectorAll(selector, "async (matches, json) => "+function, string(encoded))
-		}
-		return frame.Evaluate("async (json) => "+function, string(encoded))
-	}
+	s, frame := f.session, f.frame
+	function := `async (json) => { const rpa = window[Symbol.for("rpa")]; if (!rpa) return null; const arg = rpa.parse(json); return rpa.stringify(await (` + body + "\n)); }"
+	evaluate := func() (any, error) { return frame.Evaluate(function, string(encoded)) }
 	answer, err := call(ctx, s, evaluate)
 	if err == nil && answer == nil {
 		// A frame's first, empty document may not have been given the script.
 		answer, err = call(ctx, s, func() (any, error) {
-			if _, err := frame.Evaluate(pageScript()); err != nil {
+			if _, err := frame.Evaluate(s.process.pageScript); err != nil {
 				return nil, err
 			}
 			return evaluate()
@@ -83,10 +50,6 @@ type Frame struct {
 // and decodes its awaited result into out, which may be nil.
 func (f Frame) Evaluate(ctx context.Context, function string, arg, out any) error {
 	return f.run(ctx, "("+function+"\n)(arg, rpa)", arg, out)
-}
-
-func (f Frame) run(ctx context.Context, body string, arg, out any) error {
-	return inPage(ctx, f.session, f.frame, "", body, arg, out)
 }
 
 // Script runs a flow's own JavaScript, an expression or a function, and gives its result as JSON would.

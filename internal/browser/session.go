@@ -67,7 +67,7 @@ func (s *Session) open(ctx context.Context) error {
 		return settingsRefused(err)
 	}
 	s.listen()
-	if err := s.do(ctx, func() error { return s.context.AddInitScript(playwright.Script{Content: new(pageScript())}) }); err != nil {
+	if err := s.do(ctx, func() error { return s.context.AddInitScript(playwright.Script{Content: &s.process.pageScript}) }); err != nil {
 		return err
 	}
 	if err := s.startRecording(ctx); err != nil {

@@ -1,4 +1,20 @@
-// Sorts and reads the elements that Playwright's selector engines matched.
+// Matches selectors, and sorts and reads the matches.
+
+/** @typedef {{parseSelector(selector: string): unknown, querySelectorAll(parsed: unknown, root: Node): Element[]}} Engines */
+
+/** @type {() => Engines} Playwright's own selector engines. page.go assigns this. */
+let loadEngines;
+/** @type {Engines | undefined} */
+let engines;
+
+/**
+ * @param {string} selector
+ * @param {Node} [root]
+ */
+function match(selector, root = document) {
+  engines ??= loadEngines();
+  return engines.querySelectorAll(engines.parseSelector(selector), root);
+}
 
 /** @typedef {{among: "visible" | "seen" | "all", nth: number | null, limit: number, read: string, attr: string}} Query */
 
@@ -21,34 +37,16 @@ function find(matches, query) {
   return { count: chosen.length, counted, hidden: matches.length - counted, elements };
 }
 
-/** @type {Map<Element, Element[]>} what one selector matched from each of several elements */
-const gathered = new Map();
-/** @type {Element[]} */
-let gathering = [];
-
 /**
- * The selector engine rpa-held. Its body is held ids, or one of two words that stand around
- * a selector to note which element each match was found from.
- * @param {Element} root
- * @param {string} body
- * @returns {Element[]}
- */
-function heldEngine(root, body) {
-  if (body === "from") gathered.set(root, (gathering = []));
-  else if (body === "match") gathering.push(root);
-  else return body.split(",").flatMap((id) => held(Number(id)) ?? []);
-  return [root];
-}
-
-/**
- * @param {number[]} ids
+ * @param {(number | null)[]} ids of the elements to search in; null is the document
+ * @param {string} selector empty for those elements themselves
  * @param {Query} query
- * @returns the matches gathered from each element, or null if one has left the page
+ * @returns what each holds, or null if one has left the page
  */
-function findGathered(ids, query) {
-  const lists = ids.map((id) => gathered.get(/** @type {Element} */ (held(id))));
-  gathered.clear();
-  return lists.every((list) => list) ? lists.map((list) => find(list ?? [], query)) : null;
+function findFrom(ids, selector, query) {
+  const roots = ids.flatMap((id) => (id === null ? document : held(id) ?? []));
+  if (roots.length < ids.length) return null;
+  return roots.map((root) => find(selector ? match(selector, root) : [/** @type {Element} */ (root)], query));
 }
 
 /**

@@ -32,8 +32,8 @@ async function loaded(limitMs) {
 Object.defineProperty(window, Symbol.for("rpa"), {
   value: {
     hold, held, listens, isVisible, textOf, nameOf, roleOf, controlOf, summarize, focusedElement, allRoots, pressedControl,
-    heldEngine, findGathered, maskedBoxes, conceal, unconceal,
-    find, prepare, assign, finish, disarm, aimThrough, frameBox, view, hitTest, scrollIn, quiet, shownText, shownBoxes,
+    maskedBoxes, conceal, unconceal,
+    match, findFrom, prepare, assign, finish, disarm, aimThrough, frameBox, view, hitTest, scrollIn, quiet, shownText, shownBoxes,
     landmarks, loaded, isIdle, parse, reveal, checkedState, isEnabled,
     markMasked, showsFrame, outline, controlsNamed, standInRow, legibleText, remember, recall, highlight, takesText,
     stringify: (/** @type {unknown} */ value) => stringify(value ?? null, "toJSON" in Array.prototype ? keepArrays : undefined),
