@@ -5,15 +5,18 @@ GOLANGCI_LINT := .cache/golangci-lint-$(GOLANGCI_LINT_VERSION)/golangci-lint
 TSC := tools/node_modules/.bin/tsc --allowJs --checkJs --noEmit --strict --skipLibCheck --target es2023
 SUDO := $(shell [ "$$(id -u)" = 0 ] || echo sudo)
 
-.PHONY: build demo test lint types browser
+.PHONY: build help demo test lint types browser
 
-build:
+build: ## Build bin/rpa
 	go build -o bin/rpa ./cmd/rpa
 
-demo: browser
+help:
+	@grep -h "^[a-z-]*:.*## " $(MAKEFILE_LIST) | sed "s/:.*## /\t/" | expand -t 16
+
+demo: browser ## Show a pass, a heal and a refusal on the built-in site
 	bin/rpa demo
 
-test: browser temporal-cli
+test: browser temporal-cli ## Run every test
 	go test -race -timeout 30m ./...
 
 # rpa itself never runs a package manager. It exits with 3 where it cannot get a browser.
@@ -25,14 +28,14 @@ browser: build
 		$(SUDO) env DEBIAN_FRONTEND=noninteractive apt-get install -qq -y --no-install-recommends chromium-headless-shell fonts-liberation >/dev/null && \
 		bin/rpa install; }
 
-lint: $(GOLANGCI_LINT)
+lint: $(GOLANGCI_LINT) ## Run golangci-lint
 	$(GOLANGCI_LINT) run ./...
 
 $(GOLANGCI_LINT):
 	GOBIN="$(CURDIR)/$(@D)" go install github.com/golangci/golangci-lint/v2/cmd/golangci-lint@$(GOLANGCI_LINT_VERSION)
 
 # The scripts of one folder share a scope, so each folder is checked as a program of its own.
-types: tools/node_modules
+types: tools/node_modules ## Run go vet, and tsc on the scripts
 	go vet ./...
 	@set -e; for folder in $$(find internal -name '*.js' ! -path '*/testdata/*' ! -name launcher.js -exec dirname {} + | sort -u); do \
 		echo "tsc $$folder"; $(TSC) --lib es2023,dom,dom.iterable $$folder/*.js; done
