@@ -1,7 +1,7 @@
 ROWS ?= 5000
 
 .PHONY: bench-batch bench-tables
-bench-batch: ## Enter ROWS rows into a local portal, and print rate and memory as it goes
+bench-batch: ## Enter ROWS rows into a local portal, and print rate and memory as it goes (Linux)
 	go test ./cmd/rpa -run '^$$' -bench '^BenchmarkBatch$$' -benchtime 1x -timeout 2h -rows $(ROWS)
 
 bench-tables: ## Time the check of tables of 10,000 and 100,000 rows

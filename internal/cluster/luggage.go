@@ -26,16 +26,11 @@ func portable(path string) string {
 }
 
 // family is a flow, and every flow that it reaches as a session or through use.
-func family(flow *spec.Flow) []*spec.Flow {
-	flows := []*spec.Flow{flow}
-	add := func(other *spec.Flow) {
-		if other != nil && !slices.Contains(flows, other) {
-			flows = append(flows, other)
+func family(flow *spec.Flow) (flows []*spec.Flow) {
+	for _, member := range job.WithUsed(flow) {
+		if flows = append(flows, member); member.Session != nil {
+			flows = append(flows, family(member.Session)...)
 		}
-	}
-	for i := 0; i < len(flows); i++ {
-		add(flows[i].Session)
-		flows[i].Walk(func(step *spec.Step) { add(step.Use) })
 	}
 	return flows
 }

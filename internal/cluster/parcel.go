@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"context"
 	"crypto/rand"
-	"errors"
 	"fmt"
 	"io"
 	"os"
@@ -18,6 +17,7 @@ import (
 
 	"github.com/rpa/rpa/internal/fault"
 	"github.com/rpa/rpa/internal/job"
+	"github.com/rpa/rpa/internal/safefile"
 )
 
 const (
@@ -47,7 +47,7 @@ type sent struct {
 func readLimited(path string) ([]byte, error) {
 	source, err := os.Open(path)
 	if err != nil {
-		return nil, fault.BadUsage("cannot read %s: %w", path, errors.Unwrap(err))
+		return nil, fault.BadUsage("cannot read %s: %w", path, safefile.Cause(err))
 	}
 	defer func() { _ = source.Close() }()
 	data, err := io.ReadAll(io.LimitReader(source, maxFile+1))

@@ -92,7 +92,7 @@ func New(host *browser.Host, options Options) *Engine {
 // Prepare implements job.Runner.
 func (e *Engine) Prepare(flow *spec.Flow) error {
 	for ; flow != nil; flow = flow.Session {
-		for _, file := range withUsed(flow) {
+		for _, file := range job.WithUsed(flow) {
 			if _, err := e.readSecrets(file); err != nil {
 				return err
 			}
@@ -106,20 +106,6 @@ func (e *Engine) Prepare(flow *spec.Flow) error {
 
 // Start implements job.Starter.
 func (e *Engine) Start(ctx context.Context) error { return e.host.Ready(ctx) }
-
-// withUsed lists a flow and every flow that it reaches through use.
-func withUsed(flow *spec.Flow) []*spec.Flow {
-	all, seen := []*spec.Flow{flow}, map[*spec.Flow]bool{flow: true}
-	for i := 0; i < len(all); i++ {
-		all[i].Walk(func(step *spec.Step) {
-			if step.Use != nil && !seen[step.Use] {
-				seen[step.Use] = true
-				all = append(all, step.Use)
-			}
-		})
-	}
-	return all
-}
 
 func (e *Engine) graphOf(flow *spec.Flow) *graph.Graph {
 	known, found := e.graphs.Load(flow)

@@ -6,6 +6,7 @@ import (
 
 	"github.com/rpa/rpa/internal/browser"
 	"github.com/rpa/rpa/internal/har"
+	"github.com/rpa/rpa/internal/job"
 	"github.com/rpa/rpa/pkg/spec"
 )
 
@@ -34,7 +35,7 @@ func (a *attempt) mayTrace() bool {
 
 func (e *Engine) hasSecrets(flow *spec.Flow) bool {
 	for ; flow != nil; flow = flow.Session {
-		for _, file := range withUsed(flow) {
+		for _, file := range job.WithUsed(flow) {
 			for _, declared := range file.Secrets {
 				if value, _, _ := e.readSecret(declared); value != "" || !declared.Optional {
 					return true

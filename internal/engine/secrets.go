@@ -10,6 +10,7 @@ import (
 
 	"github.com/rpa/rpa/internal/browser"
 	"github.com/rpa/rpa/internal/fault"
+	"github.com/rpa/rpa/internal/job"
 	"github.com/rpa/rpa/internal/secret"
 	"github.com/rpa/rpa/pkg/spec"
 )
@@ -52,7 +53,7 @@ func (e *Engine) typingRule(flow *spec.Flow) (func(text, origin string) error, e
 		origins     []string
 	}
 	var rules []restricted
-	for _, file := range withUsed(flow) {
+	for _, file := range job.WithUsed(flow) {
 		values, err := e.readSecrets(file)
 		if err != nil {
 			return nil, err

@@ -13,6 +13,7 @@ import (
 	"github.com/rpa/rpa/internal/browser"
 	"github.com/rpa/rpa/internal/eval"
 	"github.com/rpa/rpa/internal/fault"
+	"github.com/rpa/rpa/internal/job"
 	"github.com/rpa/rpa/internal/locate"
 	"github.com/rpa/rpa/internal/safefile"
 	"github.com/rpa/rpa/internal/scope"
@@ -139,7 +140,7 @@ func (a *attempt) trustedTexts() map[string]bool {
 		}
 	}
 	// What the author wrote is still the author's after it has passed through vars or another flow's inputs.
-	for _, file := range withUsed(a.job.Flow) {
+	for _, file := range job.WithUsed(a.job.Flow) {
 		for _, input := range file.Inputs {
 			trust(input.Default)
 		}
@@ -180,7 +181,7 @@ func (v *visit) settings(ctx context.Context, flow *spec.Flow, env *eval.Env) (b
 		Headers: scope.Get[map[string]string](args, "headers"), HTTPLogin: loginOf(args.Object("http_credentials")),
 		Proxy: proxy.Text("server"), ProxyLogin: loginOf(proxy),
 		IgnoreHTTPSErrors: args.Bool("ignore_https_errors"), Permissions: args.Texts("permissions"),
-		Redactor: &v.redactor, Record: v.recording(flow), Revivable: slices.ContainsFunc(withUsed(flow), hasFinally),
+		Redactor: &v.redactor, Record: v.recording(flow), Revivable: slices.ContainsFunc(job.WithUsed(flow), hasFinally),
 	}
 	for _, mask := range scope.Get[[]eval.Resolved](v.shared.Vision, "mask") {
 		settings.Masks = append(settings.Masks, mask.Target)

@@ -3,6 +3,7 @@ package job
 
 import (
 	"context"
+	"slices"
 
 	"github.com/rpa/rpa/pkg/result"
 	"github.com/rpa/rpa/pkg/spec"
@@ -49,4 +50,17 @@ type Attacher interface {
 	// Attach waits for the job with this ID, which an earlier process passed to Run.
 	// A job that cannot be found is in doubt.
 	Attach(ctx context.Context, job Job) result.Flow
+}
+
+// WithUsed is a flow, and then each flow that it reaches through use.
+func WithUsed(flow *spec.Flow) []*spec.Flow {
+	flows := []*spec.Flow{flow}
+	for i := 0; i < len(flows); i++ {
+		flows[i].Walk(func(step *spec.Step) {
+			if step.Use != nil && !slices.Contains(flows, step.Use) {
+				flows = append(flows, step.Use)
+			}
+		})
+	}
+	return flows
 }

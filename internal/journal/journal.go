@@ -8,7 +8,6 @@ package journal
 import (
 	"encoding/json"
 	"errors"
-	"io/fs"
 	"iter"
 	"maps"
 	"os"
@@ -19,6 +18,7 @@ import (
 
 	"github.com/rpa/rpa/internal/fault"
 	"github.com/rpa/rpa/internal/plain"
+	"github.com/rpa/rpa/internal/safefile"
 	"github.com/rpa/rpa/pkg/result"
 )
 
@@ -184,8 +184,5 @@ func (j *Journal) unwritable(err error) error {
 	if err == nil {
 		return nil
 	}
-	if pathErr, ok := errors.AsType[*fs.PathError](err); ok {
-		err = pathErr.Err
-	}
-	return fault.Broken("cannot write to %s: %w", j.dir, err).Cure("free some space, or give --out a folder that you can write to")
+	return fault.Broken("cannot write to %s: %w", j.dir, safefile.Cause(err)).Cure("free some space, or give --out a folder that you can write to")
 }

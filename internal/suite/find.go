@@ -13,6 +13,7 @@ import (
 	"gopkg.in/yaml.v3"
 
 	"github.com/rpa/rpa/internal/fault"
+	"github.com/rpa/rpa/internal/job"
 	"github.com/rpa/rpa/internal/journal"
 	"github.com/rpa/rpa/internal/suggest"
 	"github.com/rpa/rpa/pkg/spec"
@@ -185,24 +186,11 @@ func servingFiles(candidates []*candidate) map[string]bool {
 		if c.flow.Session != nil {
 			serving[realPath(c.flow.Session.File)] = true
 		}
-		for _, used := range withUsed(c.flow)[1:] {
+		for _, used := range job.WithUsed(c.flow)[1:] {
 			serving[realPath(used.File)] = true
 		}
 	}
 	return serving
-}
-
-// withUsed is a flow, and then each flow that it reaches through use.
-func withUsed(flow *spec.Flow) []*spec.Flow {
-	flows := []*spec.Flow{flow}
-	for i := 0; i < len(flows); i++ {
-		flows[i].Walk(func(step *spec.Step) {
-			if step.Use != nil && !slices.Contains(flows, step.Use) {
-				flows = append(flows, step.Use)
-			}
-		})
-	}
-	return flows
 }
 
 var flowKeys = []string{"steps", "finally", "handlers", "inputs", "outputs", "base_url", "session", "name"}

@@ -13,6 +13,7 @@ import (
 	"strings"
 
 	"github.com/rpa/rpa/internal/fault"
+	"github.com/rpa/rpa/internal/job"
 	"github.com/rpa/rpa/pkg/result"
 	"github.com/rpa/rpa/pkg/spec"
 )
@@ -169,7 +170,7 @@ func pathFrom(out, file string) string {
 }
 
 func (g *group) eachStep(visit func(*spec.Step)) {
-	for _, flow := range withUsed(g.flow) {
+	for _, flow := range job.WithUsed(g.flow) {
 		flow.Walk(visit)
 	}
 }
@@ -191,6 +192,7 @@ func (g *group) hasColumn(input string) bool {
 	return ok
 }
 
+// digest makes the IDs that journals hold, so neither it nor its callers' parts may change.
 func digest(parts ...any) string {
 	hash := sha256.New()
 	if json.NewEncoder(hash).Encode(parts) != nil {

@@ -155,6 +155,19 @@ func TestResumeRefusesWhereASentRowWouldLookNew(t *testing.T) {
 	refused(t, suite.Options{Resume: true, Paths: []string{"moved.yaml"}}, "out holds a run of pay.yaml, not of moved.yaml")
 }
 
+// If a later release made other IDs, it would take the rows that today's has sent for new ones.
+func TestRowIDsNeverChange(t *testing.T) {
+	sent := func(id, by string) string {
+		return `{"rpa_journal":1}` + "\n" + `{"type":"earlier","id":"` + id + `","start":{"flow":"../pay.yaml","by":"` + by + `"},"status":"passed"}`
+	}
+	in(t, files{"pay.yaml": pay, "pay.csv": table, "out/journal.jsonl": sent("d7144dc5f29b41eca50c5305", "the key id")})
+	refused(t, suite.Options{}, "row 1 (a) already reached")
+	write(t, files{"pay.yaml": keyless, "out/journal.jsonl": sent("5b23e6bb4449117227b5ed46", "the values of amount, id")})
+	refused(t, suite.Options{}, "row 2 already reached")
+	write(t, files{"pay.yaml": pay[strings.Index(pay, "inputs"):], "out/journal.jsonl": sent("edcb008e9fbe37834001d2b1", "")})
+	refused(t, suite.Options{Inputs: map[string]any{"id": "c"}}, "pay.yaml already reached")
+}
+
 // remote is a runner whose jobs outlive the run that sent them.
 type remote struct {
 	*scripted

@@ -14,6 +14,7 @@ import (
 	"golang.org/x/text/unicode/norm"
 
 	"github.com/rpa/rpa/internal/fault"
+	"github.com/rpa/rpa/internal/safefile"
 )
 
 // The limits of one table.
@@ -108,10 +109,7 @@ func (t *Table) unreadable(err error) error {
 	if errors.Is(err, fs.ErrNotExist) {
 		return t.refuse("there is no such table").Cure("a flow's data is relative to the flow's file, and --data to the working folder")
 	}
-	if pathErr, ok := errors.AsType[*fs.PathError](err); ok {
-		err = pathErr.Err
-	}
-	return t.refuse("the table cannot be read: %v", err)
+	return t.refuse("the table cannot be read: %v", safefile.Cause(err))
 }
 
 func (t *Table) add(row Row) error {
