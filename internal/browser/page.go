@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/rpa/rpa/internal/fault"
+	"github.com/rpa/rpa/internal/fingerprint"
 )
 
 //go:embed page/*.js
@@ -24,7 +25,7 @@ func buildPageScript(driverDir string) (string, error) {
 		return "", err
 	}
 	var script strings.Builder
-	script.WriteString(`(() => {"use strict"; if (window[Symbol.for("rpa")]) return;` + "\n")
+	script.WriteString(`((fingerprinting) => {"use strict"; if (window[Symbol.for("rpa")]) return;` + "\n")
 	entries, _ := pageFiles.ReadDir("page")
 	for _, entry := range entries {
 		if entry.Name() != "main.js" {
@@ -36,7 +37,7 @@ func buildPageScript(driverDir string) (string, error) {
 		"\nreturn new (module.exports.InjectedScript())(window, {browserName: 'chromium', sdkLanguage: 'javascript', customEngines: []}); };\n")
 	// It comes last, because it uses the others at once.
 	main, _ := pageFiles.ReadFile("page/main.js")
-	return script.String() + string(main) + "})()", nil
+	return script.String() + string(main) + `window[Symbol.for("rpa")].fingerprinting = fingerprinting; })(` + fingerprint.PageSource() + ")", nil
 }
 
 // stringEscapes are the only ones in the bundle's string of the engines. Indentation goes with them.

@@ -24,5 +24,10 @@ var (
 )
 
 func script(call string) string {
-	return "(element) => {\n" + controlsSource + namesSource + surroundingsSource + describeSource + "return " + call + ";\n}"
+	return `(element) => window[Symbol.for("rpa")].fingerprinting().` + call
+}
+
+// PageSource is the function that the page helper must publish as fingerprinting, so that the scripts above can be short.
+func PageSource() string {
+	return "() => {\n" + controlsSource + namesSource + surroundingsSource + describeSource + "return {sight, glance, list};\n}"
 }
