@@ -28,11 +28,11 @@ var functions = map[string]*function{
 	"enabled":  reader(Boolean, `enabled("#save")`, Page.Enabled),
 	"checked":  reader(Boolean, `checked("#terms")`, Page.Checked),
 	"elements": reader(Number, `elements(".row")`, Page.Elements),
-	"texts": reader(List, `texts(".row")`, func(page Page, ctx context.Context, t target.Target) (any, error) { //nolint:revive // A method expression's order.
+	"texts": reader(List, `texts(".row")`, func(page Page, ctx context.Context, t target.Target) (any, error) {
 		texts, err := page.Texts(ctx, t)
 		return Normalize(texts), err
 	}),
-	"visible": reader(Boolean, `visible(".banner")`, func(page Page, ctx context.Context, t target.Target) (bool, error) { //nolint:revive // As above.
+	"visible": reader(Boolean, `visible(".banner")`, func(page Page, ctx context.Context, t target.Target) (bool, error) {
 		count, err := page.Elements(ctx, t)
 		return count > 0, err
 	}),

@@ -34,7 +34,7 @@ func TestReadNumber(t *testing.T) {
 }
 
 func TestEachLocaleReadsWhatItWrites(t *testing.T) {
-	random := rand.New(rand.NewPCG(1, 2)) //nolint:gosec // The cases must be the same in each run.
+	random := rand.New(rand.NewPCG(1, 2))
 	for _, locale := range strings.Fields("en-US en-IN de-DE de-AT de-CH fr-FR es-ES pt-BR sv-SE pl-PL ru-RU tr-TR ja-JP he-IL ar-EG fa-IR bn-BD und no-such") {
 		printer := message.NewPrinter(language.Make(locale))
 		for range 100 {

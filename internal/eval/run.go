@@ -46,7 +46,8 @@ func ReadsPage(source string) bool { return compile(source).readsPage }
 
 // run is the state of one evaluation.
 type run struct {
-	ctx  context.Context //nolint:containedctx // expr hands its functions nothing but this.
+	// ctx is held here because expr hands its functions nothing else.
+	ctx  context.Context
 	env  *Env
 	seen []sighting
 	// made is how many bytes the expression has made so far, and items how much of expr's own budget its functions took.

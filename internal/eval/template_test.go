@@ -104,7 +104,7 @@ func randomExpression(random *rand.Rand, depth int) string {
 }
 
 func TestNoTemplatePanics(t *testing.T) {
-	random := rand.New(rand.NewPCG(1, 2)) //nolint:gosec // The cases must be the same in each run.
+	random := rand.New(rand.NewPCG(1, 2))
 	for round := range 3000 {
 		template := "é ${{ " + randomExpression(random, 3) + " }}"
 		if cut := random.IntN(len(template)); round%4 == 0 {

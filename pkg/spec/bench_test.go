@@ -1,32 +1,26 @@
+//go:build unix
+
 package spec_test
 
 import (
 	"fmt"
 	"path/filepath"
-	"strings"
+	"syscall"
 	"testing"
+	"time"
 )
 
-// generatedFlow has a usual mix of steps. Its texts differ from those of every other seed, so that no cache helps.
-func generatedFlow(seed, steps int) string {
-	shapes := []string{
-		"goto: /orders/%s",
-		"fill: {label: Field %s, value: \"${{ inputs.user }}\"}",
-		"click: {role: button, name: Save %s}",
-		"assert: text(\"#flash-%s\") contains \"Saved\"",
-		"select: {label: Country %s, option: Norway}",
-		"click: \"#row-%s .open\"\n    timeout: 5s",
-		"extract: {selector: .total-%s, type: number}\n    as: total",
-		"check: {label: Terms %s}\n    if: vars.total > 100",
-		"wait: {selector: .spinner-%s, state: hidden}",
-		"log: Order %s came to ${{ vars.total }}",
+// reportProcessorTime adds a figure that, unlike the time on the clock, other work on the machine hardly changes.
+func reportProcessorTime(b *testing.B) (done func()) {
+	used := func() time.Duration {
+		var usage syscall.Rusage
+		if err := syscall.Getrusage(syscall.RUSAGE_SELF, &usage); err != nil {
+			b.Fatal(err)
+		}
+		return time.Duration(usage.Utime.Nano() + usage.Stime.Nano())
 	}
-	var text strings.Builder
-	text.WriteString("base_url: https://portal.example.com\ninputs:\n  user: {default: tom}\nsteps:\n")
-	for i := range steps {
-		fmt.Fprintf(&text, "  - "+shapes[i%len(shapes)]+"\n", fmt.Sprintf("%d-%d", seed, i))
-	}
-	return text.String()
+	start := used()
+	return func() { b.ReportMetric(float64((used()-start).Milliseconds())/float64(b.N), "cpu-ms/op") }
 }
 
 // BenchmarkValidate checks files one after the other with a new loader, whose schema is compiled within the time.
@@ -38,6 +32,7 @@ func BenchmarkValidate(b *testing.B) {
 				files[fmt.Sprintf("%d.yaml", i)] = generatedFlow(i, size.steps)
 			}
 			writeFiles(b, dir, files)
+			defer reportProcessorTime(b)()
 			for b.Loop() {
 				loader := newLoader(b)
 				for name := range files {
@@ -56,6 +51,7 @@ func BenchmarkRefusal(b *testing.B) {
 			dir := b.TempDir()
 			writeFiles(b, dir, excess.files)
 			b.ReportAllocs()
+			defer reportProcessorTime(b)()
 			for b.Loop() {
 				if newLoader(b).Check(filepath.Join(dir, "0.yaml")) == nil {
 					b.Fatal("not refused")

@@ -19,13 +19,13 @@ func (l *Loader) LoadText(text string) (*Flow, error) {
 }
 
 // Verdicts gives what the schema and the reader each make of a flow's shape.
-func (l *Loader) Verdicts(text string) (rejection error, misshapen bool, diagnostics Diagnostics) { //nolint:revive,staticcheck // The error is a result.
+func (l *Loader) Verdicts(text string) (rejection error, misshapen bool, diagnostics Diagnostics) { //nolint:staticcheck // The error is a result.
 	r := newReader(l.grammar, newSource("flow.yaml", text))
 	root := r.parse("")
 	if root == nil || len(r.diagnostics) > 0 {
 		return nil, false, r.diagnostics
 	}
-	rejection = l.flowSchema().Validate(root.Plain())
+	rejection = l.flowSchema().validate(root)
 	if top := r.document(root, l.grammar.flow); top != nil {
 		r.flow(top)
 		r.checkExpressions(eval.Names{})

@@ -73,9 +73,13 @@ func (r *reader) plainText(v *Value, name string) bool {
 }
 
 func (r *reader) reportProblem(v *Value, offset int, problem eval.Problem) {
-	if len(r.diagnostics) <= maxDiagnostics {
-		r.report(v.within(offset+problem.Offset, problem.Width), problem.Message, problem.Hint)
+	// Finding a place costs a pass over the text, which a huge one cannot afford for each of its mistakes.
+	const longestSearch = 100_000
+	at := v.Pos
+	if len(v.Text) <= longestSearch && !r.overflowed() {
+		at = v.within(offset+problem.Offset, problem.Width)
 	}
+	r.report(at, problem.Message, problem.Hint)
 }
 
 // checkExpressions compiles every expression of the file against the names that it may use.

@@ -44,6 +44,7 @@ var excesses = []struct {
 	{"length of an expression", "longer than 64 KB", alone("steps:\n  - assert: " + strings.Repeat("true or ", 10_000) + "true")},
 	{"nodes of an expression", "too large", alone("steps:\n  - assert: " + strings.Repeat("1+", 20_000) + "1")},
 	{"chained comparisons", "too large", alone("steps:\n  - assert: " + strings.Repeat("1 < len([", 40) + "1" + strings.Repeat("]) < 1", 40))},
+	{"mistakes in one text", "more than 1000 mistakes", alone("steps:\n  - log: " + strings.Repeat("${{ a }} and some words ", 10_000))},
 	{"mistakes", "more than 1000 mistakes", alone("steps: [" + strings.Repeat("bak, ", 20_000) + "]")},
 }
 
@@ -73,4 +74,26 @@ func TestLargeFlowsLoad(t *testing.T) {
 	dir := t.TempDir()
 	writeFiles(t, dir, chain(20, 1))
 	same(t, "mistakes in 20 levels of use", len(newLoader(t).Check(filepath.Join(dir, "0.yaml"))), 0)
+}
+
+// generatedFlow has a usual mix of steps. Its texts differ from those of every other seed, so that no cache helps.
+func generatedFlow(seed, steps int) string {
+	shapes := []string{
+		"goto: /orders/%s",
+		"fill: {label: Field %s, value: \"${{ inputs.user }}\"}",
+		"click: {role: button, name: Save %s}",
+		"assert: text(\"#flash-%s\") contains \"Saved\"",
+		"select: {label: Country %s, option: Norway}",
+		"click: \"#row-%s .open\"\n    timeout: 5s",
+		"extract: {selector: .total-%s, type: number}\n    as: total",
+		"check: {label: Terms %s}\n    if: vars.total > 100",
+		"wait: {selector: .spinner-%s, state: hidden}",
+		"log: Order %s came to ${{ vars.total }}",
+	}
+	var text strings.Builder
+	text.WriteString("base_url: https://portal.example.com\ninputs:\n  user: {default: tom}\nsteps:\n")
+	for i := range steps {
+		fmt.Fprintf(&text, "  - "+shapes[i%len(shapes)]+"\n", fmt.Sprintf("%d-%d", seed, i))
+	}
+	return text.String()
 }

@@ -20,8 +20,9 @@ func Load(path string, verbs []VerbDef) (*Flow, error) {
 
 // Loader loads many flows, and reads each file that they share only once. It is safe for concurrent use.
 type Loader struct {
-	grammar                   *grammar
-	flowSchema, projectSchema func() *jsonschema.Schema
+	grammar       *grammar
+	flowSchema    func() *flowSchema
+	projectSchema func() *jsonschema.Schema
 	// projects has a *project for each folder, and shared a *loaded for each valid flow that another one names.
 	projects, shared sync.Map
 }
@@ -34,7 +35,7 @@ func NewLoader(verbs []VerbDef) (*Loader, error) {
 	}
 	return &Loader{
 		grammar:       g,
-		flowSchema:    sync.OnceValue(func() *jsonschema.Schema { return compileOwn(schemaWriter{grammar: g}.flow()) }),
+		flowSchema:    sync.OnceValue(func() *flowSchema { return newFlowSchema(schemaWriter{grammar: g}.flow()) }),
 		projectSchema: sync.OnceValue(func() *jsonschema.Schema { return compileOwn(schemaWriter{grammar: g}.project()) }),
 	}, nil
 }
@@ -93,7 +94,7 @@ func (w *loading) flow(src *source) *loaded {
 		return &loaded{}
 	}
 	// The schema says whether the shape is right. Where it is not, the reader says why in the author's words.
-	rejection := w.flowSchema().Validate(root.Plain())
+	rejection := w.flowSchema().validate(root)
 	top := r.document(root, w.grammar.flow)
 	if top == nil {
 		return &loaded{}

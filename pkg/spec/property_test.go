@@ -20,7 +20,7 @@ import (
 
 var rounds = flag.Int("rounds", 4000, "how many cases each property test tries")
 
-func seeded() *rand.Rand { return rand.New(rand.NewPCG(1, 2)) } //nolint:gosec // The cases must be the same in each run.
+func seeded() *rand.Rand { return rand.New(rand.NewPCG(1, 2)) }
 
 func pick[T any](random *rand.Rand, choices []T) T { return choices[random.IntN(len(choices))] }
 
@@ -97,7 +97,8 @@ func TestSchemaAndMessagesAgree(t *testing.T) {
 	steps, _ := everything["steps"].([]any)
 	topKeys, rejected, failures := slices.Sorted(maps.Keys(everything)), 0, 0
 	for round := range *rounds {
-		flow := record{"steps": []any{m.mutate(pick(m.random, steps))}}
+		// The mutant stands second, where the schema passes over a step whose shape it has accepted before.
+		flow := record{"steps": []any{"back", m.mutate(pick(m.random, steps))}}
 		if key := pick(m.random, topKeys); round%4 == 0 {
 			flow = record{"steps": []any{"back"}, key: m.mutate(everything[key])}
 		}

@@ -90,7 +90,7 @@ func (r *reader) findVerb(v *Value, entries []Entry) (*verb, *Entry) {
 			unknown = &entries[i]
 		}
 	}
-	if unknown == nil {
+	if unknown == nil || r.overflowed() {
 		r.reportShape(v.Pos, "the step has no verb", "if these keys belong to the step above, remove their dash")
 		return nil, nil
 	}
@@ -161,6 +161,7 @@ func (r *reader) besides(verb *verb, written *Entry, entries []Entry) (known *Va
 		case entry.Key == written.Key:
 		case findField(verb.form.besides, entry.Key) != nil:
 			known.Entries = append(known.Entries, entry)
+		case r.overflowed():
 		case slices.Contains(verb.form.keys(), entry.Key):
 			if !misplaced {
 				r.reportShape(entry.KeyPos, fmt.Sprintf("%s belongs inside %s, not beside it", entry.Key, verb.Name), insideHint(entry.Key, verb))

@@ -38,6 +38,9 @@ func (r *reader) report(at Pos, message, hint string) {
 	}
 }
 
+// overflowed is true once further mistakes are not shown, so that no time goes into explaining them.
+func (r *reader) overflowed() bool { return len(r.diagnostics) > maxDiagnostics }
+
 // reportShape notes a mistake of shape. A test holds these to be exactly what the JSON Schema rejects.
 func (r *reader) reportShape(at Pos, message, hint string) {
 	r.misshapen = true

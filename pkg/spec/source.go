@@ -35,11 +35,11 @@ func readSource(path string) (*source, *Diagnostic) {
 }
 
 func readAtMost(path string, limit int64) ([]byte, error) {
-	file, err := os.Open(path) //nolint:gosec // Reading the file that the user names is the job.
+	file, err := os.Open(path)
 	if err != nil {
 		return nil, err
 	}
-	defer file.Close() //nolint:errcheck // Nothing was written.
+	defer file.Close()
 	return io.ReadAll(io.LimitReader(file, limit))
 }
 
@@ -99,7 +99,7 @@ func (s *source) addLine(start int, line string) {
 	}
 	var offsets []int32
 	for offset := range line {
-		offsets = append(offsets, int32(offset)) //nolint:gosec // A file is far smaller than 2 GB.
+		offsets = append(offsets, int32(offset))
 	}
 	s.columns[len(s.lines)] = offsets
 }

@@ -97,6 +97,7 @@ func (t *tree) value(node *yaml.Node, depth int, shared bool) *Value {
 		v.Text, v.style = node.Value, styleOf(node)
 		v.Kind, v.typed = typeScalar(node)
 		t.refuseRunawayQuote(v)
+		t.refuseOddSpace(v)
 	}
 	t.refuseTag(node, v)
 	return v
@@ -131,6 +132,13 @@ func (t *tree) expand(alias *yaml.Node, depth int) *Value {
 		defer func() { t.alias = nil }()
 	}
 	return t.value(alias.Alias, depth, true)
+}
+
+// refuseOddSpace catches the no-break spaces that leave a file valid YAML of another meaning.
+func (t *tree) refuseOddSpace(v *Value) {
+	if v.style == plain && strings.Contains(v.Text, "\u00a0") && oddSpace.MatchString(v.Pos.Snippet()) {
+		t.diagnostics, t.refused = append(t.diagnostics, *explainOddSpace(t.src, v.Pos.Line)), true
+	}
 }
 
 var swallowedKey = regexp.MustCompile(`\s\w+: $`)
