@@ -50,7 +50,11 @@ func projectFiles(t *testing.T) []string {
 	paths, _ := filepath.Glob("*.md")
 	for _, folder := range []string{"docs", "examples", "flows"} {
 		err := filepath.WalkDir(folder, func(path string, _ fs.DirEntry, err error) error {
-			if slices.Contains([]string{".md", ".yaml", ".yml"}, filepath.Ext(path)) && !strings.Contains(path, "rpa-results") {
+			// Flows in testdata have verbs of their own, and are run by the tests beside them.
+			if name := filepath.Base(path); name == "testdata" || name == "rpa-results" {
+				return filepath.SkipDir
+			}
+			if slices.Contains([]string{".md", ".yaml", ".yml"}, filepath.Ext(path)) {
 				paths = append(paths, path)
 			}
 			return err
