@@ -4,5 +4,5 @@ ROWS ?= 5000
 bench-batch: ## Enter ROWS rows into a local portal, and print rate and memory as it goes (Linux)
 	go test ./cmd/rpa -run '^$$' -bench '^BenchmarkBatch$$' -benchtime 1x -timeout 2h -rows $(ROWS)
 
-bench-tables: ## Time the check of tables of 10,000 and 100,000 rows
-	go test ./internal/suite -run '^$$' -bench '^BenchmarkCheckRows$$' -benchtime 3x -benchmem
+bench-tables: ## Time the check of large tables, and the journal, with no browser
+	go test ./internal/suite -run '^$$' -bench Rows -benchtime 1x

@@ -2,15 +2,20 @@ package suite_test
 
 import (
 	"bytes"
+	"context"
 	"encoding/csv"
 	"errors"
 	"fmt"
+	"runtime"
 	"strings"
 	"testing"
 
 	"github.com/xuri/excelize/v2"
 
+	"github.com/rpa/rpa/internal/job"
 	"github.com/rpa/rpa/internal/suite"
+	"github.com/rpa/rpa/pkg/result"
+	"github.com/rpa/rpa/pkg/spec"
 )
 
 // BenchmarkCheckRows reads and checks a table whose only mistake is in its last row.
@@ -55,4 +60,43 @@ func asWorkbook(rows [][]string) ([]byte, error) {
 	}
 	err = errors.Join(err, book.Write(&content), book.Close())
 	return content.Bytes(), err
+}
+
+// weigher passes each row at once, with a result of ten steps, and weighs the heap at the first row and the last.
+type weigher struct {
+	rows        int
+	first, last uint64
+}
+
+func (*weigher) Prepare(*spec.Flow) error { return nil }
+
+func (w *weigher) Run(ctx context.Context, j job.Job) result.Flow {
+	if j.Row == 1 || j.Row == w.rows {
+		var memory runtime.MemStats
+		runtime.GC()
+		runtime.ReadMemStats(&memory)
+		w.first, w.last = w.last, memory.HeapAlloc
+	}
+	return result.Flow{Status: send(ctx, j, result.Passed), Outputs: j.Inputs, Steps: make([]result.Step, 10)}
+}
+
+// BenchmarkScheduleRows is the cost of the schedule and the journal alone, with no browser.
+func BenchmarkScheduleRows(b *testing.B) {
+	for _, size := range []int{500, 5_000} {
+		b.Run(fmt.Sprint(size), func(b *testing.B) {
+			rows := []byte("id\n")
+			for i := range size {
+				rows = fmt.Appendln(rows, i)
+			}
+			in(b, files{"pay.yaml": pay, "pay.csv": string(rows)})
+			runner := &weigher{rows: size}
+			for b.Loop() {
+				if outcome := run(b, runner, suite.Options{Again: true}); outcome.Status != result.Passed {
+					b.Fatalf("the run ended as %s", outcome.Status)
+				}
+			}
+			b.ReportMetric(b.Elapsed().Seconds()*1000/float64(b.N*size), "ms/row")
+			b.ReportMetric((float64(runner.last)-float64(runner.first))/float64(size), "held-B/row")
+		})
+	}
 }
