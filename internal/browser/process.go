@@ -3,6 +3,7 @@ package browser
 import (
 	"context"
 	"os"
+	"regexp"
 	"strings"
 	"time"
 
@@ -108,6 +109,9 @@ func launchCause(err error) string {
 	return firstLine(err)
 }
 
+// The address of a hosted browser often holds a token.
+var quotedAddress = regexp.MustCompile(`(http|ws)s?://\S+`)
+
 func (p *process) connect(address string) (browser playwright.Browser, err error) {
 	limit := milliseconds(launchLimit / 2)
 	if strings.HasPrefix(address, "ws") && !strings.Contains(address, "/devtools/") {
@@ -116,7 +120,7 @@ func (p *process) connect(address string) (browser playwright.Browser, err error
 		browser, err = p.driver.Chromium.ConnectOverCDP(address, playwright.BrowserTypeConnectOverCDPOptions{Timeout: limit})
 	}
 	if err != nil {
-		return nil, fault.Broken("no browser answered at the --connect address").With("cause", firstLine(err)).
+		return nil, fault.Broken("no browser answered at the --connect address").With("cause", quotedAddress.ReplaceAllString(firstLine(err), "it")).
 			Cure("give the http:// address of Chrome's --remote-debugging-port, or the ws:// address of a Playwright %s server", driverVersion)
 	}
 	return browser, nil
