@@ -9,8 +9,7 @@ import (
 )
 
 // extractTable reads a table of 5 columns, checks every cell, and gives the extract step's milliseconds.
-// Each field's selector starts with the prefix.
-func extractTable(tb testing.TB, rows int, prefix string) int64 {
+func extractTable(tb testing.TB, rows int) int64 {
 	tb.Helper()
 	var table strings.Builder
 	for row := range rows {
@@ -18,7 +17,7 @@ func extractTable(tb testing.TB, rows int, prefix string) int64 {
 	}
 	var fields []string
 	for i, name := range "abcde" {
-		fields = append(fields, fmt.Sprintf(`%c: "%std:nth-child(%d)"`, name, prefix, i+1))
+		fields = append(fields, fmt.Sprintf(`%c: "td:nth-child(%d)"`, name, i+1))
 	}
 	outcome := flowtest.Run(tb, flowtest.Serve(tb, flowtest.Pages{"/": "<table>" + table.String()}), `
 timeout: 5m
@@ -40,17 +39,15 @@ outputs: {rows: "${{ vars.rows }}"}`).Passes()
 
 func TestLongTableKeepsItsOrder(t *testing.T) {
 	t.Parallel()
-	extractTable(t, 1100, "")
+	extractTable(t, 1100)
 }
 
-// A selector that captures with * is read record by record, which is what the batched read is measured against.
 func BenchmarkExtract(b *testing.B) {
-	var batched, single int64
+	var short, long int64
 	for b.Loop() {
-		batched += extractTable(b, 1000, "")
-		single += extractTable(b, 1000, "*css=")
+		short += extractTable(b, 100)
+		long += extractTable(b, 1000)
 	}
-	b.ReportMetric(float64(batched)/float64(b.N), "batched-ms")
-	b.ReportMetric(float64(single)/float64(b.N), "one-by-one-ms")
-	b.ReportMetric(float64(batched)/float64(single), "ratio")
+	b.ReportMetric(float64(long)/float64(b.N), "ms/1000-records")
+	b.ReportMetric(float64(long)/float64(short), "times-100-records")
 }
