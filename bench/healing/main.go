@@ -10,24 +10,34 @@ import (
 	"os"
 	"os/signal"
 	"regexp"
+	"time"
 )
 
+type options struct {
+	packages, only string
+	workers        int
+	timeout        time.Duration
+	verbose        bool
+}
+
 func main() {
-	packages := flag.String("packages", ".cache/healing", "the folder that fetch.sh filled")
-	only := flag.String("run", "", "run only the cases whose id matches this regular expression")
-	workers := flag.Int("workers", 4, "flows at a time")
-	verbose := flag.Bool("v", false, "give the reason of each refusal")
+	var o options
+	flag.StringVar(&o.packages, "packages", ".cache/healing", "the folder that fetch.sh filled")
+	flag.StringVar(&o.only, "run", "", "run only the cases whose id matches this regular expression")
+	flag.IntVar(&o.workers, "workers", 4, "flows at a time")
+	flag.DurationVar(&o.timeout, "timeout", 2*time.Second, "the healed step's timeout; raise it on a busy machine")
+	flag.BoolVar(&o.verbose, "v", false, "give the reason of each refusal")
 	flag.Parse()
-	if err := run(*packages, *only, *workers, *verbose); err != nil {
+	if err := run(o); err != nil {
 		fmt.Fprintln(os.Stderr, "healing:", err)
 		os.Exit(1)
 	}
 }
 
-func run(packages, only string, workers int, verbose bool) error {
+func run(o options) error {
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt)
 	defer stop()
-	pattern, err := regexp.Compile(only)
+	pattern, err := regexp.Compile(o.only)
 	if err != nil {
 		return err
 	}
@@ -35,7 +45,7 @@ func run(packages, only string, workers int, verbose bool) error {
 	if err != nil {
 		return err
 	}
-	pages, err := newSite(packages, cases)
+	pages, err := newSite(o.packages, cases)
 	if err != nil {
 		return err
 	}
@@ -47,10 +57,10 @@ func run(packages, only string, workers int, verbose bool) error {
 	}
 	defer func() { _ = os.RemoveAll(dir) }()
 
-	b := bench{site: pages, url: server.URL, dir: dir, workers: workers, log: os.Stderr}
+	b := bench{site: pages, url: server.URL, dir: dir, options: o, log: os.Stderr}
 	results, err := b.measure(ctx, cases)
 	if results == nil {
 		return err
 	}
-	return errors.Join(err, printResults(os.Stdout, results, verbose))
+	return errors.Join(err, printResults(os.Stdout, results, o.verbose))
 }

@@ -32,9 +32,9 @@ inputs:
 var actions = map[string]string{"click": `click: "[wanted]"`, "fill": `fill: {selector: "[wanted]", value: "42"}`}
 
 type bench struct {
+	options
 	site     *site
 	url, dir string
-	workers  int
 	log      io.Writer
 }
 
@@ -105,9 +105,9 @@ func (b bench) runPass(ctx context.Context, now pass, cases []testCase) (map[str
 	if err != nil {
 		return nil, nil, err
 	}
-	patience := "2s"
+	patience := b.timeout.String()
 	if now == record {
-		patience = "20s"
+		patience = "60s"
 	}
 	run, err := runner.Run(ctx, paths, runner.Options{
 		BaseURL: b.url, Workers: b.workers, Out: filepath.Join(b.dir, "results"),
