@@ -15,9 +15,13 @@ func (g *pursuit) attempt(ctx context.Context, settle bool, act func() error) (p
 	if err := g.watch.check(); err != nil {
 		return "", nil, err
 	}
+	if err := g.takeBaseline(ctx); err != nil {
+		return "", nil, err
+	}
 	sent, recorded, answering := g.Page.Sent(), g.recorder.mark(), g.dialogAnswered
 	g.dialogAnswered = false
 	failure := act()
+	g.proof.acted = g.proof.acted || g.Page.Sent() != sent
 	// A navigation that the fence stopped fails in other words.
 	if err := g.watch.check(); err != nil {
 		return "", nil, err
@@ -83,11 +87,15 @@ func (g *pursuit) perform(ctx context.Context, element *browser.Element, kind br
 	if err != nil {
 		return err
 	}
-	if err := g.PerformOn(ctx, element, action); err != nil {
-		return err
+	sent := g.Page.Sent()
+	if err = g.PerformOn(ctx, element, action); err == nil {
+		step.done()
 	}
-	step.done()
-	return nil
+	// Told of a failure, the model would try again. That does no harm only where the action sets a field's content.
+	if problem, _ := setback(ctx, err); problem != "" && g.Page.Sent() != sent && kind != browser.Fill && kind != browser.Select {
+		return halt{fault.From(err).With("stopped", "the action may have taken effect, so the model may not try again")}
+	}
+	return err
 }
 
 func (g *pursuit) filesNamed(names []string) ([]string, error) {

@@ -43,7 +43,7 @@ func (g *pursuit) byPointer(ctx context.Context) error {
 		if len(outcomes) > 0 {
 			turn, err = computer.Report(ctx, outcomes)
 		} else {
-			turn, err = computer.Object(ctx, g.shortfall, hands.view)
+			turn, err = computer.Object(ctx, g.objection(), hands.view)
 		}
 	}
 	return err

@@ -31,8 +31,8 @@ func TestEveryFunction(t *testing.T) {
 		html5  = `<div class=green draggable=true></div> <div class=blue ondragover="return false" ondrop="say('dropped')"></div>`
 		box    = `<div class=green style="width: 200px; height: 200px; overflow: auto" onscrollend="say(scrollLeft + ',' + scrollTop)"><div style="width: 2000px; height: 2000px"></div></div>`
 		long   = `<div style="width: 3000px; height: 3000px"></div><script>onscrollend = () => say(scrollX + "," + scrollY)</script>`
-		slow   = `<script>fetch("/asked").then(() => setTimeout(() => say("late"), 800))</script>`
-		slower = `<script>fetch("/asked").then(() => setTimeout(() => say("late"), 4000))</script>`
+		slow   = `<script>onkeydown = () => setTimeout(() => say("late"), 1400)</script>`
+		slower = `<script>onkeydown = () => setTimeout(() => say("late"), 4500)</script>`
 		next   = `<a class=green href="/next"></a><script>onpageshow = () => history.length > 2 && say("back")</script>`
 		keys   = `<script>onkeydown = (e) => e.key.length == 1 && say((e.ctrlKey || e.metaKey ? "ctrl-" : "") + e.key)</script>`
 	)
@@ -75,8 +75,8 @@ func TestEveryFunction(t *testing.T) {
 		"scroll":           {box, replies{at("scroll", args{"direction": "down"})}, "0,300"},
 		"scroll_at":        {box, replies{at("scroll_at", args{"direction": "right", "magnitude": 500})}, "320,0"},
 		"scroll_document":  {long, replies{gemini.Call("scroll_document", args{"direction": "down"})}, "0,350"},
-		"wait":             {slow, replies{gemini.Call("wait", args{"seconds": 1.5})}, "late"},
-		"wait_5_seconds":   {slower, replies{gemini.Call("wait_5_seconds", nil)}, "late"},
+		"wait":             {slow, replies{gemini.Together(enter, gemini.Call("wait", args{"seconds": 1.5}))}, "late"},
+		"wait_5_seconds":   {slower, replies{gemini.Together(enter, gemini.Call("wait_5_seconds", nil))}, "late"},
 		"navigate":         {"", replies{gemini.Call("navigate", args{"url": "/next"})}, "next"},
 		"search":           {"", replies{gemini.Call("search", nil)}, "next"},
 		"go_back":          {next, replies{at("click", nil), gemini.Call("go_back", nil)}, "back"},
@@ -87,19 +87,8 @@ func TestEveryFunction(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
-			asked := make(chan struct{})
-			r := newRig(t, logPage+test.page, func(request *gemini.Request) gemini.Response {
-				close(asked)
-				return test.replies[0](request)
-			})
-			r.model.Script(test.replies[1:]...)
+			r := newRig(t, logPage+test.page, test.replies...)
 			r.site.Set("/next", logPage+"<script>say('next')</script>")
-			r.site.Handle("/asked", func(_ http.ResponseWriter, request *http.Request) {
-				select {
-				case <-asked:
-				case <-request.Context().Done():
-				}
-			})
 			r.Write("a.txt", "")
 			r.run("goal: Do it with a.txt\nmode: computer\nreplay: false\nuntil: 'text(\"#log\") == \"log: "+test.want+"\"'", "vision: {search_url: /next}").Passes()
 			r.wantCalls(strings.TrimSpace(strings.Repeat("computer ", len(test.replies))))
@@ -194,4 +183,13 @@ func TestClickedPointIsMarkedInASavedPicture(t *testing.T) {
 	if onPoint>>8 != 0xe1 || beside != 0 {
 		t.Errorf("at %d,%d there is no red mark on the green button", x, y)
 	}
+}
+
+func TestNothingIsDroppedOnAStalePicture(t *testing.T) {
+	t.Parallel()
+	r := newRig(t, `<div class=green onmousedown="hit('down')">Card</div> <div class=blue id=lane>Done</div>
+		<script>fetch("/asked").then(() => { lane.textContent = "Trash"; fetch("/changed") })</script>`)
+	r.model.Script(r.changeDuring(gemini.Call("drag_and_drop", args{"start": green, "end": blue})))
+	r.run(byPointer + "max_turns: 1").Fails("the page changed")
+	r.wantHits()
 }

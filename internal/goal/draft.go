@@ -61,12 +61,22 @@ func (r *recorder) stepOn(ctx context.Context, element *browser.Element, verb st
 func (r *recorder) locatorFor(ctx context.Context, element *browser.Element, verb string) (target.Target, bool) {
 	found, err := derive.For(ctx, element, derive.Rules{Redactor: r.run.Redactor, Vouched: []string{r.words.text, r.row}, Hidden: verb == "upload"})
 	locator := found.Template
-	// The next run's value may be part of another element's name, as PO-100 is of PO-1004.
-	if err == nil && !locator.Exact && r.holdsValue(locator.Name+locator.Label+locator.Text+locator.Alt+locator.Title) {
-		locator.Exact = true
-		return locator, r.finds(ctx, locator, element)
+	words := locator.Name + locator.Label + locator.Text + locator.Placeholder + locator.Alt + locator.Title
+	if err != nil || locator.Exact || words == "" {
+		return locator, err == nil
 	}
-	return locator, err == nil
+	// Words match by part, and on another day Delete may be gone and Delete account be there.
+	exact := locator
+	exact.Exact = true
+	if r.finds(ctx, exact, element) {
+		return exact, true
+	}
+	// A derived label lacks its colon or star.
+	if exact.Label = element.Name; locator.Label != "" && r.finds(ctx, exact, element) {
+		return exact, true
+	}
+	// What is left has a count or is cut short. That will not do for a value: PO-100 is part of PO-1004.
+	return locator, !r.holdsValue(words)
 }
 
 func (r *recorder) finds(ctx context.Context, locator target.Target, element *browser.Element) bool {

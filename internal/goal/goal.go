@@ -33,6 +33,8 @@ type pursuit struct {
 	shortfall string
 	// dialogAnswered is set between the model's answer to a dialog and the action that should open it.
 	dialogAnswered bool
+	// recordedText is the confirming text of the recording that is being replayed.
+	recordedText string
 	// brokenStep is the recorded step at which the model took over.
 	brokenStep string
 }
@@ -85,7 +87,7 @@ func (g *pursuit) save(site lock.Origin) {
 }
 
 func begin(ctx context.Context, s *scope.Step, keep KeepDownload) (g *pursuit, err error) {
-	g = &pursuit{Step: s, attempts: map[attempt]int{}}
+	g = &pursuit{Step: s, proof: newProof(s), attempts: map[attempt]int{}}
 	if err := s.Handlers(ctx); err != nil {
 		return nil, err
 	}
@@ -95,7 +97,7 @@ func begin(ctx context.Context, s *scope.Step, keep KeepDownload) (g *pursuit, e
 	if g.words, err = readWording(ctx, s); err != nil {
 		return nil, err
 	}
-	if g.proof, err = newProof(ctx, s); err != nil {
+	if err := g.takeBaseline(ctx); err != nil {
 		return nil, err
 	}
 	g.recorder = newRecorder(s, g.words)

@@ -252,3 +252,12 @@ func TestAPersonCanConfirmAFlaggedAction(t *testing.T) {
 	r.wantHits("save")
 	wantText(t, strings.Join(lastStep(outcome).Notes, "\n"), "not recorded: it needed a safety confirmation")
 }
+
+func TestWhatAnUntilSawIsNotToldToTheModel(t *testing.T) {
+	t.Parallel()
+	r := newRig(t, `<p class=iban>FR14 2004</p>`)
+	r.model.Always(gemini.Say("Done"))
+	r.run(byPointer+"timeout: 100ms\nuntil: text(\".iban\") startsWith \"DE\"", "vision: {mask: [.iban]}").Fails("FR14 2004")
+	r.wantTold(1, "does not hold")
+	r.wantUnsent("FR14")
+}

@@ -54,6 +54,9 @@ func (h *hands) checkFresh(ctx context.Context, action vision.Action, first bool
 	// The highlight takes time, so it comes before the check. It is only for show.
 	_ = h.Page.Highlight(ctx, browser.Point(*action.At))
 	same, err := h.Page.Unchanged(ctx, browser.Point(*action.At))
+	if same && action.To != nil {
+		same, err = h.Page.Unchanged(ctx, browser.Point(*action.To))
+	}
 	if err == nil && !same {
 		return errStale
 	}
@@ -195,6 +198,7 @@ func (h *hands) scroll(ctx context.Context, action vision.Action) error {
 	if pixels == 0 {
 		return nil
 	}
+	h.proof.acted = true
 	h.recorder.add(scrollStep(direction, pixels))
 	if action.At == nil {
 		return h.Page.Scroll(ctx, direction, pixels, nil)

@@ -95,7 +95,7 @@ func (g *pursuit) follow(ctx context.Context, plan vision.Plan) (done int, reach
 		return done, reached, err
 	}
 	if reached, err = g.reached(ctx); !reached && err == nil {
-		g.history = append(g.history, "The goal was then not reached: "+g.shortfall)
+		g.history = append(g.history, "The goal was then not reached: "+g.objection())
 	}
 	return done, reached, err
 }
@@ -144,6 +144,7 @@ func (g *pursuit) takeStep(ctx context.Context, step vision.PlanStep) error {
 	case "accept_dialog", "dismiss_dialog":
 		return g.answerNextDialog(ctx, step.Verb == "accept_dialog", step.Value)
 	case "scroll":
+		g.proof.acted = true
 		if step.Label == "" {
 			g.recorder.add(scrollStep(step.Value, 0))
 			return g.Page.Scroll(ctx, step.Value, 0, nil)

@@ -14,9 +14,11 @@ import (
 // proof is what can show that a goal is reached.
 type proof struct {
 	until string
-	// untilDecides is false where there is no until, or it held from the start.
+	// untilDecides is false where there is no until, or it held before anything was done.
 	untilDecides bool
-	// before is the page's text when the goal began.
+	// acted is set once the goal has sent input or scrolled. What a page comes to show before that proves nothing.
+	acted bool
+	// before is the page's text until then.
 	before browser.Legible
 	// waitedAt is how much input had been sent when until was last waited for in vain.
 	waitedAt int
@@ -24,23 +26,31 @@ type proof struct {
 	confirming string
 }
 
-func newProof(ctx context.Context, s *scope.Step) (p *proof, err error) {
-	p = &proof{waitedAt: -1}
+func newProof(s *scope.Step) *proof {
+	p := &proof{waitedAt: -1}
 	if s.Spec.Until != nil {
-		p.until = s.Spec.Until.Text
-		unmet, err := expect(ctx, s, p.until, false)
-		if err != nil {
-			return nil, err
-		}
-		// Otherwise the runner still checks it after the step.
-		if p.untilDecides = unmet != ""; p.untilDecides {
-			s.UntilChecked = true
-			return p, nil
-		}
-		s.Trail.Warn(fmt.Sprintf("the until of the goal on line %d held before anything was done, so it confirms nothing and the model judges", s.Spec.Pos.Line))
+		p.until, p.untilDecides, s.UntilChecked = s.Spec.Until.Text, true, true
 	}
-	p.before, err = legible(ctx, s)
-	return p, err
+	return p
+}
+
+// takeBaseline notes what holds with nothing done. It is called again before the first action, since the page may still have been loading.
+func (g *pursuit) takeBaseline(ctx context.Context) (err error) {
+	switch {
+	case g.proof.acted:
+	case g.proof.untilDecides:
+		_, err = g.holdsNow(ctx)
+	default:
+		g.proof.before, err = legible(ctx, g.Step)
+	}
+	return err
+}
+
+// discountUntil leaves the decision to a verdict. The runner still checks the until after the step.
+func (g *pursuit) discountUntil(ctx context.Context) error {
+	g.proof.untilDecides, g.UntilChecked = false, false
+	g.Trail.Warn(fmt.Sprintf("the until of the goal on line %d held before anything was done, so it confirms nothing and the model judges", g.Spec.Pos.Line))
+	return g.takeBaseline(ctx)
 }
 
 // expect says why a condition does not hold, or nothing.
@@ -68,6 +78,9 @@ func (g *pursuit) holdsNow(ctx context.Context) (bool, error) {
 	if unmet != "" || err != nil {
 		return false, err
 	}
+	if !g.proof.acted {
+		return false, g.discountUntil(ctx)
+	}
 	return true, g.watch.check()
 }
 
@@ -80,6 +93,12 @@ func (g *pursuit) reached(ctx context.Context) (bool, error) {
 	if err != nil {
 		return false, err
 	}
+	if unmet == "" && !g.proof.acted {
+		if err := g.discountUntil(ctx); err != nil {
+			return false, err
+		}
+		return g.judged(ctx)
+	}
 	// A slow page may have gone on meanwhile.
 	if err := g.watch.check(); unmet == "" || err != nil {
 		return err == nil, err
@@ -89,6 +108,14 @@ func (g *pursuit) reached(ctx context.Context) (bool, error) {
 	}
 	g.proof.waitedAt = g.Page.Sent()
 	return false, g.Page.Settle(ctx)
+}
+
+// objection is the shortfall as the model is told it. What an until saw may be masked, and so stays out.
+func (g *pursuit) objection() string {
+	if g.proof.untilDecides {
+		return "until: " + g.proof.until + " does not hold"
+	}
+	return g.shortfall
 }
 
 func (g *pursuit) judged(ctx context.Context) (bool, error) {
@@ -111,7 +138,7 @@ func (g *pursuit) judged(ctx context.Context) (bool, error) {
 		return false, nil
 	}
 	quote := verdict.ConfirmingText
-	if hasWords(now.Prose, quote) && !hasWords(g.proof.before.Prose, quote) {
+	if g.proof.acted && hasWords(now.Prose, quote) && !hasWords(g.proof.before.Prose, quote) {
 		g.proof.confirming = quote
 	}
 	g.Trail.Step().ModelJudged = g.proof.confirming == ""

@@ -126,3 +126,36 @@ func TestExtractByAsking(t *testing.T) {
 	r.model.Always(gemini.Say(`{"total": "twelve"}`))
 	r.run(step).Fails("does not fit the schema: at total")
 }
+
+// The list that is still loading holds another order, which was cancelled long ago.
+func TestUntilThatComesToHoldByItselfConfirmsNothing(t *testing.T) {
+	t.Parallel()
+	const page = `<button class=green>Help</button><script>fetch("/asked").then(() => { document.body.append("PO-1 Cancelled"); fetch("/changed") })</script>`
+	for name, test := range map[string]struct {
+		mode  string
+		first gemini.Reply
+	}{
+		"after a wait":     {"plan", more(gemini.Do("wait", "", ""))},
+		"with no action":   {"plan", gemini.Plan()},
+		"before a click":   {"plan", gemini.Plan(click("Help"))},
+		"under a new look": {"computer", gemini.Call("take_screenshot", nil)},
+	} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			r := newRig(t, page)
+			r.model.Script(r.changeDuring(test.first))
+			r.model.Always(gemini.No("PO-2 is still open"))
+			outcome := r.run("goal: Cancel PO-2\nmax_turns: 1\nuntil: visible(\"text=Cancelled\")\nmode: " + test.mode).Fails("not reached")
+			wantText(t, strings.Join(outcome.Warnings, "\n"), "held before anything was done")
+		})
+	}
+}
+
+func TestAnActionThatMayHaveTakenEffectIsNotLeftToTheModel(t *testing.T) {
+	t.Parallel()
+	r := newRig(t, `<label><input type=checkbox onclick="hit('toggled'); return false"> Renew</label>`)
+	r.model.Always(gemini.Plan(gemini.Do("check", "checkbox", "Renew")))
+	r.run("goal: Renew\n"+untilSaved).Fails("did not change", "may have taken effect")
+	r.wantCalls("plan")
+	r.wantHits("toggled")
+}

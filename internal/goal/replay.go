@@ -1,10 +1,12 @@
 package goal
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"net/http"
+	"strings"
 
 	"github.com/rpa/rpa/internal/browser"
 	"github.com/rpa/rpa/internal/fault"
@@ -29,24 +31,20 @@ func recordingFor(s *scope.Step, site lock.Origin) *lock.Goal {
 }
 
 // replay runs a recording. It gives false and no error where the model is to take over.
-func (g *pursuit) replay(ctx context.Context, recording *lock.Goal) (bool, error) {
-	confirming, err := g.Eval.RenderText(ctx, recording.ConfirmingText)
-	if err != nil {
+func (g *pursuit) replay(ctx context.Context, recording *lock.Goal) (done bool, err error) {
+	if g.recordedText, err = g.Eval.RenderText(ctx, recording.ConfirmingText); err != nil {
 		return false, err
 	}
-	provable := g.proof.untilDecides || confirming != "" && !hasWords(g.proof.before.Prose, confirming)
-	if !provable {
-		if err := needModel(g.Step, "the recorded goal's postcondition holds before anything is done, so a verdict needs a model"); err != nil {
-			return false, err
-		}
+	if err := g.needProof(); err != nil {
+		return false, err
 	}
 	broken, breakage := g.runRecorded(ctx, recording.Steps)
 	if _, err := setback(ctx, breakage); err != nil {
 		return false, err
 	}
 	g.Trail.Step().ResolvedBy = result.ByLock
-	if breakage == nil || provable {
-		if reached, err := g.confirmReplay(ctx, provable, confirming); reached || err != nil {
+	if breakage == nil || g.provable() && g.proof.acted {
+		if reached, err := g.confirmReplay(ctx); reached || err != nil {
 			return reached, err
 		}
 	}
@@ -54,6 +52,19 @@ func (g *pursuit) replay(ctx context.Context, recording *lock.Goal) (bool, error
 		return false, g.notReached("the recorded goal was replayed, but its postcondition does not hold").Cure(forgetCure)
 	}
 	return false, g.handOver(ctx, broken, breakage)
+}
+
+// provable reports whether the recording's postcondition did not hold before anything was done.
+func (g *pursuit) provable() bool {
+	return g.proof.untilDecides || g.recordedText != "" && !hasWords(g.proof.before.Prose, g.recordedText)
+}
+
+// needProof fails where a replay could be confirmed by a verdict alone, and no model can give one.
+func (g *pursuit) needProof() error {
+	if g.provable() {
+		return nil
+	}
+	return needModel(g.Step, "the recorded goal's postcondition holds before anything is done, so a verdict needs a model")
 }
 
 // runRecorded gives the step that broke, and why.
@@ -84,6 +95,10 @@ func (g *pursuit) runRecordedStep(ctx context.Context, text string) error {
 	if err := g.vetRecorded(ctx, step); err != nil {
 		return err
 	}
+	if err := cmp.Or(g.takeBaseline(ctx), g.needProof()); err != nil {
+		return halt{err}
+	}
+	g.proof.acted = g.proof.acted || step.Verb != "dialog"
 	if err := g.RunStep(ctx, step, g.Timeout); err != nil {
 		return fault.From(err)
 	}
@@ -125,7 +140,10 @@ func (g *pursuit) vetRecorded(ctx context.Context, step *spec.Step) error {
 	var matches browser.Matches
 	found, err := g.Await(ctx, func() (found bool, err error) {
 		matches, err = g.Page.Find(ctx, wanted.Target, query)
-		return matches.Count > 0, err
+		if err != nil || matches.Count != 1 || wanted.Target.Within == nil {
+			return matches.Count > 0, err
+		}
+		return inNamedRow(ctx, matches.Elements[0], wanted.Target.Within.HasText)
 	})
 	switch value := step.Args.Get("value"); {
 	case err != nil:
@@ -141,14 +159,21 @@ func (g *pursuit) vetRecorded(ctx context.Context, step *spec.Step) error {
 	return err
 }
 
-func (g *pursuit) confirmReplay(ctx context.Context, provable bool, confirming string) (reached bool, err error) {
-	if g.proof.untilDecides || !provable {
+// inNamedRow holds has_text to whole words: the row of PO-1004 is not that of PO-100.
+func inNamedRow(ctx context.Context, element *browser.Element, words string) (bool, error) {
+	var facts elementFacts
+	err := element.Evaluate(ctx, readFacts, nil, &facts)
+	return words == "" || !strings.Contains(fold(facts.RowText), fold(words)) || hasWords(facts.RowText, words), err
+}
+
+func (g *pursuit) confirmReplay(ctx context.Context) (reached bool, err error) {
+	if g.proof.untilDecides || !g.provable() {
 		reached, err = g.reached(ctx)
 	} else {
-		g.shortfall = fmt.Sprintf("the page did not come to show %q in %s", confirming, g.Timeout)
+		g.shortfall = fmt.Sprintf("the page did not come to show %q in %s", g.recordedText, g.Timeout)
 		reached, err = g.Await(ctx, func() (bool, error) {
 			now, err := g.Page.Legible(ctx)
-			return hasWords(now.Prose, confirming), err
+			return hasWords(now.Prose, g.recordedText), err
 		})
 	}
 	if err != nil {

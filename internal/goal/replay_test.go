@@ -40,7 +40,7 @@ func TestARecordedGoalReplaysWithOtherInputsAndNoModel(t *testing.T) {
 	), gemini.Yes("Ordered for Ann")).withSecrets()
 	r.run(step, top...).Passes()
 	lock := r.Read(lockFile)
-	wantText(t, lock, `- fill: {label: Customer, value: "${{ inputs.name }}"}`, "- dialog: accept", "confirming_text: Ordered for ${{ inputs.name }}")
+	wantText(t, lock, `- fill: {label: Customer, exact: true, value: "${{ inputs.name }}"}`, "- dialog: accept", "confirming_text: Ordered for ${{ inputs.name }}")
 	if strings.Contains(lock, "s3cret") || strings.Contains(lock, "Ann") {
 		t.Errorf("the lock holds this run's values:\n%s", lock)
 	}
@@ -164,7 +164,7 @@ func TestTheModelTakesOverWhereATargetIsGone(t *testing.T) {
 	if outcome := r.run(twoSteps).Passes(); !outcome.Healed || lastStep(outcome).ResolvedBy != result.ByVision {
 		t.Errorf("the take-over is not reported as a heal: %+v", lastStep(outcome))
 	}
-	r.wantTold(1, "replayed: click: {role: button, name: Agree}", "no longer there")
+	r.wantTold(1, "replayed: click: {role: button, name: Agree, exact: true}", "no longer there")
 	r.frozen(twoSteps)
 	r.wantHits("agree", "save", "agree", "save", "agree", "save")
 }
@@ -220,10 +220,49 @@ func TestReplayIsHeldToTheGuards(t *testing.T) {
 		`fill: {label: Note, value: "${{ secrets.pin }}"}`: "which its goal does not name",
 		`script: hit('script')`:                            "cannot be replayed",
 	} {
-		r.Write(lockFile, strings.Replace(lock, "click: {role: button, name: Agree}", step, 1))
+		r.Write(lockFile, strings.Replace(lock, "click: {role: button, name: Agree, exact: true}", step, 1))
 		r.run(twoSteps, twoSecrets).Fails(saying)
 	}
 	if r.wantHits("agree", "save", "agree"); requests.Load() > 0 {
 		t.Error("a request reached the other origin")
 	}
+}
+
+func TestAReplayDoesNotSettleForALongerName(t *testing.T) {
+	t.Parallel()
+	const saves = ` onclick="hit('clicked'); out.textContent = 'Saved'">`
+	row := func(order, cell string) string { return "<tr><td>Order " + order + "<td>" + cell }
+	for name, test := range map[string]struct {
+		goal, before, after string
+		action              gemini.Args
+	}{
+		"of the control": {"Delete the draft", "<button" + saves + "Delete</button>", "<button" + saves + "Delete account</button>", click("Delete")},
+		"of the field": {
+			"Enter Ann", `<label>Name: <input oninput="hit('clicked'); out.textContent = 'Saved'"></label>`,
+			`<label>Company name: <input oninput="hit('clicked'); out.textContent = 'Saved'"></label>`, fill("Name", "Ann"),
+		},
+		"of the row": {
+			"Cancel PO-100", "<table>" + row("PO-100", "<button"+saves+"Cancel</button>") + "</table>",
+			"<table>" + row("PO-100", "Shipped") + row("PO-1004", "<button"+saves+"Cancel</button>") + "</table>", click("Cancel"),
+		},
+	} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			step := "goal: " + test.goal + "\n" + untilSaved
+			r := newRig(t, test.before+"<p id=out></p>", gemini.Plan(test.action))
+			r.run(step).Passes()
+			r.frozen(step)
+			r.site.Set("/", test.after+"<p id=out></p>")
+			r.run(step+"\ntimeout: 200ms").Fails("the recorded goal broke", "not tried under --frozen")
+			r.wantHits("clicked", "clicked")
+		})
+	}
+}
+
+func TestAReplayThatDidNothingProvesNothing(t *testing.T) {
+	t.Parallel()
+	// The message comes after the goal has begun, and before its first target is given up.
+	r := recorded(t, `<script>setTimeout(() => document.body.append("Saved"), 1000)</script>`)
+	r.Options.Frozen = true
+	r.run(strings.Replace(twoSteps, "300ms", "1500ms", 1)).Fails("--frozen")
 }
