@@ -98,7 +98,7 @@ func (f *runFlags) run(ctx context.Context, c *console, paths []string) error {
 
 	plan := f.suite
 	plan.Paths, plan.Verbs, plan.Inputs, plan.Getenv = paths, steps.Defs(options.Verbs), options.Inputs, options.Getenv
-	plan.Out, plan.OnEvent = options.Out, terminal.Event
+	plan.BaseURL, plan.Out, plan.OnEvent = options.BaseURL, options.Out, terminal.Event
 	plan.Report = func(run *result.Run) error { return report.Write(options.Out, run) }
 	run, runErr := suite.Run(ctx, runner, plan)
 	if run == nil {

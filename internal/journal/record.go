@@ -14,6 +14,10 @@ type Plan struct {
 	Source string `json:"source"`
 	// By says what identifies a row, and is empty without a table.
 	By string `json:"by,omitempty"`
+	// Shard is "i/n", or empty for the whole.
+	Shard string `json:"shard,omitempty"`
+	// Site is a hash of the base URL that replaced the flow's own, or empty.
+	Site string `json:"site,omitempty"`
 	// Rows are the IDs of the rows, or the one ID of a flow without a table.
 	Rows []string `json:"rows"`
 }

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"path/filepath"
 	"slices"
+	"strings"
 
 	"github.com/rpa/rpa/internal/fault"
 	"github.com/rpa/rpa/internal/journal"
@@ -103,7 +104,7 @@ func hasRun(entry journal.Entry) bool { return entry.Standing() != journal.Pendi
 
 // resume goes on with the run in the results folder, and explains what has changed since.
 func (r *run) resume() error {
-	if err := cmp.Or(r.refuseOtherRun(), r.refuseOtherIdentity(hasRun)); err != nil {
+	if err := cmp.Or(r.refuseOtherShard(), r.refuseOtherSite(), r.refuseOtherRun(), r.refuseOtherIdentity(hasRun)); err != nil {
 		return err
 	}
 	for _, g := range r.groups {
@@ -121,6 +122,40 @@ func (r *run) resume() error {
 	for id, record := range verdicts {
 		if err := record(id); err != nil {
 			return err
+		}
+	}
+	return nil
+}
+
+// refuseOtherShard keeps a run from sending the rows that other shards have recorded in their own folders.
+func (r *run) refuseOtherShard() error {
+	for _, earlier := range r.journal.Plans() {
+		switch earlier.Shard {
+		case r.Shard:
+		case "":
+			return fault.BadUsage("%s holds a whole run, not a shard", r.Out).Cure("resume it without --shard")
+		default:
+			return fault.BadUsage("%s holds shard %s, and knows nothing of what the other shards have sent", r.Out, earlier.Shard).
+				Cure("resume it with --shard %s", earlier.Shard)
+		}
+	}
+	return nil
+}
+
+// site is a hash, as a URL may hold a password.
+func (r *run) site() string {
+	if r.BaseURL == "" {
+		return ""
+	}
+	return digest(strings.TrimSuffix(r.BaseURL, "/"))
+}
+
+// refuseOtherSite keeps what passed on a test site from counting as done on the real one.
+func (r *run) refuseOtherSite() error {
+	for _, earlier := range r.journal.Plans() {
+		if earlier.Site != r.site() {
+			return fault.BadUsage("%s holds a run with another --base-url, and what it did there may not be done here", r.Out).
+				Cure("resume with the same --base-url or RPA_BASE_URL as before; for another site, give this run another --out")
 		}
 	}
 	return nil

@@ -24,6 +24,8 @@ type Options struct {
 	Getenv func(string) string
 	// Data and Key replace the table and the key column that flows name.
 	Data, Key string
+	// BaseURL is what replaces the flows' own, so that a resumed run notices another site.
+	BaseURL string
 	// Out is the results folder.
 	Out string
 

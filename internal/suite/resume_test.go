@@ -155,6 +155,22 @@ func TestResumeRefusesWhereASentRowWouldLookNew(t *testing.T) {
 	refused(t, suite.Options{Resume: true, Paths: []string{"moved.yaml"}}, "out holds a run of pay.yaml, not of moved.yaml")
 }
 
+func TestResumeKeepsToItsShardAndItsSite(t *testing.T) {
+	in(t, files{"pay.yaml": pay, "pay.csv": table})
+	const site = "https://staging.example.com"
+	run(t, &scripted{}, suite.Options{Shard: "1/2", BaseURL: site})
+	refused(t, suite.Options{Resume: true, BaseURL: site}, "out holds shard 1/2", "--shard 1/2")
+	refused(t, suite.Options{Resume: true, Shard: "1/3", BaseURL: site}, "out holds shard 1/2")
+	refused(t, suite.Options{Resume: true, Shard: "1/2"}, "another --base-url")
+	refused(t, suite.Options{Resume: true, Shard: "1/2", BaseURL: "https://example.com"}, "another --base-url")
+	runner := &scripted{}
+	run(t, runner, suite.Options{Resume: true, Shard: "1 / 2", BaseURL: site + "/"})
+	equal(t, runner.keys(), "")
+
+	run(t, &scripted{}, suite.Options{Again: true})
+	refused(t, suite.Options{Resume: true, Shard: "1/2"}, "without --shard")
+}
+
 // If a later release made other IDs, it would take the rows that today's has sent for new ones.
 func TestRowIDsNeverChange(t *testing.T) {
 	sent := func(id, by string) string {

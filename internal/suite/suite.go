@@ -92,7 +92,7 @@ func (r *run) begin() error {
 	}
 	r.nameFolders()
 	for _, g := range r.groups {
-		planned := journal.Plan{Flow: g.path, Source: g.source(), By: g.by}
+		planned := journal.Plan{Flow: g.path, Source: g.source(), By: g.by, Shard: r.Shard, Site: r.site()}
 		for _, t := range g.tasks {
 			planned.Rows = append(planned.Rows, t.id())
 		}

@@ -78,7 +78,7 @@ func Run(ctx context.Context, paths []string, options Options) (*Result, error) 
 	})
 	return suite.Run(ctx, local, suite.Options{
 		Paths: paths, Verbs: steps.Defs(verbs), Inputs: options.Inputs, Getenv: options.Getenv,
-		Out: out, Workers: options.Workers, OnEvent: onEvent,
+		BaseURL: options.BaseURL, Out: out, Workers: options.Workers, OnEvent: onEvent,
 	})
 }
 
