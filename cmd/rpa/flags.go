@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"net/url"
 	"os"
+	"regexp"
 	"strings"
 	"time"
 
@@ -119,10 +120,15 @@ func (f *engineFlags) resolve(c *console) (options engine.Options, err error) {
 	case options.Fallback != locate.Auto && options.Fallback != locate.Local && options.Fallback != locate.Off:
 		return options, fault.BadUsage("--fallback cannot be %q", f.fallback).Cure("use auto, local or off")
 	case f.MaxModelCalls < 0:
-		return options, fault.BadUsage("--max-model-calls cannot be less than 0")
+		return options, fault.BadUsage("--max-model-calls cannot be %d", f.MaxModelCalls).Cure("give a count, or leave the flag out")
 	}
 	return options, nil
 }
+
+// twoWayValue is an unquoted value such as pa#ss or pa"ss"word, which the parser would shorten and other tools keep whole.
+var twoWayValue = regexp.MustCompile(`(?m)^[ \t]*[^#=\s][^#=\n]*=(#|[ \t]*[^\s#'"]([^#'"\n]*['"]|([^#'"\n]*[^\s#'"])?#))`)
+
+const quoteCure = `write NAME='value' where the value holds #, " or \, and NAME="value" where it holds '`
 
 // withEnvFiles gives the environment with the files' variables behind it. A later file beats an earlier one.
 func withEnvFiles(getenv func(string) string, paths []string) (func(string) string, error) {
@@ -133,11 +139,14 @@ func withEnvFiles(getenv func(string) string, paths []string) (func(string) stri
 			return nil, fault.BadUsage("the env file %s could not be read: %w", path, safefile.Cause(err))
 		}
 		content, _, _ = transform.Bytes(unicode.BOMOverride(transform.Nop), content)
+		if at := twoWayValue.FindIndex(content); at != nil {
+			return nil, fault.BadUsage("%s:%d: this value has a # or a quote that may or may not be part of it", path, 1+bytes.Count(content[:at[0]], []byte("\n"))).
+				Cure(quoteCure)
+		}
 		variables, err := envparse.Parse(bytes.NewReader(content))
 		if malformed, is := errors.AsType[*envparse.ParseError](err); is {
 			// The parser's own words may quote a secret.
-			return nil, fault.BadUsage("%s:%d: this line is not NAME=value", path, malformed.Line).
-				Cure("put a value that holds quotes, # or backslashes between single quotes")
+			return nil, fault.BadUsage("%s:%d: this line is not NAME=value", path, malformed.Line).Cure(quoteCure)
 		}
 		for name, value := range variables {
 			fromFiles[name] = value
