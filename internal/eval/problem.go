@@ -34,7 +34,8 @@ var syntaxWords = []struct {
 	message, hint string
 }{
 	{regexp.MustCompile(`^unexpected token EOF|^unexpected end`), "the expression ends too early", "look for a missing value or closing bracket"},
-	{regexp.MustCompile(`^unexpected token Operator\("="\)`), "a single = compares nothing", "use =="},
+	{regexp.MustCompile(`^unexpected token Operator\("="\)`), "a comparison has two equals signs", "use == or !="},
+	{regexp.MustCompile(`^unexpected token Operator\("(contains|startsWith|endsWith|matches)"\)`), "$1 stands between its two values", `write it as in page.url contains "/home"`},
 	{regexp.MustCompile(`^unexpected token Identifier\("(?i:(and|or|not|contains|in))"\)`), "operators are written in lower case", ""},
 	{regexp.MustCompile(`^unexpected token Identifier\("(is|equals|eq)"\)`), "$1 is not an operator", "use =="},
 	{regexp.MustCompile(`^unexpected token Identifier\("(includes|has|contain)"\)`), "$1 is not an operator", "use contains"},

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 	"unicode"
+	"unicode/utf8"
 
 	"github.com/rpa/rpa/internal/suggest"
 )
@@ -83,9 +84,17 @@ var (
 	classDot    = regexp.MustCompile(`\.[\pL_` + string(hole) + `-]`)
 	digitFirst  = regexp.MustCompile(`[#.]\d[\w-]*`)
 	jQueryOnly  = regexp.MustCompile(`:(contains|eq|first|last)(\(|$|[^\w-])`)
+
+	playwrightCall = regexp.MustCompile(`^(?:page\.)?(getBy\w+|get_by_\w+|locator)\(`)
 )
 
 func checkCSS(body string) *Flaw {
+	if call := playwrightCall.FindStringSubmatch(body); call != nil {
+		return &Flaw{Message: call[1] + " is Playwright's code, not a selector", Hint: "write a selector alone, or a map such as {role: button, name: Save} or {label: Email}"}
+	}
+	if first, _ := utf8.DecodeRuneInString(body); strings.ContainsRune("“”„‘’", first) {
+		return &Flaw{Message: fmt.Sprintf("%c is a typographic quote", first), Hint: `use a straight one: "`}
+	}
 	if isProse(body) {
 		return &Flaw{Message: fmt.Sprintf("%q reads as words, but a string here is a selector", unhole(body)), Prose: true}
 	}

@@ -98,6 +98,8 @@ func (r *reader) checkSelector(v *Value, name string, ofElement bool) bool {
 	case !flaw.Prose:
 	case !ofElement:
 		flaw.Hint = `select the iframe, as in "#payment" or "iframe[title=Payment]"`
+	case name == "scroll" && slices.Contains([]string{"up", "down", "left", "right"}, v.Text):
+		flaw.Hint = "write scroll: {direction: " + v.Text + "}"
 	case name == "selector":
 		flaw.Hint = "for an element with this text, write text: " + target.Scalar(brief(v.Text))
 	default:

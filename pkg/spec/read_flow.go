@@ -123,6 +123,8 @@ func (r *reader) input(entry Entry) Input {
 	hint := "change the default or the type"
 	if other := map[Kind]string{KindList: "list", KindMap: "object"}[fallback.Kind]; other != "" {
 		hint = "give the input type: " + other
+	} else if input.Type == "boolean" {
+		hint = "write true or false"
 	}
 	r.report(fallback.Pos, fmt.Sprintf("the input %s is of type %s, but its default is %s", brief(input.Name), input.Type, describe(fallback)), hint)
 	input.Type = ""

@@ -124,6 +124,14 @@ func (r *reader) unknownKey(entry Entry, in *Value, f form) string {
 	}
 	name := brief(entry.Key)
 	message := fmt.Sprintf("%s has no key %q", f.name, name)
+	if entry.Key == "id" && f.placed(Inline) != nil && !slices.ContainsFunc(in.Entries, func(e Entry) bool { return slices.Contains(findingKeys, e.Key) }) {
+		r.reportShape(entry.KeyPos, message, "for the element with this id, write selector: "+quote("#"+brief(entry.Value.Text)))
+		return ""
+	}
+	if entry.Key == "headless" {
+		r.reportShape(entry.KeyPos, message, "remove it; rpa run --headed shows the browser")
+		return ""
+	}
 	if findField(f.besides, entry.Key) != nil {
 		if entry.Key == "as" {
 			r.declare(entry.Value.Text)

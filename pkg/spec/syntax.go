@@ -102,6 +102,9 @@ func explainLine(src *source, number int) *Diagnostic {
 	if strings.HasPrefix(line, "```") {
 		return new(diagnose(src.span(number, 0, line), "this line is a Markdown code fence, not YAML", "remove it, and the one at the end"))
 	}
+	if strings.HasPrefix(line, "<<<<<<< ") {
+		return new(diagnose(src.span(number, 0, line), "a merge conflict starts here", "keep one side, and remove the lines of <, = and >"))
+	}
 	if d := explainOddSpace(src, number); d != nil {
 		return d
 	}
