@@ -1,12 +1,11 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"io"
 
 	"github.com/spf13/cobra"
-
-	"github.com/rpa/rpa/internal/fault"
 )
 
 // console is all that a command may use of its process.
@@ -24,16 +23,13 @@ func execute(ctx context.Context, c *console, args []string) int {
 	// Whatever goes wrong before a command starts is the command line's fault.
 	started := false
 	root.PersistentPreRunE = func(command *cobra.Command, _ []string) error {
-		err := command.ValidateFlagGroups()
-		if err == nil {
-			err = command.ValidateRequiredFlags()
-		}
+		err := cmp.Or(command.ValidateFlagGroups(), command.ValidateRequiredFlags(), refuseFlagAsValue(command.Flags()))
 		started = err == nil
 		return err
 	}
 	command, err := root.ExecuteContextC(ctx)
 	if err != nil && !started {
-		err = fault.BadUsage("%w", err).Cure("see %s --help", command.CommandPath())
+		err = explainUsage(command, args, err)
 	}
 	return c.conclude(ctx, err)
 }
@@ -45,7 +41,7 @@ func newRoot(c *console) *cobra.Command {
 		Example: `  rpa demo
   rpa validate flows/
   rpa run flows/login.yaml`,
-		SilenceErrors: true, SilenceUsage: true,
+		SilenceErrors: true, SilenceUsage: true, DisableSuggestions: true,
 	}
 	root.SetIn(c.stdin)
 	root.SetOut(c.stdout)

@@ -6,6 +6,7 @@ import (
 	"context"
 	"errors"
 	"os"
+	"strings"
 	"sync"
 	"time"
 
@@ -91,9 +92,14 @@ func New(host *browser.Host, options Options) *Engine {
 
 // Prepare implements job.Runner.
 func (e *Engine) Prepare(flow *spec.Flow) error {
+	based := e.options.BaseURL != ""
 	for ; flow != nil; flow = flow.Session {
+		based = based || flow.BaseURL != nil
 		for _, file := range job.WithUsed(flow) {
 			if _, err := e.readSecrets(file); err != nil {
+				return err
+			}
+			if err := refuseRelativeAddress(file); !based && err != nil {
 				return err
 			}
 		}
@@ -102,6 +108,23 @@ func (e *Engine) Prepare(flow *spec.Flow) error {
 		}
 	}
 	return nil
+}
+
+// refuseRelativeAddress names the first goto that needs a base URL. Validation cannot, as a flag may give one.
+func refuseRelativeAddress(flow *spec.Flow) (err error) {
+	flow.Walk(func(step *spec.Step) {
+		if step.Verb != "goto" || err != nil {
+			return
+		}
+		if address := step.Args.Get("url"); strings.HasPrefix(address.Text, "/") {
+			err = spec.Diagnostics{diagnosticAt(address.Pos, "this address is relative, and there is no base_url", "set base_url in the flow or rpa.yaml, or pass --base-url")}
+		}
+	})
+	return err
+}
+
+func diagnosticAt(at spec.Pos, message, hint string) spec.Diagnostic {
+	return spec.Diagnostic{File: at.File, Line: at.Line, Col: at.Col, Width: at.Width, Snippet: at.Snippet(), Message: message, Hint: hint}
 }
 
 // Start implements job.Starter.

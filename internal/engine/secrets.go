@@ -22,10 +22,7 @@ func (e *Engine) readSecrets(flow *spec.Flow) (map[string]string, error) {
 	for _, declared := range flow.Secrets {
 		value, lack, cure := e.readSecret(declared)
 		if value == "" && !declared.Optional {
-			missing = append(missing, spec.Diagnostic{
-				File: declared.Pos.File, Line: declared.Pos.Line, Col: declared.Pos.Col, Width: declared.Pos.Width, Snippet: declared.Pos.Snippet(),
-				Message: "the secret " + declared.Name + " is missing: " + lack, Hint: cure,
-			})
+			missing = append(missing, diagnosticAt(declared.Pos, "the secret "+declared.Name+" is missing: "+lack, cure))
 		}
 		e.redactor.Add(value)
 		values[declared.Name] = value

@@ -100,7 +100,7 @@ func (t *Terminal) closingLines(run *result.Run, d *digest) string {
 		files = append(files, result.Detail{Label: "rows", Text: inFolder(t.style.Dir, RowsFile)})
 	}
 	if d.healed > 0 {
-		files = append(files, result.Detail{Label: "heals", Text: "review them with `rpa heal`"})
+		files = append(files, result.Detail{Label: "heals", Text: "review them with `rpa heal PATH`"})
 	}
 	return text + detailLines(files, t.colors)
 }

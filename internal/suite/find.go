@@ -28,6 +28,9 @@ type candidate struct {
 	err   error
 }
 
+// tableExtensions leaves out JSON and YAML, in which flows are written too.
+var tableExtensions = []string{".csv", ".tsv", ".xlsx", ".jsonl"}
+
 // Find loads the flows that paths name, and those under the folders that they
 // name. In a folder it passes over YAML that is plainly no flow, and flows that
 // are there for another's use or session.
@@ -57,6 +60,8 @@ func find(paths []string, verbs []spec.VerbDef, data string) ([]*spec.Flow, erro
 		case !c.named && serving[c.real]:
 		case c.err == nil:
 			flows = append(flows, c.flow)
+		case c.named && slices.Contains(tableExtensions, strings.ToLower(filepath.Ext(c.path))):
+			mistakes = append(mistakes, spec.Diagnostic{File: c.path, Message: "this is a table, not a flow", Hint: "give it to rpa run as --data " + shellWord(c.path)})
 		case c.named || meantAsFlow(c.path, verbs):
 			mistakes = append(mistakes, diagnosticsOf(c)...)
 		}
@@ -106,6 +111,9 @@ func noSuchPath(path string) error {
 		}
 	}
 	missing := fault.BadUsage("there is no flow or folder at %s", path)
+	if strings.Contains(filepath.Base(path), "=") {
+		return missing.Cure("each input needs a flag of its own: --input %s", shellWord(path))
+	}
 	for _, name := range []string{filepath.Base(path), filepath.Base(path) + ".yaml"} {
 		if near := suggest.Closest(name, neighbours); near != "" {
 			return missing.Cure("did you mean %s?", filepath.Join(filepath.Dir(path), near))
