@@ -1,7 +1,6 @@
 package main
 
 import (
-	"encoding/json"
 	"errors"
 	"fmt"
 	"path/filepath"
@@ -11,6 +10,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/rpa/rpa/internal/fault"
+	"github.com/rpa/rpa/internal/plain"
 	"github.com/rpa/rpa/internal/report"
 	"github.com/rpa/rpa/internal/suggest"
 	"github.com/rpa/rpa/internal/suite"
@@ -101,10 +101,7 @@ func (c *console) printAnnotations(found validation) error {
 }
 
 func (c *console) printValidation(found validation) error {
-	encoder := json.NewEncoder(c.stdout)
-	encoder.SetEscapeHTML(false)
-	encoder.SetIndent("", "  ")
-	return encoder.Encode(found)
+	return plain.WriteJSON(c.stdout, found, "  ")
 }
 
 func (v validation) summary() string {

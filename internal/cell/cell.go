@@ -3,10 +3,10 @@ package cell
 
 import (
 	"encoding/json"
-	"fmt"
 	"regexp"
 	"strconv"
-	"strings"
+
+	"github.com/rpa/rpa/internal/plain"
 )
 
 var (
@@ -34,16 +34,11 @@ func spell(value any) string {
 	case float64:
 		return strconv.FormatFloat(value, 'f', -1, 64)
 	}
-	var out strings.Builder
-	encoder := json.NewEncoder(&out)
-	encoder.SetEscapeHTML(false)
-	if encoder.Encode(value) != nil {
-		return fmt.Sprint(value)
-	}
+	encoded := plain.JSON(value)
 	// Such values as times are strings in JSON.
 	var text string
-	if json.Unmarshal([]byte(out.String()), &text) == nil {
+	if json.Unmarshal([]byte(encoded), &text) == nil {
 		return text
 	}
-	return strings.TrimSuffix(out.String(), "\n")
+	return encoded
 }

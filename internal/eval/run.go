@@ -12,6 +12,7 @@ import (
 	"github.com/expr-lang/expr/vm"
 
 	"github.com/rpa/rpa/internal/fault"
+	"github.com/rpa/rpa/internal/plain"
 	"github.com/rpa/rpa/internal/suggest"
 )
 
@@ -95,7 +96,7 @@ func (r *run) settle(value any, deep bool) (any, error) {
 		if math.IsNaN(real) || math.IsInf(real, 0) {
 			return nil, fault.Failed("the result is no finite number")
 		}
-		return wholeIfExact(real), nil
+		return plain.Number(real), nil
 	}
 	return value, r.charge(value, deep)
 }

@@ -3,11 +3,11 @@ package eval
 import (
 	"encoding/json"
 	"fmt"
-	"math"
 	"reflect"
 	"strconv"
-	"strings"
 	"time"
+
+	"github.com/rpa/rpa/internal/plain"
 )
 
 // Kind is the sort of a value, in the words that messages use.
@@ -66,13 +66,13 @@ func Normalize(value any) any {
 	case nil, string, int, bool:
 		return value
 	case float64:
-		return wholeIfExact(v)
+		return plain.Number(v)
 	case json.Number:
 		if whole, err := strconv.Atoi(v.String()); err == nil {
 			return whole
 		}
 		real, _ := v.Float64() // Out of range gives an infinity, which is the nearest there is.
-		return wholeIfExact(real)
+		return plain.Number(real)
 	case time.Time:
 		return v.Format(time.RFC3339)
 	case time.Duration, *time.Location:
@@ -88,9 +88,9 @@ func normalizeByReflection(v reflect.Value) any {
 	case v.CanInt():
 		return int(v.Int())
 	case v.CanUint():
-		return wholeIfExact(float64(v.Uint()))
+		return plain.Number(float64(v.Uint()))
 	case v.CanFloat():
-		return wholeIfExact(v.Float())
+		return plain.Number(v.Float())
 	case v.Kind() == reflect.Slice || v.Kind() == reflect.Array:
 		items := make([]any, v.Len())
 		for i := range items {
@@ -112,13 +112,6 @@ func normalizeByReflection(v reflect.Value) any {
 	return Normalize(plain)
 }
 
-func wholeIfExact(real float64) any {
-	if real == math.Trunc(real) && math.Abs(real) <= min(1<<53, math.MaxInt) {
-		return int(real)
-	}
-	return real
-}
-
 // Format is a value as it is interpolated: numbers without an exponent, lists and records as JSON, null as nothing.
 func Format(value any) string {
 	switch v := Normalize(value).(type) {
@@ -131,23 +124,13 @@ func Format(value any) string {
 		rounded, _ := strconv.ParseFloat(strconv.FormatFloat(v, 'g', 15, 64), 64)
 		return strconv.FormatFloat(rounded, 'f', -1, 64)
 	default:
-		return toJSON(v)
+		return plain.JSON(v)
 	}
 }
 
 // Show is a value as a message shows it: text in quotes, and null by name.
 // It cuts nothing short, since the redactor would not know half of a secret.
-func Show(value any) string { return toJSON(Normalize(value)) }
-
-func toJSON(value any) string {
-	var out strings.Builder
-	encoder := json.NewEncoder(&out)
-	encoder.SetEscapeHTML(false)
-	if err := encoder.Encode(value); err != nil {
-		return fmt.Sprint(value) // JSON has no NaN or infinity.
-	}
-	return strings.TrimSuffix(out.String(), "\n")
-}
+func Show(value any) string { return plain.JSON(Normalize(value)) }
 
 // describe is a value with its kind, for a message about a value of the wrong kind.
 func describe(value any) string {

@@ -17,7 +17,6 @@ const (
 type Choice struct {
 	// Index is the best control's, refused or not, and -1 where none came into question.
 	Index int
-	Score float64
 	// Healed says that the control at Index may be acted on.
 	Healed bool
 	// Reason says why, or why not. It does not name the control at Index.
@@ -44,7 +43,7 @@ func (f Fingerprint) Choose(controls []Control, run Run) Choice {
 		return Choice{Index: -1, Reason: "the page has nothing like " + f.String()}
 	}
 	best := ranked[0]
-	choice := Choice{Index: best.index, Score: best.score, Reason: o.refusal(best, ranked[1:], controls)}
+	choice := Choice{Index: best.index, Reason: o.refusal(best, ranked[1:], controls)}
 	if choice.Reason == "" {
 		choice.Healed, choice.Reason = true, fmt.Sprintf("it fits %s with a score of %.2f, and nothing else does", f, best.score)
 	}

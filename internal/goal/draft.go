@@ -2,7 +2,6 @@ package goal
 
 import (
 	"context"
-	"encoding/json"
 	"slices"
 	"strconv"
 	"strings"
@@ -10,6 +9,7 @@ import (
 
 	"github.com/rpa/rpa/internal/browser"
 	"github.com/rpa/rpa/internal/derive"
+	"github.com/rpa/rpa/internal/plain"
 	"github.com/rpa/rpa/internal/target"
 )
 
@@ -90,8 +90,7 @@ func (r *recorder) anchored(ctx context.Context, element *browser.Element, locat
 	if key == "" {
 		return locator, true
 	}
-	quoted, _ := json.Marshal(key) //nolint:errchkjson // A string always encodes.
-	rows := []target.Target{{Selector: facts.RowKind + ":has(:text-is(" + string(quoted) + "))"}}
+	rows := []target.Target{{Selector: facts.RowKind + ":has(:text-is(" + plain.JSON(key) + "))"}}
 	// Part of a text is good enough only for words that never change: PO-100 is part of PO-1004.
 	if !r.holdsValue(key) {
 		rows = append(rows, target.Target{Selector: facts.RowKind, HasText: key})

@@ -2,8 +2,8 @@ package goal
 
 import (
 	"crypto/sha256"
-	"encoding/json"
 
+	"github.com/rpa/rpa/internal/plain"
 	"github.com/rpa/rpa/pkg/vision"
 )
 
@@ -24,8 +24,7 @@ func (g *pursuit) takeTurn() error {
 
 // timesChosen counts this choice too.
 func (g *pursuit) timesChosen(actions any, on vision.View) int {
-	encoded, _ := json.Marshal(actions) //nolint:errchkjson // They came from JSON.
-	choice := attempt{string(encoded), on.URL, sha256.Sum256(on.PNG)}
+	choice := attempt{plain.JSON(actions), on.URL, sha256.Sum256(on.PNG)}
 	g.attempts[choice]++
 	return g.attempts[choice]
 }

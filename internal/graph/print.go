@@ -1,10 +1,11 @@
 package graph
 
 import (
-	"encoding/json"
 	"fmt"
 	"io"
 	"strings"
+
+	"github.com/rpa/rpa/internal/plain"
 )
 
 // jsonVersion is the format of WriteJSON.
@@ -79,10 +80,7 @@ func (g *Graph) WriteJSON(out io.Writer) error {
 		}
 		printed.Nodes, printed.Edges = append(printed.Nodes, entry), append(printed.Edges, n.Edges()...)
 	}
-	encoder := json.NewEncoder(out)
-	encoder.SetEscapeHTML(false)
-	encoder.SetIndent("", "  ")
-	return encoder.Encode(printed)
+	return plain.WriteJSON(out, printed, "  ")
 }
 
 var mermaidText = strings.NewReplacer("#", "#35;", `"`, "#quot;", "<", "#lt;", ">", "#gt;", "&", "#amp;", "`", "#96;", "%", "#37;", "$", "#36;")

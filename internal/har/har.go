@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/rpa/rpa/internal/plain"
 	"github.com/rpa/rpa/internal/secret"
 )
 
@@ -47,9 +48,7 @@ func Clean(raw [][]byte, secrets *secret.Redactor, private map[string]string) ([
 	}
 	c.redact(log)
 	var out bytes.Buffer
-	encoder := json.NewEncoder(&out)
-	encoder.SetEscapeHTML(false)
-	err = encoder.Encode(object{"log": log})
+	err = plain.WriteJSON(&out, object{"log": log}, "")
 	return out.Bytes(), err
 }
 

@@ -3,14 +3,15 @@
 package lock
 
 import (
+	"cmp"
 	"errors"
-	"net/url"
 	"reflect"
 	"slices"
 	"strings"
 
 	"gopkg.in/yaml.v3"
 
+	"github.com/rpa/rpa/internal/browser"
 	"github.com/rpa/rpa/internal/fingerprint"
 	"github.com/rpa/rpa/internal/target"
 	"github.com/rpa/rpa/pkg/result"
@@ -118,16 +119,10 @@ func OriginOf(pageURL, baseURL string) Origin {
 	return origin
 }
 
+// originOf is only the scheme for a page that no server gave.
 func originOf(address string) Origin {
-	parsed, err := url.Parse(address)
-	if err != nil {
-		return "about:"
-	}
-	if parsed.Host == "" {
-		return Origin(parsed.Scheme + ":")
-	}
-	usualPort := map[string]string{"http": ":80", "https": ":443"}[parsed.Scheme]
-	return Origin(parsed.Scheme + "://" + strings.TrimSuffix(strings.ToLower(parsed.Host), usualPort))
+	scheme, _, _ := strings.Cut(address, ":")
+	return Origin(cmp.Or(browser.Origin(address), scheme+":"))
 }
 
 // Rejects reports whether a person turned this locator down.

@@ -229,6 +229,7 @@ func TestOriginOf(t *testing.T) {
 		"https://Shop.example:443/a?b": lock.BaseURL,
 		"http://shop.example/":         "http://shop.example",
 		"https://u:p@sso.example:8/x":  "https://sso.example:8",
+		"https://sso.example/50%":      "https://sso.example",
 		"file:///home/ann/page.html":   "file:",
 	} {
 		if got := lock.OriginOf(page, "https://shop.example/app/"); got != want {

@@ -17,6 +17,7 @@ import (
 
 	"github.com/rpa/rpa/internal/cell"
 	"github.com/rpa/rpa/internal/fault"
+	"github.com/rpa/rpa/internal/plain"
 	"github.com/rpa/rpa/internal/safefile"
 )
 
@@ -155,10 +156,7 @@ func (t Table) saveArray(held *safefile.Held, path string, keep bool) error {
 		objects = append(objects, t.object(record))
 	}
 	var content bytes.Buffer
-	encoder := json.NewEncoder(&content)
-	encoder.SetEscapeHTML(false)
-	encoder.SetIndent("", "  ")
-	if err := encoder.Encode(objects); err != nil {
+	if err := plain.WriteJSON(&content, objects, "  "); err != nil {
 		return err
 	}
 	return held.Replace(content.Bytes())
@@ -177,9 +175,7 @@ func (t Table) object(record map[string]any) []byte {
 
 func compact(value any) string {
 	var text strings.Builder
-	encoder := json.NewEncoder(&text)
-	encoder.SetEscapeHTML(false)
-	if encoder.Encode(value) != nil {
+	if plain.WriteJSON(&text, value, "") != nil {
 		return "null"
 	}
 	return strings.TrimSpace(text.String())

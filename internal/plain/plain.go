@@ -18,7 +18,7 @@ const largestExact = 1 << 53
 
 // Number is an int where f is whole.
 func Number(f float64) any {
-	if f == math.Trunc(f) && math.Abs(f) <= largestExact {
+	if f == math.Trunc(f) && math.Abs(f) <= min(largestExact, math.MaxInt) {
 		return int(f)
 	}
 	return f

@@ -10,18 +10,15 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
-	"strings"
 
 	"github.com/rpa/rpa/internal/fault"
+	"github.com/rpa/rpa/internal/plain"
 	"github.com/rpa/rpa/pkg/result"
 )
 
 // JSON writes the run as results.json holds it.
 func JSON(w io.Writer, run *result.Run) error {
-	encoder := json.NewEncoder(w)
-	encoder.SetEscapeHTML(false)
-	encoder.SetIndent("", "  ")
-	return encoder.Encode(published(run))
+	return plain.WriteJSON(w, published(run), "  ")
 }
 
 // published is the run as the schema promises it, with empty lists where Go has nil.
@@ -55,13 +52,7 @@ func valueText(value any) string {
 	if text, ok := value.(string); ok {
 		return text
 	}
-	var out strings.Builder
-	encoder := json.NewEncoder(&out)
-	encoder.SetEscapeHTML(false)
-	if encoder.Encode(value) != nil {
-		return fmt.Sprint(value)
-	}
-	return strings.TrimSpace(out.String())
+	return plain.JSON(value)
 }
 
 func outputNames(flows []result.Flow) []string {

@@ -4,6 +4,8 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+
+	"github.com/rpa/rpa/internal/plain"
 )
 
 // Frames are the selectors of the frames to enter, outermost first. A target's within lies inside its frame.
@@ -33,7 +35,7 @@ func (t Target) Playwright() string {
 	case t.HasText != "" && t.Exact:
 		parts = append(parts, "internal:has-text="+wholeText(t.HasText))
 	case t.HasText != "":
-		parts = append(parts, "internal:has-text="+jsonQuote(t.HasText)+"i")
+		parts = append(parts, "internal:has-text="+plain.JSON(t.HasText)+"i")
 	}
 	return strings.Join(parts, " >> ")
 }
@@ -49,9 +51,9 @@ func (t Target) engine() string {
 	case t.Role != "":
 		return "internal:role=" + roleName(t.Role)
 	case t.Label != "":
-		return "internal:label=" + jsonQuote(t.Label) + mode
+		return "internal:label=" + plain.JSON(t.Label) + mode
 	case t.Text != "":
-		return "internal:text=" + jsonQuote(t.Text) + mode
+		return "internal:text=" + plain.JSON(t.Text) + mode
 	case t.Placeholder != "":
 		return "internal:attr=[placeholder=" + attributeQuote(t.Placeholder) + mode + "]"
 	case t.Alt != "":

@@ -2,10 +2,11 @@
 package target
 
 import (
-	"encoding/json"
 	"regexp"
 	"strconv"
 	"strings"
+
+	"github.com/rpa/rpa/internal/plain"
 )
 
 // Target has at most one of Selector, Role, Label, Text, Placeholder, TestID, Alt and Title.
@@ -70,7 +71,7 @@ func (t *Target) textFields() []textField {
 func (t Target) String() string {
 	pairs := t.Pairs()
 	if len(pairs) == 1 && t.Selector != "" {
-		return jsonQuote(t.Selector)
+		return plain.JSON(t.Selector)
 	}
 	return "{" + strings.Join(pairs, ", ") + "}"
 }
@@ -120,12 +121,4 @@ func Scalar(text string) string {
 		return text
 	}
 	return strconv.Quote(text)
-}
-
-func jsonQuote(text string) string {
-	var out strings.Builder
-	encoder := json.NewEncoder(&out)
-	encoder.SetEscapeHTML(false)
-	_ = encoder.Encode(text) // A string always encodes.
-	return strings.TrimSuffix(out.String(), "\n")
 }

@@ -3,7 +3,6 @@
 package trail
 
 import (
-	"encoding/json"
 	"fmt"
 	"os"
 	"path"
@@ -12,6 +11,7 @@ import (
 	"time"
 
 	"github.com/rpa/rpa/internal/fault"
+	"github.com/rpa/rpa/internal/plain"
 	"github.com/rpa/rpa/internal/secret"
 	"github.com/rpa/rpa/pkg/result"
 )
@@ -213,7 +213,5 @@ func (t *Trail) log(event result.Event) {
 	if t.events == nil {
 		return
 	}
-	encoder := json.NewEncoder(t.events)
-	encoder.SetEscapeHTML(false)
-	t.check(encoder.Encode(event))
+	t.check(plain.WriteJSON(t.events, event, ""))
 }

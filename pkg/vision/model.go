@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"embed"
-	"encoding/json"
 	"strings"
 	"time"
 	"unicode/utf8"
@@ -12,6 +11,7 @@ import (
 	"google.golang.org/genai"
 
 	"github.com/rpa/rpa/internal/fault"
+	"github.com/rpa/rpa/internal/plain"
 	"github.com/rpa/rpa/pkg/result"
 )
 
@@ -218,11 +218,7 @@ func compactJSON(fields map[string]any) string {
 	if len(fields) == 0 {
 		return "{}"
 	}
-	var out strings.Builder
-	encoder := json.NewEncoder(&out)
-	encoder.SetEscapeHTML(false)
-	_ = encoder.Encode(fields) // The fields came from JSON, or are strings.
-	return strings.TrimSpace(out.String())
+	return plain.JSON(fields)
 }
 
 // brief builds a prompt out of labelled parts, leaving out the empty ones.
