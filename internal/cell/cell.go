@@ -25,6 +25,14 @@ func Text(value any) string {
 	return text
 }
 
+// Unguarded drops the apostrophe that Text puts before a formula's sign, as in '+44 20 7946 0000.
+func Unguarded(text string) string {
+	if rest, guarded := strings.CutPrefix(text, "'"); guarded && formula.MatchString(rest) {
+		return rest
+	}
+	return text
+}
+
 func spell(value any) string {
 	switch value := value.(type) {
 	case nil:

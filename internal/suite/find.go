@@ -201,7 +201,7 @@ func servingFiles(candidates []*candidate) map[string]bool {
 	return serving
 }
 
-var flowKeys = []string{"steps", "finally", "handlers", "inputs", "outputs", "base_url", "session", "name"}
+var flowKeys = []string{"steps", "finally", "handlers", "inputs", "outputs", "base_url", "session", "name", "goto"}
 
 // meantAsFlow is false only for a file that is sound YAML and has nothing of a flow about it.
 func meantAsFlow(path string, verbs []spec.VerbDef) bool {

@@ -142,7 +142,7 @@ func (s *settings) group(flow *spec.Flow) (g *group, err error) {
 		return nil, err
 	}
 	g.shared = withDefaults(flow, g.given)
-	if g.rows, err = s.readRows(flow); err != nil {
+	if g.rows, err = s.readRows(flow, g.given); err != nil {
 		return nil, err
 	}
 	if missing := requireAll(flow, g.shared, g.hasColumn); missing != nil && g.rows != nil {

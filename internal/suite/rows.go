@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"unicode"
 
 	"github.com/rpa/rpa/internal/fault"
 	"github.com/rpa/rpa/internal/inputs"
@@ -27,7 +28,7 @@ type rows struct {
 }
 
 // readRows returns nil for a flow with no table.
-func (s *settings) readRows(flow *spec.Flow) (*rows, error) {
+func (s *settings) readRows(flow *spec.Flow, given map[string]any) (*rows, error) {
 	data := cmp.Or(flow.Data, &spec.Data{})
 	path, key := cmp.Or(s.Data, data.File), cmp.Or(s.Key, data.Key)
 	if path == "" {
@@ -56,8 +57,9 @@ func (s *settings) readRows(flow *spec.Flow) (*rows, error) {
 			continue
 		}
 		delete(r.columns, input.Name)
-		if _, stated := s.Inputs[input.Name]; r.lookAlike(input.Name, stated) != "" {
-			return nil, fault.BadUsage("%s: column %q resembles the input %s, which has no column", path, r.lookAlike(input.Name, stated), input.Name).
+		_, stated := given[input.Name]
+		if column := r.lookAlike(input.Name, stated); column != "" {
+			return nil, fault.BadUsage("%s: column %q resembles the input %s, which has no column", path, column, input.Name).
 				Cure("rename the column to %s; if it holds something else, give it a name that is less alike", input.Name)
 		}
 	}
@@ -65,14 +67,15 @@ func (s *settings) readRows(flow *spec.Flow) (*rows, error) {
 }
 
 // lookAlike finds a column that is a slip for an input, or, unless the input
-// was given on purpose, a longer name for it such as "Amount (EUR)".
+// was given on purpose, a longer name for it such as "Amount (EUR)" or "Delivery zip".
 func (r *rows) lookAlike(input string, stated bool) string {
 	if near := suggest.Closest(input, r.Others); near != "" || stated {
 		return near
 	}
 	name := table.Fold(input)
 	for _, other := range r.Others {
-		if len(name) >= 4 && strings.HasPrefix(table.Fold(other), name) {
+		words := strings.FieldsFunc(strings.ToLower(other), func(c rune) bool { return !unicode.IsLetter(c) })
+		if len(name) >= 4 && strings.HasPrefix(table.Fold(other), name) || slices.Contains(words, name) {
 			return other
 		}
 	}

@@ -157,8 +157,8 @@ func TestAFolderRunsOnlyItsFlows(t *testing.T) {
 }
 
 func TestABrokenFlowIsNeverPassedOver(t *testing.T) {
-	in(t, files{"good.yaml": simple, "syntax.yaml": "a: [", "list.yaml": "- goto: /\n", "slip.yaml": "Step: []\n", "other.yaml": "do: [{goto: /}]\n", "empty.yaml": ""})
-	refused(t, suite.Options{}, "syntax.yaml", "list.yaml", "slip.yaml", "other.yaml", "empty.yaml")
+	in(t, files{"good.yaml": simple, "syntax.yaml": "a: [", "list.yaml": "- goto: /\n", "slip.yaml": "Step: []\n", "other.yaml": "do: [{goto: /}]\n", "empty.yaml": "", "bare.yaml": "goto: /\n"})
+	refused(t, suite.Options{}, "syntax.yaml", "list.yaml", "slip.yaml", "other.yaml", "empty.yaml", "bare.yaml")
 }
 
 func TestMistakesInTheCommand(t *testing.T) {
@@ -211,6 +211,7 @@ func TestEveryRowIsCheckedBeforeTheFirstRuns(t *testing.T) {
 		},
 		"id,amuont\na,1\n":       {`column "amuont" resembles the input amount`},
 		"id,Amount (EUR)\na,1\n": {`column "Amount (EUR)" resembles the input amount`},
+		"id,Net amount\na,1\n":   {`column "Net amount" resembles the input amount`},
 		"amount\n1\n":            {`there is no column "id" to be the key`},
 		"a,1\nb,2\n":             {"no column is named like an input"},
 		"id,amount\n" + strings.Repeat(",x\n", 1000): {"and 1980 more mistakes"},

@@ -11,6 +11,8 @@ import (
 
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
+
+	"github.com/rpa/rpa/internal/cell"
 )
 
 var lineEnds = strings.NewReplacer("\r\n", "\n", "\r", "\n")
@@ -117,12 +119,12 @@ func (t *Table) cells(reader *csv.Reader, fields []string, source *cursor) (Row,
 	return row, nil
 }
 
-// unguarded reads ="007", which exports write to keep a spreadsheet from dropping the zeros.
+// unguarded reads ="007", which exports write to keep a spreadsheet from dropping the zeros, and what rpa itself has guarded.
 func unguarded(field string) string {
 	if inner, ok := strings.CutPrefix(field, `="`); ok && strings.Index(inner, `"`) == len(inner)-1 && inner != "" {
 		return inner[:len(inner)-1]
 	}
-	return field
+	return cell.Unguarded(field)
 }
 
 // cursor finds positions in a text, moving forward only.

@@ -4,12 +4,15 @@ import (
 	"encoding/json"
 	"errors"
 	"io"
+	"maps"
 	"regexp"
+	"slices"
 	"strings"
 
 	"gopkg.in/yaml.v3"
 
 	"github.com/rpa/rpa/internal/plain"
+	"github.com/rpa/rpa/internal/suggest"
 )
 
 const recordsCure = `write a list with one record for each row, such as [{"name": "Ada"}, {"name": "Grace"}]`
@@ -17,7 +20,8 @@ const recordsCure = `write a list with one record for each row, such as [{"name"
 // records builds a table from rows that each name their own columns.
 type records struct {
 	*Table
-	others map[string]bool
+	// others has, for each name that nobody asked for, the wanted name that it resembles or "".
+	others map[string]string
 }
 
 type field struct {
@@ -25,13 +29,14 @@ type field struct {
 	cell Cell
 }
 
-func (t *Table) records() records { return records{t, map[string]bool{}} }
+func (t *Table) records() records { return records{t, map[string]string{}} }
 
 func (r records) add(line int, fields []field) error {
 	row := Row{Line: line, Cells: make([]Cell, len(r.Columns))}
 	spelt := make([]string, len(r.Columns))
 	for _, f := range fields {
 		column, wanted := r.wanted[Fold(f.name)]
+		_, seen := r.others[f.name]
 		switch {
 		case wanted && spelt[column] != "":
 			return r.refuseNext(line, "it names a column twice: %q and %q", spelt[column], f.name).Cure("rename or delete one of them")
@@ -39,9 +44,15 @@ func (r records) add(line int, fields []field) error {
 			row.Cells[column], spelt[column], r.Columns[column] = f.cell, f.name, f.name
 		case len(r.others) == maxColumns:
 			return r.refuse("the table has more than the limit of %d columns", maxColumns).Cure("delete the columns that the flow does not use")
-		case !r.others[f.name]:
-			r.others[f.name] = true
+		case !seen:
+			r.others[f.name] = suggest.Closest(f.name, slices.Sorted(maps.Keys(r.wanted)))
 			r.Others = append(r.Others, f.name)
+		}
+	}
+	for _, f := range fields {
+		if meant := r.others[f.name]; meant != "" && spelt[r.wanted[meant]] == "" {
+			return r.refuseNext(line, "%q resembles %s, which this row lacks", f.name, meant).
+				Cure("correct the name; if it holds something else, give it a name that is less alike")
 		}
 	}
 	if len(fields) == 0 {
@@ -165,6 +176,9 @@ func (r records) addYAML(reader *plain.YAML, record *yaml.Node) error {
 	if err != nil {
 		return r.refuseNext(record.Line, "%v", err).Cure(`write each row as in "- name: Ada", with each name once`)
 	}
+	if err := r.refuseCutValue(record); err != nil {
+		return err
+	}
 	fields := make([]field, len(pairs))
 	for i, pair := range pairs {
 		value, err := reader.Value(pair.Value)
@@ -174,4 +188,29 @@ func (r records) addYAML(reader *plain.YAML, record *yaml.Node) error {
 		fields[i] = field{pair.Name, typedCell(plain.Resolve(pair.Value).Value, value)}
 	}
 	return r.add(record.Line, fields)
+}
+
+// refuseCutValue notices `name: Order #12` and `{amount: 1,234}`, of which YAML keeps only the start.
+func (r records) refuseCutValue(record *yaml.Node) error {
+	isWanted := func(key *yaml.Node) bool {
+		_, wanted := r.wanted[Fold(key.Value)]
+		return wanted
+	}
+	for i := 0; i+1 < len(record.Content); i += 2 {
+		key, value, rest := record.Content[i], record.Content[i+1], record.Content[i+2:]
+		if !isWanted(key) || value.Kind != yaml.ScalarNode || value.Style != 0 {
+			continue
+		}
+		cause := ""
+		// People put a space after the # of a real comment.
+		if comment := key.LineComment + value.LineComment; len(comment) > 1 && comment[1] != ' ' {
+			cause = `" #" starts a YAML comment`
+		} else if record.Style == yaml.FlowStyle && len(rest) > 1 && !isWanted(rest[0]) && rest[1].ShortTag() == "!!null" && rest[1].Value == "" {
+			cause = "the comma ends the value"
+		}
+		if cause != "" {
+			return r.refuseNext(key.Line, "column %q: %s", key.Value, cause).Cure("put the whole value in quotes")
+		}
+	}
+	return nil
 }

@@ -95,12 +95,17 @@ func (t *Table) load(limit int64) ([]byte, error) {
 		return nil, t.unreadable(err)
 	}
 	defer func() { _ = file.Close() }()
+	tooLarge := t.refuse("the file is larger than the limit of %d MB", limit>>20).Cure("split it into several tables")
+	if info, err := file.Stat(); err == nil && info.Size() > limit {
+		return nil, tooLarge
+	}
+	// A pipe has no size.
 	data, err := io.ReadAll(io.LimitReader(file, limit+1))
 	if err != nil {
 		return nil, t.unreadable(err)
 	}
 	if int64(len(data)) > limit {
-		return nil, t.refuse("the file is larger than the limit of %d MB", limit>>20).Cure("split it into several tables")
+		return nil, tooLarge
 	}
 	return data, nil
 }

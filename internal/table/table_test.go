@@ -105,6 +105,8 @@ func TestSpellingIsKeptForText(t *testing.T) {
 	wantValues(t, save(t, "a.csv", "item_id,name,amount\n1.10,no,1.234\n"), want)
 	wantValues(t, save(t, "a.json", `[{"item_id": 1.10, "name": "no", "amount": 1.234}]`), want)
 	wantValues(t, save(t, "a.yaml", "- {item_id: 1.10, name: no, amount: 1.234}"), want)
+	wantValues(t, save(t, "notes.yaml", "- item_id: 1.10 # a note\n  name: 'no' #1\n  amount: 1.234\n  other: a #b\n"), want)
+	wantValues(t, save(t, "written.csv", "item_id,name\n'+44 20,'t Hooft\n"), [][]any{{"+44 20", "'t Hooft", nil}})
 	wantValues(t, save(t, "points.csv", "name;amount\na;1.234\nTotal;2.5\n"), [][]any{{nil, "a", 1.234}, {nil, "Total", 2.5}})
 }
 
@@ -139,6 +141,10 @@ func TestWhatIsNotCertainIsRefused(t *testing.T) {
 		{"scalar.jsonl", "{\"name\": \"a\"}\n5\n", "row 2 (line 2): it is not a record"},
 		{"deep.json", strings.Repeat("[", 20_000), "not valid JSON"},
 		{"twice.yaml", "- {name: a, name: b}", `has "name" twice`},
+		{"slip.json", "[{\"amount\": 1},\n{\"amuont\": 2}]", `row 2 (line 2): "amuont" resembles amount`},
+		{"comment.yaml", "- name: Order #12\n", `column "name": " #" starts a YAML comment`},
+		{"hidden.yaml", "- name: #12\n  amount: 1\n", `column "name": " #" starts a YAML comment`},
+		{"comma.yaml", "- {amount: 1,234}\n", `column "amount": the comma ends the value`},
 		{"cycle.yaml", "- &a {name: *a}", "nested more than"},
 		{"bomb.yaml", bomb, "aliases expand"},
 	} {
