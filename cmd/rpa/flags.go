@@ -128,6 +128,9 @@ func (f *engineFlags) resolve(c *console) (options engine.Options, err error) {
 // twoWayValue is an unquoted value such as pa#ss or pa"ss"word, which the parser would shorten and other tools keep whole.
 var twoWayValue = regexp.MustCompile(`(?m)^[ \t]*[^#=\s][^#=\n]*=(#|[ \t]*[^\s#'"]([^#'"\n]*['"]|([^#'"\n]*[^\s#'"])?#))`)
 
+// maxEnvFile is the longest line that the parser takes.
+const maxEnvFile = 63 << 10
+
 const quoteCure = `write NAME='value' where the value holds #, " or \, and NAME="value" where it holds '`
 
 // withEnvFiles gives the environment with the files' variables behind it. A later file beats an earlier one.
@@ -137,6 +140,9 @@ func withEnvFiles(getenv func(string) string, paths []string) (func(string) stri
 		content, err := os.ReadFile(path)
 		if err != nil {
 			return nil, fault.BadUsage("the env file %s could not be read: %w", path, safefile.Cause(err))
+		}
+		if len(content) > maxEnvFile {
+			return nil, fault.BadUsage("the env file %s is larger than %d KB", path, maxEnvFile>>10).Cure("give a long secret a file of its own, as in {file: key.pem}")
 		}
 		content, _, _ = transform.Bytes(unicode.BOMOverride(transform.Nop), content)
 		if at := twoWayValue.FindIndex(content); at != nil {
