@@ -107,7 +107,7 @@ steps:
 	}
 
 	const read = "\nsteps: [{goto: /}, {script: 'hit([document.cookie, localStorage.name])'}]"
-	r.Run("browser: {storage_state: state.json}" + read).Fails("could not be read", "relative to this file")
+	r.Run("browser: {storage_state: state.json}"+read).Fails("could not be read", "relative to this file")
 	r.Run("browser: {storage_state: '" + filepath.Join(work, "state.json") + "'}" + read).Passes()
 	r.Run(read).Passes()
 	r.site.ExpectHits(t, "id=7,Tom", ",")

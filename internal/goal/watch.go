@@ -2,7 +2,6 @@ package goal
 
 import (
 	"context"
-	"fmt"
 	"net/url"
 	"slices"
 	"strings"
@@ -116,62 +115,4 @@ func (w *watch) address(asked string) (string, error) {
 		return "", w.strayed(asked)
 	}
 	return asked, nil
-}
-
-// aftermath is what an action led to besides a change of the page.
-type aftermath struct {
-	notes     []string
-	newTab    bool
-	dismissed bool
-}
-
-// settle waits for the page after an action, and follows a tab that it opened.
-func (w *watch) settle(ctx context.Context) (after aftermath, err error) {
-	if err := w.Page.Settle(ctx); err != nil {
-		return after, err
-	}
-	if after.newTab, err = w.fence.NewTab(ctx); err != nil {
-		return after, err
-	}
-	if after.newTab {
-		after.notes = append(after.notes, "a new tab opened, and is now shown; going back closes it")
-		if err := w.Page.Settle(ctx); err != nil {
-			return after, err
-		}
-	}
-	if err := w.check(); err != nil {
-		return after, err
-	}
-	w.noteDialogs(&after)
-	saved, err := w.keepDownloads(ctx)
-	after.notes = slices.Concat(after.notes, saved, w.Page.TakeNotes())
-	return after, err
-}
-
-func (w *watch) noteDialogs(after *aftermath) {
-	dismissed := w.Page.TakeDialogs()
-	for _, dialog := range dismissed {
-		after.notes = append(after.notes, fmt.Sprintf("the page opened a dialog (%s), which was dismissed: %q", dialog.Kind, dialog.Message))
-		after.dismissed = after.dismissed || dialog.Kind != "alert"
-	}
-	if message := w.Page.LastDialog(); message != w.lastDialog && len(dismissed) == 0 {
-		after.notes = append(after.notes, fmt.Sprintf("the page opened a dialog, which was answered: %q", message))
-	}
-	w.lastDialog = w.Page.LastDialog()
-}
-
-func (w *watch) keepDownloads(ctx context.Context) (notes []string, err error) {
-	for ; w.downloads < w.Page.Downloads(); w.downloads++ {
-		download, err := w.Page.AwaitDownload(ctx, w.downloads, 0)
-		if err != nil {
-			return nil, err
-		}
-		path, err := w.keep(ctx, download)
-		if err != nil {
-			return nil, halt{err}
-		}
-		w.Trail.Log("saved " + path)
-		notes = append(notes, fmt.Sprintf("the file %q was downloaded", download.Name))
-	}
-	return notes, nil
 }

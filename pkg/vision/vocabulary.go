@@ -2,16 +2,11 @@ package vision
 
 import (
 	"fmt"
-	"math"
 	"regexp"
-	"slices"
-	"strconv"
 	"strings"
 	"time"
 
 	"google.golang.org/genai"
-
-	"github.com/rpa/rpa/pkg/result"
 )
 
 const (
@@ -148,123 +143,4 @@ func withScheme(address string) string {
 		return address
 	}
 	return "https://" + address
-}
-
-// arguments reads a call's arguments, and keeps the first thing that is wrong with them.
-type arguments struct {
-	values        map[string]any
-	width, height float64
-	problem       string
-}
-
-func (a *arguments) complain(format string, args ...any) {
-	if a.problem == "" {
-		a.problem = fmt.Sprintf(format, args...)
-	}
-}
-
-func (a *arguments) has(name string) bool { return a.values[name] != nil }
-
-func (a *arguments) number(name string) float64 {
-	number, err := strconv.ParseFloat(a.optionalText(name), 64)
-	if err != nil || math.IsNaN(number) || math.IsInf(number, 0) {
-		a.complain("%s must be a number", name)
-		return 0
-	}
-	return number
-}
-
-func (a *arguments) numberOr(name string, absent float64) float64 {
-	if !a.has(name) {
-		return absent
-	}
-	return a.number(name)
-}
-
-func (a *arguments) flag(name string, absent bool) bool {
-	if !a.has(name) {
-		return absent
-	}
-	value, err := strconv.ParseBool(a.optionalText(name))
-	if err != nil {
-		a.complain("%s must be true or false", name)
-	}
-	return value
-}
-
-func scalarText(value any) (string, bool) {
-	switch value := value.(type) {
-	case string:
-		return value, true
-	case float64:
-		return strconv.FormatFloat(value, 'f', -1, 64), true
-	case bool:
-		return strconv.FormatBool(value), true
-	}
-	return "", false
-}
-
-func (a *arguments) optionalText(name string) string {
-	text, _ := scalarText(a.values[name])
-	return text
-}
-
-func (a *arguments) text(name string) string {
-	text, ok := scalarText(a.values[name])
-	if !ok {
-		a.complain("%s must be a string", name)
-	}
-	return text
-}
-
-// texts reads one text or a list of them, under either name.
-func (a *arguments) texts(name, other string) []string {
-	if !a.has(name) {
-		name = other
-	}
-	items, isList := a.values[name].([]any)
-	if !isList || len(items) == 0 {
-		return []string{a.text(name)}
-	}
-	texts := make([]string, len(items))
-	for i, item := range items {
-		var ok bool
-		if texts[i], ok = scalarText(item); !ok {
-			a.complain("%s must hold strings", name)
-		}
-	}
-	return texts
-}
-
-func (a *arguments) point(prefix string) *result.Point {
-	return &result.Point{X: a.coordinate(prefix+"x", a.width), Y: a.coordinate(prefix+"y", a.height)}
-}
-
-func (a *arguments) optionalPoint() *result.Point {
-	if !a.has("x") && !a.has("y") {
-		return nil
-	}
-	return a.point("")
-}
-
-// coordinate refuses a value well off the grid: clamped, it would act on whatever lies at the edge.
-func (a *arguments) coordinate(name string, side float64) float64 {
-	value := a.number(name)
-	if value < 0 || value > grid {
-		a.complain("%s must be between 0 and 999", name)
-	}
-	return min(math.Floor(value*side/grid), side-1)
-}
-
-func (a *arguments) scroll(at *result.Point, across, down float64) Action {
-	direction := strings.ToLower(a.text("direction"))
-	if !slices.Contains([]string{"up", "down", "left", "right"}, direction) {
-		a.complain("direction must be up, down, left or right")
-	}
-	across, down = math.Floor(math.Abs(across)), math.Floor(math.Abs(down))
-	return Action{
-		Kind: Scroll, At: at,
-		DX: map[string]float64{"left": -across, "right": across}[direction],
-		DY: map[string]float64{"up": -down, "down": down}[direction],
-	}
 }
