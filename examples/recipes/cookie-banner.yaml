@@ -9,8 +9,8 @@ handlers:
 steps:
   # With ?banner, the demo site covers the page a moment after it has loaded.
   - goto: /orders?banner
-  # A real flow does not wait for the banner. This one does, so that it always meets it.
-  - wait: {until: 'visible("#cookie-banner")'}
+  # A real flow needs no pause. This one has one, so that it always meets the banner.
+  - wait: 500ms
   - fill: {label: Search, value: PO-1004}
   - click: {role: button, name: Filter}
   - assert: texts("#orders tbody td:nth-child(1)") == ["PO-1004"]
