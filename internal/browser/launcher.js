@@ -1,4 +1,4 @@
-// Stands in for the driver's cli.js, to start it sooner.
+// Stands in for the driver's cli.js, to start it sooner and smaller, and to end it cleanly.
 
 const fs = require("fs");
 const path = require("path");
@@ -10,26 +10,38 @@ const core = path.join(__dirname, "..", "core", "package");
  */
 function cacheCompiledCode() {
   const Module = /** @type {any} */ (require("module"));
-  const compile = Module.prototype._compile;
-  /** @this {NodeModule} @param {string} source @param {string} filename */
-  Module.prototype._compile = function (source, filename) {
-    if (!filename.endsWith("Bundle.js")) return compile.call(this, source, filename);
+  const load = Module._extensions[".js"];
+  /** @param {NodeModule} module @param {string} filename */
+  Module._extensions[".js"] = (module, filename) => {
+    if (!filename.endsWith("Bundle.js")) return load(module, filename);
     const cacheFile = `${filename}.${process.version}-${process.arch}.cache`;
     const cachedData = fs.existsSync(cacheFile) ? fs.readFileSync(cacheFile) : undefined;
-    const script = new (require("vm").Script)(Module.wrap(source), { filename, cachedData });
-    if (!cachedData || script.cachedDataRejected) process.on("exit", () => save(cacheFile, script));
-    const folder = path.dirname(filename);
-    return script.runInThisContext().call(this.exports, this.exports, Module.createRequire(filename), this, filename, folder);
+    const script = new (require("vm").Script)(narrowSource(filename, Module.wrap), { filename, cachedData });
+    if (!cachedData || script.cachedDataRejected) process.on("exit", () => save(cacheFile, () => script.createCachedData()));
+    script.runInThisContext().call(module.exports, module.exports, Module.createRequire(filename), module, filename, path.dirname(filename));
   };
 }
 
-/** @param {string} cacheFile @param {import("vm").Script} script */
-function save(cacheFile, script) {
+/**
+ * V8 keeps a script's source for good, at two bytes a character if any one needs that. So a copy in ASCII is kept.
+ * @param {string} filename
+ * @param {(source: string) => string} wrap
+ */
+function narrowSource(filename, wrap) {
+  const copy = `${filename}.ascii.cache`;
+  if (fs.existsSync(copy)) return fs.readFileSync(copy, "latin1");
+  const source = wrap(fs.readFileSync(filename, "utf8")).replace(/[^\0-\x7f]/g, (unit) => "\\u" + unit.charCodeAt(0).toString(16).padStart(4, "0"));
+  save(copy, () => source);
+  return source;
+}
+
+/** @param {string} cacheFile @param {() => string | Uint8Array} content */
+function save(cacheFile, content) {
   const partial = `${cacheFile}.${process.pid}`;
   try {
     const file = fs.openSync(partial, "w");
-    fs.writeFileSync(file, script.createCachedData());
-    // V8 does not check a cache's content, so it must be whole even after a power cut.
+    fs.writeFileSync(file, content());
+    // Nothing checks a cache's content, so it must be whole even after a power cut.
     fs.fsyncSync(file);
     fs.closeSync(file);
     fs.renameSync(partial, cacheFile);
@@ -37,6 +49,20 @@ function save(cacheFile, script) {
     // A folder that is read-only or full only makes the next start slower.
     fs.rm(partial, () => {});
   }
+}
+
+/** Chromium heeds only the last of a repeated switch, so the features that rpa lists are joined to the driver's own. */
+function joinFeatureLists() {
+  const processes = /** @type {any} */ (require("child_process"));
+  const spawn = processes.spawn;
+  /** @param {string} command @param {string[]} args @param {object} options */
+  processes.spawn = (command, args, options) => {
+    for (const name of Array.isArray(args) ? ["--disable-features=", "--enable-features="] : []) {
+      const lists = args.filter((arg) => arg.startsWith(name)).map((arg) => arg.slice(name.length));
+      if (lists.length > 1) args = [...args.filter((arg) => !arg.startsWith(name)), name + lists.join(",")];
+    }
+    return spawn(command, args, options);
+  };
 }
 
 /** Leaves nothing behind, however rpa ends: its end closes this process's input. See temp.go. */
@@ -61,6 +87,7 @@ if (process.argv[2] === "--version") {
 } else {
   if (process.argv[2] === "run-driver") {
     tidyUp();
+    joinFeatureLists();
     cacheCompiledCode();
   }
   require(path.join(core, "cli.js"));

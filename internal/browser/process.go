@@ -17,6 +17,14 @@ const (
 	stopLimit   = 5 * time.Second
 )
 
+// tuning leaves out work that serves only a person's eye, or that a fresh context for each flow would waste.
+// launcher.js joins these lists to Playwright's.
+var tuning = []string{
+	// After input the browser would hold back every task until it has drawn a frame.
+	// A spare renderer belongs to one context, and is thrown away with it.
+	"--disable-features=DeferRendererTasksAfterInput,SpareRendererForSitePerProcess",
+}
+
 // process is one driver with its browser.
 type process struct {
 	// driver, browser, pageScript and err are set before ready is closed.
@@ -83,7 +91,7 @@ func (p *process) start(ctx context.Context, options Options) (err error) {
 func (p *process) launch(executable string, headed bool) (playwright.Browser, error) {
 	// The command handles signals itself, so that finally still has a page.
 	options := playwright.BrowserTypeLaunchOptions{
-		Headless: new(!headed), Timeout: milliseconds(launchLimit),
+		Headless: new(!headed), Timeout: milliseconds(launchLimit), Args: tuning,
 		HandleSIGINT: new(false), HandleSIGTERM: new(false), HandleSIGHUP: new(false),
 	}
 	if executable != "" {
