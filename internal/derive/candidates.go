@@ -37,7 +37,7 @@ const (
 
 // worded are the locators that say what a person sees, or that a test id pins down.
 func (w *writer) worded(f facts) []target.Target {
-	candidates := w.byTestID(f.node, f.rowText())
+	candidates := w.byTestID(f.node, f.record())
 	add := func(text string, locate func(words string) target.Target) {
 		for _, words := range w.wordings(text, f.PeerNames) {
 			candidate := locate(words.text)
@@ -56,20 +56,29 @@ func (w *writer) worded(f facts) []target.Target {
 	add(f.Title, func(words string) target.Target { return target.Target{Title: words} })
 	if len(candidates) == 0 || f.Role == "" {
 		add(f.Text, func(words string) target.Target { return target.Target{Text: words} })
+	} else if f.Text == f.Name {
+		// Some roles, such as combobox, take no name from what they show.
+		add(f.Text, func(words string) target.Target { return target.Target{Role: f.Role, HasText: words} })
 	}
 	return candidates
 }
 
-// rowText is what the element and its closest list item show.
-func (f facts) rowText() string {
-	texts := f.Texts
-	if i := slices.IndexFunc(f.Scopes, func(scope node) bool { return scope.Item }); i >= 0 {
-		texts = slices.Concat(texts, f.Scopes[i].Texts)
-	}
-	return strings.Join(texts, " ")
+// record is what an element shows together with its closest list item, and whether it is in a list at all.
+type record struct {
+	text   string
+	listed bool
 }
 
-func (w *writer) byTestID(n node, shown string) []target.Target {
+func (n node) record() record { return record{strings.Join(n.Texts, " "), n.Item} }
+
+func (f facts) record() record {
+	if i := slices.IndexFunc(f.Scopes, func(scope node) bool { return scope.Item }); i >= 0 {
+		return record{strings.Join(slices.Concat(f.Texts, f.Scopes[i].Texts), " "), true}
+	}
+	return f.node.record()
+}
+
+func (w *writer) byTestID(n node, shown record) []target.Target {
 	for _, m := range n.Marks {
 		if value, ok := w.markValue(m, shown); ok && m.Name == "data-testid" {
 			return []target.Target{{TestID: value}}
@@ -80,7 +89,7 @@ func (w *writer) byTestID(n node, shown string) []target.Target {
 
 // css ends with the bare tag, which always finds the element.
 func (w *writer) css(f facts) []target.Target {
-	selectors := w.byMarks(f.node, f.rowText())
+	selectors := w.byMarks(f.node, f.record())
 	for _, class := range w.classes(f.Classes) {
 		selectors = append(selectors, f.Tag+"."+class)
 	}
@@ -96,7 +105,7 @@ func (w *writer) css(f facts) []target.Target {
 
 var identifier = regexp.MustCompile(`^[A-Za-z_][\w-]*$`)
 
-func (w *writer) byMarks(n node, shown string) []string {
+func (w *writer) byMarks(n node, shown record) []string {
 	var selectors []string
 	for _, m := range n.Marks {
 		value, ok := w.markValue(m, shown)
@@ -115,15 +124,20 @@ var (
 	// generated is what frameworks number or hash anew with each page or build.
 	generated = regexp.MustCompile(`^[:«_].*\d|^:|^«|[a-zA-Z]\d+[a-zA-Z]+\d|\d[a-zA-Z]+\d+[a-zA-Z]`)
 	digits    = regexp.MustCompile(`\d{2,}`)
+	// In a list even one digit is a record's key or its place, and another record will have it next time.
+	loneDigit = regexp.MustCompile(`(?:^|[^\pL\d])(\d)(?:$|[^\pL\d])`)
 	// A class that tells of a passing state.
 	state = regexp.MustCompile(`(?i)active|focus|hover|selected|checked|open|show|disabled|valid|touched|dirty|pristine|^(is|has)-`)
 )
 
 // markValue takes a number in an attribute only where the page shows it too, as it does an order's.
-func (w *writer) markValue(m mark, shown string) (string, bool) {
+func (w *writer) markValue(m mark, shown record) (string, bool) {
 	value, ok := w.template(m.Value)
 	literal := placeholder.ReplaceAllString(value, " ")
-	unseen := func(number string) bool { return !strings.Contains(shown, number) && !w.vouches(number) }
+	unseen := func(number string) bool { return !strings.Contains(shown.text, number) && !w.vouches(number) }
+	if key := loneDigit.FindStringSubmatch(literal); shown.listed && key != nil && findWhole(shown.text, key[1]) == nil && !w.vouches(key[1]) {
+		return "", false
+	}
 	// An address may hold someone's name, or a token in its query.
 	private := strings.ContainsAny(literal, "?@") && (m.Name == "href" || m.Name == "action")
 	return value, ok && len(m.Value) <= longestMark && !private && !generated.MatchString(literal) &&
@@ -164,7 +178,7 @@ func (w *writer) scoped(scopes []node, own []target.Target) []target.Target {
 var landmarks = []string{"dialog", "alertdialog", "navigation", "main", "banner", "contentinfo", "complementary", "menu", "toolbar", "search"}
 
 func (w *writer) containers(scope node) []target.Target {
-	shown := strings.Join(scope.Texts, " ")
+	shown := scope.record()
 	containers := w.byTestID(scope, shown)
 	if scope.Item || scope.Heading != "" && len(w.values) > 0 {
 		containers = append(containers, w.byRowText(scope)...)

@@ -46,8 +46,6 @@ type Rules struct {
 type Locator struct {
 	// Template is for a flow or a lock. It holds ${{ }} for the Values.
 	Template target.Target
-	// Positional says that nothing but nth told the element from others.
-	Positional bool
 }
 
 // For tries a test id, a label, role and name and the other words; then those within a row or a named
@@ -71,7 +69,7 @@ func For(ctx context.Context, element *browser.Element, rules Rules) (Locator, e
 		return Locator{}, err
 	}
 	found.Frame = frames
-	return Locator{Template: w.withExpressions(found), Positional: found.Nth != nil}, nil
+	return Locator{Template: w.withExpressions(found)}, nil
 }
 
 // framesOf gives a selector for each frame around a document, the outermost first.
@@ -165,7 +163,7 @@ func (s *search) first(ctx context.Context, candidates []target.Target) (found *
 }
 
 func canBeExact(t target.Target) bool {
-	return !t.Exact && t.Name+t.Label+t.Text+t.Placeholder+t.Alt+t.Title != ""
+	return !t.Exact && t.Name+t.Label+t.Text+t.HasText+t.Placeholder+t.Alt+t.Title != ""
 }
 
 // prove says which of a candidate's matches is the element, or -1, and how many there are.

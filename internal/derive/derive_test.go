@@ -43,6 +43,12 @@ func TestLocatorsAreThoseACarefulPersonWouldWrite(t *testing.T) {
 		{page: `<input it type=date placeholder=Day>`, want: `{placeholder: Day}`},
 		{page: `<label it><input type=checkbox hidden> <span>Agree</span></label>`, want: `{text: Agree}`},
 		{page: `<div it onclick=""><span>Open</span></div>`, want: `{text: Open}`},
+		{page: `<div role=combobox class=ui>Milestone</div><div it role=combobox class=ui>Labels</div>`, want: `{role: combobox, has_text: Labels}`},
+		{
+			page: `<table><tr><td><input type=checkbox name=pick value=3><td>Sales<tr><td><input it type=checkbox name=pick value=4><td>Audit 2024</table>`,
+			want: `{selector: "input[name=\"pick\"]", within: {role: row, has_text: Audit 2024}}`, rules: derive.Rules{AnyText: true},
+		},
+		{page: `<input id=line-1><p><input it id=line-2>`, want: `"#line-2"`},
 		{page: `<button it>a "b" >> c\</button>`, want: `{role: button, name: "a \"b\" >> c\\"}`},
 		{page: `<button it id=go>${{ secrets.x }}</button>`, want: `"#go"`},
 		{page: `<button it id=go>Log in as hunter2</button>`, want: `"#go"`, rules: derive.Rules{Redactor: &hiding}},

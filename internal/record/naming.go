@@ -84,7 +84,7 @@ func describe(element browser.Summary, locator target.Target) string {
 	if name := strings.TrimRight(element.Name, ":* "); usable(name) {
 		words = "the " + literal(name) + " " + noun
 	}
-	if within := locator.Within; within != nil && within.HasText != "" {
+	if within := locator.Within; within != nil && within.HasText != "" && !strings.Contains(words, within.HasText) {
 		words += " for " + within.HasText
 	}
 	return words

@@ -9,6 +9,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"strings"
 	"sync"
 	"testing"
@@ -126,6 +127,14 @@ func (p *person) awaits(text string) {
 	found, _ := browser.Poll(p.t.Context(), time.Minute, func() (bool, error) { return strings.Contains(p.project.Read("flow.yaml"), text), nil })
 	if !found {
 		p.t.Fatalf("the flow never held %q:\n%s", text, p.project.Read("flow.yaml"))
+	}
+}
+
+// awaitsHit waits for a click that may have been held back to reach the page.
+func (p *person) awaitsHit(site *flowtest.Site, hit string) {
+	p.t.Helper()
+	if found, _ := browser.Poll(p.t.Context(), time.Minute, func() (bool, error) { return slices.Contains(site.Hits(), hit), nil }); !found {
+		p.t.Fatalf("the page never saw %q, only %q", hit, site.Hits())
 	}
 }
 

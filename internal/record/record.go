@@ -18,6 +18,8 @@ import (
 var (
 	//go:embed page/report.js
 	reportSource string
+	//go:embed page/away.js
+	awaySource string
 	//go:embed page/watch.js
 	watchSource string
 )
@@ -55,7 +57,7 @@ func Run(ctx context.Context, host *browser.Host, options Options) (Summary, err
 		file: &flowFile{path: options.Path, base: browser.Origin(options.URL), verbs: options.Verbs, onSave: options.OnSave},
 	}
 	defer r.inbox.close()
-	if err := page.Watch(ctx, "(() => {"+reportSource+watchSource+"})()", r.inbox.receive); err != nil {
+	if err := page.Watch(ctx, "(() => {"+reportSource+awaySource+watchSource+"})()", r.inbox.receive); err != nil {
 		return Summary{}, err
 	}
 	if err := page.Goto(ctx, options.URL); err != nil {

@@ -78,9 +78,7 @@ func TestFramesDialogsTabsUploadsAndKeys(t *testing.T) {
 	help := must(p.Context().ExpectPage(func() error { return p.Locator("text=Help").Click() }))
 	p.does(help.Locator("button").Click())
 	p.awaits("It helped")
-	for !slices.Contains(site.Hits(), "helped") {
-		time.Sleep(10 * time.Millisecond)
-	}
+	p.awaitsHit(site, "helped")
 	p.does(help.Close())
 	p.clicks("text=Dismiss")
 	p.does(p.GetByPlaceholder("Search").Fill("it"), p.Keyboard().Press("Enter"), p.WaitForURL("**/found*"))
@@ -90,6 +88,39 @@ func TestFramesDialogsTabsUploadsAndKeys(t *testing.T) {
 
 	p.project.Run(flow).Passes()
 	site.ExpectHits(t, slices.Concat(byHand, byHand)...)
+}
+
+func TestListsWithoutNamesOrKeysOfTheirOwn(t *testing.T) {
+	t.Parallel()
+	site := flowtest.Serve(t, flowtest.Pages{"/": `
+		<select multiple ondblclick="hit('chose ' + event.target.text); event.target.remove()"><option>Sales<option>Support</select>
+		<button onclick="hit('first')">Go</button><button onclick="hit('second')">Go</button>`})
+	p := startRecording(t, site.URL)
+	p.does(p.GetByText("Support").Hover(), p.GetByText("Support").Dblclick())
+	p.clicks("button >> nth=1")
+	p.awaitsHit(site, "second")
+	flow := p.recorded("lists.golden")
+
+	p.project.Run(flow).Passes()
+	site.ExpectHits(t, "chose Support", "second", "chose Support", "second")
+}
+
+func TestAClickOnNothingIsKeptWhereItClosesAMenu(t *testing.T) {
+	t.Parallel()
+	site := flowtest.Serve(t, flowtest.Pages{"/": `<h1>Desk</h1><button onclick="menu.hidden = false">Labels</button>
+		<div id="menu" role="menu" hidden style="position: absolute; width: 200px; height: 100px; background: white"></div>
+		<p><button onclick="hit('saved')">Save</button></p>
+		<script>document.addEventListener("mousedown", () => (menu.hidden = true))</script>`})
+	p := startRecording(t, site.URL)
+	p.does(p.Mouse().Click(600, 400))
+	p.clicks("text=Labels")
+	p.does(p.Locator("#menu").WaitFor(), p.Mouse().Click(600, 400))
+	p.clicks("text=Save")
+	p.awaitsHit(site, "saved")
+	flow := p.recorded("away.golden")
+
+	p.project.Run(flow).Passes()
+	site.ExpectHits(t, "saved", "saved")
 }
 
 func TestAnExistingFileIsNeverReplaced(t *testing.T) {

@@ -3,6 +3,7 @@ package record
 import (
 	"fmt"
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -27,10 +28,16 @@ type step struct {
 
 func (s *step) isSecret() bool { return s.verb == "fill" && s.report.Secret && s.text != "" }
 
+// isOnOption is a double click in a list box. A single one is a select.
+func (s *step) isOnOption() bool { return s.verb == "click" && s.report.Element.Tag == "option" }
+
 // supersedes reports whether the step makes the one before it needless.
 func (s *step) supersedes(earlier *step) bool {
 	if s.verb == "upload" && earlier.opensChooser {
 		return true
+	}
+	if s.isOnOption() {
+		return earlier.verb == "select" && slices.Equal(earlier.report.Texts, []string{s.report.Element.Name})
 	}
 	if earlier.element == nil || s.element == nil || earlier.element.id != s.element.id {
 		return false
@@ -82,6 +89,8 @@ func (s *step) line(base string, secrets map[string]string, redactor *secret.Red
 	remark := ""
 	if s.element.seen == nil {
 		remark = " # a guess: the element was gone before this target could be tried"
+	} else if located.Nth != nil {
+		remark = " # only its position tells it from others"
 	}
 	if s.verb == "assert" {
 		return "assert: " + expressionScalar(s.assertion(located, redactor)) + remark
@@ -117,7 +126,7 @@ func (s *step) fields(value func(string) string) []string {
 		if s.report.Button != "" {
 			fields = append(fields, "button: "+scalar(s.report.Button))
 		}
-		if s.merged {
+		if s.merged || s.isOnOption() {
 			fields = append(fields, "count: "+strconv.Itoa(s.report.Count))
 		}
 		if len(s.report.Modifiers) > 0 {

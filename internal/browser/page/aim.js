@@ -71,6 +71,9 @@ function decorates(field, cover) {
 function aim(element, position, byKeyboard) {
   /** @type {Element | null} */
   let cover = null;
+  // A press on a list box scrolls all of it into view, which would put another option under the pointer.
+  const listBox = byKeyboard ? null : element.closest("select[multiple], select[size]");
+  if (listBox) reveal(listBox, "nearest");
   for (const block of /** @type {const} */ ([null, "center", "end", "start"])) {
     if (block) reveal(element, block);
     for (const point of candidatePoints(element, position)) {

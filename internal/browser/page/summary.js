@@ -14,6 +14,7 @@ const implicitRoles = [
   ["input, textarea", "textbox"],
   ["select[multiple]", "listbox"],
   ["select", "combobox"],
+  ["option", "option"],
   ["h1, h2, h3, h4, h5, h6", "heading"],
   ["img", "img"],
   ["tr", "row"],

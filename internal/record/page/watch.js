@@ -88,7 +88,9 @@ function onClick(event, target) {
 function reportIfItChangesThePage(event, target) {
   const observer = new MutationObserver(() => {
     observer.disconnect();
-    if (target.isConnected && rpa.textOf(target) && !target.querySelector("a, button, input")) act("click", target, clickDetails(event, target));
+    if (!target.isConnected || !rpa.textOf(target) || target.querySelector("a, button, input")) return;
+    pendingClickAway = null;
+    act("click", target, clickDetails(event, target));
   });
   observer.observe(document, { subtree: true, childList: true, attributes: true });
   later(() => observer.disconnect(), 0);
@@ -157,10 +159,11 @@ function watchInput() {
     if (control && control !== rpa.focusedElement()) introduced.delete(control);
   });
   // Later input must not overtake what is being held.
-  for (const type of /** @type {const} */ (["pointerdown", "keydown", "beforeinput"])) onTrusted(type, release);
+  for (const type of /** @type {const} */ (["pointerdown", "keydown", "beforeinput"])) onTrusted(type, () => (release(), settleClickAway()));
   onTrusted("pointerdown", (_, target) => {
     enterPressed = false;
     if ((pressed = controlAt(target))) introduce(pressed);
+    else expectClickAway(target);
   });
   // A menu's item may leave the page under the press, and then no click follows.
   onTrusted("pointerup", (event) => {
@@ -169,6 +172,7 @@ function watchInput() {
   });
   onTrusted("focusin", (_, target) => target.matches("input, textarea, [contenteditable]") && (isSecret(target), introduce(target)));
   onTrusted("click", onClick);
+  onTrusted("dblclick", (event, target) => target instanceof HTMLOptionElement && act("click", target, clickDetails(event, target)));
   onTrusted("auxclick", (event, target) => event.button === 1 && onClick(event, target));
   addEventListener("contextmenu", (event) => {
     const control = controlAt(targetOf(event)) ?? targetOf(event);
