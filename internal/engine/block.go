@@ -105,7 +105,7 @@ func (w *walker) nextRound(ctx context.Context, block *openBlock) (bool, error) 
 
 // blockFailed puts a block into the results, where it otherwise does not show.
 func (w *walker) blockFailed(ctx context.Context, node *graph.Node, err error) error {
-	w.beginStep(node.Step)
+	w.beginStep(node)
 	_, err = w.endStep(ctx, node.Step, err)
 	return err
 }

@@ -24,8 +24,8 @@ var (
 
 func (w *walker) atStep(ctx context.Context, node *graph.Node) *graph.Node {
 	step := node.Step
-	w.beginStep(step)
-	defer w.flow.Page.Chapter(ctx, strings.TrimSpace(step.Pos.Snippet()))()
+	w.beginStep(node)
+	defer w.flow.Page.Chapter(ctx, strings.TrimSpace(node.Source()))()
 	var options scope.Args
 	decision, err := w.consult(ctx, step, func() (err error) {
 		if options, err = w.admit(ctx, step); err != nil {
@@ -42,9 +42,10 @@ func (w *walker) atStep(ctx context.Context, node *graph.Node) *graph.Node {
 	return node.Next
 }
 
-func (w *walker) beginStep(step *spec.Step) {
+func (w *walker) beginStep(node *graph.Node) {
+	step := node.Step
 	w.trail.BeginStep(result.Step{
-		Verb: step.Verb, File: step.Pos.File, Line: step.Pos.Line, ID: step.ID, Description: step.Description, Source: step.Pos.Snippet(),
+		Verb: step.Verb, File: step.Pos.File, Line: step.Pos.Line, ID: step.ID, Description: step.Description, Source: node.Source(),
 	})
 }
 

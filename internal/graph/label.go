@@ -2,6 +2,7 @@ package graph
 
 import (
 	"fmt"
+	"regexp"
 	"strconv"
 	"strings"
 
@@ -9,6 +10,17 @@ import (
 )
 
 const longestLabel = 90
+
+var valueIsBelow = regexp.MustCompile(`:\s*([|>][-+\d]*)?\s*$`)
+
+// Source is a step's line of YAML, or its label where that line holds nothing but the verb.
+func (n *Node) Source() string {
+	line := n.Step.Pos.Snippet()
+	if n.Kind == Step && valueIsBelow.MatchString(line) {
+		return n.Label()
+	}
+	return line
+}
 
 // Label is the node in a few words: for a step, its YAML on one line, however it was laid out.
 func (n *Node) Label() string {

@@ -26,7 +26,11 @@ type Heal struct {
 
 // String says where the heal is, how it was found, and what a reviewer should know before accepting it.
 func (h Heal) String() string {
-	text := fmt.Sprintf("%s: %s heal on %s: %s", h.Step.Pos, h.By, h.Origin, h.Reason)
+	site := ""
+	if h.Origin != lock.BaseURL {
+		site = " on " + string(h.Origin)
+	}
+	text := fmt.Sprintf("%s: %s heal%s: %s", h.Step.Pos, h.By, site, h.Reason)
 	if h.Problem != "" {
 		return fmt.Sprintf("%s\n  cannot be written, because %s\n  new target: %s", text, h.Problem, h.To)
 	}

@@ -89,7 +89,7 @@ type Step struct {
 	Line        int    `json:"line"`
 	ID          string `json:"id,omitempty"`
 	Description string `json:"description,omitempty"`
-	// Source is the step's first line of YAML.
+	// Source is the step's first line of YAML, or a summary where its value begins below that line.
 	Source     string    `json:"source,omitempty"`
 	Status     Status    `json:"status"`
 	ResolvedBy Rung      `json:"resolved_by,omitempty"`
