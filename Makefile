@@ -3,6 +3,8 @@
 GOLANGCI_LINT_VERSION := v2.15.0
 GOLANGCI_LINT := .cache/golangci-lint-$(GOLANGCI_LINT_VERSION)/golangci-lint
 TSC := tools/node_modules/.bin/tsc --allowJs --checkJs --noEmit --strict --skipLibCheck --target es2023
+# The race detector doubles a browser test's time, so it gets the code that flows share.
+CONCURRENT := $(addprefix ./internal/,suite engine lock journal cluster secret outfile) ./pkg/runner
 SUDO := $(shell [ "$$(id -u)" = 0 ] || echo sudo)
 
 .PHONY: build help demo test lint types browser
@@ -17,7 +19,9 @@ demo: browser ## Show a pass, a heal and a refusal on the built-in site
 	bin/rpa demo
 
 test: browser temporal-cli ## Run every test
-	go test -race -timeout 30m ./...
+	go test -timeout 30m ./...
+	go test -race -timeout 30m $(CONCURRENT)
+	go test -race -timeout 30m ./cmd/rpa -run 'TestScripts/^(suite|heal-batch)$$'
 
 # rpa itself never runs a package manager. It exits with 3 where it cannot get a browser.
 browser: build
@@ -37,7 +41,7 @@ $(GOLANGCI_LINT):
 # The scripts of one folder share a scope, so each folder is checked as a program of its own.
 types: tools/node_modules ## Run go vet, and tsc on the scripts
 	go vet ./...
-	@set -e; for folder in $$(find internal -name '*.js' ! -path '*/testdata/*' ! -name launcher.js -exec dirname {} + | sort -u); do \
+	@set -e; for folder in $$(find internal bench/healing/page -name '*.js' ! -path '*/testdata/*' ! -name launcher.js -exec dirname {} + | sort -u); do \
 		echo "tsc $$folder"; $(TSC) --lib es2023,dom,dom.iterable $$folder/*.js; done
 	$(TSC) --module node16 --typeRoots tools/node_modules/@types --types node internal/browser/launcher.js
 

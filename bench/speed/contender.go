@@ -56,7 +56,8 @@ func (c contender) run(sample bool) (seconds float64, memory []float64) {
 	check(command.Start())
 	stop := func() []float64 { return nil }
 	if sample {
-		stop = sampleMemory(command.Process.Pid)
+		// A sample is costly, and a long run needs fewer.
+		stop = sampleMemory(command.Process.Pid, 40*time.Millisecond+time.Duration(len(c.workload.scripts))*time.Millisecond/4)
 	}
 	err := command.Wait()
 	seconds, memory = time.Since(started).Seconds(), stop()
@@ -75,12 +76,12 @@ func (c contender) atBestWorkers() (best contender, workers int) {
 	if len(c.workload.scripts) == 1 {
 		return c, 1
 	}
-	counts := []int{1, 2, 3, 4, 6}
+	counts := []int{1, 2, 3, 4}
 	var tried []contender
 	for _, count := range counts {
 		tried = append(tried, c.with("--workers", strconv.Itoa(count)))
 	}
-	times := race(2, wallTime, tried...)
+	times := race(1, wallTime, tried...)
 	quickest := slices.Index(times, slices.Min(times))
 	return tried[quickest], counts[quickest]
 }

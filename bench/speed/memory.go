@@ -10,12 +10,10 @@ import (
 	"time"
 )
 
-const samplePeriod = 40 * time.Millisecond
-
 var pssLine = regexp.MustCompile(`(?m)^Pss:\s+(\d+) kB`)
 
 // sampleMemory records a process tree's size in MB until stop is called. It reads Linux's /proc.
-func sampleMemory(root int) (stop func() []float64) {
+func sampleMemory(root int, period time.Duration) (stop func() []float64) {
 	done, samples := make(chan struct{}), make(chan []float64)
 	go func() {
 		var taken []float64
@@ -24,7 +22,7 @@ func sampleMemory(root int) (stop func() []float64) {
 			case <-done:
 				samples <- taken
 				return
-			case <-time.After(samplePeriod):
+			case <-time.After(period):
 				taken = append(taken, treeSize(strconv.Itoa(root)))
 			}
 		}

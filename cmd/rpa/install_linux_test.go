@@ -54,7 +54,7 @@ func bareWorkplace(t *testing.T) (*workplace, installation) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	w.write("bin/node", fmt.Sprintf("#!/bin/sh\necho \"$2\" >>%q\nexec %q \"$@\"\n", w.path("node.log"), have.node))
+	w.write("bin/node", fmt.Sprintf("#!/bin/sh\nfor last; do :; done\necho \"$last\" >>%q\nexec %q \"$@\"\n", w.path("node.log"), have.node))
 	if err := os.Chmod(w.path("bin/node"), 0o755); err != nil {
 		t.Fatal(err)
 	}

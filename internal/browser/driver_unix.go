@@ -4,9 +4,11 @@ package browser
 
 import "os/exec"
 
-// nodeShim answers playwright-go's version probe without starting Node at all.
+// nodeShim answers playwright-go's version probe without starting Node at all. The driver only passes
+// small messages on, so a large young heap and the optimizing compiler cost it memory and gain it no time.
 const nodeShim = `#!/bin/sh
 [ "$2" = --version ] && echo "Version @VERSION@" && exit
+set -- --max-semi-space-size=2 --no-opt "$@"
 [ -x "${0%/*}/core/node" ] && exec "${0%/*}/core/node" "$@"
 exec node "$@"
 `

@@ -58,6 +58,8 @@ type Matches struct {
 	Elements               []*Element
 	// MissingFrame is the selector of a frame that was not there.
 	MissingFrame string
+	// Idle says that nothing matched, and nothing was under way in that frame to change this.
+	Idle bool
 }
 
 // Find looks once, and never waits.
@@ -116,6 +118,7 @@ func (f Frame) findFrom(ctx context.Context, roots []*Element, t target.Target, 
 			ids[i] = &root.ID
 		}
 	}
+	wasBusy := f.session.Busy()
 	err = f.run(ctx, "rpa.findFrom(...arg)", []any{ids, t.Playwright(), query.forPage(t)}, &found)
 	if refusal, ok := errors.AsType[*driverError](err); ok {
 		failure := fault.Failed("the target %s is not a valid selector", t).Cure("write CSS or XPath, or name the element by its words, as in {text: Log in}")
@@ -128,7 +131,8 @@ func (f Frame) findFrom(ctx context.Context, roots []*Element, t target.Target, 
 	if err == nil && len(found) != len(roots) {
 		return nil, ErrPageChanged
 	}
-	for _, matches := range found {
+	for i, matches := range found {
+		found[i].Idle = matches.Idle && !wasBusy && !f.session.Busy()
 		for _, element := range matches.Elements {
 			element.Frame = f
 		}

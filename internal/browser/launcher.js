@@ -89,6 +89,8 @@ if (process.argv[2] === "--version") {
     tidyUp();
     joinFeatureLists();
     cacheCompiledCode();
+    // The driver takes a stack trace for each message, in case it fails. rpa shows none of them.
+    Error.stackTraceLimit = 0;
   }
   require(path.join(core, "cli.js"));
 }

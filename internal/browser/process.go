@@ -18,11 +18,16 @@ const (
 )
 
 // tuning leaves out work that serves only a person's eye, or that a fresh context for each flow would waste.
-// launcher.js joins these lists to Playwright's.
+// launcher.js joins the lists of features to Playwright's.
 var tuning = []string{
 	// After input the browser would hold back every task until it has drawn a frame.
+	"--disable-features=DeferRendererTasksAfterInput",
 	// A spare renderer belongs to one context, and is thrown away with it.
-	"--disable-features=DeferRendererTasksAfterInput,SpareRendererForSitePerProcess",
+	"--disable-features=SpareRendererForSitePerProcess",
+	// Each navigation would build its frame anew.
+	"--disable-features=RenderDocument",
+	// A network process and two zygotes serve a sandbox, which Playwright turns off.
+	"--enable-features=NetworkServiceInProcess2", "--no-zygote",
 }
 
 // process is one driver with its browser.

@@ -22,7 +22,7 @@ func (c *climb) byLock(ctx context.Context) (bool, error) {
 		c.settled = false
 		return false, err
 	}
-	if c.locates() && !c.settled {
+	if c.locates() && !c.settled && !c.last.matches.Idle {
 		// The author's element may be on its way, and the next look gives it its chance.
 		c.settled = true
 		return false, c.settleThenLook(ctx, element.Frame)

@@ -34,7 +34,7 @@ function find(matches, query) {
     ...(quiet ? { id: hold(element), tag: element.localName } : summarize(element)),
     value: read(element, query),
   }));
-  return { count: chosen.length, counted, hidden: matches.length - counted, elements };
+  return { count: chosen.length, counted, hidden: matches.length - counted, elements, idle: !counted && isIdle() };
 }
 
 /**
