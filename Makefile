@@ -4,7 +4,7 @@ GOLANGCI_LINT_VERSION := v2.15.0
 GOLANGCI_LINT := .cache/golangci-lint-$(GOLANGCI_LINT_VERSION)/golangci-lint
 TSC := tools/node_modules/.bin/tsc --allowJs --checkJs --noEmit --strict --skipLibCheck --target es2023
 # The race detector doubles a browser test's time, so it gets the code that flows share.
-CONCURRENT := $(addprefix ./internal/,suite engine lock journal cluster secret outfile) ./pkg/runner
+CONCURRENT := $(addprefix ./internal/,suite engine lock journal cluster secret) ./pkg/runner
 SUDO := $(shell [ "$$(id -u)" = 0 ] || echo sudo)
 
 .PHONY: build help demo test lint types browser

@@ -107,7 +107,7 @@ func TestListsWithoutNamesOrKeysOfTheirOwn(t *testing.T) {
 
 func TestAClickOnNothingIsKeptWhereItClosesAMenu(t *testing.T) {
 	t.Parallel()
-	site := flowtest.Serve(t, flowtest.Pages{"/": `<h1>Desk</h1><button onclick="menu.hidden = false">Labels</button>
+	site := flowtest.Serve(t, flowtest.Pages{"/": `<h1>Drawn in 84ms</h1><h1>Desk</h1><button onclick="menu.hidden = false">Labels</button>
 		<div id="menu" role="menu" hidden style="position: absolute; width: 200px; height: 100px; background: white"></div>
 		<p><button onclick="hit('saved')">Save</button></p>
 		<script>document.addEventListener("mousedown", () => (menu.hidden = true))</script>`})

@@ -13,11 +13,11 @@ function isOpen(popup) {
 }
 
 /**
- * Whether a replayed click on the element could reach no control.
+ * Whether a replayed click on the element could reach no control. Words with a number in them may be others by then.
  * @param {Element} element
  */
-function isInert(element) {
-  return !rpa.pressedControl(element) && ![...element.querySelectorAll("*")].some(rpa.pressedControl);
+function isSafeToClick(element) {
+  return !/\d/.test(rpa.textOf(element)) && !rpa.pressedControl(element) && ![...element.querySelectorAll("*")].some(rpa.pressedControl);
 }
 
 /**
@@ -25,10 +25,10 @@ function isInert(element) {
  * @param {Element} target
  */
 function placeToClick(target) {
-  if (isInert(target)) return target;
+  if (isSafeToClick(target)) return target;
   return [...document.querySelectorAll("h1, h2, h3, h4"), ...document.querySelectorAll("body :not(:has(*))")].find((element) => {
     const { x, y, width, height } = element.getBoundingClientRect();
-    return document.elementFromPoint(x + width / 2, y + height / 2) === element && rpa.textOf(element) && isInert(element) && !element.closest(popups);
+    return document.elementFromPoint(x + width / 2, y + height / 2) === element && rpa.textOf(element) && isSafeToClick(element) && !element.closest(popups);
   });
 }
 
