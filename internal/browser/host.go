@@ -51,9 +51,6 @@ func NewHost(options Options) *Host {
 	return &Host{options: options, life: life, end: end}
 }
 
-// Warm begins to start the browser in the background.
-func (h *Host) Warm() { h.release(h.acquire()) }
-
 // Ready waits until the browser runs, and says why if it cannot.
 func (h *Host) Ready(ctx context.Context) error {
 	process := h.acquire()

@@ -27,15 +27,19 @@ type flowFile struct {
 	summary Summary
 }
 
-func (f *flowFile) save(steps []*step) error {
-	if slices.EqualFunc(steps, f.shown, func(now *step, then step) bool { return *now == then }) {
+func (f *flowFile) save(steps []*step, over bool) error {
+	if !over && slices.EqualFunc(steps, f.shown, func(now *step, then step) bool { return *now == then }) {
 		return nil
 	}
 	f.shown = f.shown[:0]
 	for _, step := range steps {
 		f.shown = append(f.shown, *step)
 	}
-	redactor := redactorOf(steps)
+	// The last step may be a password of which only a letter has been typed, and that would be hidden in every word.
+	redactor := redactorOf(steps[:len(steps)-1])
+	if over {
+		redactor = redactorOf(steps)
+	}
 	text, lines := f.render(steps, redactor)
 	if text == f.saved {
 		return nil

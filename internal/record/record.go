@@ -64,7 +64,7 @@ func Run(ctx context.Context, host *browser.Host, options Options) (Summary, err
 		return Summary{}, err
 	}
 	r.add(&step{verb: "goto", text: options.URL})
-	if err := r.file.save(r.steps); err != nil {
+	if err := r.file.save(r.steps, false); err != nil {
 		return Summary{}, err
 	}
 	options.OnReady()
@@ -87,7 +87,7 @@ func (r *recorder) follow(ctx context.Context) error {
 			close(report.handled)
 		}
 		r.noticeDownloads()
-		if err := r.file.save(r.steps); err != nil || over {
+		if err := r.file.save(r.steps, over); err != nil || over {
 			return err
 		}
 	}

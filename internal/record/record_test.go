@@ -81,6 +81,7 @@ func TestFramesDialogsTabsUploadsAndKeys(t *testing.T) {
 	p.awaitsHit(site, "helped")
 	p.does(help.Close())
 	p.clicks("text=Dismiss")
+	p.awaitsHit(site, "dismiss")
 	p.does(p.GetByPlaceholder("Search").Fill("it"), p.Keyboard().Press("Enter"), p.WaitForURL("**/found*"))
 	p.asserts("h1")
 	p.awaits("assert:")
@@ -121,6 +122,31 @@ func TestAClickOnNothingIsKeptWhereItClosesAMenu(t *testing.T) {
 
 	p.project.Run(flow).Passes()
 	site.ExpectHits(t, "saved", "saved")
+}
+
+func TestAPasswordThatIsPartOfOtherWordsSpoilsNone(t *testing.T) {
+	t.Parallel()
+	site := flowtest.Serve(t, flowtest.Pages{"/": `<label>Email <input id=email></label><label>PIN <input id=pin type=password></label>
+		<button onclick="hit(email.value + ' ' + pin.value)">Go</button>`})
+	p := startRecording(t, site.URL)
+	p.types("#email", "admin@example.com")
+	p.types("#pin", "a")
+	p.awaits("secrets.password")
+	if halfway := p.project.Read("flow.yaml"); !strings.Contains(halfway, "label: Email, value: ") || !strings.Contains(halfway, "admin@example.com") {
+		t.Errorf("a password's first letter changed the steps before it:\n%s", halfway)
+	}
+	p.does(p.Keyboard().Type("dmin"))
+	p.clicks("button")
+	p.awaitsHit(site, "admin@example.com admin")
+	p.stop()
+
+	flow := p.project.Read("flow.yaml")
+	if strings.Contains(flow, "admin") {
+		t.Errorf("the password is in the flow:\n%s", flow)
+	}
+	p.project.Env["PASSWORD"] = "admin"
+	p.project.Run(flow).Passes()
+	site.ExpectHits(t, "admin@example.com admin", "admin@example.com admin")
 }
 
 func TestAnExistingFileIsNeverReplaced(t *testing.T) {

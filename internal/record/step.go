@@ -61,13 +61,25 @@ func redactorOf(steps []*step) *secret.Redactor {
 	return redactor
 }
 
+// withSecretsNamed keeps a typed text that holds a password, as admin@example.com holds admin, good for replay.
+func withSecretsNamed(text string, secrets map[string]string, redactor *secret.Redactor) string {
+	written, from := "", 0
+	for _, span := range redactor.Spans(text) {
+		if name := secrets[text[span.From:span.To]]; name != "" {
+			written += literal(redactor.Text(text[from:span.From])) + "${{ secrets." + name + " }}"
+			from = span.To
+		}
+	}
+	return written + literal(redactor.Text(text[from:]))
+}
+
 // line writes the step as YAML. Secrets maps each secret text to its name.
 func (s *step) line(base string, secrets map[string]string, redactor *secret.Redactor) string {
 	value := func(text string) string {
 		if name, isSecret := secrets[text]; isSecret {
 			return scalar("${{ secrets." + name + " }}")
 		}
-		return scalar(literal(redactor.Text(text)))
+		return scalar(withSecretsNamed(text, secrets, redactor))
 	}
 	switch s.verb {
 	case "back", "forward", "reload":
