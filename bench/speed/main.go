@@ -90,14 +90,13 @@ func removeLocks(dir string) error {
 func (b *bench) growth() {
 	for _, pair := range [][2]workload{{longFlow(3000), longFlow(300)}, {manyFlows(400), manyFlows(40)}} {
 		large, small := b.prepare(pair[0]), b.prepare(pair[1])
-		race(1, wallTime, large, small)
-		fmt.Printf("%s, against a tenth of that\n", pair[0].name)
+		fmt.Printf("%s, against a tenth of that, both writing their locks\n", pair[0].name)
 		show("wall time, s", race(1, wallTime, large, small), 11)
 	}
 }
 
 func (b *bench) flatMemory() {
-	w := manyFlows(2000)
+	w := logins(2000)
 	_, memory := b.prepare(w).run(true)
 	fmt.Printf("%s: the last quarter of the run against the first\n", w.name)
 	quarter := len(memory) / 4

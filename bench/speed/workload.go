@@ -57,6 +57,14 @@ type workload struct {
 
 func oneLogin() workload { return workload{"One login flow", []*script{new(script).logIn("tom")}} }
 
+func logins(count int) workload {
+	w := workload{name: fmt.Sprintf("%d login flows", count)}
+	for i := range count {
+		w.scripts = append(w.scripts, new(script).logIn(fmt.Sprint("user", i)))
+	}
+	return w
+}
+
 func manyFlows(count int) workload {
 	w := workload{name: fmt.Sprintf("%d flows of 10 steps", count)}
 	for i := range count {

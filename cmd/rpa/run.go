@@ -115,7 +115,7 @@ func (f *runFlags) run(ctx context.Context, c *console, paths []string) error {
 	}
 	code := exitFor(run, f.failOnHeal)
 	if runErr != nil && code == exitFailed {
-		c.complain(runErr)
+		_ = c.complain(runErr) // A failed flow's code goes before this error's.
 	} else if runErr != nil {
 		return runErr
 	}

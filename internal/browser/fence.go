@@ -49,11 +49,10 @@ func (s *Session) Fence(ctx context.Context, origins []string) (*Fence, error) {
 		return nil, err
 	}
 	fence := &Fence{session: s, origins: origins, knownTabs: read(s, func() int { return len(s.tabs) })}
-	raised := make(chan error, 1)
+	raised := make(chan struct{})
 	err = s.do(ctx, func() error {
-		err := fence.raise(tab.page)
-		raised <- err
-		return err
+		defer close(raised)
+		return fence.raise(tab.page)
 	})
 	if err != nil {
 		// Abandoned work may yet raise it, and it would then pause the pages of later flows.

@@ -35,7 +35,7 @@ function narrowSource(filename, wrap) {
   return source;
 }
 
-/** @param {string} cacheFile @param {() => string | Uint8Array} content */
+/** @param {string} cacheFile @param {() => any} content text or bytes */
 function save(cacheFile, content) {
   const partial = `${cacheFile}.${process.pid}`;
   try {

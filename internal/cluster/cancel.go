@@ -29,8 +29,8 @@ func (c *Client) cancel(ctx context.Context, id string) (ending receipt, err err
 			return ending, err
 		}
 		err = call(callTimeout, func(ctx context.Context) error {
-			state, err := c.server.DescribeWorkflowExecution(ctx, id, "")
-			if idle++; slices.ContainsFunc(state.GetPendingActivities(), isHeld) {
+			state, err := c.server.DescribeWorkflow(ctx, id, "")
+			if idle++; err == nil && slices.ContainsFunc(state.RawResponse.GetPendingActivities(), isHeld) {
 				idle = 0
 			}
 			return err
@@ -61,14 +61,14 @@ func (c *Client) fromHistory(ctx context.Context, id string) (receipt, error) {
 		if err != nil {
 			return ending, err
 		}
-		switch kind := event.GetEventType(); {
-		case kind == enums.EVENT_TYPE_WORKFLOW_EXECUTION_STARTED:
+		switch event.GetEventType() {
+		case enums.EVENT_TYPE_WORKFLOW_EXECUTION_STARTED:
 			err = decode(event.GetWorkflowExecutionStartedEventAttributes().GetInput(), &sent)
-		case kind == enums.EVENT_TYPE_WORKFLOW_EXECUTION_UPDATE_ACCEPTED:
+		case enums.EVENT_TYPE_WORKFLOW_EXECUTION_UPDATE_ACCEPTED:
 			ending.Reached = onceUpdate
-		case kind == enums.EVENT_TYPE_ACTIVITY_TASK_STARTED:
+		case enums.EVENT_TYPE_ACTIVITY_TASK_STARTED:
 			ending.Unsure = !sent.Repeatable
-		case kind == enums.EVENT_TYPE_ACTIVITY_TASK_COMPLETED:
+		case enums.EVENT_TYPE_ACTIVITY_TASK_COMPLETED:
 			ending.delivery, ending.Unsure = delivery{}, false
 			err = decode(event.GetActivityTaskCompletedEventAttributes().GetResult(), &ending.delivery)
 		}

@@ -232,7 +232,8 @@ func (w *walker) guardOnce(ctx context.Context, s *scope.Step, own inherited, ru
 		}
 		w.flow.Page.CountEffect()
 	}
-	defer w.flow.Page.BeforeInput(w.flow.Page.BeforeInput(reach))
+	outer := w.flow.Page.BeforeInput(reach)
+	defer func() { w.flow.Page.BeforeInput(outer) }()
 	value, err := run()
 	if err == nil && s.Spec.Once {
 		err = reach(ctx)

@@ -37,7 +37,7 @@ func (s *Step) PerformOn(ctx context.Context, element *browser.Element, action b
 			}
 			return outer(ctx)
 		})
-		defer s.Page.BeforeInput(outer)
+		defer func() { s.Page.BeforeInput(outer) }()
 	}
 	if err := element.Perform(ctx, action); err != nil {
 		return err
