@@ -23,6 +23,7 @@ async function probe(trial, describeScript, listScript) {
   if (trial.pass === "record") {
     right[0].setAttribute("wanted", "");
     post(trial, { sighting: JSON.parse(describeScript(right[0])) });
+    right = right.flatMap(withLabels);
   } else {
     if (trial.mutation) right = [mutate(trial.mutation, right[0])];
     right = right.flatMap(withLabels);
@@ -73,7 +74,7 @@ function mutate(mutation, part) {
  */
 function withLabels(element) {
   if (element instanceof HTMLLabelElement && element.control) return [element, element.control];
-  return [element, ...(element instanceof HTMLInputElement && element.type === "checkbox" ? element.labels ?? [] : [])];
+  return [element, ...(element instanceof HTMLInputElement && /^(checkbox|radio)$/.test(element.type) ? element.labels ?? [] : [])];
 }
 
 /**
