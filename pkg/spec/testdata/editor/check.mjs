@@ -71,7 +71,8 @@ async function at(method, marked) {
 function flowFiles() {
   const inFolder = (folder) => readdirSync(path.join(root, folder), { recursive: true }).map((name) => path.join(folder, name));
   return ["flows", "examples", "internal/demo", "pkg/spec/testdata"].flatMap(inFolder).filter((file) => {
-    if (!/\.ya?ml$/.test(file)) return false;
+    // The library's example has a verb of its own, which the published schema rightly lacks.
+    if (!/\.ya?ml$/.test(file) || file.startsWith("examples/library/")) return false;
     const text = readFileSync(path.join(root, file), "utf8");
     return path.basename(file) === "rpa.yaml" || (/^steps:/m.test(text) && !/^jobs:/m.test(text));
   });
