@@ -98,6 +98,7 @@ func TestListsWithoutNamesOrKeysOfTheirOwn(t *testing.T) {
 		<button onclick="hit('first')">Go</button><button onclick="hit('second')">Go</button>`})
 	p := startRecording(t, site.URL)
 	p.does(p.GetByText("Support").Hover(), p.GetByText("Support").Dblclick())
+	p.awaitsHit(site, "chose Support")
 	p.clicks("button >> nth=1")
 	p.awaitsHit(site, "second")
 	flow := p.recorded("lists.golden")

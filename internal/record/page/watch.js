@@ -172,7 +172,11 @@ function watchInput() {
   });
   onTrusted("focusin", (_, target) => target.matches("input, textarea, [contenteditable]") && (isSecret(target), introduce(target)));
   onTrusted("click", onClick);
-  onTrusted("dblclick", (event, target) => target instanceof HTMLOptionElement && act("click", target, clickDetails(event, target)));
+  onTrusted("dblclick", (event, target) => {
+    if (!(target instanceof HTMLOptionElement)) return;
+    act("click", target, clickDetails(event, target));
+    holdBack(event, () => target.dispatchEvent(new MouseEvent("dblclick", event)));
+  });
   onTrusted("auxclick", (event, target) => event.button === 1 && onClick(event, target));
   addEventListener("contextmenu", (event) => {
     const control = controlAt(targetOf(event)) ?? targetOf(event);
