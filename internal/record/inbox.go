@@ -2,7 +2,10 @@ package record
 
 import (
 	"encoding/json"
+	"maps"
+	"slices"
 	"sync"
+	"time"
 
 	"github.com/rpa/rpa/internal/browser"
 )
@@ -22,7 +25,11 @@ type report struct {
 
 	frame   browser.Frame
 	handled chan struct{}
+	filed   time.Time
 }
+
+// A report can get lost on its way, and those after it wait no longer than this for it.
+const longestGap = 500 * time.Millisecond
 
 // inbox puts each document's reports back in the order that they were sent.
 type inbox struct {
@@ -64,8 +71,17 @@ func (in *inbox) file(received *report) {
 	if in.early[document] == nil {
 		in.early[document] = map[int]*report{}
 	}
-	waiting := in.early[document]
-	for waiting[received.Sequence] = received; waiting[in.next[document]] != nil; in.next[document]++ {
+	if received.Sequence < in.next[document] {
+		in.ready = append(in.ready, received)
+		return
+	}
+	received.filed = time.Now()
+	in.early[document][received.Sequence] = received
+	in.advance(document)
+}
+
+func (in *inbox) advance(document string) {
+	for waiting := in.early[document]; waiting[in.next[document]] != nil; in.next[document]++ {
 		in.ready = append(in.ready, waiting[in.next[document]])
 		delete(waiting, in.next[document])
 	}
@@ -74,6 +90,15 @@ func (in *inbox) file(received *report) {
 func (in *inbox) take() (reports []*report) {
 	in.mutex.Lock()
 	defer in.mutex.Unlock()
+	for document, waiting := range in.early {
+		if len(waiting) == 0 {
+			continue
+		}
+		if first := slices.Min(slices.Collect(maps.Keys(waiting))); time.Since(waiting[first].filed) > longestGap {
+			in.next[document] = first
+			in.advance(document)
+		}
+	}
 	reports, in.ready = in.ready, nil
 	return reports
 }
