@@ -1,7 +1,9 @@
 package record
 
 import (
+	"errors"
 	"fmt"
+	"io/fs"
 	"os"
 	"path/filepath"
 	"slices"
@@ -41,14 +43,13 @@ func (f *flowFile) save(steps []*step, over bool) error {
 		redactor = redactorOf(steps)
 	}
 	text, lines := f.render(steps, redactor)
-	if text == f.saved {
-		return nil
+	if text != f.saved {
+		if err := f.write(text); err != nil {
+			return outfile.Explain(f.path, err)
+		}
+		f.saved = text
+		f.onSave(lines)
 	}
-	if err := f.write(text); err != nil {
-		return outfile.Explain(f.path, err)
-	}
-	f.saved = text
-	f.onSave(lines)
 	return f.fingerprint(steps, redactor)
 }
 
@@ -96,6 +97,10 @@ func (f *flowFile) fingerprint(steps []*step, redactor *secret.Redactor) error {
 	flow, err := spec.Load(f.path, f.verbs)
 	if err != nil {
 		return err
+	}
+	// A lock keeps a target's first fingerprint, which may hold a password that has been typed since.
+	if err := os.Remove(f.path + lock.Suffix); err != nil && !errors.Is(err, fs.ErrNotExist) {
+		return outfile.Explain(f.path+lock.Suffix, err)
 	}
 	changes, err := new(lock.Store).Open(flow)
 	if err != nil {

@@ -2,10 +2,7 @@ package record
 
 import (
 	"encoding/json"
-	"maps"
-	"slices"
 	"sync"
-	"time"
 
 	"github.com/rpa/rpa/internal/browser"
 )
@@ -25,11 +22,7 @@ type report struct {
 
 	frame   browser.Frame
 	handled chan struct{}
-	filed   time.Time
 }
-
-// A report can get lost on its way, and those after it wait no longer than this for it.
-const longestGap = 500 * time.Millisecond
 
 // inbox puts each document's reports back in the order that they were sent.
 type inbox struct {
@@ -71,17 +64,8 @@ func (in *inbox) file(received *report) {
 	if in.early[document] == nil {
 		in.early[document] = map[int]*report{}
 	}
-	if received.Sequence < in.next[document] {
-		in.ready = append(in.ready, received)
-		return
-	}
-	received.filed = time.Now()
-	in.early[document][received.Sequence] = received
-	in.advance(document)
-}
-
-func (in *inbox) advance(document string) {
-	for waiting := in.early[document]; waiting[in.next[document]] != nil; in.next[document]++ {
+	waiting := in.early[document]
+	for waiting[received.Sequence] = received; waiting[in.next[document]] != nil; in.next[document]++ {
 		in.ready = append(in.ready, waiting[in.next[document]])
 		delete(waiting, in.next[document])
 	}
@@ -90,15 +74,6 @@ func (in *inbox) advance(document string) {
 func (in *inbox) take() (reports []*report) {
 	in.mutex.Lock()
 	defer in.mutex.Unlock()
-	for document, waiting := range in.early {
-		if len(waiting) == 0 {
-			continue
-		}
-		if first := slices.Min(slices.Collect(maps.Keys(waiting))); time.Since(waiting[first].filed) > longestGap {
-			in.next[document] = first
-			in.advance(document)
-		}
-	}
 	reports, in.ready = in.ready, nil
 	return reports
 }

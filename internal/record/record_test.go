@@ -150,6 +150,35 @@ func TestAPasswordThatIsPartOfOtherWordsSpoilsNone(t *testing.T) {
 	site.ExpectHits(t, "admin@example.com admin", "admin@example.com admin")
 }
 
+func TestAnItemThatLeavesThePageUnderThePressIsRecorded(t *testing.T) {
+	t.Parallel()
+	site := flowtest.Serve(t, flowtest.Pages{"/": `<button onmousedown="hit('archived'); this.remove()">Archive</button>
+		<p style="margin-top: 100px"><button onclick="hit('saved')">Save</button>`})
+	p := startRecording(t, site.URL)
+	p.clicks("text=Archive")
+	p.awaits("name: Archive")
+	p.clicks("text=Save")
+	p.awaitsHit(site, "saved")
+	p.stop()
+	p.project.Run(p.project.Read("flow.yaml")).Passes()
+	site.ExpectHits(t, "archived", "saved", "archived", "saved")
+}
+
+func TestAPasswordThatThePageShowedEarlierLeavesTheLock(t *testing.T) {
+	t.Parallel()
+	site := flowtest.Serve(t, flowtest.Pages{"/": `<button data-testid="next">Your code is quince. Keep it in a safe place, and press here to go on</button>
+		<label>Code <input id=code type=password></label>`})
+	p := startRecording(t, site.URL)
+	p.clicks("button")
+	p.awaits("next")
+	p.does(p.Locator("#code").Fill("quince"))
+	p.awaits("secrets.password")
+	p.stop()
+	if lock := p.project.Read("flow.yaml.lock"); strings.Contains(lock, "quince") || strings.Count(lock, "fingerprint:") != 2 {
+		t.Errorf("want two fingerprints, and no password:\n%s", lock)
+	}
+}
+
 func TestAnExistingFileIsNeverReplaced(t *testing.T) {
 	path := flowtest.NewProject(t, nil).Write("flow.yaml", "mine")
 	if _, err := record.Run(t.Context(), flowtest.Host, record.Options{Path: path}); err == nil || !strings.Contains(err.Error(), "exists already") {

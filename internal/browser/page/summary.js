@@ -33,7 +33,8 @@ function roleOf(element) {
  * @param {Element} element
  */
 function nameOf(element) {
-  const root = /** @type {Document | ShadowRoot} */ (element.getRootNode());
+  // An element that has left the page has no root with ids.
+  const root = element.isConnected ? /** @type {Document | ShadowRoot} */ (element.getRootNode()) : document;
   const labelledBy = (element.getAttribute("aria-labelledby") ?? "").split(" ").flatMap((id) => root.getElementById(id) ?? []);
   const holdsValue = takesText(element) || element instanceof HTMLSelectElement;
   return squash(

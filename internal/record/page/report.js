@@ -22,8 +22,10 @@ let replaying = false;
  * @returns {Promise<void>} resolves when Go has dealt with it
  */
 function report(kind, element = null, details = {}) {
-  const message = { kind, document: documentId, sequence: reportsSent++, element: element && rpa.summarize(element), ...details };
-  return /** @type {any} */ (window).rpaReport(rpa.stringify(message)).catch(() => {});
+  const text = rpa.stringify({ kind, document: documentId, sequence: reportsSent, element: element && rpa.summarize(element), ...details });
+  // Go waits for each number in turn, so none is used up before its report is ready.
+  reportsSent++;
+  return /** @type {any} */ (window).rpaReport(text).catch(() => {});
 }
 
 /**
