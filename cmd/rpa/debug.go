@@ -18,7 +18,7 @@ func (f *runFlags) debugger(c *console, terminal *report.Terminal) (func(context
 		return nil, fault.BadUsage("--debug cannot stop a flow on another machine").Cure("leave out --temporal")
 	}
 	f.browser.Headed, f.suite.Workers = true, 1
-	// After quit, neither another try nor the next row may start.
-	f.suite.FailFast, f.suite.Retries = true, 0
-	return debug.New(c.stdin, c.stderr, report.StyleFor(c.stderr, c.getenv), terminal.Pause).Ask, nil
+	prompt := debug.New(c.stdin, c.stderr, report.StyleFor(c.stderr, c.getenv), terminal.Pause)
+	f.suite.Quit = prompt.HasQuit
+	return prompt.Ask, nil
 }

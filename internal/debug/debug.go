@@ -8,6 +8,7 @@ import (
 	"io"
 	"strings"
 	"sync"
+	"sync/atomic"
 
 	"github.com/rpa/rpa/internal/browser"
 	"github.com/rpa/rpa/internal/engine"
@@ -38,6 +39,7 @@ type Prompt struct {
 	hush  func() (resume func())
 	lines func() <-chan string
 	mutex sync.Mutex
+	quit  atomic.Bool
 }
 
 // New reads nothing until the first failure.
@@ -54,8 +56,19 @@ func New(in io.Reader, out io.Writer, style report.Style, hush func() (resume fu
 	})}
 }
 
+// HasQuit reports whether the person has asked for the run to end.
+func (p *Prompt) HasQuit() bool { return p.quit.Load() }
+
 // Ask implements engine.Options.OnFailure.
 func (p *Prompt) Ask(ctx context.Context, paused engine.Paused) engine.Decision {
+	decision := p.converse(ctx, paused)
+	if decision == engine.Stop {
+		p.quit.Store(true)
+	}
+	return decision
+}
+
+func (p *Prompt) converse(ctx context.Context, paused engine.Paused) engine.Decision {
 	p.mutex.Lock()
 	defer p.mutex.Unlock()
 	defer p.hush()()

@@ -3,6 +3,7 @@ package debug_test
 import (
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
@@ -47,9 +48,13 @@ func TestPrompt(t *testing.T) {
 			project := flowtest.NewProject(t, site)
 			var out strings.Builder
 			project.Env["PIN"] = "4711-pin"
-			project.Options.OnFailure = debug.New(strings.NewReader(c.typed), &out, report.Style{}, func() func() { return func() {} }).Ask
+			prompt := debug.New(strings.NewReader(c.typed), &out, report.Style{}, func() func() { return func() {} })
+			project.Options.OnFailure = prompt.Ask
 			project.Run(flow).Ends(c.status)
 			site.ExpectHits(t, c.hits...)
+			if wentOn := slices.Contains(c.hits, "next"); prompt.HasQuit() == wentOn {
+				t.Errorf("HasQuit is %v", prompt.HasQuit())
+			}
 			for _, text := range append(c.says, "flow.yaml:4:6: click failed") {
 				if !strings.Contains(out.String(), text) {
 					t.Errorf("the prompt did not say %s:\n%s", text, out.String())

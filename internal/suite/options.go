@@ -39,6 +39,8 @@ type Options struct {
 	// FailFast and MaxFailures, which counts failures in a row, stop new jobs. Those under way end as they would.
 	FailFast    bool
 	MaxFailures int
+	// Quit is asked before each start, and ends the run once a person has said so. It may be nil.
+	Quit func() bool
 	// Rate is the most starts in a span of time, such as 30/m, or empty.
 	Rate string
 

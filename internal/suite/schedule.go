@@ -30,13 +30,16 @@ type gate struct {
 	last chan time.Time
 }
 
-// stopped is a limit on failures that was reached.
+// stopped is a limit on failures that was reached, or a person's word.
 type stopped string
 
 func (s stopped) Error() string { return string(s) }
 
 // admit waits until a job may start, and is false if it may not.
 func (r *run) admit() bool {
+	if r.Quit != nil && r.Quit() {
+		r.gate.close(stopped("the run was ended at the prompt"))
+	}
 	if r.gap > 0 {
 		select {
 		case <-time.After(time.Until((<-r.gate.last).Add(r.gap))):

@@ -5,6 +5,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 	"sync/atomic"
 	"testing"
 	"testing/synctest"
@@ -84,6 +85,14 @@ func TestFailuresStopTheRun(t *testing.T) {
 	runner := &scripted{}
 	equal(t, run(t, runner, suite.Options{Resume: true}).Status, result.Passed)
 	equal(t, runner.keys(), "a c d e")
+}
+
+func TestAfterQuitNeitherARetryNorTheNextRowStarts(t *testing.T) {
+	in(t, files{"pay.yaml": pay, "pay.csv": "id\na\nb\nc\n"})
+	runner := failing("a", "b")
+	outcome := run(t, runner, suite.Options{Retries: 1, Quit: func() bool { return strings.Contains(runner.keys(), "b") }})
+	equal(t, statuses(outcome), "failed failed skipped")
+	equal(t, runner.keys(), "a a b")
 }
 
 func TestTheResultsFolderIsHeldUntilTheReportsAreWritten(t *testing.T) {
