@@ -3,6 +3,28 @@
 const fs = require("fs");
 const path = require("path");
 const core = path.join(__dirname, "..", "core", "package");
+const { version } = require(path.join(core, "package.json"));
+
+// The amendments were read against this version's source. Any other, as a program that imports rpa may bring, runs as it is.
+const amendable = version === "1.64.1";
+
+/** @type {Record<string, [string | RegExp, string][]>} */
+const amendments = {
+  "coreBundle.js": [
+    // The command line and the tools for agents are never loaded.
+    ["\ninit_coreBundle();", "\ninit_utils(); init_driver(); runDriver();"],
+    // Chromium's quick PNG encoder halves the time of a screenshot, for a file a third larger. The driver has no option for it.
+    ['"Page.captureScreenshot", {', "$& optimizeForSpeed: true,"],
+  ],
+  // From zod on, the libraries serve only those tools, and they build hundreds of schemas as they load.
+  "utilsBundle.js": [[/\/\/ node_modules\/zod\/[^]*?(?=\/\/ packages\/playwright-core\/src\/utilsBundle\.ts)/, ""]],
+};
+
+/** @param {string} filename */
+function amended(filename) {
+  const changes = (amendable && amendments[path.basename(filename)]) || [];
+  return changes.reduce((source, [from, to]) => source.replace(from, to), fs.readFileSync(filename, "utf8"));
+}
 
 /**
  * Keeps V8's compiled code for the driver's bundles between runs, which Node 20 cannot do by itself.
@@ -30,7 +52,7 @@ function cacheCompiledCode() {
 function narrowSource(filename, wrap) {
   const copy = `${filename}.ascii.cache`;
   if (fs.existsSync(copy)) return fs.readFileSync(copy, "latin1");
-  const source = wrap(fs.readFileSync(filename, "utf8")).replace(/[^\0-\x7f]/g, (unit) => "\\u" + unit.charCodeAt(0).toString(16).padStart(4, "0"));
+  const source = wrap(amended(filename)).replace(/[^\0-\x7f]/g, (unit) => "\\u" + unit.charCodeAt(0).toString(16).padStart(4, "0"));
   save(copy, () => source);
   return source;
 }
@@ -83,14 +105,14 @@ function tidyUp() {
 
 if (process.argv[2] === "--version") {
   // playwright-go first starts the driver only to ask this, and the real one would load everything to answer.
-  console.log("Version " + require(path.join(core, "package.json")).version);
+  console.log("Version " + version);
+} else if (process.argv[2] === "run-driver") {
+  tidyUp();
+  joinFeatureLists();
+  cacheCompiledCode();
+  // The driver takes a stack trace for each message, in case it fails. rpa shows none of them.
+  Error.stackTraceLimit = 0;
+  for (const file of amendable ? ["lib/bootstrap.js", "lib/coreBundle.js"] : ["cli.js"]) require(path.join(core, file));
 } else {
-  if (process.argv[2] === "run-driver") {
-    tidyUp();
-    joinFeatureLists();
-    cacheCompiledCode();
-    // The driver takes a stack trace for each message, in case it fails. rpa shows none of them.
-    Error.stackTraceLimit = 0;
-  }
   require(path.join(core, "cli.js"));
 }
