@@ -26,8 +26,8 @@ var tuning = []string{
 	"--disable-features=SpareRendererForSitePerProcess",
 	// Each navigation would build its frame anew.
 	"--disable-features=RenderDocument",
-	// A network process and two zygotes serve a sandbox, which Playwright turns off.
-	"--enable-features=NetworkServiceInProcess2", "--no-zygote",
+	// A network process and a second zygote serve a sandbox, which Playwright turns off. The first zygote starts renderers sooner.
+	"--enable-features=NetworkServiceInProcess2", "--no-unsandboxed-zygote",
 }
 
 // process is one driver with its browser.
