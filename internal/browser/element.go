@@ -24,7 +24,9 @@ type Element struct {
 	Summary
 	// Value is what Query.Read asked for: a string, a bool, or nil where the element has no such thing.
 	Value any
-	Frame Frame `json:"-"`
+	// Inspection is what Query.Inspect gave.
+	Inspection string
+	Frame      Frame `json:"-"`
 }
 
 // Element names the element that a script in this frame has held.

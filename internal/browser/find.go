@@ -1,9 +1,11 @@
 package browser
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/rpa/rpa/internal/fault"
@@ -49,6 +51,16 @@ type Query struct {
 	Attr      string
 	// Inside is where the search starts instead of the page. An empty target then means that element itself.
 	Inside *Element
+	// Inspect is a JavaScript function that is given a sole match, and whose text becomes its Inspection.
+	Inspect string
+	// Otherwise is looked for in the same call where nothing matches.
+	Otherwise *Alternative
+}
+
+// Alternative is a second target, with its own Inspect.
+type Alternative struct {
+	Target  target.Target
+	Inspect string
 }
 
 // Matches is what a target matched at one moment.
@@ -58,7 +70,9 @@ type Matches struct {
 	Elements               []*Element
 	// MissingFrame is the selector of a frame that was not there.
 	MissingFrame string
-	// Idle says that nothing matched, and nothing was under way in that frame to change this.
+	// Otherwise is nil unless Query.Otherwise was looked for, which takes a valid target in the same frame.
+	Otherwise *Matches
+	// Idle is set beside Otherwise. It says that nothing was under way in that frame to change what matches.
 	Idle bool
 }
 
@@ -118,8 +132,13 @@ func (f Frame) findFrom(ctx context.Context, roots []*Element, t target.Target, 
 			ids[i] = &root.ID
 		}
 	}
-	wasBusy := f.session.Busy()
-	err = f.run(ctx, "rpa.findFrom(...arg)", []any{ids, t.Playwright(), query.forPage(t)}, &found)
+	search, inspectors := query.forPage(t), cmp.Or(query.Inspect, "null")
+	if other := query.Otherwise; other != nil && other.Target.Locates() && slices.Equal(other.Target.Frames(), t.Frames()) {
+		search["otherwise"], inspectors = query.forPage(other.Target), inspectors+", "+cmp.Or(other.Inspect, "null")
+	}
+	// A request that ends during the call may have its effect only after it.
+	calm := query.Otherwise != nil && !f.session.Busy()
+	err = f.run(ctx, "rpa.findFrom(...arg, "+inspectors+")", []any{ids, search}, &found)
 	if refusal, ok := errors.AsType[*driverError](err); ok {
 		failure := fault.Failed("the target %s is not a valid selector", t).Cure("write CSS or XPath, or name the element by its words, as in {text: Log in}")
 		// The browser's own complaint says no more than that.
@@ -131,17 +150,19 @@ func (f Frame) findFrom(ctx context.Context, roots []*Element, t target.Target, 
 	if err == nil && len(found) != len(roots) {
 		return nil, ErrPageChanged
 	}
-	for i, matches := range found {
-		found[i].Idle = matches.Idle && !wasBusy && !f.session.Busy()
-		for _, element := range matches.Elements {
-			element.Frame = f
+	for i := range found {
+		found[i].Idle = found[i].Idle && calm && !f.session.Busy()
+		for matches := &found[i]; matches != nil; matches = matches.Otherwise {
+			for _, element := range matches.Elements {
+				element.Frame = f
+			}
 		}
 	}
 	return found, err
 }
 
 func (q Query) forPage(t target.Target) map[string]any {
-	arg := map[string]any{"among": Visible, "nth": t.Nth, "limit": listedMatches, "read": q.Read, "attr": q.Attr}
+	arg := map[string]any{"selector": t.Playwright(), "among": Visible, "nth": t.Nth, "limit": listedMatches, "read": q.Read, "attr": q.Attr}
 	if q.Among != "" {
 		arg["among"] = q.Among
 	}

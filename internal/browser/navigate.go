@@ -145,6 +145,9 @@ func (s *Session) Title(ctx context.Context) (title string, err error) {
 	return title, err
 }
 
+// documentStatus holds until the tab's next arrival.
+type documentStatus struct{ arrival, status int }
+
 // Status is the HTTP status of the current tab's document, or 0 where it came from no server.
 func (s *Session) Status(ctx context.Context) (status int, err error) {
 	tab, err := s.activeTab()
@@ -154,7 +157,14 @@ func (s *Session) Status(ctx context.Context) (status int, err error) {
 	if strings.HasPrefix(tab.page.URL(), "chrome-error:") {
 		return read(s, func() int { return tab.status }), nil
 	}
+	arrival := read(s, func() int { return tab.arrivals })
+	if known := tab.shownStatus; known != nil && known.arrival == arrival {
+		return known.status, nil
+	}
 	// The document knows its own status also where it opened a new tab, whose first events come too early.
 	err = s.mainFrame(tab).run(ctx, `performance.getEntriesByType("navigation")[0]?.responseStatus ?? 0`, nil, &status)
+	if err == nil {
+		tab.shownStatus = &documentStatus{arrival, status}
+	}
 	return status, err
 }

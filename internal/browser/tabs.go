@@ -29,7 +29,9 @@ type tab struct {
 	// requested and status are of the top frame's last request for a document.
 	requested string
 	status    int
-	chooser   playwright.FileChooser
+	// shownStatus belongs to the goroutine that drives the session.
+	shownStatus *documentStatus
+	chooser     playwright.FileChooser
 	// listensForChoosers is set at the first upload: listening keeps a person from seeing the chooser.
 	listensForChoosers bool
 	addsHeaders        bool

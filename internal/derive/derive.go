@@ -40,36 +40,32 @@ type Rules struct {
 	AnyText bool
 	// Hidden counts hidden elements too, as an upload does.
 	Hidden bool
+	// Whole has an element's own words match as a whole, wherever that finds it.
+	Whole bool
 }
 
-// Locator finds one element.
-type Locator struct {
-	// Template is for a flow or a lock. It holds ${{ }} for the Values.
-	Template target.Target
-}
-
-// For tries a test id, a label, role and name and the other words; then those within a row or a named
-// container; then CSS; and last a position. It may give browser.ErrPageChanged.
-func For(ctx context.Context, element *browser.Element, rules Rules) (Locator, error) {
+// For gives a locator for a flow or a lock, with ${{ }} for the Values. It tries a test id, a label, role and name and the
+// other words; then those within a row or a named container; then CSS; and last a position. It may give browser.ErrPageChanged.
+func For(ctx context.Context, element *browser.Element, rules Rules) (target.Target, error) {
 	w := newWriter(rules)
 	frames, err := w.framesOf(ctx, element.Frame)
 	if err != nil {
-		return Locator{}, err
+		return target.Target{}, err
 	}
 	s, err := w.searchFor(ctx, element)
 	if err != nil {
-		return Locator{}, err
+		return target.Target{}, err
 	}
-	s.needsValues = rules.AllValues
+	s.needsValues, s.whole = rules.AllValues, rules.Whole
 	if rules.Hidden {
 		s.among = browser.All
 	}
 	found, err := s.run(ctx, w.worded(s.facts), w.css(s.facts))
 	if err != nil {
-		return Locator{}, err
+		return target.Target{}, err
 	}
 	found.Frame = frames
-	return Locator{Template: w.withExpressions(found)}, nil
+	return w.withExpressions(found), nil
 }
 
 // framesOf gives a selector for each frame around a document, the outermost first.
@@ -101,6 +97,7 @@ type search struct {
 	facts       facts
 	among       browser.Among
 	needsValues bool
+	whole       bool
 }
 
 func (w *writer) searchFor(ctx context.Context, element *browser.Element) (*search, error) {
@@ -141,14 +138,7 @@ func (s *search) run(ctx context.Context, worded, css []target.Target) (target.T
 // first gives the first candidate that will do, or else those that find the element but are not enough alone.
 func (s *search) first(ctx context.Context, candidates []target.Target) (found *target.Target, wide []target.Target, err error) {
 	for _, candidate := range candidates {
-		index, count, err := s.prove(ctx, candidate)
-		if err == nil && index >= 0 && count > 1 && canBeExact(candidate) {
-			exact := candidate
-			exact.Exact = true
-			if i, n, err := s.prove(ctx, exact); err == nil && i >= 0 && n < count {
-				candidate, count = exact, n
-			}
-		}
+		index, count, err := s.proveBestForm(ctx, &candidate)
 		switch {
 		case err != nil:
 			return nil, nil, err
@@ -162,8 +152,29 @@ func (s *search) first(ctx context.Context, candidates []target.Target) (found *
 	return nil, wide, nil
 }
 
-func canBeExact(t target.Target) bool {
-	return !t.Exact && t.Name+t.Label+t.Text+t.HasText+t.Placeholder+t.Alt+t.Title != ""
+// proveBestForm makes the candidate exact where the rules prefer that, or where it then matches less.
+func (s *search) proveBestForm(ctx context.Context, candidate *target.Target) (index, count int, err error) {
+	exact := *candidate
+	exact.Exact = true
+	if s.whole && OwnWords(exact) != "" {
+		if index, count, err = s.prove(ctx, exact); err != nil || index >= 0 {
+			*candidate = exact
+			return index, count, err
+		}
+		return s.prove(ctx, *candidate)
+	}
+	index, count, err = s.prove(ctx, *candidate)
+	if err == nil && index >= 0 && count > 1 && !candidate.Exact && OwnWords(exact)+exact.HasText != "" {
+		if i, n, err := s.prove(ctx, exact); err == nil && i >= 0 && n < count {
+			*candidate, count = exact, n
+		}
+	}
+	return index, count, err
+}
+
+// OwnWords are those by which a locator names the element itself.
+func OwnWords(t target.Target) string {
+	return t.Name + t.Label + t.Text + t.Placeholder + t.Alt + t.Title
 }
 
 // prove says which of a candidate's matches is the element, or -1, and how many there are.

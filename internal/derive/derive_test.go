@@ -95,7 +95,7 @@ func TestLocatorsAreThoseACarefulPersonWouldWrite(t *testing.T) {
 		if c.want == none && errors.Is(err, derive.ErrNone) {
 			continue
 		}
-		if got := locator.Template.String(); err != nil || got != c.want {
+		if got := locator.String(); err != nil || got != c.want {
 			t.Errorf("%s\ngot  %s (%v)\nwant %s", c.page, got, err, c.want)
 		}
 	}

@@ -25,7 +25,7 @@ var (
 func (w *walker) atStep(ctx context.Context, node *graph.Node) *graph.Node {
 	step := node.Step
 	w.beginStep(node)
-	defer w.flow.Page.Chapter(ctx, strings.TrimSpace(node.Source()))()
+	defer w.flow.Page.Chapter(ctx, strings.TrimSpace(w.trail.Step().Source))()
 	var options scope.Args
 	decision, err := w.consult(ctx, step, func() (err error) {
 		if options, err = w.admit(ctx, step); err != nil {

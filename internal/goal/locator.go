@@ -12,18 +12,15 @@ import (
 )
 
 func (r *recorder) locatorFor(ctx context.Context, element *browser.Element, verb string) (target.Target, bool) {
-	found, err := derive.For(ctx, element, derive.Rules{Redactor: r.run.Redactor, Vouched: []string{r.words.text, r.row}, Hidden: verb == "upload"})
-	locator := found.Template
-	words := locator.Name + locator.Label + locator.Text + locator.Placeholder + locator.Alt + locator.Title
+	// Words match by part, and on another day Delete may be gone and Delete account be there.
+	rules := derive.Rules{Redactor: r.run.Redactor, Vouched: []string{r.words.text, r.row}, Hidden: verb == "upload", Whole: true}
+	locator, err := derive.For(ctx, element, rules)
+	words := derive.OwnWords(locator)
 	if err != nil || locator.Exact || words == "" {
 		return locator, err == nil
 	}
-	// Words match by part, and on another day Delete may be gone and Delete account be there.
 	exact := locator
 	exact.Exact = true
-	if r.finds(ctx, exact, element) {
-		return exact, true
-	}
 	// A derived label lacks its colon or star.
 	if exact.Label = element.Name; locator.Label != "" && r.finds(ctx, exact, element) {
 		return exact, true

@@ -37,13 +37,13 @@ func (c *climb) choose(ctx context.Context, chosen choice, seen fingerprint.Sigh
 	})
 	if err == nil {
 		chosen.heal = &lock.Heal{
-			To: lock.Locator{Target: locator.Template}, By: chosen.rung, Reason: c.Redactor.Text(chosen.reason), Fingerprint: fingerprint.New(seen, c.run),
+			To: lock.Locator{Target: locator}, By: chosen.rung, Reason: c.Redactor.Text(chosen.reason), Fingerprint: fingerprint.New(seen, c.run),
 		}
 	} else if !errors.Is(err, derive.ErrNone) {
 		return nil, err
 	}
 	for _, banned := range c.known().Rejected {
-		matches, err := c.find(ctx, banned)
+		matches, err := c.find(ctx, banned, "")
 		if isFatal(ctx, err) {
 			return nil, err
 		}

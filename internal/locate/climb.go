@@ -31,6 +31,8 @@ type climb struct {
 }
 
 type look struct {
+	// known is what the lock held for the step as the look began.
+	known   lock.Known
 	matches browser.Matches
 	// blocked says why the element that was found cannot be used. No higher rung is tried then.
 	blocked *fault.Error
@@ -86,7 +88,7 @@ func (c *climb) wait(ctx context.Context, limit time.Duration, otherwise stand) 
 		case matches.Count > 1:
 			return false, matches.Several(c.Target.Target)
 		case matches.Count == 1:
-			return c.bySelector(ctx, matches.Elements[0])
+			return c.bySelector(matches.Elements[0])
 		}
 		return otherwise(ctx)
 	})
@@ -105,9 +107,18 @@ func (c *climb) wait(ctx context.Context, limit time.Duration, otherwise stand) 
 	return false, nil
 }
 
+// lookForOwn asks in the same call for what rungs 1 and 2 will want to know.
 func (c *climb) lookForOwn(ctx context.Context) (err error) {
-	if c.locates() {
-		c.last.matches, err = c.Page.Find(ctx, c.Target.Target, c.query)
+	origin := c.origin()
+	if c.last.known = c.known(); !c.locates() {
+		return nil
+	}
+	query := c.query
+	query.Inspect, query.Otherwise = c.ownInspection(), c.healAsAlternative(ctx)
+	c.last.matches, err = c.Page.Find(ctx, c.Target.Target, query)
+	if err == nil && c.origin() != origin {
+		// A heal holds for one origin.
+		c.last.known.Heal, c.last.matches.Otherwise = c.known().Heal, nil
 	}
 	return err
 }

@@ -2,6 +2,7 @@ package locate_test
 
 import (
 	"net/http"
+	"regexp"
 	"strings"
 	"testing"
 	"time"
@@ -193,6 +194,16 @@ func TestARecordedHealIsVetted(t *testing.T) {
 	a.Options.Frozen = true
 	a.becomes(rows("x", "1005")).run().Fails("lock:", `refused button "Cancel"`)
 	a.saw()
+}
+
+func TestABrokenHealIsNotBlamedOnTheAuthorsTarget(t *testing.T) {
+	t.Parallel()
+	a := newApp(t, settings("save"), `click: "#save"`).learned()
+	a.becomes(settings("store")).learned()
+	a.Write("flow.yaml.lock", regexp.MustCompile(`to: .*`).ReplaceAllString(a.lock(), `to: {selector: "button["}`))
+	a.Options.Frozen = true
+	a.run().Fails("nothing visible matched", "lock:", "button[")
+	a.becomes(settings("save")).passesBy(result.BySelector)
 }
 
 func TestARecordedHealDoesNotMatchALongerNumber(t *testing.T) {

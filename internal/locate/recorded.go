@@ -13,7 +13,7 @@ import (
 
 // byLock is rung 2. It is asked at every look, since another row may find a heal while this one waits.
 func (c *climb) byLock(ctx context.Context) (bool, error) {
-	heal, origin := c.known().Heal, c.origin()
+	heal, origin := c.last.known.Heal, c.origin()
 	if heal == nil || c.locates() && (c.Fallback == Off || c.last.matches.Counted > 0) {
 		return false, nil
 	}
@@ -48,17 +48,36 @@ func (c *climb) settleThenLook(ctx context.Context, frame browser.Frame) error {
 }
 
 // find gives what a recorded locator matches with this run's values.
-func (c *climb) find(ctx context.Context, recorded lock.Locator) (browser.Matches, error) {
+func (c *climb) find(ctx context.Context, recorded lock.Locator, inspect string) (browser.Matches, error) {
 	resolved, err := c.Eval.RenderTarget(ctx, recorded.Target)
 	if err != nil {
 		return browser.Matches{}, err
 	}
-	return c.Page.Find(ctx, resolved.Target, c.query)
+	query := c.query
+	query.Inspect = inspect
+	return c.Page.Find(ctx, resolved.Target, query)
+}
+
+// healAsAlternative leaves a locator that cannot be rendered to findHealed, which says why.
+func (c *climb) healAsAlternative(ctx context.Context) *browser.Alternative {
+	if heal := c.last.known.Heal; heal != nil && c.Fallback != Off {
+		if resolved, err := c.Eval.RenderTarget(ctx, heal.To.Target); err == nil {
+			return &browser.Alternative{Target: resolved.Target, Inspect: fingerprint.DescribeScript}
+		}
+	}
+	return nil
+}
+
+func (c *climb) healMatches(ctx context.Context, heal *lock.Heal) (browser.Matches, error) {
+	if found := c.last.matches.Otherwise; found != nil {
+		return *found, nil
+	}
+	return c.find(ctx, heal.To, fingerprint.DescribeScript)
 }
 
 // findHealed gives nil unless the heal's locator matches once.
 func (c *climb) findHealed(ctx context.Context, heal *lock.Heal) (*browser.Element, error) {
-	matches, err := c.find(ctx, heal.To)
+	matches, err := c.healMatches(ctx, heal)
 	switch {
 	case isFatal(ctx, err):
 		return nil, err
@@ -78,7 +97,7 @@ func (c *climb) vetHealed(ctx context.Context, element *browser.Element, heal *l
 	if status, err := c.Page.Status(ctx); err != nil || isErrorStatus(status) {
 		return false, err
 	}
-	seen, err := sight(ctx, element, fingerprint.DescribeScript)
+	seen, err := fingerprint.ParseSighting(element.Inspection)
 	if err != nil {
 		return false, err
 	}

@@ -3,6 +3,7 @@ package locate_test
 import (
 	"net/http"
 	"slices"
+	"sync/atomic"
 	"testing"
 
 	"github.com/rpa/rpa/internal/flowtest"
@@ -62,6 +63,18 @@ func TestAnErrorPageRulesOutEveryRung(t *testing.T) {
 	if calls := len(gemini.Requests()); calls > 0 {
 		t.Errorf("%d model calls", calls)
 	}
+}
+
+func TestAGoodPageDoesNotVouchForTheErrorPageAfterIt(t *testing.T) {
+	t.Parallel()
+	a := newApp(t, settings("save"), `click: "#save"`, "reload", `click: "#save"`).learned()
+	a.becomes(settings("store")).learned()
+	var loads atomic.Int32
+	a.site.Handle("/", func(w http.ResponseWriter, _ *http.Request) {
+		flowtest.WritePage(w, map[bool]int{true: http.StatusOK, false: http.StatusServiceUnavailable}[loads.Add(1) == 1], settings("store"))
+	})
+	a.run().Fails("flow.yaml:5", "error page (HTTP 503)")
+	a.saw("Save")
 }
 
 func TestAnErrorPageThatSays200IsRefusedToo(t *testing.T) {

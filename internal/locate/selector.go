@@ -1,7 +1,6 @@
 package locate
 
 import (
-	"context"
 	"strings"
 
 	"github.com/rpa/rpa/internal/browser"
@@ -10,23 +9,31 @@ import (
 	"github.com/rpa/rpa/pkg/result"
 )
 
-// bySelector is rung 1. Once the lock has its fingerprint, only a positional locator costs a further look at the page.
-func (c *climb) bySelector(ctx context.Context, element *browser.Element) (bool, error) {
-	known := c.known().Fingerprint
+// ownInspection is the script whose answer bySelector needs. Once the lock has a fingerprint, only a positional locator has one.
+func (c *climb) ownInspection() string {
+	switch known := c.last.known.Fingerprint; {
+	case known == nil && c.wantsFingerprint():
+		return fingerprint.DescribeScript
+	case known != nil && c.mayDrift():
+		return fingerprint.GlanceScript
+	}
+	return ""
+}
+
+// bySelector is rung 1.
+func (c *climb) bySelector(element *browser.Element) (bool, error) {
+	known := c.last.known.Fingerprint
 	if c.changedMeaning(element, known) {
 		return false, nil
 	}
 	var taken *fingerprint.Fingerprint
-	switch {
-	case known == nil && c.wantsFingerprint():
-		seen, err := sight(ctx, element, fingerprint.DescribeScript)
-		if err != nil {
+	if c.ownInspection() != "" {
+		seen, err := fingerprint.ParseSighting(element.Inspection)
+		if err != nil || known != nil && c.drifted(element, seen, known) {
 			return false, err
 		}
-		taken = new(fingerprint.New(seen, c.run))
-	case known != nil && c.mayDrift():
-		if drifted, err := c.drifted(ctx, element, known); drifted || err != nil {
-			return false, err
+		if known == nil {
+			taken = new(fingerprint.New(seen, c.run))
 		}
 	}
 	// The other end of a drag may have needed a higher rung.
@@ -51,18 +58,14 @@ func (c *climb) picksByValue() bool {
 
 func (c *climb) mayDrift() bool { return isPositional(c.Target.Template) && !c.picksByValue() }
 
-func (c *climb) drifted(ctx context.Context, element *browser.Element, known *fingerprint.Fingerprint) (bool, error) {
-	seen, err := sight(ctx, element, fingerprint.GlanceScript)
-	if err != nil {
-		return false, err
-	}
+func (c *climb) drifted(element *browser.Element, seen fingerprint.Sighting, known *fingerprint.Fingerprint) bool {
 	reason := known.CheckDrift(seen.Control, c.run)
 	if reason != "" {
 		c.last.refused = &refusal{rung: result.BySelector, element: element, words: seen.Control.String(), reason: reason}
 		c.last.blocked = fault.Failed("the target has drifted: its position now holds %s", seen.Control).With("target", c.Target.Target.String()).
 			Cure("nothing was done. Name the control by its words, or if it is the right one: %s", c.forgetCommand())
 	}
-	return reason != "", nil
+	return reason != ""
 }
 
 // changedMeaning catches "Subscribe" matching Unsubscribe, and "Delete" matching Delete all where it once matched Delete.

@@ -49,8 +49,8 @@ func (r *recorder) look(ctx context.Context, element *browser.Element) (*named, 
 	if facts.IsFile {
 		element.Role = "file field"
 	}
-	locator.Template.Describe = describe(element.Summary, locator.Template)
-	return &named{id: element.ID, target: locator.Template, seen: &seen}, err
+	locator.Describe = describe(element.Summary, locator)
+	return &named{id: element.ID, target: locator, seen: &seen}, err
 }
 
 func guess(element browser.Summary) target.Target {

@@ -16,13 +16,26 @@ function match(selector, root = document) {
   return engines.querySelectorAll(engines.parseSelector(selector), root);
 }
 
-/** @typedef {{among: "visible" | "seen" | "all", nth: number | null, limit: number, read: string, attr: string}} Query */
+/**
+ * @typedef {object} Query
+ * @property {string} selector empty for the root itself
+ * @property {"visible" | "seen" | "all"} among
+ * @property {number | null} nth
+ * @property {number} limit
+ * @property {string} read
+ * @property {string} attr
+ * @property {Query} [otherwise]
+ */
+
+/** @typedef {((element: Element) => string) | null} Inspect */
 
 /**
- * @param {Element[]} matches
+ * @param {Node} root
  * @param {Query} query
+ * @param {Inspect} inspect
  */
-function find(matches, query) {
+function find(root, query, inspect) {
+  const matches = query.selector ? match(query.selector, root) : [/** @type {Element} */ (root)];
   let chosen = matches;
   if (query.among !== "all") chosen = chosen.filter(isVisible);
   if (query.among === "seen") chosen = chosen.filter((element) => !isTransparent(element));
@@ -33,20 +46,31 @@ function find(matches, query) {
   const elements = (query.limit < 0 ? chosen : chosen.slice(0, query.limit)).map((element) => ({
     ...(quiet ? { id: hold(element), tag: element.localName } : summarize(element)),
     value: read(element, query),
+    inspection: chosen.length === 1 ? inspect?.(element) : undefined,
   }));
-  return { count: chosen.length, counted, hidden: matches.length - counted, elements, idle: !counted && isIdle() };
+  return { count: chosen.length, counted, hidden: matches.length - counted, elements };
 }
 
 /**
  * @param {(number | null)[]} ids of the elements to search in; null is the document
- * @param {string} selector empty for those elements themselves
  * @param {Query} query
+ * @param {Inspect} inspect
+ * @param {Inspect} [inspectOther]
  * @returns what each holds, or null if one has left the page
  */
-function findFrom(ids, selector, query) {
+function findFrom(ids, query, inspect, inspectOther = null) {
   const roots = ids.flatMap((id) => (id === null ? document : held(id) ?? []));
   if (roots.length < ids.length) return null;
-  return roots.map((root) => find(selector ? match(selector, root) : [/** @type {Element} */ (root)], query));
+  return roots.map((root) => {
+    const found = find(root, query, inspect);
+    if (found.counted || !query.otherwise) return found;
+    try {
+      return { ...found, otherwise: find(root, query.otherwise, inspectOther), idle: isIdle() };
+    } catch {
+      // The first target is not to blame, and a search for the second alone will say what is wrong.
+      return found;
+    }
+  });
 }
 
 /**
