@@ -11,7 +11,7 @@ import (
 )
 
 // BenchmarkTurn is a goal's own cost for a turn of one click, at 1440x900 on a quiet page with a 30-row table:
-// the time from one request to the next, against a stand-in that answers at once.
+// the time from one reply to the next request. The stand-in's own checking of a request is no part of it.
 func BenchmarkTurn(b *testing.B) {
 	page := `<button style="position: fixed; top: 0; right: 0; width: 200px; height: 90px" onclick="count.textContent++">Add</button>
 		<h1 id=count>0</h1><table>` + strings.Repeat("<tr><td><a href=#>PO-1004</a><td>Packing tape<td>$340.00<td><button>Cancel</button>", 30)
@@ -20,9 +20,9 @@ func BenchmarkTurn(b *testing.B) {
 		"computer": gemini.Call("click", gemini.Args{"x": 950, "y": 50, "intent": "Add one [fixed]"}),
 	} {
 		b.Run(mode, func(b *testing.B) {
-			asked := make(chan time.Time, b.N+1)
+			answered := make(chan time.Time, b.N+1)
 			model := gemini.New(b).Always(func(r *gemini.Request) gemini.Response {
-				asked <- time.Now()
+				answered <- time.Now()
 				return reply(r)
 			})
 			project := flowtest.NewProject(b, flowtest.Serve(b, flowtest.Pages{"/": page}))
@@ -31,12 +31,12 @@ func BenchmarkTurn(b *testing.B) {
 steps:
   - goto: /
   - {goal: Count, mode: %[2]s, max_turns: %[1]d, until: 'text("#count") == "%[1]d"'}`, b.N+1, mode)).Passes()
-			first, last := <-asked, time.Time{}
-			for range b.N {
-				last = <-asked
+			var own time.Duration
+			for _, request := range model.Requests()[1:] {
+				own += request.Arrived.Sub(<-answered)
 			}
 			b.ReportMetric(0, "ns/op")
-			b.ReportMetric(float64(last.Sub(first).Milliseconds())/float64(b.N), "ms/turn")
+			b.ReportMetric(float64(own.Milliseconds())/float64(b.N), "ms/turn")
 		})
 	}
 }

@@ -10,7 +10,7 @@ import (
 	"github.com/rpa/rpa/internal/secret"
 )
 
-// Session is one flow's browser context: its cookies, storage and tabs. One goroutine drives it.
+// Session is one flow's browser context: its cookies, storage and tabs. One goroutine drives it, though others may read its pages.
 type Session struct {
 	host     *Host
 	process  *process

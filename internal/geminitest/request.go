@@ -12,6 +12,7 @@ import (
 	"regexp"
 	"strconv"
 	"strings"
+	"time"
 )
 
 // Args is a JSON object.
@@ -24,6 +25,8 @@ type Request struct {
 	Vertex         bool
 	Header         http.Header
 	Raw            []byte
+	// Arrived is when Raw had been read, before any of the stand-in's own work.
+	Arrived time.Time
 
 	ctx  context.Context //nolint:containedctx // As in http.Request.
 	body body
@@ -90,6 +93,7 @@ func readRequest(r *http.Request) (*Request, error) {
 	if request.Raw, err = io.ReadAll(r.Body); err != nil {
 		return request, err
 	}
+	request.Arrived = time.Now()
 	return request, json.Unmarshal(request.Raw, &request.body)
 }
 

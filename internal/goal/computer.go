@@ -61,6 +61,7 @@ func (h *hands) follow(ctx context.Context, turn vision.Turn) (outcomes []vision
 	if err := h.checkLoop(turn.Actions); err != nil {
 		return nil, false, err
 	}
+	defer h.showMarks()
 	for i, action := range turn.Actions {
 		outcome, err := h.carryOut(ctx, action, i == 0)
 		if err != nil {
@@ -114,15 +115,17 @@ func (h *hands) checkLoop(actions []vision.Action) error {
 }
 
 func (h *hands) carryOut(ctx context.Context, action vision.Action, first bool) (outcome vision.Outcome, err error) {
-	showMarks := h.mark(action)
+	marked := &marking{}
 	outcome.Problem, outcome.Notes, err = h.attempt(ctx, true, func() error {
+		// Drawing any sooner would compete with the action.
+		defer func() { marked = h.mark(action) }()
 		if err := h.checkFresh(ctx, action, first); err != nil {
 			return err
 		}
 		h.recorder.hearAction(action)
 		return h.do(ctx, action)
 	})
-	showMarks(outcome.Problem)
+	marked.problem = outcome.Problem
 	if err == nil {
 		h.report(describeAction(action), action.Intent, outcome.Problem, outcome.Notes)
 	}

@@ -19,6 +19,8 @@ type hands struct {
 	// view is what the model chose its actions on, and shown the newest picture.
 	view  vision.View
 	shown []byte
+	// markings are those of this turn.
+	markings []*marking
 
 	heldKeys  []string
 	mouseHeld bool

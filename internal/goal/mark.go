@@ -14,23 +14,36 @@ import (
 
 var markColour = color.RGBA{R: 0xe1, G: 0x1d, B: 0x48, A: 0xff}
 
-// mark begins to draw an action's points on a copy of the newest picture, which takes about as long as the action.
-// The function that it gives adds that copy to the step.
-func (h *hands) mark(action vision.Action) func(problem string) {
-	if action.At == nil || action.Kind == vision.Scroll {
-		return func(string) {}
+// marking is a picture on which an action's points are being drawn.
+type marking struct {
+	action  vision.Action
+	problem string
+	drawn   chan []byte
+}
+
+// mark begins to draw on a copy of the newest picture. That takes about as long as the page takes to settle.
+func (h *hands) mark(action vision.Action) *marking {
+	m := &marking{action: action}
+	if action.At != nil && action.Kind != vision.Scroll {
+		m.drawn = make(chan []byte, 1)
+		go func(plain []byte) { m.drawn <- withRings(plain, action.At, action.To) }(h.shown)
+		h.markings = append(h.markings, m)
 	}
-	marked, plain := make(chan []byte, 1), h.shown
-	go func() { marked <- withRings(plain, action.At, action.To) }()
-	return func(problem string) {
-		caption := describeAction(action)
-		for _, more := range []string{action.Intent, problem} {
+	return m
+}
+
+// showMarks adds the marked pictures to the step.
+func (h *hands) showMarks() {
+	for _, m := range h.markings {
+		caption := describeAction(m.action)
+		for _, more := range []string{m.action.Intent, m.problem} {
 			if more != "" {
 				caption += ": " + more
 			}
 		}
-		h.Trail.Show(result.Picture{Path: h.Trail.SavePicture(string(action.Kind), <-marked), Caption: caption, Point: action.At})
+		h.Trail.Show(result.Picture{Path: h.Trail.SavePicture(string(m.action.Kind), <-m.drawn), Caption: caption, Point: m.action.At})
 	}
+	h.markings = nil
 }
 
 // withRings gives the picture back as it is where it cannot be drawn on.

@@ -1,9 +1,12 @@
 package goal
 
 import (
+	"cmp"
 	"context"
 	"regexp"
 	"strings"
+
+	"golang.org/x/sync/errgroup"
 
 	"github.com/rpa/rpa/internal/browser"
 	"github.com/rpa/rpa/internal/scope"
@@ -18,13 +21,22 @@ func picture(ctx context.Context, s *scope.Step) (vision.View, error) {
 	return vision.View{PNG: png, URL: s.Page.URL(), Width: size.Width, Height: size.Height}, err
 }
 
-// outlined is a picture with the accessibility outline.
+// outlined is a picture with the accessibility outline, which the page writes while the browser draws and encodes.
 func outlined(ctx context.Context, s *scope.Step) (vision.View, error) {
+	var text string
+	var reading errgroup.Group
+	reading.Go(func() (err error) {
+		text, err = outline(ctx, s)
+		return err
+	})
 	view, err := picture(ctx, s)
-	if err == nil {
-		view.Outline, err = browser.Steadily(ctx, func() (string, error) { return s.Page.Outline(ctx) })
-	}
+	err = cmp.Or(err, reading.Wait())
+	view.Outline = text
 	return view, err
+}
+
+func outline(ctx context.Context, s *scope.Step) (string, error) {
+	return browser.Steadily(ctx, func() (string, error) { return s.Page.Outline(ctx) })
 }
 
 // pointable is a picture that the page remembers, so that a point on it can be checked before it is used.
@@ -44,9 +56,9 @@ func withoutMasked(ctx context.Context, s *scope.Step, problem string) (string, 
 	if !s.Vision.Has("mask") || !quotedText.MatchString(problem) {
 		return problem, nil
 	}
-	outline, err := browser.Steadily(ctx, func() (string, error) { return s.Page.Outline(ctx) })
+	shown, err := outline(ctx, s)
 	return quotedText.ReplaceAllStringFunc(problem, func(quoted string) string {
-		if strings.Contains(outline, quoted[1:len(quoted)-1]) {
+		if strings.Contains(shown, quoted[1:len(quoted)-1]) {
 			return quoted
 		}
 		return secret.Mask

@@ -111,8 +111,23 @@ function liesInView(element) {
   return box.bottom > 0 && box.right > 0 && box.top < innerHeight && box.left < innerWidth;
 }
 
-/** @param {(control: Element, line: Line) => void} [onControl] */
-function outline(onControl) {
+/**
+ * How an element stands in the outline.
+ * @param {Element} element
+ */
+function standingOf(element) {
+  const role = outlineRole(element);
+  const control = isControl(element, role);
+  const listed = (control || roleOfAGroup.test(role) || /^(heading|img|canvas)$/.test(role)) && isVisible(element);
+  return { role, control, listed, isLeaf: listed && !roleOfAGroup.test(role) && !element.querySelector(pressable) };
+}
+
+/** @param {Element} element */
+function isBlanked(element) {
+  return maskedElements.has(element) && !element.matches("input, textarea, select");
+}
+
+function outline() {
   /** @type {Line[]} */
   const lines = [];
   let run = "";
@@ -123,20 +138,14 @@ function outline(onControl) {
   };
   /** @param {Node} node @param {number} depth */
   const visit = (node, depth) => {
-    if (!(node instanceof Element) || (maskedElements.has(node) && !node.matches("input, textarea, select"))) {
+    if (!(node instanceof Element) || isBlanked(node)) {
       run += wordsIn(node);
       return;
     }
-    const role = outlineRole(node);
-    const control = isControl(node, role);
-    const listed = (control || roleOfAGroup.test(role) || /^(heading|img|canvas)$/.test(role)) && isVisible(node);
+    const { role, control, listed, isLeaf } = standingOf(node);
     if (listed || breaksText(node)) endRun(node, depth);
-    if (listed) {
-      const line = { depth, role, name: outlineName(node), inView: liesInView(node), ...(control ? controlDetails(node) : {}) };
-      lines.push(line);
-      if (control) onControl?.(node, line);
-      if (!roleOfAGroup.test(role) && !node.querySelector(pressable)) return;
-    }
+    if (listed) lines.push({ depth, role, name: outlineName(node), inView: liesInView(node), ...(control ? controlDetails(node) : {}) });
+    if (isLeaf) return;
     const inner = listed ? depth + 1 : depth;
     for (const child of drawnChildren(node)) visit(child, inner);
     if (listed || breaksText(node)) endRun(node, inner);
@@ -159,9 +168,14 @@ function controlsNamed({ role, name }) {
   const fold = (text) => squash(text).toLowerCase().replace(/[\s:*]+$/, "");
   /** @type {[Element, string][]} */
   const named = [];
-  outline((control, line) => {
-    if (name ? fold(line.name) === fold(name) : line.role === role) named.push([control, line.role]);
-  });
+  /** @param {Node} node */
+  const visit = (node) => {
+    if (!(node instanceof Element) || isBlanked(node)) return;
+    const own = standingOf(node);
+    if (own.listed && own.control && (name ? fold(outlineName(node)) === fold(name) : own.role === role)) named.push([node, own.role]);
+    if (!own.isLeaf) drawnChildren(node).forEach(visit);
+  };
+  visit(document.body ?? document.documentElement);
   const ofRole = named.filter(([, own]) => own === role);
   return (ofRole.length ? ofRole : named).map(([control]) => summarize(control));
 }
