@@ -76,12 +76,12 @@ func (c contender) atBestWorkers() (best contender, workers int) {
 	if len(c.workload.scripts) == 1 {
 		return c, 1
 	}
-	counts := []int{1, 2, 3, 4}
+	counts := []int{1, 2, 3, 4, 6}
 	var tried []contender
 	for _, count := range counts {
 		tried = append(tried, c.with("--workers", strconv.Itoa(count)))
 	}
-	times := race(1, wallTime, tried...)
+	times := race(2, wallTime, tried...)
 	quickest := slices.Index(times, slices.Min(times))
 	return tried[quickest], counts[quickest]
 }

@@ -28,6 +28,8 @@ func main() {
 	only := flag.String("only", "login,suite,long,lock,growth,flat", "the parts to run")
 	flag.Parse()
 
+	// With this set, each start of Node reads a file of certificates, which neither tool needs here.
+	check(os.Unsetenv("NODE_EXTRA_CA_CERTS"))
 	var err error
 	b.browser, err = exec.LookPath(b.browser)
 	check(err)
@@ -40,7 +42,7 @@ func main() {
 	b.url = server.URL
 
 	parts := map[string]func(){
-		"login": func() { b.against(oneLogin(), 0.45) },
+		"login": func() { b.against(logins(1), 0.45) },
 		"suite": func() { b.against(manyFlows(40), 0.60) },
 		"long":  func() { b.against(longFlow(300), 0.50) },
 		"lock":  b.lockCosts, "growth": b.growth, "flat": b.flatMemory,
@@ -90,15 +92,18 @@ func removeLocks(dir string) error {
 func (b *bench) growth() {
 	for _, pair := range [][2]workload{{longFlow(3000), longFlow(300)}, {manyFlows(400), manyFlows(40)}} {
 		large, small := b.prepare(pair[0]), b.prepare(pair[1])
+		small.before = func() error { return removeLocks(small.dir) }
+		// The short run is the noisier, so it is timed on both sides of the long one.
+		before, long, after := race(2, wallTime, small)[0], wallTime(large), race(2, wallTime, small)[0]
 		fmt.Printf("%s, against a tenth of that, both writing their locks\n", pair[0].name)
-		show("wall time, s", race(1, wallTime, large, small), 11)
+		show("wall time, s", []float64{long, (before + after) / 2}, 11)
 	}
 }
 
 func (b *bench) flatMemory() {
 	w := logins(2000)
 	_, memory := b.prepare(w).run(true)
-	fmt.Printf("%s: the last quarter of the run against the first\n", w.name)
+	fmt.Printf("%s; the last quarter of the run against the first\n", w.name)
 	quarter := len(memory) / 4
 	show("peak memory, MB", []float64{slices.Max(memory[3*quarter:]), slices.Max(memory[:quarter])}, 1.10)
 }
@@ -108,7 +113,7 @@ func show(what string, pair []float64, target float64) {
 	if ratio > target {
 		verdict = "MISSED"
 	}
-	fmt.Printf("  %-26s %8.2f / %8.2f = %5.2f   target %.2f: %s\n", what, pair[0], pair[1], ratio, target, verdict)
+	fmt.Printf("  %-26s %8.2f / %8.2f = %5.3f   target %.2f: %s\n", what, pair[0], pair[1], ratio, target, verdict)
 }
 
 func absolute(path string) string {

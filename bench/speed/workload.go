@@ -55,10 +55,8 @@ type workload struct {
 	scripts []*script
 }
 
-func oneLogin() workload { return workload{"One login flow", []*script{new(script).logIn("tom")}} }
-
 func logins(count int) workload {
-	w := workload{name: fmt.Sprintf("%d login flows", count)}
+	w := workload{name: fmt.Sprintf("Login flows: %d", count)}
 	for i := range count {
 		w.scripts = append(w.scripts, new(script).logIn(fmt.Sprint("user", i)))
 	}
