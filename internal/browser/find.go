@@ -139,7 +139,7 @@ func (f Frame) findFrom(ctx context.Context, roots []*Element, t target.Target, 
 	// A request that ends during the call may have its effect only after it.
 	calm := query.Otherwise != nil && !f.session.Busy()
 	err = f.run(ctx, "rpa.findFrom(...arg, "+inspectors+")", []any{ids, search}, &found)
-	if refusal, ok := errors.AsType[*driverError](err); ok {
+	if refusal, ok := errors.AsType[*driverError](err); ok && !strings.HasPrefix(refusal.message, "the element could not be described") {
 		failure := fault.Failed("the target %s is not a valid selector", t).Cure("write CSS or XPath, or name the element by its words, as in {text: Log in}")
 		// The browser's own complaint says no more than that.
 		if !strings.HasPrefix(refusal.message, "SyntaxError") {

@@ -115,7 +115,7 @@ func (c *climb) findAgain(ctx context.Context, chosen *choice) (*browser.Element
 	if element == nil {
 		return nil, err
 	}
-	seen, err := sight(ctx, element, fingerprint.DescribeScript)
+	seen, err := fingerprint.ParseSighting(element.Inspection)
 	if err != nil || chosen.heal.Fingerprint.CheckRecorded(seen, c.run)+fingerprint.CheckPointed(&chosen.heal.Fingerprint, nil, seen, c.run) != "" {
 		return nil, err
 	}

@@ -174,6 +174,31 @@ func TestASecondRedesignHealsAgain(t *testing.T) {
 	a.becomes("<h1>Settings</h1>").run().Fails("the recorded {role: link, name: Save} matches nothing")
 }
 
+func TestANewHealIsFoundAgainByItsOwnLocator(t *testing.T) {
+	t.Parallel()
+	a := newApp(t, settings("save"), `click: "#save"`).learned()
+	a.becomes(settings("store")).learned()
+	// The heal's picture reads the viewport, which is between the choice and the click.
+	a.becomes(strings.NewReplacer("<button id=store", "<a href=# id=store", "Save</button>", "Save</a>").Replace(settings("store")) + `<script>
+		const viewport = visualViewport;
+		let drawn = false;
+		Object.defineProperty(window, "visualViewport", {get() {
+			if (!drawn) setTimeout(() => { store.replaceWith(store.cloneNode(true)); hit("redrawn") });
+			drawn = true;
+			return viewport;
+		}})</script>`)
+	a.passesBy(result.ByLocal)
+	a.saw("redrawn", "Save")
+}
+
+func TestAFaultInTheFingerprintIsNotBlamedOnTheSelector(t *testing.T) {
+	t.Parallel()
+	a := newApp(t, settings("save")+`<script>document.createTreeWalker = () => { throw new Error("no walking") }</script>`, `click: "#save"`)
+	if failure := a.run().Fails("could not be described", "no walking").Failure(); strings.Contains(failure, "valid selector") {
+		t.Error(failure)
+	}
+}
+
 func TestBothEndsOfADragHeal(t *testing.T) {
 	t.Parallel()
 	board := func(id string) string {

@@ -68,8 +68,9 @@ func (c *climb) healAsAlternative(ctx context.Context) *browser.Alternative {
 	return nil
 }
 
+// healMatches needs no call for the lock's own heal, where the latest look has brought its matches along.
 func (c *climb) healMatches(ctx context.Context, heal *lock.Heal) (browser.Matches, error) {
-	if found := c.last.matches.Otherwise; found != nil {
+	if found := c.last.matches.Otherwise; found != nil && heal == c.last.known.Heal {
 		return *found, nil
 	}
 	return c.find(ctx, heal.To, fingerprint.DescribeScript)

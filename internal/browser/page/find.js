@@ -46,9 +46,22 @@ function find(root, query, inspect) {
   const elements = (query.limit < 0 ? chosen : chosen.slice(0, query.limit)).map((element) => ({
     ...(quiet ? { id: hold(element), tag: element.localName } : summarize(element)),
     value: read(element, query),
-    inspection: chosen.length === 1 ? inspect?.(element) : undefined,
+    inspection: chosen.length === 1 && inspect ? inspected(element, inspect) : undefined,
   }));
   return { count: chosen.length, counted, hidden: matches.length - counted, elements };
+}
+
+/**
+ * find.go knows the message, by which it tells this fault from one of the selector.
+ * @param {Element} element
+ * @param {NonNullable<Inspect>} inspect
+ */
+function inspected(element, inspect) {
+  try {
+    return inspect(element);
+  } catch (cause) {
+    throw new Error(`the element could not be described: ${cause}`);
+  }
 }
 
 /**
