@@ -44,7 +44,8 @@ func newInbox() *inbox {
 func (in *inbox) receive(from browser.Frame, text string) {
 	received := &report{frame: from, handled: make(chan struct{})}
 	if json.Unmarshal([]byte(text), received) != nil {
-		return
+		// It still takes its turn, or the later ones would wait for ever.
+		received.Kind = ""
 	}
 	in.file(received)
 	select {

@@ -164,6 +164,19 @@ func TestAnItemThatLeavesThePageUnderThePressIsRecorded(t *testing.T) {
 	site.ExpectHits(t, "archived", "saved", "archived", "saved")
 }
 
+func TestAnEditableItemIsRecordedByItsText(t *testing.T) {
+	t.Parallel()
+	site := flowtest.Serve(t, flowtest.Pages{"/": `<ul><li id=task contenteditable></li></ul><button onclick="hit(task.innerText)">Save</button>`})
+	p := startRecording(t, site.URL)
+	p.types("#task", "milk")
+	p.clicks("text=Save")
+	p.awaitsHit(site, "milk")
+	p.awaits("name: Save")
+	p.stop()
+	p.project.Run(p.project.Read("flow.yaml")).Passes()
+	site.ExpectHits(t, "milk", "milk")
+}
+
 func TestAPasswordThatThePageShowedEarlierLeavesTheLock(t *testing.T) {
 	t.Parallel()
 	site := flowtest.Serve(t, flowtest.Pages{"/": `<button data-testid="next">Your code is quince. Keep it in a safe place, and press here to go on</button>

@@ -111,7 +111,8 @@ function onInput(event, field) {
     const shown = rpa.isVisible(field) ? field : /** @type {HTMLInputElement} */ (field).labels?.[0] ?? field;
     act(rpa.checkedState(field) ? "check" : "uncheck", shown);
   } else if (rpa.takesText(field)) {
-    act("fill", field, { text: "value" in field ? field.value : /** @type {HTMLElement} */ (field).innerText, secret: isSecret(field) });
+    const text = field instanceof HTMLInputElement || field instanceof HTMLTextAreaElement ? field.value : /** @type {HTMLElement} */ (field).innerText;
+    act("fill", field, { text, secret: isSecret(field) });
   }
 }
 
