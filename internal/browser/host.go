@@ -13,7 +13,7 @@ import (
 )
 
 // The driver's memory grows with every context that it has made.
-const sessionsPerProcess = 250
+const sessionsPerProcess = 125
 
 // Options choose the browser.
 type Options struct {
@@ -53,7 +53,7 @@ func NewHost(options Options) *Host {
 
 // Ready waits until the browser runs, and says why if it cannot.
 func (h *Host) Ready(ctx context.Context) error {
-	process := h.acquire()
+	process := h.acquire(0)
 	defer h.release(process)
 	return process.wait(ctx)
 }
@@ -71,7 +71,7 @@ func (h *Host) Close() {
 }
 
 // acquire gives a process that is starting or running. One that never started is not tried again.
-func (h *Host) acquire() *process {
+func (h *Host) acquire(newSessions int) *process {
 	h.mutex.Lock()
 	defer h.mutex.Unlock()
 	if old := h.current; old != nil && (old.crashed() || old.sessions >= sessionsPerProcess) {
@@ -84,7 +84,7 @@ func (h *Host) acquire() *process {
 		h.current = startProcess(h.life, h.options)
 	}
 	h.current.users++
-	h.current.sessions++
+	h.current.sessions += newSessions
 	return h.current
 }
 

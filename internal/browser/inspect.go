@@ -26,7 +26,7 @@ func DescribeDriver() (string, error) {
 
 // Describe starts the browser, and says which one it is.
 func (h *Host) Describe(ctx context.Context) (string, error) {
-	process := h.acquire()
+	process := h.acquire(0)
 	defer h.release(process)
 	if err := process.wait(ctx); err != nil {
 		return "", err

@@ -44,7 +44,7 @@ func (h *Host) NewSession(ctx context.Context, settings Settings) (*Session, err
 		settings.Redactor = &secret.Redactor{}
 	}
 	s := &Session{
-		host: h, process: h.acquire(), settings: settings, changed: make(chan struct{}), patience: launchLimit,
+		host: h, process: h.acquire(1), settings: settings, changed: make(chan struct{}), patience: launchLimit,
 		requests: map[playwright.Request]time.Time{}, opening: map[playwright.Request]bool{}, origins: map[string]bool{},
 	}
 	if err := s.open(ctx); err != nil {
