@@ -36,7 +36,7 @@ func (s *Session) nearest(ctx context.Context, t target.Target) []string {
 		line     string
 		likeness float64
 	}
-	wanted := letters(t.Name + t.Label + t.Text + t.Placeholder + t.Alt + t.Title + t.TestID + t.HasText + t.Selector)
+	wanted := letters(t.OwnWords() + t.TestID + t.HasText + t.Selector)
 	frames, _ := s.Frames()
 	var found []ranked
 	for i, frame := range frames {

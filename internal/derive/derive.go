@@ -156,7 +156,7 @@ func (s *search) first(ctx context.Context, candidates []target.Target) (found *
 func (s *search) proveBestForm(ctx context.Context, candidate *target.Target) (index, count int, err error) {
 	exact := *candidate
 	exact.Exact = true
-	if s.whole && OwnWords(exact) != "" {
+	if s.whole && exact.OwnWords() != "" {
 		if index, count, err = s.prove(ctx, exact); err != nil || index >= 0 {
 			*candidate = exact
 			return index, count, err
@@ -164,17 +164,12 @@ func (s *search) proveBestForm(ctx context.Context, candidate *target.Target) (i
 		return s.prove(ctx, *candidate)
 	}
 	index, count, err = s.prove(ctx, *candidate)
-	if err == nil && index >= 0 && count > 1 && !candidate.Exact && OwnWords(exact)+exact.HasText != "" {
+	if err == nil && index >= 0 && count > 1 && !candidate.Exact && exact.OwnWords()+exact.HasText != "" {
 		if i, n, err := s.prove(ctx, exact); err == nil && i >= 0 && n < count {
 			*candidate, count = exact, n
 		}
 	}
 	return index, count, err
-}
-
-// OwnWords are those by which a locator names the element itself.
-func OwnWords(t target.Target) string {
-	return t.Name + t.Label + t.Text + t.Placeholder + t.Alt + t.Title
 }
 
 // prove says which of a candidate's matches is the element, or -1, and how many there are.

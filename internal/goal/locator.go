@@ -15,7 +15,7 @@ func (r *recorder) locatorFor(ctx context.Context, element *browser.Element, ver
 	// Words match by part, and on another day Delete may be gone and Delete account be there.
 	rules := derive.Rules{Redactor: r.run.Redactor, Vouched: []string{r.words.text, r.row}, Hidden: verb == "upload", Whole: true}
 	locator, err := derive.For(ctx, element, rules)
-	words := derive.OwnWords(locator)
+	words := locator.OwnWords()
 	if err != nil || locator.Exact || words == "" {
 		return locator, err == nil
 	}

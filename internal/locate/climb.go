@@ -110,7 +110,7 @@ func (c *climb) wait(ctx context.Context, limit time.Duration, otherwise stand) 
 // lookForOwn asks in the same call for what rungs 1 and 2 will want to know.
 func (c *climb) lookForOwn(ctx context.Context) (err error) {
 	origin := c.origin()
-	if c.last.known = c.known(); !c.locates() {
+	if c.last.known = c.Lock.Known(c.Step, c.Field, origin); !c.locates() {
 		return nil
 	}
 	query := c.query

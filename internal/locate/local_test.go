@@ -16,6 +16,8 @@ func settings(saveID string) string {
 	return `<h1>Settings</h1><form onsubmit="return false"><p>Change your details here.</p>` + button("id="+saveID, "Save") + button("id=help", "Help") + `</form>`
 }
 
+var saveAsLink = strings.NewReplacer("<button id=store", "<a href=# id=store", "Save</button>", "Save</a>").Replace(settings("store"))
+
 func TestARenamedIDHealsLocallyAndThenFromTheLock(t *testing.T) {
 	t.Parallel()
 	a := newApp(t, settings("save"), `click: "#save"`).learned()
@@ -167,7 +169,7 @@ func TestASecondRedesignHealsAgain(t *testing.T) {
 	t.Parallel()
 	a := newApp(t, settings("save"), `click: "#save"`).learned()
 	a.becomes(settings("store")).learned()
-	a.becomes(strings.NewReplacer("<button id=store", "<a href=# id=store", "Save</button>", "Save</a>").Replace(settings("store")))
+	a.becomes(saveAsLink)
 	if to := a.passesBy(result.ByLocal).Heal.To; to != "{role: link, name: Save}" {
 		t.Errorf("healed to %s", to)
 	}
@@ -179,7 +181,7 @@ func TestANewHealIsFoundAgainByItsOwnLocator(t *testing.T) {
 	a := newApp(t, settings("save"), `click: "#save"`).learned()
 	a.becomes(settings("store")).learned()
 	// The heal's picture reads the viewport, which is between the choice and the click.
-	a.becomes(strings.NewReplacer("<button id=store", "<a href=# id=store", "Save</button>", "Save</a>").Replace(settings("store")) + `<script>
+	a.becomes(saveAsLink + `<script>
 		const viewport = visualViewport;
 		let drawn = false;
 		Object.defineProperty(window, "visualViewport", {get() {

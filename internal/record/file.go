@@ -43,6 +43,10 @@ func (f *flowFile) save(steps []*step, over bool) error {
 		redactor = redactorOf(steps)
 	}
 	text, lines := f.render(steps, redactor)
+	// Each key of a password leaves the text as it was. Only the end can hide more with no change of text.
+	if text == f.saved && !over {
+		return nil
+	}
 	if text != f.saved {
 		if err := f.write(text); err != nil {
 			return outfile.Explain(f.path, err)

@@ -34,6 +34,11 @@ func (t Target) Locates() bool {
 	return t.Selector+t.Role+t.Label+t.Text+t.Placeholder+t.TestID+t.Alt+t.Title != ""
 }
 
+// OwnWords are those by which the target names the element itself, run together.
+func (t Target) OwnWords() string {
+	return t.Name + t.Label + t.Text + t.Placeholder + t.Alt + t.Title
+}
+
 // MapText returns a copy in which change has rewritten each non-empty text. Key is the text's key in a flow.
 func (t Target) MapText(change func(key, text string) string) Target {
 	for _, field := range t.textFields() {

@@ -55,13 +55,11 @@ function wordsIn(node) {
  * @param {Element} element
  */
 function outlineName(element) {
-  const root = /** @type {Document | ShadowRoot} */ (element.getRootNode());
   /** @param {Element[]} sources */
   const from = (sources) => squash(sources.map((source) => (isMasked(source) ? maskedWords : wordsIn(source))).join(" "));
-  const labelledBy = (element.getAttribute("aria-labelledby") ?? "").split(" ").flatMap((id) => root.getElementById(id) ?? []);
   const caption = element.matches("input:is([type=button], [type=submit], [type=reset])") ? textOf(element) : "";
   return (
-    from(labelledBy) ||
+    from(labelledBy(element)) ||
     element.getAttribute("aria-label") ||
     from(labelsOf(element)) ||
     caption ||

@@ -28,17 +28,21 @@ function roleOf(element) {
   return element.getAttribute("role")?.split(" ")[0] || implicitRoles.find(([css]) => element.matches(css))?.[1] || "";
 }
 
+/** @param {Element} element */
+function labelledBy(element) {
+  // An element that has left the page has no root with ids.
+  const root = element.isConnected ? /** @type {Document | ShadowRoot} */ (element.getRootNode()) : document;
+  return (element.getAttribute("aria-labelledby") ?? "").split(" ").flatMap((id) => root.getElementById(id) ?? []);
+}
+
 /**
  * Near enough to the accessible name for a person to know the element. Never a field's content.
  * @param {Element} element
  */
 function nameOf(element) {
-  // An element that has left the page has no root with ids.
-  const root = element.isConnected ? /** @type {Document | ShadowRoot} */ (element.getRootNode()) : document;
-  const labelledBy = (element.getAttribute("aria-labelledby") ?? "").split(" ").flatMap((id) => root.getElementById(id) ?? []);
   const holdsValue = takesText(element) || element instanceof HTMLSelectElement;
   return squash(
-    labelledBy.map(textOf).join(" ") ||
+    labelledBy(element).map(textOf).join(" ") ||
       element.getAttribute("aria-label") ||
       labelsOf(element).map((label) => labelText(label, element)).join(" ") ||
       (holdsValue ? "" : textOf(element)) ||
