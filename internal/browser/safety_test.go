@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"net/http"
 	"testing"
+	"time"
 
 	"github.com/rpa/rpa/internal/flowtest"
 )
@@ -18,6 +19,7 @@ const stage = `<style>body{margin:0} #decoy{position:fixed;inset:0;z-index:-1} #
 
 func TestClickWaitsUntilItIsSafe(t *testing.T) {
 	const moving = `early = () => left() < 600;`
+	const pushed = `early = () => go.offsetTop < 300; go.style.position = "static"; go.insertAdjacentHTML("beforebegin", "<div id=gap></div>");`
 	cases := map[string]string{
 		"hidden":      `go.hidden = true; setTimeout(() => { go.hidden = false; done = true }, 400)`,
 		"disabled":    `go.disabled = true; setTimeout(() => { go.disabled = false; done = true }, 400)`,
@@ -30,8 +32,12 @@ func TestClickWaitsUntilItIsSafe(t *testing.T) {
 		"interval":    moving + `let x = 0; const id = setInterval(() => { move(x += 30); if (x >= 600) clearInterval(id) }, 16)`,
 		"slow timers": moving + `let x = 0; const step = () => { move(x += 100); if (x < 600) setTimeout(step, 80) }; setTimeout(step, 80)`,
 		"messages":    moving + `const from = performance.now(), channel = new MessageChannel(); channel.port1.onmessage = () => { move(performance.now() - from); if (left() < 600) channel.port2.postMessage(0) }; channel.port2.postMessage(0)`,
-		"pushed": `early = () => go.offsetTop < 300; go.style.position = "static"; go.insertAdjacentHTML("beforebegin", "<div id=gap></div>");
-			gap.animate({height: ["0px", "300px"]}, {duration: 500, fill: "forwards"})`,
+		"messages between long tasks": moving + `let x = 0; const channel = new MessageChannel(); channel.port1.onmessage = ({data: busy}) => {
+			if (busy) for (const end = Date.now() + 150; Date.now() < end;); else move(x += 100);
+			if (x < 600) channel.port2.postMessage(!busy) }; channel.port2.postMessage(false)`,
+		"pushed":               pushed + `gap.animate({height: ["0px", "300px"]}, {duration: 500, fill: "forwards"})`,
+		"pushed after a delay": pushed + `gap.animate({height: ["0px", "300px"]}, {delay: 700, duration: 300, fill: "forwards"})`,
+		"pushed in one jump":   pushed + `gap.animate({height: ["0px", "300px"]}, {duration: 500, easing: "step-end", fill: "forwards"})`,
 		"covered by the pointer's arrival": `done = true; go.addEventListener("pointerover", () => {
 			document.body.insertAdjacentHTML("beforeend", '<div id=cover onpointerdown="hit(id)" onclick="hit(id)"></div>'); setTimeout(() => cover.remove(), 300) }, {once: true})`,
 	}
@@ -39,6 +45,55 @@ func TestClickWaitsUntilItIsSafe(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
 			site := flowtest.Serve(t, flowtest.Pages{"/": stage + "<script>function begin() {" + begin + "}</script>"})
+			flowtest.Run(t, site, `steps: [goto: /, click: "#start", click: "#go"]`).Passes()
+			site.ExpectHits(t, "go")
+		})
+	}
+}
+
+func TestClickWaitsForAnAnimationThatHasHadNoFrame(t *testing.T) {
+	t.Parallel()
+	site := flowtest.Serve(t, flowtest.Pages{"/": `<head><script async blocking="render" src="/slow.js"></script></head>` + stage + `<script>
+		early = () => left() < 600;
+		let x = 0; const step = () => { move(x += 30); if (x < 600) requestAnimationFrame(step) }; requestAnimationFrame(step)</script>`})
+	// Nothing is drawn until this arrives, which is after goto has stopped waiting for it.
+	site.Handle("/slow.js", func(http.ResponseWriter, *http.Request) { time.Sleep(3500 * time.Millisecond) })
+	flowtest.Run(t, site, `steps: [goto: /, click: "#go"]`).Passes()
+	site.ExpectHits(t, "go")
+}
+
+func TestClickWaitsForAnAnimationInAFrameThatIsOutOfView(t *testing.T) {
+	for name, begin := range map[string]string{
+		"frames": `let x = 0; const step = () => { move(x += 30); if (x < 600) requestAnimationFrame(step) }; setTimeout(() => requestAnimationFrame(step), 50)`,
+		"web":    `setTimeout(() => go.animate({left: ["0px", "600px"]}, {duration: 500, fill: "forwards"}), 50)`,
+	} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			site := flowtest.Serve(t, flowtest.Pages{
+				// The sandbox gives the frame an origin of its own.
+				"/":      `<iframe sandbox="allow-scripts" src="/inner" width="1100" height="300" style="margin-top: 300vh"></iframe>`,
+				"/inner": stage + `<script>early = () => left() < 600;` + begin + "</script>",
+			})
+			flowtest.Run(t, site, `steps: [goto: /, click: {selector: "#go", frame: iframe}]`).Passes()
+			site.ExpectHits(t, "go")
+		})
+	}
+}
+
+func TestClickDoesNotWaitForAnAnimationThatLeavesItInPlace(t *testing.T) {
+	const aboutTo = `const aboutTo = (frames) => { const notice = bar.animate(frames, {delay: 2000, duration: 300}); setInterval(() => notice.currentTime = 0, 200) };`
+	cases := map[string]string{
+		"a bar that keeps growing":         `const grow = () => bar.animate({width: ["0px", "300px"]}, 400).onfinish = grow; grow()`,
+		"a bar that scrolling drives":      `document.body.style.height = "300vh"; bar.animate({width: ["0px", "300px"]}, {timeline: new ScrollTimeline()})`,
+		"a bar that is held":               `bar.animate({width: ["0px", "300px"]}, 400).playbackRate = 0`,
+		"a slow bar":                       `bar.animate({width: ["0px", "300px"]}, 600_000)`,
+		"a notice that will slide away":    aboutTo + `aboutTo({transform: ["none", "translateX(300px)"]})`,
+		"a floating notice that will sink": aboutTo + `bar.style.position = "fixed"; aboutTo({bottom: ["30px", "0px"]})`,
+	}
+	for name, begin := range cases {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			site := flowtest.Serve(t, flowtest.Pages{"/": stage + `<p id="bar"></p><script>function begin() { done = true; ` + begin + "}</script>"})
 			flowtest.Run(t, site, `steps: [goto: /, click: "#start", click: "#go"]`).Passes()
 			site.ExpectHits(t, "go")
 		})

@@ -1,5 +1,4 @@
-// Knows whether anything could be moving an element. Where nothing could, an
-// action need not spend two frames watching it.
+// Knows what the page's scripts have scheduled or just changed, and so whether they could be moving anything.
 
 const nativeSetTimeout = window.setTimeout.bind(window);
 const nativeRequestFrame = window.requestAnimationFrame.bind(window);
@@ -7,7 +6,6 @@ const now = performance.now.bind(performance);
 
 // A timer with a longer delay is not an animation's.
 const animationDelayMs = 100;
-const paintOnly = /color|shadow|opacity|outline|filter|fill|stroke|background|decoration|radius|visibility|offset$|^easing$|^composite$/i;
 
 /** @type {Map<number, number>} the delays of short timers that have yet to fire, by id */
 const shortTimers = new Map();
@@ -69,66 +67,9 @@ function watchForMotion() {
   addEventListener("scroll", () => now() - scrolledByUsAt > animationDelayMs && (stirredAt = now()), { capture: true, passive: true });
 }
 
-/**
- * The running animations that can change where things are.
- * @param {Element[]} line the element and its ancestors
- */
-function layoutAnimations(line) {
-  const roots = new Set(line.map((element) => /** @type {Document | ShadowRoot} */ (element.getRootNode())));
-  return [...roots]
-    .flatMap((root) => root.getAnimations())
-    .flatMap(({ playState, effect }) => (playState === "running" && effect instanceof KeyframeEffect ? [effect] : []))
-    .filter((effect) => effect.getKeyframes().some((frame) => Object.keys(frame).some((property) => !paintOnly.test(property))));
-}
-
-/**
- * An animation that is about to end is waited out, since its first frames may show no movement.
- * @param {KeyframeEffect} effect
- * @param {Element[]} line
- */
-function isCarrying(effect, line) {
-  const { endTime, localTime } = effect.getComputedTiming();
-  return !effect.pseudoElement && line.includes(/** @type {Element} */ (effect.target)) && Number(endTime) - Number(localTime) < 3000;
-}
-
 /** Whether the document is loaded and has nothing scheduled for the next moments. */
 function isIdle() {
   return document.readyState === "complete" && !shortTimers.size && !frameRequests.size && now() - stirredAt >= animationDelayMs;
-}
-
-/** A hidden tab or frame draws no frames, so a timer stands in. */
-function nextFrame() {
-  return new Promise((resolve) => {
-    nativeRequestFrame(resolve);
-    nativeSetTimeout(resolve, 250);
-  });
-}
-
-/**
- * @param {Element} element
- * @param {boolean} alwaysWatch
- */
-async function isAtRest(element, alwaysWatch) {
-  const line = lineage(element);
-  const animations = layoutAnimations(line);
-  if (animations.some((effect) => isCarrying(effect, line))) return false;
-  const stirred = now() - stirredAt < animationDelayMs;
-  if (!alwaysWatch && !stirred && !animations.length && !shortTimers.size && !frameRequests.size) return true;
-  if (!scriptsRun()) return true;
-
-  const place = () => {
-    const { x, y, width, height } = drawn(element).getBoundingClientRect();
-    return `${x} ${y} ${width} ${height}`;
-  };
-  const before = place();
-  // Long enough for each pending timer to have had its turn.
-  const until = now() + Math.max(0, ...new Set(shortTimers.values()));
-  for (let framesAfter = 0; framesAfter < 2; ) {
-    await nextFrame();
-    if (place() !== before) return false;
-    if (now() >= until) framesAfter++;
-  }
-  return true;
 }
 
 /**
