@@ -56,7 +56,7 @@ func For(ctx context.Context, element *browser.Element, rules Rules) (target.Tar
 	if err != nil {
 		return target.Target{}, err
 	}
-	s.needsValues, s.whole = rules.AllValues, rules.Whole
+	s.needsValues = rules.AllValues
 	if rules.Hidden {
 		s.among = browser.All
 	}
@@ -97,7 +97,6 @@ type search struct {
 	facts       facts
 	among       browser.Among
 	needsValues bool
-	whole       bool
 }
 
 func (w *writer) searchFor(ctx context.Context, element *browser.Element) (*search, error) {
@@ -156,7 +155,7 @@ func (s *search) first(ctx context.Context, candidates []target.Target) (found *
 func (s *search) proveBestForm(ctx context.Context, candidate *target.Target) (index, count int, err error) {
 	exact := *candidate
 	exact.Exact = true
-	if s.whole && exact.OwnWords() != "" {
+	if s.Whole && exact.OwnWords() != "" {
 		if index, count, err = s.prove(ctx, exact); err != nil || index >= 0 {
 			*candidate = exact
 			return index, count, err
