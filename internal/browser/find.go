@@ -125,7 +125,7 @@ func (f Frame) Find(ctx context.Context, t target.Target, query Query) (Matches,
 
 // findFrom looks inside each root, where nil is the document. It gives ErrPageChanged if one
 // has left the page, so that this cannot pass for an element with no match in it.
-func (f Frame) findFrom(ctx context.Context, roots []*Element, t target.Target, query Query) (found []Matches, err error) {
+func (f Frame) findFrom(ctx context.Context, roots []*Element, t target.Target, query Query) ([]Matches, error) {
 	ids := make([]*int64, len(roots))
 	for i, root := range roots {
 		if root != nil {
@@ -138,27 +138,41 @@ func (f Frame) findFrom(ctx context.Context, roots []*Element, t target.Target, 
 	}
 	// A request that ends during the call may have its effect only after it.
 	calm := query.Otherwise != nil && !f.session.Busy()
-	err = f.run(ctx, "rpa.findFrom(...arg, "+inspectors+")", []any{ids, search}, &found)
-	if refusal, ok := errors.AsType[*driverError](err); ok && !strings.HasPrefix(refusal.message, "the element could not be described") {
-		failure := fault.Failed("the target %s is not a valid selector", t).Cure("write CSS or XPath, or name the element by its words, as in {text: Log in}")
-		// The browser's own complaint says no more than that.
-		if !strings.HasPrefix(refusal.message, "SyntaxError") {
-			failure = failure.With("cause", refusal.message)
-		}
-		return nil, failure
+	var answers []struct {
+		Matches
+		// Invalid is the selector engine's complaint.
+		Invalid string
 	}
-	if err == nil && len(found) != len(roots) {
+	if err := f.run(ctx, "rpa.findFrom(...arg, "+inspectors+")", []any{ids, search}, &answers); err != nil {
+		return nil, err
+	}
+	if len(answers) != len(roots) {
 		return nil, ErrPageChanged
 	}
-	for i := range found {
-		found[i].Idle = found[i].Idle && calm && !f.session.Busy()
+	calm = calm && !f.session.Busy()
+	found := make([]Matches, len(answers))
+	for i, answer := range answers {
+		if answer.Invalid != "" {
+			return nil, invalidSelector(t, answer.Invalid)
+		}
+		found[i] = answer.Matches
+		found[i].Idle = answer.Idle && calm
 		for matches := &found[i]; matches != nil; matches = matches.Otherwise {
 			for _, element := range matches.Elements {
 				element.Frame = f
 			}
 		}
 	}
-	return found, err
+	return found, nil
+}
+
+func invalidSelector(t target.Target, complaint string) error {
+	failure := fault.Failed("the target %s is not a valid selector", t).Cure("write CSS or XPath, or name the element by its words, as in {text: Log in}")
+	// The browser's own complaint says no more than that.
+	if strings.HasPrefix(complaint, "SyntaxError") {
+		return failure
+	}
+	return failure.With("cause", complaint)
 }
 
 func (q Query) forPage(t target.Target) map[string]any {

@@ -35,7 +35,12 @@ function match(selector, root = document) {
  * @param {Inspect} inspect
  */
 function find(root, query, inspect) {
-  const matches = query.selector ? match(query.selector, root) : [/** @type {Element} */ (root)];
+  let matches = [/** @type {Element} */ (root)];
+  try {
+    if (query.selector) matches = match(query.selector, root);
+  } catch (cause) {
+    return { invalid: String(cause).replace(/^Error: /, "").split("\n")[0] };
+  }
   let chosen = matches;
   if (query.among !== "all") chosen = chosen.filter(isVisible);
   if (query.among === "seen") chosen = chosen.filter((element) => !isTransparent(element));
@@ -52,7 +57,6 @@ function find(root, query, inspect) {
 }
 
 /**
- * find.go knows the message, by which it tells this fault from one of the selector.
  * @param {Element} element
  * @param {NonNullable<Inspect>} inspect
  */
@@ -76,11 +80,12 @@ function findFrom(ids, query, inspect, inspectOther = null) {
   if (roots.length < ids.length) return null;
   return roots.map((root) => {
     const found = find(root, query, inspect);
-    if (found.counted || !query.otherwise) return found;
+    if (found.counted !== 0 || !query.otherwise) return found;
+    // The first target is not to blame for a fault of the second, and a search for that alone will say what is wrong.
     try {
-      return { ...found, otherwise: find(root, query.otherwise, inspectOther), idle: isIdle() };
+      const otherwise = find(root, query.otherwise, inspectOther);
+      return otherwise.invalid ? found : { ...found, otherwise, idle: isIdle() };
     } catch {
-      // The first target is not to blame, and a search for the second alone will say what is wrong.
       return found;
     }
   });
