@@ -38,6 +38,11 @@ func TestClickWaitsUntilItIsSafe(t *testing.T) {
 		"pushed":               pushed + `gap.animate({height: ["0px", "300px"]}, {duration: 500, fill: "forwards"})`,
 		"pushed after a delay": pushed + `gap.animate({height: ["0px", "300px"]}, {delay: 700, duration: 300, fill: "forwards"})`,
 		"pushed in one jump":   pushed + `gap.animate({height: ["0px", "300px"]}, {duration: 500, easing: "step-end", fill: "forwards"})`,
+		"pushed from a shadow root": pushed + `const panel = gap.attachShadow({mode: "open"}).appendChild(document.createElement("div"));
+			panel.animate({height: ["0px", "300px"]}, {delay: 200, duration: 500, fill: "forwards"})`,
+		"held at its start":    moving + `go.style.animation = "slide .3s 1.5s both"`,
+		"set off by a timer":   moving + `go.style.transition = "left .3s .3s"; setTimeout(() => move(600), 90)`,
+		"set off by scrolling": moving + `go.style.cssText = "top: 300vh; transition: left .5s .1s"; new IntersectionObserver(([seen]) => seen.isIntersecting && move(600)).observe(go)`,
 		"covered by the pointer's arrival": `done = true; go.addEventListener("pointerover", () => {
 			document.body.insertAdjacentHTML("beforeend", '<div id=cover onpointerdown="hit(id)" onclick="hit(id)"></div>'); setTimeout(() => cover.remove(), 300) }, {once: true})`,
 	}
@@ -49,6 +54,17 @@ func TestClickWaitsUntilItIsSafe(t *testing.T) {
 			site.ExpectHits(t, "go")
 		})
 	}
+}
+
+func TestClickWaitsForAnAnimationInAClosedShadowRoot(t *testing.T) {
+	t.Parallel()
+	site := flowtest.Serve(t, flowtest.Pages{"/": stage + `<style>#go{position:static;height:200px}</style><script>
+		early = () => go.offsetTop < 300;
+		const host = go.insertAdjacentElement("beforebegin", document.createElement("div"));
+		const panel = host.attachShadow({mode: "closed"}).appendChild(document.createElement("div"));
+		const begin = () => panel.animate({height: ["0px", "300px"]}, {duration: 1000, fill: "forwards"}).startTime = document.timeline.currentTime</script>`})
+	flowtest.Run(t, site, `steps: [goto: /, click: "#start", click: "#go"]`).Passes()
+	site.ExpectHits(t, "go")
 }
 
 func TestClickWaitsForAnAnimationThatHasHadNoFrame(t *testing.T) {
@@ -88,6 +104,8 @@ func TestClickDoesNotWaitForAnAnimationThatLeavesItInPlace(t *testing.T) {
 		"a bar that is held":               `bar.animate({width: ["0px", "300px"]}, 400).playbackRate = 0`,
 		"a slow bar":                       `bar.animate({width: ["0px", "300px"]}, 600_000)`,
 		"a notice that will slide away":    aboutTo + `aboutTo({transform: ["none", "translateX(300px)"]})`,
+		"a bar that will fill":             aboutTo + `aboutTo({width: ["0px", "300px"]})`,
+		"a bar that keeps setting out":     `bar.style.cssText = "width: 0; transition: width 1s"; let x = 0; setInterval(() => bar.style.width = ++x + "px", 16)`,
 		"a floating notice that will sink": aboutTo + `bar.style.position = "fixed"; aboutTo({bottom: ["30px", "0px"]})`,
 	}
 	for name, begin := range cases {
@@ -95,6 +113,41 @@ func TestClickDoesNotWaitForAnAnimationThatLeavesItInPlace(t *testing.T) {
 			t.Parallel()
 			site := flowtest.Serve(t, flowtest.Pages{"/": stage + `<p id="bar"></p><script>function begin() { done = true; ` + begin + "}</script>"})
 			flowtest.Run(t, site, `steps: [goto: /, click: "#start", click: "#go"]`).Passes()
+			site.ExpectHits(t, "go")
+		})
+	}
+}
+
+func TestClickCatchesANoticeBeforeItLeaves(t *testing.T) {
+	for name, animation := range map[string]string{
+		"two animations": "in .3s, out .3s 2.6s forwards",
+		"one animation":  "visit 3s forwards",
+	} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			site := flowtest.Serve(t, flowtest.Pages{"/": stage + `<style>@keyframes in{from{top:0}} @keyframes out{to{top:0;visibility:hidden}}
+				@keyframes visit{from{top:0} 10%,90%{top:100px} to{top:0;visibility:hidden}}</style>
+				<script>early = () => go.getAnimations()[0].currentTime < 300;
+				function begin() { go.style.animation = "none"; left(); go.style.animation = "` + animation + `" }
+				// It comes again, so that a slow machine has more than one chance.
+				go.onanimationend = ({animationName}) => animationName != "in" && begin()</script>`})
+			flowtest.Run(t, site, `steps: [goto: /, click: "#start", click: "#go"]`).Passes()
+			site.ExpectHits(t, "go")
+		})
+	}
+}
+
+func TestClickReachesTheFarEndOfALargeFrame(t *testing.T) {
+	const frame = `<iframe src="/inner" width="3000" height="3000"></iframe>`
+	for name, page := range map[string]string{
+		"in the page":   frame,
+		"in a panel":    `<body style="margin: 0; overflow: hidden"><main style="height: 100vh; overflow: auto">` + frame,
+		"in two panels": `<div style="margin-top: 200vh; height: 400px; overflow: auto"><div style="width: 500px; height: 2000px; overflow: auto">` + frame,
+	} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			site := flowtest.Serve(t, flowtest.Pages{"/": page, "/inner": `<button style="margin: 2800px 0 0 2800px" onclick="hit('go')">Go</button>`})
+			flowtest.Run(t, site, `steps: [goto: /, click: {selector: button, frame: iframe}]`).Passes()
 			site.ExpectHits(t, "go")
 		})
 	}

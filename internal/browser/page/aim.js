@@ -97,6 +97,24 @@ function reveal(element, block) {
 }
 
 /**
+ * Centres one point of an element, which may be larger than the panels and the window around it.
+ * @param {Element} element
+ * @param {() => Point} locate where the point is now
+ */
+function revealPoint(element, locate) {
+  scrolledByUsAt = now();
+  /** @param {Element | Window} scroller @param {DOMRect} box */
+  const centreIn = (scroller, box) => {
+    const { x, y } = locate();
+    scroller.scrollBy({ left: x - box.x - box.width / 2, top: y - box.y - box.height / 2, behavior: "instant" });
+  };
+  for (const panel of lineage(element).slice(1)) {
+    if (panel !== document.scrollingElement) centreIn(panel, panel.getBoundingClientRect());
+  }
+  centreIn(window, new DOMRect(0, 0, innerWidth, innerHeight));
+}
+
+/**
  * Where a frame's content lies in this document, and how much it is scaled.
  * @param {HTMLElement} frame
  */
@@ -123,10 +141,7 @@ async function aimThrough(frame, { point: inner, input }) {
     const box = frameBox(frame);
     return { x: box.x + inner.x * box.scale, y: box.y + inner.y * box.scale };
   };
-  if (topmostAt(locate().x, locate().y) !== frame) {
-    reveal(frame, "center");
-    scrollBy({ top: locate().y - innerHeight / 2, behavior: "instant" });
-  }
+  if (topmostAt(locate().x, locate().y) !== frame) revealPoint(frame, locate);
   // The browser routes input between frames by what it last drew.
   if (!(await isAtRest(frame, true))) return { obstacle: "moving" };
   const point = locate();

@@ -13,6 +13,8 @@ const shortTimers = new Map();
 const frameRequests = new Set();
 let stirredAt = -Infinity;
 let scrolledByUsAt = -Infinity;
+/** The only sign of a closed shadow root. */
+let attachedShadow = false;
 
 /**
  * Replaces a function of the page's by one that looks the same to it.
@@ -62,6 +64,7 @@ function watchForMotion() {
     const pending = name === "cancelAnimationFrame" ? frameRequests : shortTimers;
     intercept(window, name, (cancel, self, args) => (pending.delete(args[0]), cancel.apply(self, args)));
   }
+  intercept(Element.prototype, "attachShadow", (attach, self, args) => ((attachedShadow = true), attach.apply(self, args)));
   // Workers and messages can drive an animation with no timer in sight.
   new MutationObserver(() => (stirredAt = now())).observe(document, { subtree: true, attributeFilter: ["style", "transform"] });
   addEventListener("scroll", () => now() - scrolledByUsAt > animationDelayMs && (stirredAt = now()), { capture: true, passive: true });

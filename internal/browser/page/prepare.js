@@ -25,10 +25,8 @@ async function prepare(id, intent) {
     const box = drawn(element).getBoundingClientRect();
     return { point: { x: box.x + box.width / 2, y: box.y + box.height / 2 }, input: "", done: true };
   }
-  if (!(await isAtRest(element, intent.alwaysWatch))) return { obstacle: "moving" };
-  if (!element.isConnected || !isVisible(element)) return { obstacle: "gone" };
-  if (kind !== "hover" && kind !== "drop" && !isEnabled(element)) return { obstacle: "disabled" };
-  const aimed = aim(element, intent.position, !byPointer.test(kind));
+  let aimed = await aimAtRest(element, intent);
+  if ("point" in aimed && byPointer.test(kind) && scrolledSinceWatch()) aimed = await aimAtRest(element, intent);
   if ("obstacle" in aimed) return aimed;
 
   if (byPointer.test(kind)) {
@@ -43,6 +41,19 @@ async function prepare(id, intent) {
   const input = kind === "focus" ? "" : kind === "fill" && !intent.empty ? "text" : "keys";
   if (input) arm([control, editingHost(control)], input);
   return { ...aimed, input, oneLine: control instanceof HTMLInputElement };
+}
+
+/**
+ * @param {Element} element
+ * @param {Intent} intent
+ * @returns {Promise<{point: Point} | Obstacle>}
+ */
+async function aimAtRest(element, { kind, position, alwaysWatch }) {
+  const pointing = byPointer.test(kind);
+  if (!(await isAtRest(element, alwaysWatch || (pointing && scrolledSinceWatch())))) return { obstacle: "moving" };
+  if (!element.isConnected || !isVisible(element)) return { obstacle: "gone" };
+  if (kind !== "hover" && kind !== "drop" && !isEnabled(element)) return { obstacle: "disabled" };
+  return aim(element, position, !pointing);
 }
 
 /** @param {Element} field */

@@ -3,6 +3,8 @@
 const paintOnly = /color|shadow|opacity|outline|filter|fill|stroke|background|decoration|radius|visibility|offset$|^easing$|^composite$/i;
 const movesOnlyItself = /^(transform|translate|rotate|scale|clip|mask)/;
 const endsSoonMs = 3000;
+// An animation that leaves the element in place for this long does not hold it up: a notice rests between its entrance and its exit.
+const pauseMs = 1000;
 const stallLimitMs = 2000;
 
 /** When the last watch that saw no movement began. */
@@ -12,12 +14,11 @@ let watchedAt = 0;
 
 /**
  * The running animations that can change where things are.
- * @param {Element[]} line the element and its ancestors
+ * @param {(Document | ShadowRoot)[]} roots
  * @returns {Motion[]}
  */
-function layoutMotions(line) {
-  const roots = new Set(line.map((element) => /** @type {Document | ShadowRoot} */ (element.getRootNode())));
-  return [...roots]
+function layoutMotions(roots) {
+  return roots
     .flatMap((root) => root.getAnimations())
     .flatMap((animation) => {
       const { effect, playState } = animation;
@@ -34,8 +35,26 @@ function endsSoon({ effect }) {
 }
 
 /**
+ * Whether it has no effect yet, and will have none for a while.
  * @param {Motion} motion
- * @param {Element[]} line
+ */
+function comesLater({ effect }) {
+  const { delay, localTime, progress } = effect.getComputedTiming();
+  return progress === null && Number(delay) - Number(localTime) > pauseMs;
+}
+
+/**
+ * Whether it keeps its target at the first keyframe until its delay is over.
+ * @param {Motion} motion
+ */
+function holdsAtStart({ effect }) {
+  const { delay, localTime, progress } = effect.getComputedTiming();
+  return progress !== null && Number(localTime) < Number(delay);
+}
+
+/**
+ * @param {Motion} motion
+ * @param {Element[]} line the element and its ancestors
  */
 function carries({ effect, target }, line) {
   return !effect.pseudoElement && line.includes(target);
@@ -55,17 +74,21 @@ function mayPush({ effect, target, properties }, line) {
 
 /**
  * Gives a check of whether the animation is over, or has gone on since the last check.
- * One that ends soon must also be past its delay, and between steps it has not gone on.
+ * One that ends soon has not gone on during its delay or between steps. If it carries the element
+ * it is waited out, since its first frames may show no movement.
  * @param {Motion} motion
+ * @param {boolean} carrying
  */
-function headwayOf(motion) {
+function headwayOf(motion, carrying) {
   const { animation, effect } = motion;
-  const measure = endsSoon(motion) ? "progress" : "localTime";
-  let last = effect.getComputedTiming()[measure];
+  const brief = endsSoon(motion), since = Number(animation.currentTime);
+  let last = effect.getComputedTiming();
   return () => {
     const before = last;
-    last = effect.getComputedTiming()[measure];
-    return last !== before || animation.playState !== "running" || animation.playbackRate === 0 || !(animation.timeline instanceof DocumentTimeline);
+    last = effect.getComputedTiming();
+    if (animation.playState !== "running" || animation.playbackRate === 0 || !(animation.timeline instanceof DocumentTimeline)) return true;
+    if (!brief) return last.localTime !== before.localTime;
+    return (!carrying && last.progress !== before.progress) || Math.abs(Number(last.localTime) - since) >= pauseMs;
   };
 }
 
@@ -86,33 +109,46 @@ function nextFrame() {
  */
 async function isAtRest(element, alwaysWatch) {
   const line = lineage(element);
-  const motions = layoutMotions(line);
+  const roots = allRoots(document);
+  const motions = layoutMotions(roots);
   // The browser holds up the animations of another site's frame while it is out of view.
   if (window !== top && motions.length + frameRequests.size > 0) reveal(element, "nearest");
-  // Its first frames may show no movement, so it is waited out.
-  if (motions.some((motion) => carries(motion, line) && endsSoon(motion))) return false;
+  if (motions.some((motion) => carries(motion, line) && endsSoon(motion) && holdsAtStart(motion))) return false;
   // A busy page can pause in mid-move for any time, so the clock alone does not clear a stir.
   const stirred = stirredAt >= watchedAt || now() - stirredAt < animationDelayMs;
-  if (!alwaysWatch && !stirred && !motions.length && !shortTimers.size && !frameRequests.size) return true;
+  // Scrolling and changes of style inside a shadow root are not heard outside it.
+  const shadowed = attachedShadow || roots.length > 1;
+  if (!alwaysWatch && !stirred && !shadowed && !motions.length && !shortTimers.size && !frameRequests.size) return true;
   if (!scriptsRun()) return true;
 
   const started = now();
-  const still = await staysInPlace(element, motions.filter((motion) => carries(motion, line) || mayPush(motion, line)));
-  if (still) watchedAt = started;
-  return still;
+  /** @param {Motion} motion */
+  const matters = (motion) => !comesLater(motion) && (carries(motion, line) || mayPush(motion, line));
+  if (!(await staysInPlace(line, motions.filter(matters)))) return false;
+  // What started meanwhile gets one more watch. A page that keeps starting animations would never pass a loop.
+  const known = new Set(motions.map(({ animation }) => animation));
+  const fresh = layoutMotions(roots).filter((motion) => !known.has(motion.animation) && matters(motion));
+  if (fresh.length && !(await staysInPlace(line, fresh))) return false;
+  watchedAt = started;
+  return true;
+}
+
+/** Scrolling sets off entrances and shrinking headers, which take a frame to show. */
+function scrolledSinceWatch() {
+  return scrolledByUsAt > watchedAt;
 }
 
 /**
  * Watches the element for two frames in which everything that could move it had its turn.
- * @param {Element} element
+ * @param {Element[]} line
  * @param {Motion[]} motions
  */
-async function staysInPlace(element, motions) {
+async function staysInPlace(line, motions) {
   const place = () => {
-    const { x, y, width, height } = drawn(element).getBoundingClientRect();
+    const { x, y, width, height } = drawn(line[0]).getBoundingClientRect();
     return `${x} ${y} ${width} ${height}`;
   };
-  const before = place(), headways = motions.map(headwayOf);
+  const before = place(), headways = motions.map((motion) => headwayOf(motion, carries(motion, line)));
   const timersDue = now() + Math.max(0, ...new Set(shortTimers.values()));
   for (let counted = 0, countedAt = now(); counted < 2; ) {
     const starved = !(await nextFrame()) && !document.hidden && frameRequests.size + motions.length > 0;
