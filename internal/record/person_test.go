@@ -78,9 +78,9 @@ func launch(t *testing.T) (playwright.BrowserType, string) {
 	if err := flowtest.Host.Ready(t.Context()); err != nil {
 		t.Fatal(err)
 	}
-	base := cmp.Or(os.Getenv("PLAYWRIGHT_DRIVER_PATH"), filepath.Join(must(os.UserCacheDir()), "rpa"))
-	installed := must(filepath.Glob(filepath.Join(base, "driver-"+must(playwright.NewDriver()).Version+"-*")))
-	driver := must(playwright.Run(&playwright.RunOptions{DriverDirectory: installed[0], Stdout: io.Discard}))
+	// The cache may hold the drivers of other builds too.
+	_, installed, _ := strings.Cut(must(browser.DescribeDriver()), " in ")
+	driver := must(playwright.Run(&playwright.RunOptions{DriverDirectory: installed, Stdout: io.Discard}))
 	t.Cleanup(func() { _ = driver.Stop() })
 	listener := must(net.Listen("tcp", "127.0.0.1:0"))
 	port := listener.Addr().(*net.TCPAddr).Port
