@@ -102,7 +102,13 @@ function quiet({ quietMs, limitMs }) {
  * @returns {(Document | ShadowRoot)[]} the root and the open shadow roots below it
  */
 function allRoots(root) {
-  return [root, ...[...root.querySelectorAll("*")].flatMap((element) => (element.shadowRoot ? allRoots(element.shadowRoot) : []))];
+  // This runs before each action, so it builds no list of the page's elements.
+  const roots = [root], walker = document.createTreeWalker(root, NodeFilter.SHOW_ELEMENT);
+  while (walker.nextNode()) {
+    const { shadowRoot } = /** @type {Element} */ (walker.currentNode);
+    if (shadowRoot) roots.push(...allRoots(shadowRoot));
+  }
+  return roots;
 }
 
 /** In a sandboxed frame no listener or timer is ever called. */
