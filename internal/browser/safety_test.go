@@ -20,24 +20,26 @@ const stage = `<style>body{margin:0} #decoy{position:fixed;inset:0;z-index:-1} #
 func TestClickWaitsUntilItIsSafe(t *testing.T) {
 	const moving = `early = () => left() < 600;`
 	const pushed = `early = () => go.offsetTop < 300; go.style.position = "static"; go.insertAdjacentHTML("beforebegin", "<div id=gap></div>");`
+	const inTasks = `const inTasks = (count, ms) => { let x = 0; const channel = new MessageChannel(); channel.port1.onmessage = ({data: left}) => {
+		if (left) for (const end = Date.now() + ms; Date.now() < end;); else move(x += 100);
+		if (x < 600) channel.port2.postMessage(left ? left - 1 : count) }; channel.port2.postMessage(0) };`
 	cases := map[string]string{
-		"hidden":      `go.hidden = true; setTimeout(() => { go.hidden = false; done = true }, 400)`,
-		"disabled":    `go.disabled = true; setTimeout(() => { go.disabled = false; done = true }, 400)`,
-		"aria":        `go.ariaDisabled = "true"; setTimeout(() => { go.ariaDisabled = "false"; done = true }, 400)`,
-		"covered":     `document.body.insertAdjacentHTML("beforeend", '<div id=cover onclick="hit(id)"></div>'); setTimeout(() => { cover.remove(); done = true }, 400)`,
-		"transition":  moving + `left(); go.style.transition = "left .5s ease-in"; move(600)`,
-		"delayed":     moving + `go.style.animation = "slide .3s .3s both"`,
-		"web":         moving + `go.animate({left: ["0px", "600px"]}, {duration: 500, fill: "forwards"})`,
-		"frames":      moving + `let x = 0; const step = () => { move(x += 30); if (x < 600) requestAnimationFrame(step) }; requestAnimationFrame(step)`,
-		"interval":    moving + `let x = 0; const id = setInterval(() => { move(x += 30); if (x >= 600) clearInterval(id) }, 16)`,
-		"slow timers": moving + `let x = 0; const step = () => { move(x += 100); if (x < 600) setTimeout(step, 80) }; setTimeout(step, 80)`,
-		"messages":    moving + `const from = performance.now(), channel = new MessageChannel(); channel.port1.onmessage = () => { move(performance.now() - from); if (left() < 600) channel.port2.postMessage(0) }; channel.port2.postMessage(0)`,
-		"messages between long tasks": moving + `let x = 0; const channel = new MessageChannel(); channel.port1.onmessage = ({data: busy}) => {
-			if (busy) for (const end = Date.now() + 150; Date.now() < end;); else move(x += 100);
-			if (x < 600) channel.port2.postMessage(!busy) }; channel.port2.postMessage(false)`,
-		"pushed":               pushed + `gap.animate({height: ["0px", "300px"]}, {duration: 500, fill: "forwards"})`,
-		"pushed after a delay": pushed + `gap.animate({height: ["0px", "300px"]}, {delay: 700, duration: 300, fill: "forwards"})`,
-		"pushed in one jump":   pushed + `gap.animate({height: ["0px", "300px"]}, {duration: 500, easing: "step-end", fill: "forwards"})`,
+		"hidden":                      `go.hidden = true; setTimeout(() => { go.hidden = false; done = true }, 400)`,
+		"disabled":                    `go.disabled = true; setTimeout(() => { go.disabled = false; done = true }, 400)`,
+		"aria":                        `go.ariaDisabled = "true"; setTimeout(() => { go.ariaDisabled = "false"; done = true }, 400)`,
+		"covered":                     `document.body.insertAdjacentHTML("beforeend", '<div id=cover onclick="hit(id)"></div>'); setTimeout(() => { cover.remove(); done = true }, 400)`,
+		"transition":                  moving + `left(); go.style.transition = "left .5s ease-in"; move(600)`,
+		"delayed":                     moving + `go.style.animation = "slide .3s .3s both"`,
+		"web":                         moving + `go.animate({left: ["0px", "600px"]}, {duration: 500, fill: "forwards"})`,
+		"frames":                      moving + `let x = 0; const step = () => { move(x += 30); if (x < 600) requestAnimationFrame(step) }; requestAnimationFrame(step)`,
+		"interval":                    moving + `let x = 0; const id = setInterval(() => { move(x += 30); if (x >= 600) clearInterval(id) }, 16)`,
+		"slow timers":                 moving + `let x = 0; const step = () => { move(x += 100); if (x < 600) setTimeout(step, 80) }; setTimeout(step, 80)`,
+		"messages":                    moving + `const from = performance.now(), channel = new MessageChannel(); channel.port1.onmessage = () => { move(performance.now() - from); if (left() < 600) channel.port2.postMessage(0) }; channel.port2.postMessage(0)`,
+		"messages between long tasks": moving + inTasks + `inTasks(1, 150)`,
+		"messages between many tasks": moving + inTasks + `inTasks(10, 20)`,
+		"pushed":                      pushed + `gap.animate({height: ["0px", "300px"]}, {duration: 500, fill: "forwards"})`,
+		"pushed after a delay":        pushed + `gap.animate({height: ["0px", "300px"]}, {delay: 700, duration: 300, fill: "forwards"})`,
+		"pushed in one jump":          pushed + `gap.animate({height: ["0px", "300px"]}, {duration: 500, easing: "step-end", fill: "forwards"})`,
 		"pushed from a shadow root": pushed + `const panel = gap.attachShadow({mode: "open"}).appendChild(document.createElement("div"));
 			panel.animate({height: ["0px", "300px"]}, {delay: 200, duration: 500, fill: "forwards"})`,
 		"held at its start":    moving + `go.style.animation = "slide .3s 1.5s both"`,
@@ -54,6 +56,18 @@ func TestClickWaitsUntilItIsSafe(t *testing.T) {
 			site.ExpectHits(t, "go")
 		})
 	}
+}
+
+func TestClickWaitsForAnAnimationThatAWorkerDrives(t *testing.T) {
+	t.Parallel()
+	site := flowtest.Serve(t, flowtest.Pages{"/": stage + `<script>go.hidden = true;
+		// A busy machine can hold the worker up for so long that the page is rightly taken to be at rest.
+		let x = 0, movedAt, heldUp = false; const late = () => heldUp ||= performance.now() - movedAt >= 100;
+		early = () => left() < 600 && !late();
+		const worker = new Worker(URL.createObjectURL(new Blob(["setInterval(() => postMessage(0), 70)"])));
+		worker.onmessage = () => { late(); go.hidden = false; movedAt = performance.now(); move(x += 20); if (x >= 600) worker.terminate() }</script>`})
+	flowtest.Run(t, site, `steps: [goto: /, click: "#go"]`).Passes()
+	site.ExpectHits(t, "go")
 }
 
 func TestClickWaitsForAnAnimationInAClosedShadowRoot(t *testing.T) {
@@ -99,13 +113,15 @@ func TestClickWaitsForAnAnimationInAFrameThatIsOutOfView(t *testing.T) {
 func TestClickDoesNotWaitForAnAnimationThatLeavesItInPlace(t *testing.T) {
 	const aboutTo = `const aboutTo = (frames) => { const notice = bar.animate(frames, {delay: 2000, duration: 300}); setInterval(() => notice.currentTime = 0, 200) };`
 	cases := map[string]string{
-		"a bar that keeps growing":         `const grow = () => bar.animate({width: ["0px", "300px"]}, 400).onfinish = grow; grow()`,
-		"a bar that scrolling drives":      `document.body.style.height = "300vh"; bar.animate({width: ["0px", "300px"]}, {timeline: new ScrollTimeline()})`,
-		"a bar that is held":               `bar.animate({width: ["0px", "300px"]}, 400).playbackRate = 0`,
-		"a slow bar":                       `bar.animate({width: ["0px", "300px"]}, 600_000)`,
-		"a notice that will slide away":    aboutTo + `aboutTo({transform: ["none", "translateX(300px)"]})`,
-		"a bar that will fill":             aboutTo + `aboutTo({width: ["0px", "300px"]})`,
-		"a bar that keeps setting out":     `bar.style.cssText = "width: 0; transition: width 1s"; let x = 0; setInterval(() => bar.style.width = ++x + "px", 16)`,
+		"a bar that keeps growing":      `const grow = () => bar.animate({width: ["0px", "300px"]}, 400).onfinish = grow; grow()`,
+		"a bar that scrolling drives":   `document.body.style.height = "300vh"; bar.animate({width: ["0px", "300px"]}, {timeline: new ScrollTimeline()})`,
+		"a bar that is held":            `bar.animate({width: ["0px", "300px"]}, 400).playbackRate = 0`,
+		"a slow bar":                    `bar.animate({width: ["0px", "300px"]}, 600_000)`,
+		"a notice that will slide away": aboutTo + `aboutTo({transform: ["none", "translateX(300px)"]})`,
+		"a bar that will fill":          aboutTo + `aboutTo({width: ["0px", "300px"]})`,
+		"a bar that keeps setting out":  `bar.style.cssText = "width: 0; transition: width 1s"; let x = 0; setInterval(() => bar.style.width = ++x + "px", 16)`,
+		"a bar on a page that is never idle": `let x = 0; const channel = new MessageChannel(); channel.port1.onmessage = () => {
+			for (const end = Date.now() + 5; Date.now() < end;); bar.style.width = ++x % 300 + "px"; channel.port2.postMessage(0) }; channel.port2.postMessage(0)`,
 		"a floating notice that will sink": aboutTo + `bar.style.position = "fixed"; aboutTo({bottom: ["30px", "0px"]})`,
 	}
 	for name, begin := range cases {

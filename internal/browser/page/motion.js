@@ -2,6 +2,8 @@
 
 const nativeSetTimeout = window.setTimeout.bind(window);
 const nativeRequestFrame = window.requestAnimationFrame.bind(window);
+/** @type {{postTask(task: () => void, options: {priority: string}): Promise<void>}} */
+const nativeScheduler = /** @type {any} */ (window).scheduler;
 const now = performance.now.bind(performance);
 
 // A timer with a longer delay is not an animation's.
@@ -12,6 +14,7 @@ const shortTimers = new Map();
 /** @type {Set<number>} */
 const frameRequests = new Set();
 let stirredAt = -Infinity;
+let stirredByMessageAt = -Infinity;
 let scrolledByUsAt = -Infinity;
 /** The only sign of a closed shadow root. */
 let attachedShadow = false;
@@ -66,8 +69,28 @@ function watchForMotion() {
   }
   intercept(Element.prototype, "attachShadow", (attach, self, args) => ((attachedShadow = true), attach.apply(self, args)));
   // Workers and messages can drive an animation with no timer in sight.
-  new MutationObserver(() => (stirredAt = now())).observe(document, { subtree: true, attributeFilter: ["style", "transform"] });
+  new MutationObserver(() => {
+    stirredAt = now();
+    if (window.event instanceof MessageEvent) stirredByMessageAt = stirredAt;
+  }).observe(document, { subtree: true, attributeFilter: ["style", "transform"] });
   addEventListener("scroll", () => now() - scrolledByUsAt > animationDelayMs && (stirredAt = now()), { capture: true, passive: true });
+}
+
+/** The time by which each short timer has fired, and a worker that drives an animation has sent its next message. */
+function nextMoveDue() {
+  return Math.max(now() + Math.max(0, ...new Set(shortTimers.values())), stirredByMessageAt + animationDelayMs);
+}
+
+/**
+ * Resolves once the page has worked off its queue of tasks, or at the deadline. Frames jump that queue.
+ * @param {number} deadline
+ * @returns {Promise<void>}
+ */
+function caughtUp(deadline) {
+  return new Promise((resolve) => {
+    nativeScheduler.postTask(resolve, { priority: "background" });
+    nativeSetTimeout(resolve, deadline - now());
+  });
 }
 
 /** Whether the document is loaded and has nothing scheduled for the next moments. */

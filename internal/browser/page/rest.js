@@ -149,12 +149,13 @@ async function staysInPlace(line, motions) {
     return `${x} ${y} ${width} ${height}`;
   };
   const before = place(), headways = motions.map((motion) => headwayOf(motion, carries(motion, line)));
-  const timersDue = now() + Math.max(0, ...new Set(shortTimers.values()));
+  const moveDue = nextMoveDue(), busyUntil = now() + pauseMs;
   for (let counted = 0, countedAt = now(); counted < 2; ) {
     const starved = !(await nextFrame()) && !document.hidden && frameRequests.size + motions.length > 0;
+    const wentOn = headways.map((check) => check()).every(Boolean), due = now() >= moveDue;
+    await caughtUp(busyUntil);
     if (place() !== before) return false;
-    const wentOn = headways.map((check) => check()).every(Boolean);
-    if (wentOn && !starved && now() >= timersDue) {
+    if (wentOn && !starved && due) {
       counted++;
       countedAt = now();
     } else if (now() - countedAt > stallLimitMs) {
