@@ -118,17 +118,18 @@ async function isAtRest(element, alwaysWatch) {
   const stirred = stirredAt >= watchedAt || now() - stirredAt < animationDelayMs;
   // Scrolling and changes of style inside a shadow root are not heard outside it.
   const shadowed = attachedShadow || roots.length > 1;
-  if (!alwaysWatch && !stirred && !shadowed && !motions.length && !shortTimers.size && !frameRequests.size) return true;
+  const tasksMayMove = alwaysWatch || stirred || shadowed || shortTimers.size > 0;
+  if (!tasksMayMove && !motions.length && !frameRequests.size) return true;
   if (!scriptsRun()) return true;
 
   const started = now();
   /** @param {Motion} motion */
   const matters = (motion) => !comesLater(motion) && (carries(motion, line) || mayPush(motion, line));
-  if (!(await staysInPlace(line, motions.filter(matters)))) return false;
+  if (!(await staysInPlace(line, motions.filter(matters), tasksMayMove))) return false;
   // What started meanwhile gets one more watch. A page that keeps starting animations would never pass a loop.
   const known = new Set(motions.map(({ animation }) => animation));
   const fresh = layoutMotions(roots).filter((motion) => !known.has(motion.animation) && matters(motion));
-  if (fresh.length && !(await staysInPlace(line, fresh))) return false;
+  if (fresh.length && !(await staysInPlace(line, fresh, tasksMayMove))) return false;
   watchedAt = started;
   return true;
 }
@@ -142,8 +143,9 @@ function scrolledSinceWatch() {
  * Watches the element for two frames in which everything that could move it had its turn.
  * @param {Element[]} line
  * @param {Motion[]} motions
+ * @param {boolean} tasksMayMove false where frames alone could, so that a page busy drawing a canvas holds nothing up
  */
-async function staysInPlace(line, motions) {
+async function staysInPlace(line, motions, tasksMayMove) {
   const place = () => {
     const { x, y, width, height } = drawn(line[0]).getBoundingClientRect();
     return `${x} ${y} ${width} ${height}`;
@@ -153,7 +155,7 @@ async function staysInPlace(line, motions) {
   for (let counted = 0, countedAt = now(); counted < 2; ) {
     const starved = !(await nextFrame()) && !document.hidden && frameRequests.size + motions.length > 0;
     const wentOn = headways.map((check) => check()).every(Boolean), due = now() >= moveDue;
-    await caughtUp(busyUntil);
+    if (tasksMayMove) await caughtUp(busyUntil);
     if (place() !== before) return false;
     if (wentOn && !starved && due) {
       counted++;
