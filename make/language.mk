@@ -19,4 +19,4 @@ bench-validate: ## Time validation, and the refusal of files past its limits
 
 fuzz-language: ## Fuzz the loader, templates and expressions
 	go test ./pkg/spec -run '^$$' -fuzz FuzzLoad -fuzztime $(FUZZ_TIME)
-	go test ./internal/eval -run '^$$' -fuzz FuzzTemplate -fuzztime $(FUZZ_TIME)
+	go test ./internal/lang/expr -run '^$$' -fuzz FuzzTemplate -fuzztime $(FUZZ_TIME)

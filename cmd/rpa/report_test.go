@@ -9,7 +9,7 @@ import (
 	"github.com/rogpeppe/go-internal/testscript"
 	"github.com/santhosh-tekuri/jsonschema/v5"
 
-	"github.com/rpa/rpa/internal/plain"
+	"github.com/rpa/rpa/internal/lang/jsonvalue"
 	"github.com/rpa/rpa/internal/report"
 	"github.com/rpa/rpa/schemas"
 )
@@ -28,7 +28,7 @@ func cmdSameFlows(ts *testscript.TestScript, _ bool, dirs []string) {
 // soundFlows lists the flows of a folder whose results fit the schema and name only files that are there.
 func soundFlows(ts *testscript.TestScript, dir string) []string {
 	dir = ts.MkAbs(dir)
-	document, err := plain.FromJSON([]byte(ts.ReadFile(filepath.Join(dir, report.ResultsFile))))
+	document, err := jsonvalue.FromJSON([]byte(ts.ReadFile(filepath.Join(dir, report.ResultsFile))))
 	ts.Check(err)
 	ts.Check(jsonschema.MustCompileString("mem:///results.json", string(schemas.Results())).Validate(document))
 	run, err := report.Read(dir)

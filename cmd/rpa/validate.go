@@ -10,7 +10,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/rpa/rpa/internal/fault"
-	"github.com/rpa/rpa/internal/plain"
+	"github.com/rpa/rpa/internal/lang/jsonvalue"
 	"github.com/rpa/rpa/internal/report"
 	"github.com/rpa/rpa/internal/suggest"
 	"github.com/rpa/rpa/internal/suite"
@@ -101,7 +101,7 @@ func (c *console) printAnnotations(found validation) error {
 }
 
 func (c *console) printValidation(found validation) error {
-	return plain.WriteJSON(c.stdout, found, "  ")
+	return jsonvalue.WriteJSON(c.stdout, found, "  ")
 }
 
 func (v validation) summary() string {

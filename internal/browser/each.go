@@ -4,7 +4,7 @@ import (
 	"context"
 	"slices"
 
-	"github.com/rpa/rpa/internal/target"
+	"github.com/rpa/rpa/internal/lang/target"
 )
 
 // elementsPerCall keeps one call well inside a step's timeout.

@@ -9,7 +9,7 @@ import (
 	"strings"
 
 	"github.com/rpa/rpa/internal/fault"
-	"github.com/rpa/rpa/internal/target"
+	"github.com/rpa/rpa/internal/lang/target"
 )
 
 // How many of several matches are described.

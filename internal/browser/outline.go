@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/rpa/rpa/internal/target"
+	"github.com/rpa/rpa/internal/lang/target"
 )
 
 const (

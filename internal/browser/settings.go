@@ -9,8 +9,8 @@ import (
 	"github.com/mxschmitt/playwright-go"
 
 	"github.com/rpa/rpa/internal/fault"
+	"github.com/rpa/rpa/internal/lang/target"
 	"github.com/rpa/rpa/internal/secret"
-	"github.com/rpa/rpa/internal/target"
 )
 
 // The size that Gemini's Computer Use works best at.

@@ -7,7 +7,7 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/rpa/rpa/internal/plain"
+	"github.com/rpa/rpa/internal/lang/jsonvalue"
 )
 
 var (
@@ -43,7 +43,7 @@ func spell(value any) string {
 	case float64:
 		return strconv.FormatFloat(value, 'f', -1, 64)
 	}
-	encoded := plain.JSON(value)
+	encoded := jsonvalue.JSON(value)
 	// Such values as times are strings in JSON.
 	var text string
 	if json.Unmarshal([]byte(encoded), &text) == nil {

@@ -15,8 +15,8 @@ import (
 
 	"github.com/rpa/rpa/internal/fault"
 	"github.com/rpa/rpa/internal/job"
+	"github.com/rpa/rpa/internal/lang/jsonvalue"
 	"github.com/rpa/rpa/internal/lock"
-	"github.com/rpa/rpa/internal/plain"
 	"github.com/rpa/rpa/pkg/result"
 	"github.com/rpa/rpa/pkg/spec"
 )
@@ -202,10 +202,10 @@ func ended(status result.Status, why *fault.Error) result.Flow {
 // flow is the result that a receipt stands for.
 func (r receipt) flow() (flow result.Flow) {
 	if r.Result != nil {
-		if err := plain.Unmarshal(r.Result, &flow); err != nil {
+		if err := jsonvalue.Unmarshal(r.Result, &flow); err != nil {
 			return ended(result.InDoubt, fault.Failed("its worker's result cannot be read").Cure("use the same release of rpa on the client and the workers"))
 		}
-		plain.Settle(flow.Outputs)
+		jsonvalue.Settle(flow.Outputs)
 	}
 	switch {
 	case r.Reached != "" && r.Result == nil, r.Reached != "" && r.Unsure:

@@ -8,8 +8,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/rpa/rpa/internal/eval"
 	"github.com/rpa/rpa/internal/job"
+	"github.com/rpa/rpa/internal/lang/expr"
 	"github.com/rpa/rpa/internal/lock"
 	"github.com/rpa/rpa/pkg/spec"
 )
@@ -78,7 +78,7 @@ func luggageOf(ctx context.Context, j job.Job) luggage {
 }
 
 func (l *luggage) gather(ctx context.Context, flow *spec.Flow, inputs map[string]any) {
-	env := &eval.Env{Inputs: inputs}
+	env := &expr.Env{Inputs: inputs}
 	for _, secret := range flow.Secrets {
 		if secret.File != "" {
 			l.private = append(l.private, secret.File)
@@ -94,7 +94,7 @@ func (l *luggage) gather(ctx context.Context, flow *spec.Flow, inputs map[string
 }
 
 // handedOn is the inputs of a used flow, as far as they are known before the run.
-func handedOn(ctx context.Context, env *eval.Env, step *spec.Step) map[string]any {
+func handedOn(ctx context.Context, env *expr.Env, step *spec.Step) map[string]any {
 	inputs := map[string]any{}
 	for _, input := range step.Use.Inputs {
 		if !input.Required {
@@ -112,7 +112,7 @@ func handedOn(ctx context.Context, env *eval.Env, step *spec.Step) map[string]an
 }
 
 // relativePaths leaves out absolute paths, which name the worker's own files, and those that only the run can work out.
-func relativePaths(ctx context.Context, env *eval.Env, value *spec.Value) (paths []string) {
+func relativePaths(ctx context.Context, env *expr.Env, value *spec.Value) (paths []string) {
 	if value == nil {
 		return nil
 	}
@@ -125,7 +125,7 @@ func relativePaths(ctx context.Context, env *eval.Env, value *spec.Value) (paths
 		list = []any{rendered}
 	}
 	for _, item := range list {
-		if path := eval.Format(item); path != "" && !filepath.IsAbs(path) {
+		if path := expr.Format(item); path != "" && !filepath.IsAbs(path) {
 			paths = append(paths, value.Pos.Resolve(path))
 		}
 	}

@@ -15,8 +15,8 @@ import (
 
 	"github.com/rpa/rpa/internal/fault"
 	"github.com/rpa/rpa/internal/job"
+	"github.com/rpa/rpa/internal/lang/jsonvalue"
 	"github.com/rpa/rpa/internal/lock"
-	"github.com/rpa/rpa/internal/plain"
 	"github.com/rpa/rpa/pkg/result"
 	"github.com/rpa/rpa/pkg/spec"
 )
@@ -89,15 +89,15 @@ func (w *workspace) run(ctx context.Context, o order, onOnce func(context.Contex
 	if o.Try > 1 {
 		j.Dir += fmt.Sprintf(".try-%d", o.Try) // Workers may share their folders.
 	}
-	err := errors.Join(plain.Unmarshal(o.Inputs, &j.Inputs), plain.Unmarshal(o.SessionInputs, &j.SessionInputs))
+	err := errors.Join(jsonvalue.Unmarshal(o.Inputs, &j.Inputs), jsonvalue.Unmarshal(o.SessionInputs, &j.SessionInputs))
 	if err == nil {
 		j.Flow, err = w.unpack(ctx, o)
 	}
 	if err != nil {
 		return result.Flow{}, nil, err
 	}
-	plain.Settle(j.Inputs)
-	plain.Settle(j.SessionInputs)
+	jsonvalue.Settle(j.Inputs)
+	jsonvalue.Settle(j.SessionInputs)
 	flow := w.runner.Run(ctx, j)
 	return flow, w.learned(j.Flow), nil
 }

@@ -10,10 +10,10 @@ import (
 	"strconv"
 
 	"github.com/rpa/rpa/internal/browser"
-	"github.com/rpa/rpa/internal/eval"
 	"github.com/rpa/rpa/internal/fault"
+	"github.com/rpa/rpa/internal/lang/expr"
+	"github.com/rpa/rpa/internal/lang/target"
 	"github.com/rpa/rpa/internal/secret"
-	"github.com/rpa/rpa/internal/target"
 )
 
 //go:embed page/facts.js
@@ -29,7 +29,7 @@ type Rules struct {
 	// Redactor knows the texts that no locator may hold. It may be nil.
 	Redactor *secret.Redactor
 	// Values become ${{ Expr }} wherever their Text shows whole. Two with the same Text are not used at all.
-	Values []eval.Part
+	Values []expr.Part
 	// AllValues refuses a locator that lacks one of the Values.
 	AllValues bool
 	// Private are this run's data. A locator that held one would not serve another row.

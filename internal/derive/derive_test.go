@@ -9,9 +9,9 @@ import (
 
 	"github.com/rpa/rpa/internal/browser"
 	"github.com/rpa/rpa/internal/derive"
-	"github.com/rpa/rpa/internal/eval"
+	"github.com/rpa/rpa/internal/lang/expr"
+	"github.com/rpa/rpa/internal/lang/target"
 	"github.com/rpa/rpa/internal/secret"
-	"github.com/rpa/rpa/internal/target"
 )
 
 func must[T any](value T, err error) T {
@@ -30,7 +30,7 @@ const (
 func TestLocatorsAreThoseACarefulPersonWouldWrite(t *testing.T) {
 	var hiding secret.Redactor
 	hiding.Add("hunter2")
-	order := derive.Rules{Values: []eval.Part{{Expr: "inputs.order", Text: "PO-1004"}}, AllValues: true}
+	order := derive.Rules{Values: []expr.Part{{Expr: "inputs.order", Text: "PO-1004"}}, AllValues: true}
 	cases := []struct {
 		page, want string
 		rules      derive.Rules

@@ -9,8 +9,8 @@ import (
 	"unicode"
 	"unicode/utf8"
 
-	"github.com/rpa/rpa/internal/eval"
-	"github.com/rpa/rpa/internal/target"
+	"github.com/rpa/rpa/internal/lang/expr"
+	"github.com/rpa/rpa/internal/lang/target"
 )
 
 const (
@@ -22,8 +22,8 @@ const (
 // writer turns a page's texts into a locator's. Until the end a value stands as ${{ vars.vN }}, which env fills in.
 type writer struct {
 	Rules
-	values  []eval.Part
-	env     *eval.Env
+	values  []expr.Part
+	env     *expr.Env
 	vouched []string
 }
 
@@ -38,14 +38,14 @@ func placeholderOf(i int) string { return fmt.Sprintf("${{ vars.v%d }}", i) }
 func wordsOf(text string) []string { return word.FindAllString(strings.ToLower(text), -1) }
 
 func newWriter(rules Rules) *writer {
-	w := &writer{Rules: rules, env: &eval.Env{Vars: map[string]any{}}, vouched: wordsOf(strings.Join(rules.Vouched, " "))}
+	w := &writer{Rules: rules, env: &expr.Env{Vars: map[string]any{}}, vouched: wordsOf(strings.Join(rules.Vouched, " "))}
 	for _, value := range rules.Values {
 		value.Text = strings.TrimSpace(value.Text)
-		twin := func(other eval.Part) bool {
+		twin := func(other expr.Part) bool {
 			return other.Expr != value.Expr && strings.TrimSpace(other.Text) == value.Text
 		}
 		switch {
-		case value.Text == "" || slices.ContainsFunc(w.values, func(other eval.Part) bool { return other.Expr == value.Expr }):
+		case value.Text == "" || slices.ContainsFunc(w.values, func(other expr.Part) bool { return other.Expr == value.Expr }):
 		case slices.ContainsFunc(rules.Values, twin) && !rules.AllValues:
 			w.Private = append(slices.Clip(w.Private), value.Text)
 		default:
@@ -53,7 +53,7 @@ func newWriter(rules Rules) *writer {
 		}
 	}
 	// The longest first, so that a value inside another does not break it up.
-	slices.SortStableFunc(w.values, func(a, b eval.Part) int { return len(b.Text) - len(a.Text) })
+	slices.SortStableFunc(w.values, func(a, b expr.Part) int { return len(b.Text) - len(a.Text) })
 	for i, value := range w.values {
 		w.env.Vars["v"+strconv.Itoa(i)] = value.Text
 	}

@@ -6,9 +6,9 @@ import (
 	"fmt"
 
 	"github.com/rpa/rpa/internal/browser"
-	"github.com/rpa/rpa/internal/eval"
 	"github.com/rpa/rpa/internal/fault"
-	"github.com/rpa/rpa/internal/graph"
+	"github.com/rpa/rpa/internal/lang/expr"
+	"github.com/rpa/rpa/internal/lang/graph"
 	"github.com/rpa/rpa/internal/scope"
 )
 
@@ -24,7 +24,7 @@ type openBlock struct {
 	// args hold for_each, while and max. Rounds counts those begun.
 	args      scope.Args
 	rounds    int
-	outerLoop *eval.Loop
+	outerLoop *expr.Loop
 }
 
 // leaveBlocks closes the blocks that do not hold the node.
@@ -80,7 +80,7 @@ func (w *walker) nextRound(ctx context.Context, block *openBlock) (bool, error) 
 		return false, context.Cause(ctx)
 	}
 	step := block.node.Step
-	w.flow.Eval.Loop = &eval.Loop{Index: block.rounds}
+	w.flow.Eval.Loop = &expr.Loop{Index: block.rounds}
 	if block.args.Has("for_each") {
 		items := scope.Get[[]any](block.args, "for_each")
 		if block.rounds == len(items) {

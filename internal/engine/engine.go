@@ -12,8 +12,8 @@ import (
 
 	"github.com/rpa/rpa/internal/browser"
 	"github.com/rpa/rpa/internal/fault"
-	"github.com/rpa/rpa/internal/graph"
 	"github.com/rpa/rpa/internal/job"
+	"github.com/rpa/rpa/internal/lang/graph"
 	"github.com/rpa/rpa/internal/locate"
 	"github.com/rpa/rpa/internal/lock"
 	"github.com/rpa/rpa/internal/scope"

@@ -5,7 +5,7 @@ import (
 	"time"
 
 	"github.com/rpa/rpa/internal/browser"
-	"github.com/rpa/rpa/internal/graph"
+	"github.com/rpa/rpa/internal/lang/graph"
 	"github.com/rpa/rpa/internal/scope"
 )
 

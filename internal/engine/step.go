@@ -9,9 +9,9 @@ import (
 
 	"github.com/rpa/rpa/internal/browser"
 	"github.com/rpa/rpa/internal/fault"
-	"github.com/rpa/rpa/internal/graph"
+	"github.com/rpa/rpa/internal/lang/graph"
+	"github.com/rpa/rpa/internal/lang/jsonvalue"
 	"github.com/rpa/rpa/internal/locate"
-	"github.com/rpa/rpa/internal/plain"
 	"github.com/rpa/rpa/internal/scope"
 	"github.com/rpa/rpa/pkg/result"
 	"github.com/rpa/rpa/pkg/spec"
@@ -207,7 +207,7 @@ func (w *walker) runVerb(ctx context.Context, s *scope.Step, own inherited) (val
 	if value, err = w.verbs[s.Spec.Verb].Run(ctx, scope.Env{Step: s}); err != nil || value == nil {
 		return nil, err
 	}
-	return plain.FromGo(value)
+	return jsonvalue.FromGo(value)
 }
 
 // guardOnce tells the job's owner of a once step before the step can have its effect.

@@ -5,7 +5,7 @@ import (
 	"fmt"
 
 	"github.com/rpa/rpa/internal/fault"
-	"github.com/rpa/rpa/internal/inputs"
+	"github.com/rpa/rpa/internal/lang/inputs"
 	"github.com/rpa/rpa/internal/scope"
 	"github.com/rpa/rpa/pkg/spec"
 )

@@ -11,9 +11,9 @@ import (
 	"golang.org/x/net/http/httpguts"
 
 	"github.com/rpa/rpa/internal/browser"
-	"github.com/rpa/rpa/internal/eval"
 	"github.com/rpa/rpa/internal/fault"
 	"github.com/rpa/rpa/internal/job"
+	"github.com/rpa/rpa/internal/lang/expr"
 	"github.com/rpa/rpa/internal/locate"
 	"github.com/rpa/rpa/internal/safefile"
 	"github.com/rpa/rpa/internal/scope"
@@ -72,13 +72,13 @@ func (a *attempt) visit(ctx context.Context, plan visitPlan) (map[string]any, er
 	return outputs, err
 }
 
-func (a *attempt) newEnv(flow *spec.Flow, inputs map[string]any) (*eval.Env, error) {
+func (a *attempt) newEnv(flow *spec.Flow, inputs map[string]any) (*expr.Env, error) {
 	secrets, err := a.readSecrets(flow)
-	return &eval.Env{Inputs: inputs, Secrets: secrets, Vars: map[string]any{}, OnSecret: a.addSecret}, err
+	return &expr.Env{Inputs: inputs, Secrets: secrets, Vars: map[string]any{}, OnSecret: a.addSecret}, err
 }
 
 // open resolves the flow's settings, logs in if it has a session, and opens its page.
-func (v *visit) open(ctx context.Context, plan visitPlan, env *eval.Env) (err error) {
+func (v *visit) open(ctx context.Context, plan visitPlan, env *expr.Env) (err error) {
 	finder := &locate.Finder{Trail: v.trail, Redactor: &v.redactor, HasKey: v.gemini.Configured(), Frozen: v.options.Frozen}
 	v.shared = &scope.Run{
 		Finder: finder, PictureEveryStep: v.options.PictureEveryStep, Handlers: v.runHandlers,
@@ -108,7 +108,7 @@ func (v *visit) open(ctx context.Context, plan visitPlan, env *eval.Env) (err er
 	return err
 }
 
-func (v *visit) baseURL(ctx context.Context, plan visitPlan, env *eval.Env) (string, error) {
+func (v *visit) baseURL(ctx context.Context, plan visitPlan, env *expr.Env) (string, error) {
 	if v.options.BaseURL != "" || plan.flow.BaseURL == nil {
 		return cmp.Or(v.options.BaseURL, plan.baseURL), nil
 	}
@@ -168,7 +168,7 @@ func (a *attempt) newModel(args scope.Args) *vision.Model {
 	})
 }
 
-func (v *visit) settings(ctx context.Context, flow *spec.Flow, env *eval.Env) (browser.Settings, error) {
+func (v *visit) settings(ctx context.Context, flow *spec.Flow, env *expr.Env) (browser.Settings, error) {
 	args, err := scope.Resolve(ctx, env, flow.Browser, spec.BrowserFields())
 	if err != nil {
 		return browser.Settings{}, err
@@ -183,7 +183,7 @@ func (v *visit) settings(ctx context.Context, flow *spec.Flow, env *eval.Env) (b
 		IgnoreHTTPSErrors: args.Bool("ignore_https_errors"), Permissions: args.Texts("permissions"),
 		Redactor: &v.redactor, Record: v.recording(flow), Revivable: slices.ContainsFunc(job.WithUsed(flow), hasFinally),
 	}
-	for _, mask := range scope.Get[[]eval.Resolved](v.shared.Vision, "mask") {
+	for _, mask := range scope.Get[[]expr.Resolved](v.shared.Vision, "mask") {
 		settings.Masks = append(settings.Masks, mask.Target)
 	}
 	if err := checkHeaders(settings); err != nil {
@@ -198,7 +198,7 @@ func (v *visit) settings(ctx context.Context, flow *spec.Flow, env *eval.Env) (b
 	return settings, err
 }
 
-func (v *visit) readState(ctx context.Context, env *eval.Env, written *spec.Value) ([]byte, error) {
+func (v *visit) readState(ctx context.Context, env *expr.Env, written *spec.Value) ([]byte, error) {
 	path, err := (&scope.Flow{Run: v.shared, Eval: env}).Path(ctx, written)
 	if err != nil {
 		return nil, err

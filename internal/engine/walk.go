@@ -6,8 +6,8 @@ import (
 	"errors"
 	"time"
 
-	"github.com/rpa/rpa/internal/eval"
-	"github.com/rpa/rpa/internal/graph"
+	"github.com/rpa/rpa/internal/lang/expr"
+	"github.com/rpa/rpa/internal/lang/graph"
 	"github.com/rpa/rpa/internal/locate"
 	"github.com/rpa/rpa/internal/scope"
 	"github.com/rpa/rpa/pkg/spec"
@@ -39,7 +39,7 @@ type walker struct {
 }
 
 // runFile runs a flow's steps, computes its outputs, and runs its finally.
-func (v *visit) runFile(ctx context.Context, file *spec.Flow, env *eval.Env, defaults inherited) (map[string]any, error) {
+func (v *visit) runFile(ctx context.Context, file *spec.Flow, env *expr.Env, defaults inherited) (map[string]any, error) {
 	w := &walker{visit: v, defaults: defaults, storedBy: map[string]*spec.Step{}}
 	w.flow = &scope.Flow{Run: v.shared, File: file, Eval: env, RunStep: w.runInner}
 	compiled := v.graphOf(file)

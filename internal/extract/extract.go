@@ -8,9 +8,9 @@ import (
 	"regexp"
 
 	"github.com/rpa/rpa/internal/browser"
-	"github.com/rpa/rpa/internal/eval"
 	"github.com/rpa/rpa/internal/fault"
-	"github.com/rpa/rpa/internal/inputs"
+	"github.com/rpa/rpa/internal/lang/expr"
+	"github.com/rpa/rpa/internal/lang/inputs"
 	"github.com/rpa/rpa/internal/scope"
 )
 
@@ -171,7 +171,7 @@ func (r reader) convert(args scope.Args, pattern *regexp.Regexp, raw any) (any, 
 	}
 	switch args.Text("type") {
 	case "number":
-		return eval.ReadNumber(text, r.Eval.Locale)
+		return expr.ReadNumber(text, r.Eval.Locale)
 	case "boolean":
 		if flag, err := inputs.Typed("boolean", text); err == nil {
 			return flag, nil

@@ -7,7 +7,7 @@ import (
 	"strings"
 
 	"github.com/rpa/rpa/internal/browser"
-	"github.com/rpa/rpa/internal/target"
+	"github.com/rpa/rpa/internal/lang/target"
 )
 
 // draft is a step that is recorded once its action has gone through. It is begun before, while its element is still there.

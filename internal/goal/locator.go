@@ -7,8 +7,8 @@ import (
 
 	"github.com/rpa/rpa/internal/browser"
 	"github.com/rpa/rpa/internal/derive"
-	"github.com/rpa/rpa/internal/plain"
-	"github.com/rpa/rpa/internal/target"
+	"github.com/rpa/rpa/internal/lang/jsonvalue"
+	"github.com/rpa/rpa/internal/lang/target"
 )
 
 func (r *recorder) locatorFor(ctx context.Context, element *browser.Element, verb string) (target.Target, bool) {
@@ -40,7 +40,7 @@ func (r *recorder) anchored(ctx context.Context, element *browser.Element, locat
 	if key == "" {
 		return locator, true
 	}
-	rows := []target.Target{{Selector: facts.RowKind + ":has(:text-is(" + plain.JSON(key) + "))"}}
+	rows := []target.Target{{Selector: facts.RowKind + ":has(:text-is(" + jsonvalue.JSON(key) + "))"}}
 	// Part of a text is good enough only for words that never change: PO-100 is part of PO-1004.
 	if !r.holdsValue(key) {
 		rows = append(rows, target.Target{Selector: facts.RowKind, HasText: key})

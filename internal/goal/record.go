@@ -8,9 +8,9 @@ import (
 	"strings"
 
 	"github.com/rpa/rpa/internal/browser"
+	"github.com/rpa/rpa/internal/lang/target"
 	"github.com/rpa/rpa/internal/lock"
 	"github.com/rpa/rpa/internal/scope"
-	"github.com/rpa/rpa/internal/target"
 	"github.com/rpa/rpa/pkg/vision"
 )
 

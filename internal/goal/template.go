@@ -5,9 +5,9 @@ import (
 	"strings"
 	"unicode"
 
-	"github.com/rpa/rpa/internal/eval"
+	"github.com/rpa/rpa/internal/lang/expr"
+	"github.com/rpa/rpa/internal/lang/target"
 	"github.com/rpa/rpa/internal/secret"
-	"github.com/rpa/rpa/internal/target"
 )
 
 // Turning this run's values back into the ${{ }} that they came from.
@@ -24,7 +24,7 @@ func (r *recorder) template(text string) string {
 			written += r.fixed(part.Text)
 			continue
 		}
-		twins := slices.ContainsFunc(r.words.values, func(other eval.Part) bool { return other.Text == part.Text && other.Expr != part.Expr })
+		twins := slices.ContainsFunc(r.words.values, func(other expr.Part) bool { return other.Text == part.Text && other.Expr != part.Expr })
 		if twins || hasWords(r.words.literal, part.Text) {
 			r.veto("the value of " + placeholder(part.Expr) + " stands in the goal twice, so it is not clear which was used")
 		}
@@ -34,18 +34,18 @@ func (r *recorder) template(text string) string {
 }
 
 // partsOf cuts the values out of a text, the longest first.
-func (r *recorder) partsOf(text string) []eval.Part {
-	var longest eval.Part
+func (r *recorder) partsOf(text string) []expr.Part {
+	var longest expr.Part
 	for _, value := range r.words.values {
 		if len(value.Text) > len(longest.Text) && len(placesOf(text, value.Text)) > 0 {
 			longest = value
 		}
 	}
 	if longest.Text == "" {
-		return []eval.Part{{Text: text}}
+		return []expr.Part{{Text: text}}
 	}
 	at := placesOf(text, longest.Text)[0]
-	return slices.Concat(r.partsOf(text[:at]), []eval.Part{longest}, r.partsOf(text[at+len(longest.Text):]))
+	return slices.Concat(r.partsOf(text[:at]), []expr.Part{longest}, r.partsOf(text[at+len(longest.Text):]))
 }
 
 // fixed passes a text that is recorded as it is, and so must not depend on this run.

@@ -3,7 +3,7 @@ package goal
 import (
 	"crypto/sha256"
 
-	"github.com/rpa/rpa/internal/plain"
+	"github.com/rpa/rpa/internal/lang/jsonvalue"
 	"github.com/rpa/rpa/pkg/vision"
 )
 
@@ -24,7 +24,7 @@ func (g *pursuit) takeTurn() error {
 
 // timesChosen counts this choice too.
 func (g *pursuit) timesChosen(actions any, on vision.View) int {
-	choice := attempt{plain.JSON(actions), on.URL, sha256.Sum256(on.PNG)}
+	choice := attempt{jsonvalue.JSON(actions), on.URL, sha256.Sum256(on.PNG)}
 	g.attempts[choice]++
 	return g.attempts[choice]
 }

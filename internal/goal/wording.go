@@ -9,7 +9,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/rpa/rpa/internal/eval"
+	"github.com/rpa/rpa/internal/lang/expr"
 	"github.com/rpa/rpa/internal/scope"
 )
 
@@ -19,7 +19,7 @@ type wording struct {
 	text string
 	// literal is the author's own words, with a line break for each ${{ }}.
 	literal string
-	values  []eval.Part
+	values  []expr.Part
 	secrets *secrets
 	// files are the paths of those that the goal names, by the name that it gives.
 	files map[string]string
@@ -81,7 +81,7 @@ func (w *wording) mayName(name string) bool {
 	if _, err := scope.Confine("", name); err != nil {
 		return false
 	}
-	return !slices.ContainsFunc(w.values, func(value eval.Part) bool { return value.Text != name && strings.Contains(value.Text, name) })
+	return !slices.ContainsFunc(w.values, func(value expr.Part) bool { return value.Text != name && strings.Contains(value.Text, name) })
 }
 
 func (w *wording) fileNames() []string { return slices.Sorted(maps.Keys(w.files)) }

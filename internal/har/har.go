@@ -9,7 +9,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/rpa/rpa/internal/plain"
+	"github.com/rpa/rpa/internal/lang/jsonvalue"
 	"github.com/rpa/rpa/internal/secret"
 )
 
@@ -48,7 +48,7 @@ func Clean(raw [][]byte, secrets *secret.Redactor, private map[string]string) ([
 	}
 	c.redact(log)
 	var out bytes.Buffer
-	err = plain.WriteJSON(&out, object{"log": log}, "")
+	err = jsonvalue.WriteJSON(&out, object{"log": log}, "")
 	return out.Bytes(), err
 }
 

@@ -17,7 +17,7 @@ import (
 	"github.com/gofrs/flock"
 
 	"github.com/rpa/rpa/internal/fault"
-	"github.com/rpa/rpa/internal/plain"
+	"github.com/rpa/rpa/internal/lang/jsonvalue"
 	"github.com/rpa/rpa/internal/safefile"
 	"github.com/rpa/rpa/pkg/result"
 )
@@ -139,10 +139,10 @@ func (j *Journal) Result(id string) (flow result.Flow, ok bool) {
 	ended := struct {
 		Result *result.Flow `json:"result"`
 	}{&flow}
-	if plain.Unmarshal(line, &ended) != nil {
+	if jsonvalue.Unmarshal(line, &ended) != nil {
 		return result.Flow{}, false
 	}
-	plain.Settle(flow.Outputs)
+	jsonvalue.Settle(flow.Outputs)
 	return flow, true
 }
 

@@ -8,8 +8,8 @@ import (
 	"time"
 
 	"github.com/rpa/rpa/internal/browser"
-	"github.com/rpa/rpa/internal/eval"
 	"github.com/rpa/rpa/internal/fingerprint"
+	"github.com/rpa/rpa/internal/lang/expr"
 	"github.com/rpa/rpa/internal/lock"
 	"github.com/rpa/rpa/internal/secret"
 	"github.com/rpa/rpa/internal/trail"
@@ -45,14 +45,14 @@ type Request struct {
 	Step *spec.Step
 	// Field is the target's name in the step: target, from or to.
 	Field    string
-	Target   eval.Resolved
+	Target   expr.Resolved
 	Kind     browser.Kind
 	Timeout  time.Duration
 	Fallback Fallback
 	// Optional is a step that may be skipped, whose target is not worth a fingerprint.
 	Optional bool
 	// Eval fills in the ${{ }} of recorded locators.
-	Eval *eval.Env
+	Eval *expr.Env
 	// Handlers runs the flow's handlers whose overlays are there. It is called before each look.
 	Handlers func(context.Context) error
 }

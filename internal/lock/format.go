@@ -13,7 +13,7 @@ import (
 
 	"github.com/rpa/rpa/internal/browser"
 	"github.com/rpa/rpa/internal/fingerprint"
-	"github.com/rpa/rpa/internal/target"
+	"github.com/rpa/rpa/internal/lang/target"
 	"github.com/rpa/rpa/pkg/result"
 )
 

@@ -12,8 +12,8 @@ import (
 
 	"github.com/rpa/rpa/internal/fault"
 	"github.com/rpa/rpa/internal/fingerprint"
+	"github.com/rpa/rpa/internal/lang/target"
 	"github.com/rpa/rpa/internal/lock"
-	"github.com/rpa/rpa/internal/target"
 	"github.com/rpa/rpa/pkg/result"
 	"github.com/rpa/rpa/pkg/spec"
 	"github.com/rpa/rpa/pkg/steps"

@@ -17,7 +17,7 @@ import (
 
 	"github.com/rpa/rpa/internal/cell"
 	"github.com/rpa/rpa/internal/fault"
-	"github.com/rpa/rpa/internal/plain"
+	"github.com/rpa/rpa/internal/lang/jsonvalue"
 	"github.com/rpa/rpa/internal/safefile"
 )
 
@@ -156,7 +156,7 @@ func (t Table) saveArray(held *safefile.Held, path string, keep bool) error {
 		objects = append(objects, t.object(record))
 	}
 	var content bytes.Buffer
-	if err := plain.WriteJSON(&content, objects, "  "); err != nil {
+	if err := jsonvalue.WriteJSON(&content, objects, "  "); err != nil {
 		return err
 	}
 	return held.Replace(content.Bytes())
@@ -175,7 +175,7 @@ func (t Table) object(record map[string]any) []byte {
 
 func compact(value any) string {
 	var text strings.Builder
-	if plain.WriteJSON(&text, value, "") != nil {
+	if jsonvalue.WriteJSON(&text, value, "") != nil {
 		return "null"
 	}
 	return strings.TrimSpace(text.String())

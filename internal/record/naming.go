@@ -8,7 +8,7 @@ import (
 	"github.com/rpa/rpa/internal/browser"
 	"github.com/rpa/rpa/internal/derive"
 	"github.com/rpa/rpa/internal/fingerprint"
-	"github.com/rpa/rpa/internal/target"
+	"github.com/rpa/rpa/internal/lang/target"
 )
 
 const longestWords = 60

@@ -7,8 +7,8 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/rpa/rpa/internal/lang/target"
 	"github.com/rpa/rpa/internal/secret"
-	"github.com/rpa/rpa/internal/target"
 )
 
 const longestAssertedText = 120

@@ -13,8 +13,8 @@ import (
 	"time"
 
 	"github.com/rpa/rpa/internal/browser"
+	"github.com/rpa/rpa/internal/lang/target"
 	"github.com/rpa/rpa/internal/report"
-	"github.com/rpa/rpa/internal/target"
 	"github.com/rpa/rpa/pkg/result"
 )
 

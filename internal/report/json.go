@@ -12,13 +12,13 @@ import (
 	"slices"
 
 	"github.com/rpa/rpa/internal/fault"
-	"github.com/rpa/rpa/internal/plain"
+	"github.com/rpa/rpa/internal/lang/jsonvalue"
 	"github.com/rpa/rpa/pkg/result"
 )
 
 // JSON writes the run as results.json holds it.
 func JSON(w io.Writer, run *result.Run) error {
-	return plain.WriteJSON(w, published(run), "  ")
+	return jsonvalue.WriteJSON(w, published(run), "  ")
 }
 
 // published is the run as the schema promises it, with empty lists where Go has nil.
@@ -52,7 +52,7 @@ func valueText(value any) string {
 	if text, ok := value.(string); ok {
 		return text
 	}
-	return plain.JSON(value)
+	return jsonvalue.JSON(value)
 }
 
 func outputNames(flows []result.Flow) []string {

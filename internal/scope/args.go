@@ -4,7 +4,7 @@ import (
 	"errors"
 	"time"
 
-	"github.com/rpa/rpa/internal/eval"
+	"github.com/rpa/rpa/internal/lang/expr"
 	"github.com/rpa/rpa/pkg/spec"
 )
 
@@ -45,7 +45,7 @@ func (a Args) Duration(name string) time.Duration { return Get[time.Duration](a,
 func (a Args) Object(name string) Args { return Get[Args](a, name) }
 
 // Target is a target.
-func (a Args) Target(name string) eval.Resolved { return Get[eval.Resolved](a, name) }
+func (a Args) Target(name string) expr.Resolved { return Get[expr.Resolved](a, name) }
 
 // Placed is an error that belongs to one value, rather than to its whole step.
 type Placed struct {

@@ -6,15 +6,15 @@ import (
 	"strings"
 
 	"github.com/rpa/rpa/internal/browser"
-	"github.com/rpa/rpa/internal/eval"
 	"github.com/rpa/rpa/internal/fault"
+	"github.com/rpa/rpa/internal/lang/expr"
 )
 
 const longestOperand = 500
 
 // Expect waits for a condition, if it reads the page. One that stays false gives an error that shows what it saw.
 func (s *Step) Expect(ctx context.Context, source string) error {
-	var verdict eval.Verdict
+	var verdict expr.Verdict
 	var unreadable error
 	check := func() (holds bool, err error) {
 		verdict, err = s.Eval.Condition(ctx, source)
@@ -26,7 +26,7 @@ func (s *Step) Expect(ctx context.Context, source string) error {
 	}
 	var err error
 	waited := ""
-	if eval.ReadsPage(source) {
+	if expr.ReadsPage(source) {
 		waited = " in " + s.Timeout.String()
 		_, err = s.Await(ctx, check)
 	} else {
@@ -51,7 +51,7 @@ func mayPass(ctx context.Context, err error) bool {
 
 // Show is a value for a message. It is redacted before it is cut, so that half a secret cannot be left.
 func (r *Run) Show(value any) string {
-	shown := []rune(r.Redactor.Text(eval.Show(value)))
+	shown := []rune(r.Redactor.Text(expr.Show(value)))
 	if len(shown) > longestOperand {
 		return string(shown[:longestOperand]) + "…"
 	}

@@ -4,8 +4,8 @@ import (
 	"context"
 
 	"github.com/rpa/rpa/internal/browser"
-	"github.com/rpa/rpa/internal/eval"
 	"github.com/rpa/rpa/internal/fault"
+	"github.com/rpa/rpa/internal/lang/expr"
 )
 
 // Env is the steps.Env that the runner hands to verbs. The built-in ones unwrap it.
@@ -34,10 +34,10 @@ func publish(args Args) map[string]any {
 				members[member.Name] = publish(member.Args)
 			}
 			public[name] = members
-		case eval.Resolved:
+		case expr.Resolved:
 			public[name] = value.Target.String()
-		case []eval.Resolved:
-			public[name], _ = each(value, func(member eval.Resolved) (string, error) { return member.Target.String(), nil })
+		case []expr.Resolved:
+			public[name], _ = each(value, func(member expr.Resolved) (string, error) { return member.Target.String(), nil })
 		default:
 			public[name] = value
 		}
@@ -49,7 +49,7 @@ func (e Env) needTarget(ctx context.Context, field string) error {
 	if _, err := e.Args(ctx); err != nil {
 		return err
 	}
-	if _, isTarget := e.Step.Args[field].(eval.Resolved); !isTarget {
+	if _, isTarget := e.Step.Args[field].(expr.Resolved); !isTarget {
 		return fault.Failed("the step has no target named %q", field)
 	}
 	return nil
@@ -80,13 +80,13 @@ func (e Env) Text(ctx context.Context, field string) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	return eval.Format(element.Value), nil
+	return expr.Format(element.Value), nil
 }
 
 // Script implements steps.Env.
 func (e Env) Script(ctx context.Context, source string, arg any) (any, error) {
 	value, err := e.Step.Page.Script(ctx, source, arg)
-	return eval.Normalize(value), err
+	return expr.Normalize(value), err
 }
 
 // URL implements steps.Env.

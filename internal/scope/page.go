@@ -5,13 +5,13 @@ import (
 	"fmt"
 
 	"github.com/rpa/rpa/internal/browser"
-	"github.com/rpa/rpa/internal/eval"
 	"github.com/rpa/rpa/internal/fault"
-	"github.com/rpa/rpa/internal/target"
+	"github.com/rpa/rpa/internal/lang/expr"
+	"github.com/rpa/rpa/internal/lang/target"
 )
 
 // PageOf lets expressions read a session.
-func PageOf(session *browser.Session) eval.Page { return page{session} }
+func PageOf(session *browser.Session) expr.Page { return page{session} }
 
 type page struct{ session *browser.Session }
 

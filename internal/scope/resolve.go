@@ -6,9 +6,9 @@ import (
 	"strings"
 	"time"
 
-	"github.com/rpa/rpa/internal/eval"
 	"github.com/rpa/rpa/internal/fault"
-	"github.com/rpa/rpa/internal/inputs"
+	"github.com/rpa/rpa/internal/lang/expr"
+	"github.com/rpa/rpa/internal/lang/inputs"
 	"github.com/rpa/rpa/pkg/spec"
 )
 
@@ -20,7 +20,7 @@ func (s *Step) ResolveArgs(ctx context.Context, except ...string) (err error) {
 }
 
 // Resolve evaluates a map of fields. Conditions stay as their source.
-func Resolve(ctx context.Context, env *eval.Env, values *spec.Value, fields []spec.Field) (Args, error) {
+func Resolve(ctx context.Context, env *expr.Env, values *spec.Value, fields []spec.Field) (Args, error) {
 	args := Args{}
 	for _, field := range fields {
 		value := values.Get(field.Name)
@@ -40,12 +40,12 @@ func Resolve(ctx context.Context, env *eval.Env, values *spec.Value, fields []sp
 }
 
 // ResolveField evaluates one field.
-func ResolveField(ctx context.Context, env *eval.Env, value *spec.Value, field spec.Field) (any, error) {
+func ResolveField(ctx context.Context, env *expr.Env, value *spec.Value, field spec.Field) (any, error) {
 	resolved, err := resolveField(ctx, env, value, field)
 	return resolved, place(value, err)
 }
 
-func resolveField(ctx context.Context, env *eval.Env, value *spec.Value, field spec.Field) (any, error) {
+func resolveField(ctx context.Context, env *expr.Env, value *spec.Value, field spec.Field) (any, error) {
 	switch field.Type {
 	case spec.TypeCode, spec.TypeCondition:
 		return value.Text, nil
@@ -64,7 +64,7 @@ func resolveField(ctx context.Context, env *eval.Env, value *spec.Value, field s
 	case spec.TypeTarget:
 		return env.ResolveTarget(ctx, value.Spelled())
 	case spec.TypeTargetList:
-		return each(value.Items, func(item *spec.Value) (eval.Resolved, error) { return env.ResolveTarget(ctx, item.Spelled()) })
+		return each(value.Items, func(item *spec.Value) (expr.Resolved, error) { return env.ResolveTarget(ctx, item.Spelled()) })
 	case spec.TypeTextList:
 		return resolveTexts(ctx, env, value, field)
 	case spec.TypeTextMap:
@@ -91,7 +91,7 @@ func each[From, To any](items []From, convert func(From) (To, error)) (converted
 }
 
 // Any evaluates a value that keeps YAML's types.
-func Any(ctx context.Context, env *eval.Env, value *spec.Value) (any, error) {
+func Any(ctx context.Context, env *expr.Env, value *spec.Value) (any, error) {
 	switch value.Kind {
 	case spec.KindText:
 		rendered, err := env.Render(ctx, value.Text)
@@ -111,16 +111,16 @@ func Any(ctx context.Context, env *eval.Env, value *spec.Value) (any, error) {
 	return value.Plain(), nil
 }
 
-func resolveScalar(ctx context.Context, env *eval.Env, value *spec.Value, field spec.Field) (any, error) {
+func resolveScalar(ctx context.Context, env *expr.Env, value *spec.Value, field spec.Field) (any, error) {
 	raw, err := Any(ctx, env, value)
 	if err != nil {
 		return nil, err
 	}
 	wrong := func(wanted string) error {
-		return fault.Failed("%s must be %s, but is %s", field.Name, wanted, eval.Show(raw))
+		return fault.Failed("%s must be %s, but is %s", field.Name, wanted, expr.Show(raw))
 	}
 	if field.Type == spec.TypeDuration {
-		duration, err := time.ParseDuration(eval.Format(raw))
+		duration, err := time.ParseDuration(expr.Format(raw))
 		if err != nil || duration < 0 {
 			return nil, wrong("a duration such as 500ms or 10s")
 		}
@@ -137,7 +137,7 @@ func resolveScalar(ctx context.Context, env *eval.Env, value *spec.Value, field 
 	_, isFraction := number.(float64)
 	switch {
 	case isWhole && field.Min != nil && whole < *field.Min:
-		return nil, wrong("at least " + eval.Format(*field.Min))
+		return nil, wrong("at least " + expr.Format(*field.Min))
 	case field.Type == spec.TypeInteger && !isWhole:
 		return nil, wrong("a whole number")
 	case field.Type == spec.TypeNumber && isWhole:
@@ -148,18 +148,18 @@ func resolveScalar(ctx context.Context, env *eval.Env, value *spec.Value, field 
 	return number, nil
 }
 
-func resolveItems(ctx context.Context, env *eval.Env, value *spec.Value) (any, error) {
+func resolveItems(ctx context.Context, env *expr.Env, value *spec.Value) (any, error) {
 	if value.Kind == spec.KindList {
 		return Any(ctx, env, value)
 	}
 	items, err := env.Eval(ctx, value.Text)
 	if _, isList := items.([]any); err == nil && !isList {
-		return nil, fault.Failed("for_each needs a list, but got %s", eval.Show(items))
+		return nil, fault.Failed("for_each needs a list, but got %s", expr.Show(items))
 	}
 	return items, err
 }
 
-func resolveTexts(ctx context.Context, env *eval.Env, value *spec.Value, field spec.Field) ([]string, error) {
+func resolveTexts(ctx context.Context, env *expr.Env, value *spec.Value, field spec.Field) ([]string, error) {
 	texts := []string{}
 	for _, item := range value.Items {
 		rendered, err := env.Render(ctx, item.Text)
@@ -171,8 +171,8 @@ func resolveTexts(ctx context.Context, env *eval.Env, value *spec.Value, field s
 			members = []any{rendered}
 		}
 		for _, member := range members {
-			texts = append(texts, eval.Format(member))
-			if err := checkChoice(field, eval.Format(member)); err != nil {
+			texts = append(texts, expr.Format(member))
+			if err := checkChoice(field, expr.Format(member)); err != nil {
 				return nil, err
 			}
 		}
@@ -180,16 +180,16 @@ func resolveTexts(ctx context.Context, env *eval.Env, value *spec.Value, field s
 	return texts, nil
 }
 
-func resolveTextMap(ctx context.Context, env *eval.Env, value *spec.Value, field spec.Field) (map[string]string, error) {
+func resolveTextMap(ctx context.Context, env *expr.Env, value *spec.Value, field spec.Field) (map[string]string, error) {
 	texts := map[string]string{}
 	if value.Kind == spec.KindText {
 		rendered, err := env.Render(ctx, value.Text)
 		record, isRecord := rendered.(map[string]any)
 		if err == nil && !isRecord {
-			err = fault.Failed("%s must be a record, but is %s", field.Name, eval.Show(rendered))
+			err = fault.Failed("%s must be a record, but is %s", field.Name, expr.Show(rendered))
 		}
 		for name, member := range record {
-			texts[name] = eval.Format(member)
+			texts[name] = expr.Format(member)
 		}
 		return texts, err
 	}

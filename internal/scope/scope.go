@@ -5,7 +5,7 @@ import (
 	"context"
 	"time"
 
-	"github.com/rpa/rpa/internal/eval"
+	"github.com/rpa/rpa/internal/lang/expr"
 	"github.com/rpa/rpa/internal/locate"
 	"github.com/rpa/rpa/pkg/spec"
 )
@@ -31,7 +31,7 @@ type Run struct {
 type Flow struct {
 	*Run
 	File *spec.Flow
-	Eval *eval.Env
+	Eval *expr.Env
 	// RunStep runs a step that is not in the flow's text as part of the step in progress, with no fallback.
 	RunStep func(ctx context.Context, step *spec.Step, timeout time.Duration) error
 }

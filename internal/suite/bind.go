@@ -5,7 +5,7 @@ import (
 	"slices"
 
 	"github.com/rpa/rpa/internal/fault"
-	"github.com/rpa/rpa/internal/inputs"
+	"github.com/rpa/rpa/internal/lang/inputs"
 	"github.com/rpa/rpa/internal/suggest"
 	"github.com/rpa/rpa/pkg/spec"
 )

@@ -9,7 +9,7 @@ import (
 	"unicode"
 
 	"github.com/rpa/rpa/internal/fault"
-	"github.com/rpa/rpa/internal/inputs"
+	"github.com/rpa/rpa/internal/lang/inputs"
 	"github.com/rpa/rpa/internal/suggest"
 	"github.com/rpa/rpa/internal/table"
 	"github.com/rpa/rpa/pkg/spec"

@@ -5,7 +5,7 @@ import (
 	"strings"
 
 	"github.com/rpa/rpa/internal/fault"
-	"github.com/rpa/rpa/internal/inputs"
+	"github.com/rpa/rpa/internal/lang/inputs"
 )
 
 // Cell is one value, as it is spelt and as its file types it.

@@ -7,7 +7,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/rpa/rpa/internal/inputs"
+	"github.com/rpa/rpa/internal/lang/inputs"
 )
 
 // headerReach is how many lines with content may stand above a header.

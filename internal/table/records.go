@@ -11,7 +11,7 @@ import (
 
 	"gopkg.in/yaml.v3"
 
-	"github.com/rpa/rpa/internal/plain"
+	"github.com/rpa/rpa/internal/lang/jsonvalue"
 	"github.com/rpa/rpa/internal/suggest"
 )
 
@@ -133,7 +133,7 @@ func (r records) addJSON(line int, record string) error {
 		token, nameErr := decoder.Token()
 		var raw json.RawMessage
 		rawErr := decoder.Decode(&raw)
-		value, valueErr := plain.FromJSON(raw)
+		value, valueErr := jsonvalue.FromJSON(raw)
 		if errors.Join(nameErr, rawErr, valueErr) != nil {
 			return r.refuseNext(line, "it is not valid JSON")
 		}
@@ -147,7 +147,7 @@ var yamlLine = regexp.MustCompile(`line \d+`)
 
 func (t *Table) readYAML(text string) error {
 	decoder := yaml.NewDecoder(strings.NewReader(text))
-	rows, reader := t.records(), plain.YAML{Budget: 1_000_000 + 2*len(text)}
+	rows, reader := t.records(), jsonvalue.YAML{Budget: 1_000_000 + 2*len(text)}
 	for {
 		var document yaml.Node
 		if err := decoder.Decode(&document); errors.Is(err, io.EOF) {
@@ -168,7 +168,7 @@ func (t *Table) readYAML(text string) error {
 	}
 }
 
-func (r records) addYAML(reader *plain.YAML, record *yaml.Node) error {
+func (r records) addYAML(reader *jsonvalue.YAML, record *yaml.Node) error {
 	if record.ShortTag() == "!!null" {
 		return nil
 	}
@@ -185,7 +185,7 @@ func (r records) addYAML(reader *plain.YAML, record *yaml.Node) error {
 		if err != nil {
 			return r.refuseNext(record.Line, "column %q: %v", pair.Name, err).Cure("write the value out plainly")
 		}
-		fields[i] = field{pair.Name, typedCell(plain.Resolve(pair.Value).Value, value)}
+		fields[i] = field{pair.Name, typedCell(jsonvalue.Resolve(pair.Value).Value, value)}
 	}
 	return r.add(record.Line, fields)
 }

@@ -9,7 +9,7 @@ import (
 
 	"github.com/xuri/excelize/v2"
 
-	"github.com/rpa/rpa/internal/plain"
+	"github.com/rpa/rpa/internal/lang/jsonvalue"
 )
 
 const maxUnzippedBytes = 500 << 20
@@ -118,7 +118,7 @@ func (s *sheet) lines(yield func(Row, error) bool) {
 // sheetCell gives text inputs what a person sees, and number inputs the number behind it.
 func sheetCell(shown, stored string) Cell {
 	cell := Cell{Text: strings.TrimSpace(lineEnds.Replace(shown))}
-	number, err := plain.FromJSON([]byte(stored))
+	number, err := jsonvalue.FromJSON([]byte(stored))
 	if err != nil || shown == "TRUE" || shown == "FALSE" {
 		return cell
 	}
@@ -132,7 +132,7 @@ func sheetCell(shown, stored string) Cell {
 	case float64:
 		// The digits beyond those 15 are noise from binary fractions.
 		rounded, _ := strconv.ParseFloat(strconv.FormatFloat(n, 'g', 15, 64), 64)
-		cell.value = plain.Number(rounded)
+		cell.value = jsonvalue.Number(rounded)
 	}
 	return cell
 }

@@ -11,7 +11,7 @@ import (
 	"time"
 
 	"github.com/rpa/rpa/internal/fault"
-	"github.com/rpa/rpa/internal/plain"
+	"github.com/rpa/rpa/internal/lang/jsonvalue"
 	"github.com/rpa/rpa/internal/secret"
 	"github.com/rpa/rpa/pkg/result"
 )
@@ -213,5 +213,5 @@ func (t *Trail) log(event result.Event) {
 	if t.events == nil {
 		return
 	}
-	t.check(plain.WriteJSON(t.events, event, ""))
+	t.check(jsonvalue.WriteJSON(t.events, event, ""))
 }

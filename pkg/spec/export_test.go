@@ -1,6 +1,6 @@
 package spec
 
-import "github.com/rpa/rpa/internal/eval"
+import "github.com/rpa/rpa/internal/lang/expr"
 
 // The language's own fields, for the reference.
 var (
@@ -28,7 +28,7 @@ func (l *Loader) Verdicts(text string) (rejection error, misshapen bool, diagnos
 	rejection = l.flowSchema().validate(root)
 	if top := r.document(root, l.grammar.flow); top != nil {
 		r.flow(top)
-		r.checkExpressions(eval.Names{})
+		r.checkExpressions(expr.Names{})
 	}
 	return rejection, r.misshapen, r.diagnostics
 }

@@ -7,7 +7,7 @@ import (
 	"strings"
 	"unicode/utf8"
 
-	"github.com/rpa/rpa/internal/eval"
+	"github.com/rpa/rpa/internal/lang/expr"
 )
 
 // pendingExpression is a text that is checked once the flow's names are known.
@@ -16,9 +16,9 @@ type pendingExpression struct {
 	name  string
 	// bare is an expression without ${{ }}. Otherwise the text is a template with these parts.
 	bare  bool
-	parts []eval.Part
+	parts []expr.Part
 	// want is the kind that its place needs, if any.
-	want          eval.Kind
+	want          expr.Kind
 	noLoop, early bool
 }
 
@@ -34,16 +34,16 @@ var (
 )
 
 // interpolated checks a text in which ${{ }} is filled in, and reports whether it is well formed.
-func (r *reader) interpolated(v *Value, field *Field, name string, want eval.Kind) bool {
+func (r *reader) interpolated(v *Value, field *Field, name string, want expr.Kind) bool {
 	switch {
-	case !eval.IsTemplate(v.Text):
+	case !expr.IsTemplate(v.Text):
 		return field.Literal || r.plainText(v, name)
 	case field.Literal:
 		r.report(v.Pos, name+" cannot hold ${{ }}, because it is needed before the flow runs", "write the value out")
 		return false
 	}
-	parts, err := eval.Scan(v.Text)
-	if problem, ok := errors.AsType[*eval.Problem](err); ok {
+	parts, err := expr.Scan(v.Text)
+	if problem, ok := errors.AsType[*expr.Problem](err); ok {
 		r.reportProblem(v, 0, *problem)
 		return false
 	}
@@ -72,7 +72,7 @@ func (r *reader) plainText(v *Value, name string) bool {
 	return false
 }
 
-func (r *reader) reportProblem(v *Value, offset int, problem eval.Problem) {
+func (r *reader) reportProblem(v *Value, offset int, problem expr.Problem) {
 	// Finding a place costs a pass over the text, which a huge one cannot afford for each of its mistakes.
 	const longestSearch = 100_000
 	at := v.Pos
@@ -83,7 +83,7 @@ func (r *reader) reportProblem(v *Value, offset int, problem eval.Problem) {
 }
 
 // checkExpressions compiles every expression of the file against the names that it may use.
-func (r *reader) checkExpressions(names eval.Names) {
+func (r *reader) checkExpressions(names expr.Names) {
 	for _, p := range r.pending {
 		names.NoLoop, names.Early = p.noLoop, p.early
 		switch {
@@ -92,54 +92,54 @@ func (r *reader) checkExpressions(names eval.Names) {
 		case p.parts == nil:
 			r.checkBareReference(p, names)
 		default:
-			kind := eval.Unknown
+			kind := expr.Unknown
 			for _, part := range p.parts {
 				if part.Expr != "" {
 					kind = r.checkExpression(p.value, part.Expr, part.Offset, names)
 				}
 			}
 			if len(p.parts) > 1 {
-				kind = eval.Text
+				kind = expr.Text
 			}
 			r.checkKind(p, kind)
 		}
 	}
 }
 
-func (r *reader) checkExpression(v *Value, source string, offset int, names eval.Names) eval.Kind {
-	kind, problems := eval.Check(source, names)
+func (r *reader) checkExpression(v *Value, source string, offset int, names expr.Names) expr.Kind {
+	kind, problems := expr.Check(source, names)
 	for _, problem := range problems {
 		r.reportProblem(v, offset, problem)
 	}
 	return kind
 }
 
-func (r *reader) checkKind(p pendingExpression, kind eval.Kind) {
-	if kind == eval.Unknown || p.want == eval.Unknown || kind == p.want || p.want == eval.Span && kind == eval.Text {
+func (r *reader) checkKind(p pendingExpression, kind expr.Kind) {
+	if kind == expr.Unknown || p.want == expr.Unknown || kind == p.want || p.want == expr.Span && kind == expr.Text {
 		return
 	}
 	wanted, hint := string(p.want), ""
 	switch {
-	case p.want == eval.Boolean:
-		wanted, hint = "true or false", eval.BooleanHint(kind)
-	case p.want == eval.Span:
+	case p.want == expr.Boolean:
+		wanted, hint = "true or false", expr.BooleanHint(kind)
+	case p.want == expr.Span:
 		hint = "put the unit after it, as in ${{ ... }}s"
-	case p.want == eval.Number && kind == eval.Text:
+	case p.want == expr.Number && kind == expr.Text:
 		hint = "read text with number(...), or give the input type: number"
-	case p.want == eval.List && kind == eval.Number:
+	case p.want == expr.List && kind == expr.Number:
 		hint = "to count, write a range such as 1..5"
-	case p.want == eval.List && kind == eval.Text:
+	case p.want == expr.List && kind == expr.Text:
 		hint = `cut text up with split(..., ","), or give the input type: list`
-	case p.want == eval.List && kind == eval.Record:
+	case p.want == expr.List && kind == expr.Record:
 		hint = "go through keys(...) or values(...)"
 	}
 	r.report(p.value.Pos, fmt.Sprintf("%s must be %s, but this gives %s", p.name, wanted, kind), hint)
 }
 
 // checkBareReference catches `value: secrets.password`, where the name exists.
-func (r *reader) checkBareReference(p pendingExpression, names eval.Names) {
+func (r *reader) checkBareReference(p pendingExpression, names expr.Names) {
 	match := bareReference.FindStringSubmatch(p.value.Text)
-	declared := map[string]map[string]eval.Kind{"inputs": names.Inputs, "secrets": names.Secrets, "vars": names.Vars}[match[1]]
+	declared := map[string]map[string]expr.Kind{"inputs": names.Inputs, "secrets": names.Secrets, "vars": names.Vars}[match[1]]
 	if _, ok := declared[match[2]]; ok {
 		r.report(p.value.Pos, fmt.Sprintf("%s would be the very words %s", p.name, p.value.Text),
 			fmt.Sprintf(`write "${{ %s }}" for its value, or quote the words if they are meant`, p.value.Text))

@@ -10,10 +10,10 @@ import (
 
 	"golang.org/x/text/language"
 
-	"github.com/rpa/rpa/internal/eval"
-	"github.com/rpa/rpa/internal/selector"
+	"github.com/rpa/rpa/internal/lang/expr"
+	"github.com/rpa/rpa/internal/lang/selector"
+	"github.com/rpa/rpa/internal/lang/target"
 	"github.com/rpa/rpa/internal/suggest"
-	"github.com/rpa/rpa/internal/target"
 )
 
 var (
@@ -40,7 +40,7 @@ var formats = map[Format]func(text string) (message, hint string){
 	formatBaseURL: checkBaseURL,
 	formatOrigin:  checkOrigin,
 	FormatPattern: func(text string) (string, string) {
-		if problem := eval.CheckPattern(text); problem != nil {
+		if problem := expr.CheckPattern(text); problem != nil {
 			return problem.Message, problem.Hint
 		}
 		return "", ""
@@ -79,7 +79,7 @@ func (r *reader) format(v *Value, field *Field, name string) bool {
 		return r.checkSelector(v, name, field.Name == "selector")
 	case field.Format == formatName:
 		return r.checkName(v.Text, v.Pos)
-	case check == nil || eval.IsTemplate(v.Text):
+	case check == nil || expr.IsTemplate(v.Text):
 		return true
 	}
 	message, hint := check(v.Text)
@@ -90,8 +90,8 @@ func (r *reader) format(v *Value, field *Field, name string) bool {
 }
 
 func (r *reader) checkSelector(v *Value, name string, ofElement bool) bool {
-	parts, _ := eval.Scan(v.Text) // A broken template was reported before.
-	flaw := selector.Check(eval.Pieces(parts))
+	parts, _ := expr.Scan(v.Text) // A broken template was reported before.
+	flaw := selector.Check(expr.Pieces(parts))
 	switch {
 	case flaw == nil:
 		return true

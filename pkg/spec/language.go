@@ -3,7 +3,7 @@ package spec
 import (
 	"slices"
 
-	"github.com/rpa/rpa/internal/target"
+	"github.com/rpa/rpa/internal/lang/target"
 )
 
 // projectFields are the keys of rpa.yaml, which a flow has too.

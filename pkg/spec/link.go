@@ -7,7 +7,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/rpa/rpa/internal/eval"
+	"github.com/rpa/rpa/internal/lang/expr"
 	"github.com/rpa/rpa/internal/suggest"
 )
 
@@ -140,7 +140,7 @@ func (r *reader) checkWith(step *Step) {
 
 // argument keeps the spelling of a value for a string input.
 func (r *reader) argument(v *Value, input Input, file string) *Value {
-	if v.reported || v.Kind == KindText && eval.IsTemplate(v.Text) {
+	if v.reported || v.Kind == KindText && expr.IsTemplate(v.Text) {
 		return v
 	}
 	if typed := asInput(v, input.Type); typed != nil {

@@ -6,7 +6,7 @@ import (
 
 	"github.com/santhosh-tekuri/jsonschema/v5"
 
-	"github.com/rpa/rpa/internal/eval"
+	"github.com/rpa/rpa/internal/lang/expr"
 )
 
 // Load reads and checks one flow. The error of an invalid flow is of type [Diagnostics].
@@ -154,7 +154,7 @@ func (w *loading) fragment(name, text string, read func(*reader, *Value)) error 
 	r.loops = 1 // Its caller may be inside a loop.
 	if root := r.parse(`quote a selector that starts with #, as in "#id"`); root != nil {
 		read(r, root)
-		r.checkExpressions(eval.Names{})
+		r.checkExpressions(expr.Names{})
 	}
 	if all := append(r.diagnostics, w.diagnostics...); len(all) > 0 {
 		return all.tidy(name)

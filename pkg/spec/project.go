@@ -7,7 +7,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/rpa/rpa/internal/eval"
+	"github.com/rpa/rpa/internal/lang/expr"
 )
 
 const projectFile = "rpa.yaml"
@@ -64,7 +64,7 @@ func (l *Loader) readProject(path string) *project {
 	}
 	rejection := l.projectSchema().Validate(root.Plain())
 	top := r.document(root, l.grammar.project)
-	r.checkExpressions(eval.Names{})
+	r.checkExpressions(expr.Names{})
 	r.reportRejection(root, rejection)
 	if len(r.diagnostics) > 0 {
 		top = nil
@@ -104,7 +104,7 @@ func (r *reader) expectInherited(v *Value) {
 	if v == nil {
 		return
 	}
-	if parts, err := eval.Scan(v.Text); err == nil && eval.IsTemplate(v.Text) {
+	if parts, err := expr.Scan(v.Text); err == nil && expr.IsTemplate(v.Text) {
 		r.expect(pendingExpression{value: v, parts: parts})
 	}
 	for _, item := range v.Items {

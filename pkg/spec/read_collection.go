@@ -4,7 +4,7 @@ import (
 	"fmt"
 	"strings"
 
-	"github.com/rpa/rpa/internal/eval"
+	"github.com/rpa/rpa/internal/lang/expr"
 )
 
 // collection reads the types of field that hold other values.
@@ -32,7 +32,7 @@ func (r *reader) collection(v *Value, field *Field, name, example string) *Value
 			return v
 		}
 	case TypeTextMap:
-		if r.computed(v, field, name, eval.Record) {
+		if r.computed(v, field, name, expr.Record) {
 			return v
 		}
 	}
@@ -61,7 +61,7 @@ func (r *reader) items(v *Value, field *Field, name, example string) *Value {
 	case v.Kind != KindText:
 		return r.wrongKind(v, name, "a list or an expression", example)
 	case !r.cutByComment(v, name):
-		r.expect(pendingExpression{value: v, name: name, bare: true, want: eval.List})
+		r.expect(pendingExpression{value: v, name: name, bare: true, want: expr.List})
 	}
 	return v
 }
@@ -111,7 +111,7 @@ func memberNoun(plural string) string {
 // anything checks the texts inside a value of any shape.
 func (r *reader) anything(v *Value, field *Field, name string) {
 	if v.Kind == KindText && !v.reported && !r.cutByComment(v, name) {
-		r.interpolated(v, field, name, eval.Unknown)
+		r.interpolated(v, field, name, expr.Unknown)
 	}
 	for _, item := range v.Items {
 		r.anything(item, field, name)

@@ -8,7 +8,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/rpa/rpa/internal/eval"
+	"github.com/rpa/rpa/internal/lang/expr"
 )
 
 // field reads one field of a form, and gives its long form. Key is the place of the key that the value stands under.
@@ -110,7 +110,7 @@ func (r *reader) text(v *Value, field *Field, name, example string) *Value {
 		return r.wrongKind(v, name, "a selector", example)
 	case !v.isScalar():
 		return r.wrongKind(v, name, "text", example)
-	case field.Choices != nil && !slices.Contains(field.Choices, v.Text) && (field.Literal || !eval.IsTemplate(v.Text)):
+	case field.Choices != nil && !slices.Contains(field.Choices, v.Text) && (field.Literal || !expr.IsTemplate(v.Text)):
 		message, hint := explainChoice(v, field, name)
 		r.reportShape(v.Pos, message, hint)
 		return spoiled(v)
@@ -121,7 +121,7 @@ func (r *reader) text(v *Value, field *Field, name, example string) *Value {
 		return spoiled(v)
 	case field.Type == TypeCode:
 		r.code(v, field)
-	case !r.interpolated(v, field, name, eval.Unknown) || !r.format(v, field, name):
+	case !r.interpolated(v, field, name, expr.Unknown) || !r.format(v, field, name):
 		return spoiled(v)
 	}
 	return v.asText()
@@ -140,7 +140,7 @@ func (r *reader) code(v *Value, field *Field) {
 var wholeTemplate = regexp.MustCompile(wholeTemplatePattern)
 
 // computed reports whether a value is a ${{ }} that stands for a number, a boolean or a map.
-func (r *reader) computed(v *Value, field *Field, name string, want eval.Kind) bool {
+func (r *reader) computed(v *Value, field *Field, name string, want expr.Kind) bool {
 	if v.Kind != KindText || field.Literal || !wholeTemplate.MatchString(v.Text) {
 		return false
 	}
@@ -149,7 +149,7 @@ func (r *reader) computed(v *Value, field *Field, name string, want eval.Kind) b
 }
 
 func (r *reader) number(v *Value, field *Field, name, example string) *Value {
-	if r.computed(v, field, name, eval.Number) {
+	if r.computed(v, field, name, expr.Number) {
 		return v
 	}
 	whole, isWhole := v.typed.(int)
@@ -168,7 +168,7 @@ func (r *reader) number(v *Value, field *Field, name, example string) *Value {
 }
 
 func (r *reader) boolean(v *Value, field *Field, name string) *Value {
-	if v.Kind == KindBoolean || r.computed(v, field, name, eval.Boolean) {
+	if v.Kind == KindBoolean || r.computed(v, field, name, expr.Boolean) {
 		return v
 	}
 	meant := "true"
@@ -185,8 +185,8 @@ var (
 
 func (r *reader) duration(v *Value, field *Field, name string) *Value {
 	switch {
-	case v.Kind == KindText && eval.IsTemplate(v.Text) && !field.Literal:
-		r.interpolated(v, field, name, eval.Span)
+	case v.Kind == KindText && expr.IsTemplate(v.Text) && !field.Literal:
+		r.interpolated(v, field, name, expr.Span)
 		return v
 	case v.Kind == KindText && durationShape.MatchString(v.Text):
 		if _, err := time.ParseDuration(v.Text); err != nil {
@@ -217,6 +217,6 @@ func (r *reader) condition(v *Value, name, example string) *Value {
 	case r.cutByComment(v, name):
 		return spoiled(v)
 	}
-	r.expect(pendingExpression{value: v, name: name, bare: true, want: eval.Boolean})
+	r.expect(pendingExpression{value: v, name: name, bare: true, want: expr.Boolean})
 	return v
 }

@@ -8,7 +8,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/rpa/rpa/internal/eval"
+	"github.com/rpa/rpa/internal/lang/expr"
 )
 
 // document reads the top of a flow or of rpa.yaml. It gives nil where nothing more can be checked.
@@ -103,7 +103,7 @@ func secretOf(entry Entry) Secret {
 	return secret
 }
 
-var inputKinds = map[string]eval.Kind{"string": eval.Text, "number": eval.Number, "boolean": eval.Boolean, "list": eval.List, "object": eval.Record}
+var inputKinds = map[string]expr.Kind{"string": expr.Text, "number": expr.Number, "boolean": expr.Boolean, "list": expr.List, "object": expr.Record}
 
 // input leaves Type empty where a mistake makes it uncertain.
 func (r *reader) input(entry Entry) Input {
@@ -144,28 +144,28 @@ func asInput(v *Value, inputType string) *Value {
 }
 
 // names are what the flow's expressions may refer to. Where a declaration could not be read, any name passes.
-func (r *reader) names(flow *Flow, top *Value) eval.Names {
+func (r *reader) names(flow *Flow, top *Value) expr.Names {
 	certain := func(key string) bool {
 		declared := top.Get(key)
 		return declared == nil && !top.reported || declared != nil && !declared.reported
 	}
-	var names eval.Names
+	var names expr.Names
 	if certain("inputs") {
-		names.Inputs = map[string]eval.Kind{}
+		names.Inputs = map[string]expr.Kind{}
 		for _, input := range flow.Inputs {
 			names.Inputs[input.Name] = inputKinds[input.Type]
 		}
 	}
 	if certain("secrets") {
-		names.Secrets = map[string]eval.Kind{}
+		names.Secrets = map[string]expr.Kind{}
 		for _, secret := range flow.Secrets {
-			names.Secrets[secret.Name] = eval.Text
+			names.Secrets[secret.Name] = expr.Text
 		}
 	}
 	if r.vars != nil && certain("steps") {
-		names.Vars = map[string]eval.Kind{}
+		names.Vars = map[string]expr.Kind{}
 		for name := range r.vars {
-			names.Vars[name] = eval.Unknown
+			names.Vars[name] = expr.Unknown
 		}
 	}
 	return names

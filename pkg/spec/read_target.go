@@ -4,9 +4,9 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/rpa/rpa/internal/eval"
+	"github.com/rpa/rpa/internal/lang/expr"
+	"github.com/rpa/rpa/internal/lang/target"
 	"github.com/rpa/rpa/internal/suggest"
-	"github.com/rpa/rpa/internal/target"
 )
 
 // target reads a selector or a target's map, and gives the map.
@@ -62,7 +62,7 @@ func twoLocatorsHint(first, second string) string {
 }
 
 func hintScalar(v *Value) string {
-	if v.Text == "" || eval.IsTemplate(v.Text) {
+	if v.Text == "" || expr.IsTemplate(v.Text) {
 		return "..."
 	}
 	return target.Scalar(brief(v.Text))

@@ -8,7 +8,7 @@ import (
 
 	"gopkg.in/yaml.v3"
 
-	"github.com/rpa/rpa/internal/target"
+	"github.com/rpa/rpa/internal/lang/target"
 )
 
 // Schema is the JSON Schema (draft-07) of flows with these verbs, with the descriptions and examples that editors show.

@@ -8,7 +8,7 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/rpa/rpa/internal/eval"
+	"github.com/rpa/rpa/internal/lang/expr"
 )
 
 // nameSteps gives each step its Hash and Key. Lock files hold both, so the way they are made must never change.
@@ -72,10 +72,10 @@ func appendCanonical(out []byte, v *Value) []byte {
 
 func canonicalText(text string) string {
 	text = strings.TrimRight(text, "\n")
-	if !eval.IsTemplate(text) {
+	if !expr.IsTemplate(text) {
 		return text
 	}
-	parts, err := eval.Scan(text)
+	parts, err := expr.Scan(text)
 	if err != nil {
 		return text
 	}

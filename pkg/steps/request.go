@@ -8,7 +8,7 @@ import (
 
 	"github.com/rpa/rpa/internal/browser"
 	"github.com/rpa/rpa/internal/fault"
-	"github.com/rpa/rpa/internal/plain"
+	"github.com/rpa/rpa/internal/lang/jsonvalue"
 	"github.com/rpa/rpa/internal/scope"
 	"github.com/rpa/rpa/pkg/spec"
 )
@@ -52,7 +52,7 @@ func runRequest(ctx context.Context, s *scope.Step) (any, error) {
 	for name, value := range response.Headers {
 		headers[name] = value
 	}
-	decoded, _ := plain.FromJSON(response.Body) // A body that is not JSON gives null.
+	decoded, _ := jsonvalue.FromJSON(response.Body) // A body that is not JSON gives null.
 	return map[string]any{"status": response.Status, "headers": headers, "body": string(response.Body), "json": decoded}, nil
 }
 

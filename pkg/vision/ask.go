@@ -13,7 +13,7 @@ import (
 	"github.com/santhosh-tekuri/jsonschema/v5"
 
 	"github.com/rpa/rpa/internal/fault"
-	"github.com/rpa/rpa/internal/plain"
+	"github.com/rpa/rpa/internal/lang/jsonvalue"
 )
 
 const (
@@ -57,7 +57,7 @@ func (m *Model) Ask(ctx context.Context, question string, schema any, view View)
 		return nil, fault.Failed("the model found no answer on the page").With("model", m.quote(declined)).
 			Cure("wait for what the question is about before this step, or let the schema allow null")
 	}
-	return plain.Settle(answer), nil
+	return jsonvalue.Settle(answer), nil
 }
 
 func compileSchema(source []byte) (*jsonschema.Schema, error) {
@@ -128,7 +128,7 @@ func unwrap(reply any, wrapped bool) (answer any, declined string) {
 
 // decode reads JSON that is known to be valid, and keeps long numbers exact.
 func decode(document []byte) (value any) {
-	_ = plain.Unmarshal(document, &value)
+	_ = jsonvalue.Unmarshal(document, &value)
 	return value
 }
 

@@ -8,7 +8,7 @@ import (
 
 	"google.golang.org/genai"
 
-	"github.com/rpa/rpa/internal/plain"
+	"github.com/rpa/rpa/internal/lang/jsonvalue"
 	"github.com/rpa/rpa/pkg/result"
 )
 
@@ -69,5 +69,5 @@ func compactJSON(fields map[string]any) string {
 	if len(fields) == 0 {
 		return "{}"
 	}
-	return plain.JSON(fields)
+	return jsonvalue.JSON(fields)
 }

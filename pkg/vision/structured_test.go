@@ -9,7 +9,7 @@ import (
 
 	"github.com/rpa/rpa/internal/fault"
 	gemini "github.com/rpa/rpa/internal/geminitest"
-	"github.com/rpa/rpa/internal/plain"
+	"github.com/rpa/rpa/internal/lang/jsonvalue"
 	"github.com/rpa/rpa/pkg/vision"
 )
 
@@ -33,7 +33,7 @@ func TestPlan(t *testing.T) {
 
 func ask(t *testing.T, schemaText string, replies ...gemini.Reply) (any, error) {
 	t.Helper()
-	schema, err := plain.FromJSON([]byte(schemaText))
+	schema, err := jsonvalue.FromJSON([]byte(schemaText))
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -1,0 +1,169 @@
+package expr
+
+import (
+	"errors"
+	"fmt"
+	"regexp"
+	"regexp/syntax"
+	"slices"
+	"strings"
+
+	"github.com/expr-lang/expr/ast"
+	"github.com/expr-lang/expr/builtin"
+	"github.com/expr-lang/expr/checker"
+	"github.com/expr-lang/expr/conf"
+
+	"github.com/rpa/rpa/internal/fault"
+	"github.com/rpa/rpa/internal/lang/selector"
+	"github.com/rpa/rpa/internal/lang/target"
+	"github.com/rpa/rpa/internal/suggest"
+)
+
+// borrowedFunctions are what other tools call the functions here.
+var borrowedFunctions = map[string]string{
+	"exists": "visible", "isVisible": "visible", "isEnabled": "enabled", "isChecked": "checked", "length": "len",
+	"parseInt": "number", "parseFloat": "number", "str": "string", "attribute": "attr", "encodeURIComponent": "urlencode",
+}
+
+func (a *analysis) call(n *ast.CallNode) Kind {
+	name, ok := n.Callee.(*ast.IdentifierNode)
+	if !ok {
+		a.visit(n.Callee)
+		a.visitAll(n.Arguments...)
+		a.usesBuiltin = true
+		return Unknown
+	}
+	f := functions[name.Value]
+	if f == nil {
+		a.visitAll(n.Arguments...)
+		return a.report(name, fmt.Sprintf("unknown function %q", name.Value), functionHint(name.Value))
+	}
+	before := len(a.problems)
+	a.visitAll(n.Arguments...)
+	if len(n.Arguments) != f.arguments {
+		return a.report(name, fmt.Sprintf("%s takes %s, not %d", name.Value, []string{1: "one argument", 2: "two arguments"}[f.arguments], len(n.Arguments)), "call it as in "+f.example)
+	}
+	if f.onTarget != nil && a.touchPage(name) && len(a.problems) == before {
+		a.target(n.Arguments[0])
+	}
+	return f.result
+}
+
+func functionHint(name string) string {
+	meant := borrowedFunctions[name]
+	if meant == "" {
+		meant = suggest.Closest(name, slices.Concat(sortedNames(functions), builtin.Names))
+	}
+	if meant != "" {
+		return "did you mean " + meant + "?"
+	}
+	return "beside those of expr-lang, the functions are " + suggest.List(sortedNames(functions), "and")
+}
+
+// target checks as much of a page function's target as is written out.
+func (a *analysis) target(node ast.Node) {
+	switch n := node.(type) {
+	case *ast.StringNode:
+		a.selector(n)
+	case *ast.IntegerNode, *ast.FloatNode, *ast.BoolNode, *ast.NilNode, *ast.ArrayNode:
+		a.report(node, "a target is a selector or a map", `write "#id" or {text: "Log in"}`)
+	case *ast.MapNode:
+		a.targetMap(n)
+	}
+}
+
+func (a *analysis) targetMap(n *ast.MapNode) {
+	before := len(a.problems)
+	sample := map[string]any{}
+	for _, node := range n.Pairs {
+		pair, _ := node.(*ast.PairNode)
+		key, ok := pair.Key.(*ast.StringNode)
+		if !ok {
+			return
+		}
+		sample[key.Value] = a.targetEntry(key, pair.Value)
+	}
+	if len(a.problems) > before {
+		return
+	}
+	if _, err := locatable(sample); err != nil {
+		a.report(n, err.Error(), fault.From(err).Hint)
+	}
+}
+
+// targetEntry gives the entry's value where it is written out, and otherwise one that would be valid.
+func (a *analysis) targetEntry(key *ast.StringNode, value ast.Node) any {
+	text, isText := value.(*ast.StringNode)
+	switch {
+	case !slices.Contains(target.Keys, key.Value):
+		a.report(key, fmt.Sprintf("a target has no key %q", key.Value), suggest.Hint(key.Value, target.Keys, "its keys are"))
+	case key.Value == "within":
+		a.target(value)
+		return "*"
+	case isText && (key.Value == "selector" || key.Value == "frame"):
+		a.selector(text)
+	case isText && key.Value == "role" && !slices.Contains(target.Roles, text.Value):
+		a.report(text, fmt.Sprintf("%q is not an ARIA role", text.Value), target.RoleHint(text.Value))
+	}
+	if isText {
+		return text.Value
+	}
+	if sample, ok := map[string]any{"exact": true, "role": "button"}[key.Value]; ok {
+		return sample
+	}
+	return 1
+}
+
+func (a *analysis) selector(n *ast.StringNode) {
+	if flaw := selector.Check([]selector.Piece{{Text: n.Value}}); flaw != nil {
+		if flaw.Prose {
+			flaw.Hint = fmt.Sprintf("for an element with this text, write %q", "text="+n.Value)
+		}
+		a.report(n, flaw.Message, flaw.Hint)
+	}
+}
+
+// builtinKinds are the results that expr's own table does not state.
+var builtinKinds = map[string]Kind{
+	"len": Number, "abs": Number, "ceil": Number, "floor": Number, "round": Number, "mean": Number, "median": Number,
+	"keys": List, "values": List, "concat": List, "flatten": List, "sort": List, "uniq": List, "reverse": List, "take": List,
+	"findIndex": Unknown, "findLastIndex": Unknown, "now": Date, "date": Date, "trim": Text,
+}
+
+func (a *analysis) builtin(n *ast.BuiltinNode) Kind {
+	a.usesBuiltin = true
+	if len(n.Arguments) == 1 && n.Name == "count" {
+		if _, isText := n.Arguments[0].(*ast.StringNode); isText {
+			return a.report(n, "count is for lists", fmt.Sprintf("to count on the page, write elements(%s)", n.Arguments[0]))
+		}
+	}
+	a.visitAll(n.Arguments...)
+	if kind, ok := builtinKinds[n.Name]; ok {
+		return kind
+	}
+	if types := builtin.Builtins[builtin.Index[n.Name]].Types; len(types) > 0 && types[0].NumOut() > 0 {
+		return kindOfType(types[0].Out(0))
+	}
+	return Unknown
+}
+
+// checkBuiltins has expr check the calls of its own functions. It marks the tree, so it gets one of its own.
+func (a *analysis) checkBuiltins() {
+	if _, err := checker.ParseCheck(a.source, conf.CreateNew()); err != nil {
+		a.problems = append(a.problems, *syntaxProblem(a.source, err))
+	}
+}
+
+// CheckPattern says why a text is no regular expression, or gives nil.
+func CheckPattern(pattern string) *Problem {
+	_, err := regexp.Compile(pattern)
+	broken, ok := errors.AsType[*syntax.Error](err)
+	if !ok {
+		return nil
+	}
+	problem := &Problem{Message: "the pattern is not a regular expression: " + string(broken.Code), Hint: "put a backslash before a sign that stands for itself"}
+	if slices.ContainsFunc([]string{"(?=", "(?!", "(?<=", "(?<!"}, func(look string) bool { return strings.Contains(pattern, look) }) {
+		problem.Message, problem.Hint = "patterns cannot look ahead or behind", "match the surroundings too, and put a group around the part to keep"
+	}
+	return problem
+}
