@@ -4,7 +4,7 @@ import (
 	"context"
 
 	"github.com/rpa/rpa/internal/debug"
-	"github.com/rpa/rpa/internal/engine"
+	"github.com/rpa/rpa/internal/exec/engine"
 	"github.com/rpa/rpa/internal/fault"
 	"github.com/rpa/rpa/internal/report"
 )

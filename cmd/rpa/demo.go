@@ -12,7 +12,7 @@ import (
 
 	"github.com/rpa/rpa/internal/browser"
 	"github.com/rpa/rpa/internal/demo"
-	"github.com/rpa/rpa/internal/engine"
+	"github.com/rpa/rpa/internal/exec/engine"
 	"github.com/rpa/rpa/internal/fault"
 	"github.com/rpa/rpa/internal/locate"
 	"github.com/rpa/rpa/internal/report"

@@ -7,7 +7,7 @@ import (
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
-	"github.com/rpa/rpa/internal/engine"
+	"github.com/rpa/rpa/internal/exec/engine"
 	"github.com/rpa/rpa/internal/job"
 	"github.com/rpa/rpa/internal/report"
 	"github.com/rpa/rpa/internal/suite"

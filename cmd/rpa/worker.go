@@ -9,7 +9,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/rpa/rpa/internal/cluster"
-	"github.com/rpa/rpa/internal/engine"
+	"github.com/rpa/rpa/internal/exec/engine"
 	"github.com/rpa/rpa/internal/fault"
 	"github.com/rpa/rpa/internal/job"
 	"github.com/rpa/rpa/internal/suite"

@@ -11,10 +11,10 @@ import (
 	"sync/atomic"
 
 	"github.com/rpa/rpa/internal/browser"
-	"github.com/rpa/rpa/internal/engine"
+	"github.com/rpa/rpa/internal/exec/engine"
+	"github.com/rpa/rpa/internal/exec/stepenv"
 	"github.com/rpa/rpa/internal/fault"
 	"github.com/rpa/rpa/internal/report"
-	"github.com/rpa/rpa/internal/scope"
 	"github.com/rpa/rpa/internal/secret"
 	"github.com/rpa/rpa/pkg/result"
 	"github.com/rpa/rpa/pkg/spec"
@@ -99,7 +99,7 @@ func (p *Prompt) converse(ctx context.Context, paused engine.Paused) engine.Deci
 	}
 }
 
-func (p *Prompt) complain(flow *scope.Flow, failure result.Failure) {
+func (p *Prompt) complain(flow *stepenv.Flow, failure result.Failure) {
 	fmt.Fprintln(p.out, strings.TrimRight(report.FailureText(secret.Clean(flow.Redactor, failure), p.style), "\n"))
 }
 
@@ -131,7 +131,7 @@ func (p *Prompt) try(ctx context.Context, paused engine.Paused, command, argumen
 	return nil
 }
 
-func (p *Prompt) showMatches(ctx context.Context, flow *scope.Flow, loader *spec.Loader, text string) error {
+func (p *Prompt) showMatches(ctx context.Context, flow *stepenv.Flow, loader *spec.Loader, text string) error {
 	// At a prompt, # starts an id rather than a comment.
 	var written any = text
 	if strings.ContainsAny(text[:1], `{"'`) {

@@ -10,7 +10,7 @@ import (
 	"testing"
 
 	"github.com/rpa/rpa/internal/browser"
-	"github.com/rpa/rpa/internal/engine"
+	"github.com/rpa/rpa/internal/exec/engine"
 	"github.com/rpa/rpa/internal/report"
 	"github.com/rpa/rpa/internal/suite"
 	"github.com/rpa/rpa/pkg/result"

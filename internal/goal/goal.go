@@ -7,9 +7,9 @@ import (
 	"fmt"
 
 	"github.com/rpa/rpa/internal/browser"
+	"github.com/rpa/rpa/internal/exec/stepenv"
 	"github.com/rpa/rpa/internal/fault"
 	"github.com/rpa/rpa/internal/lock"
-	"github.com/rpa/rpa/internal/scope"
 	"github.com/rpa/rpa/pkg/result"
 	"github.com/rpa/rpa/pkg/vision"
 )
@@ -19,7 +19,7 @@ type KeepDownload func(context.Context, *browser.Download) (path string, err err
 
 // pursuit is one try at one goal.
 type pursuit struct {
-	*scope.Step
+	*stepenv.Step
 	words    *wording
 	watch    *watch
 	proof    *proof
@@ -40,7 +40,7 @@ type pursuit struct {
 }
 
 // Run carries out a goal step, from its recording where there is one.
-func Run(ctx context.Context, s *scope.Step, keep KeepDownload) error {
+func Run(ctx context.Context, s *stepenv.Step, keep KeepDownload) error {
 	site := lock.OriginOf(s.Page.URL(), s.BaseURL)
 	recording := recordingFor(s, site)
 	if recording == nil {
@@ -86,7 +86,7 @@ func (g *pursuit) save(site lock.Origin) {
 	}
 }
 
-func begin(ctx context.Context, s *scope.Step, keep KeepDownload) (g *pursuit, err error) {
+func begin(ctx context.Context, s *stepenv.Step, keep KeepDownload) (g *pursuit, err error) {
 	g = &pursuit{Step: s, proof: newProof(s), attempts: map[attempt]int{}}
 	if err := s.Handlers(ctx); err != nil {
 		return nil, err
@@ -116,7 +116,7 @@ func (g *pursuit) pursue(ctx context.Context) error {
 }
 
 // needModel fails where no model may or can be called. Why says what needs one.
-func needModel(s *scope.Step, why string) error {
+func needModel(s *stepenv.Step, why string) error {
 	switch {
 	case s.Frozen:
 		return fault.Failed("%s, which --frozen rules out", why).Cure("run without --frozen; commit the lock file if that records the step")
@@ -165,7 +165,7 @@ func setback(ctx context.Context, err error) (string, error) {
 		return "", nil
 	}
 	_, halted := errors.AsType[halt](err)
-	_, skipped := errors.AsType[*scope.Skip](err)
+	_, skipped := errors.AsType[*stepenv.Skip](err)
 	failure := fault.From(err)
 	if halted || skipped || ctx.Err() != nil || failure.Blame != fault.Flow || errors.Is(err, browser.ErrUnresponsive) {
 		return "", err

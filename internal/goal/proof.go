@@ -5,7 +5,7 @@ import (
 	"fmt"
 
 	"github.com/rpa/rpa/internal/browser"
-	"github.com/rpa/rpa/internal/scope"
+	"github.com/rpa/rpa/internal/exec/stepenv"
 )
 
 // proof is what can show that a goal is reached.
@@ -23,7 +23,7 @@ type proof struct {
 	confirming string
 }
 
-func newProof(s *scope.Step) *proof {
+func newProof(s *stepenv.Step) *proof {
 	p := &proof{waitedAt: -1}
 	if s.Spec.Until != nil {
 		p.until, p.untilDecides, s.UntilChecked = s.Spec.Until.Text, true, true
@@ -51,7 +51,7 @@ func (g *pursuit) discountUntil(ctx context.Context) error {
 }
 
 // expect says why a condition does not hold, or nothing.
-func expect(ctx context.Context, s *scope.Step, condition string, wait bool) (unmet string, err error) {
+func expect(ctx context.Context, s *stepenv.Step, condition string, wait bool) (unmet string, err error) {
 	if wait {
 		return setback(ctx, s.Expect(ctx, condition))
 	}
@@ -62,7 +62,7 @@ func expect(ctx context.Context, s *scope.Step, condition string, wait bool) (un
 	return setback(ctx, err)
 }
 
-func legible(ctx context.Context, s *scope.Step) (browser.Legible, error) {
+func legible(ctx context.Context, s *stepenv.Step) (browser.Legible, error) {
 	return browser.Steadily(ctx, func() (browser.Legible, error) { return s.Page.Legible(ctx) })
 }
 

@@ -4,14 +4,14 @@ import (
 	"context"
 	"strings"
 
+	"github.com/rpa/rpa/internal/exec/stepenv"
 	"github.com/rpa/rpa/internal/fault"
-	"github.com/rpa/rpa/internal/scope"
 	"github.com/rpa/rpa/pkg/result"
 	"github.com/rpa/rpa/pkg/vision"
 )
 
 // Verify has the model judge a claim about the page.
-func Verify(ctx context.Context, s *scope.Step, claim string) error {
+func Verify(ctx context.Context, s *stepenv.Step, claim string) error {
 	if err := needModel(s, "verify needs a model"); err != nil {
 		return err
 	}
@@ -33,7 +33,7 @@ func Verify(ctx context.Context, s *scope.Step, claim string) error {
 }
 
 // Ask has the model answer a question about the page, in the shape of a JSON Schema if one is given.
-func Ask(ctx context.Context, s *scope.Step, question string, schema any) (any, error) {
+func Ask(ctx context.Context, s *stepenv.Step, question string, schema any) (any, error) {
 	if err := needModel(s, "extract with ask needs a model"); err != nil {
 		return nil, err
 	}
@@ -48,7 +48,7 @@ func Ask(ctx context.Context, s *scope.Step, question string, schema any) (any, 
 	return answer, err
 }
 
-func settledView(ctx context.Context, s *scope.Step) (vision.View, error) {
+func settledView(ctx context.Context, s *stepenv.Step) (vision.View, error) {
 	if err := s.Handlers(ctx); err != nil {
 		return vision.View{}, err
 	}

@@ -8,9 +8,9 @@ import (
 	"strings"
 
 	"github.com/rpa/rpa/internal/browser"
+	"github.com/rpa/rpa/internal/exec/stepenv"
 	"github.com/rpa/rpa/internal/lang/target"
 	"github.com/rpa/rpa/internal/lock"
-	"github.com/rpa/rpa/internal/scope"
 	"github.com/rpa/rpa/pkg/vision"
 )
 
@@ -25,7 +25,7 @@ var recordable = map[string]bool{
 // recorder writes down what the model does as ordinary steps. Any doubt that they would do the same job
 // on another day, or with other inputs, ends the recording: a goal that is not recorded only costs a call.
 type recorder struct {
-	run   *scope.Step
+	run   *stepenv.Step
 	words *wording
 	steps []lock.GoalStep
 	// whyNot is the first reason against the recording.
@@ -36,7 +36,7 @@ type recorder struct {
 	row string
 }
 
-func newRecorder(s *scope.Step, words *wording) *recorder {
+func newRecorder(s *stepenv.Step, words *wording) *recorder {
 	r := &recorder{run: s, words: words}
 	switch {
 	case !s.Args.Bool("replay"):

@@ -9,10 +9,10 @@ import (
 	"strings"
 
 	"github.com/rpa/rpa/internal/browser"
+	"github.com/rpa/rpa/internal/exec/stepenv"
 	"github.com/rpa/rpa/internal/fault"
 	"github.com/rpa/rpa/internal/locate"
 	"github.com/rpa/rpa/internal/lock"
-	"github.com/rpa/rpa/internal/scope"
 	"github.com/rpa/rpa/pkg/result"
 	"github.com/rpa/rpa/pkg/spec"
 )
@@ -22,7 +22,7 @@ const forgetCure = "if the site has changed, drop the recording with `rpa heal -
 var errGone = errors.New("nothing visible matched")
 
 // recordingFor gives nil too where the until that was the recording's postcondition has been removed.
-func recordingFor(s *scope.Step, site lock.Origin) *lock.Goal {
+func recordingFor(s *stepenv.Step, site lock.Origin) *lock.Goal {
 	recording := s.Lock.Goal(s.Spec, site)
 	if recording == nil || !s.Args.Bool("replay") || recording.ConfirmingText == "" && s.Spec.Until == nil {
 		return nil

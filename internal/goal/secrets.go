@@ -7,8 +7,8 @@ import (
 	"strings"
 
 	"github.com/rpa/rpa/internal/browser"
+	"github.com/rpa/rpa/internal/exec/stepenv"
 	"github.com/rpa/rpa/internal/fault"
-	"github.com/rpa/rpa/internal/scope"
 )
 
 var (
@@ -18,14 +18,14 @@ var (
 
 // secrets are those that a goal names. The model only ever holds their placeholders.
 type secrets struct {
-	step *scope.Step
+	step *stepenv.Step
 	// home is the origin where the goal began, or that of base_url where it began on an empty tab.
 	home string
 	// exprs are the goal's expressions, by each spelling that the model may have seen.
 	exprs map[string]string
 }
 
-func newSecrets(s *scope.Step) *secrets {
+func newSecrets(s *stepenv.Step) *secrets {
 	start := s.Page.URL()
 	if start == "about:blank" {
 		start = s.BaseURL

@@ -6,8 +6,8 @@ import (
 	"slices"
 
 	"github.com/rpa/rpa/internal/browser"
+	"github.com/rpa/rpa/internal/exec/stepenv"
 	"github.com/rpa/rpa/internal/fault"
-	"github.com/rpa/rpa/internal/scope"
 	"github.com/rpa/rpa/pkg/vision"
 )
 
@@ -41,7 +41,7 @@ func (g *pursuit) judged(ctx context.Context) (bool, error) {
 
 // checkedVerdict gives a yes only if what it quotes is on the page, which it gives too. A misquote may be put right
 // once. It never leads to more actions: the task may well be done, and must not be done twice.
-func checkedVerdict(ctx context.Context, s *scope.Step, judge func(objection string) (vision.Verdict, error)) (vision.Verdict, browser.Legible, error) {
+func checkedVerdict(ctx context.Context, s *stepenv.Step, judge func(objection string) (vision.Verdict, error)) (vision.Verdict, browser.Legible, error) {
 	misquoted := ""
 	for objection := ""; ; {
 		verdict, err := judge(objection)

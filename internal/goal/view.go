@@ -9,20 +9,20 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"github.com/rpa/rpa/internal/browser"
-	"github.com/rpa/rpa/internal/scope"
+	"github.com/rpa/rpa/internal/exec/stepenv"
 	"github.com/rpa/rpa/internal/secret"
 	"github.com/rpa/rpa/pkg/vision"
 )
 
 // picture shows the page as it is. The caller has let it settle.
-func picture(ctx context.Context, s *scope.Step) (vision.View, error) {
+func picture(ctx context.Context, s *stepenv.Step) (vision.View, error) {
 	png, err := s.Page.Screenshot(ctx, browser.Shot{})
 	size := s.Page.Viewport()
 	return vision.View{PNG: png, URL: s.Page.URL(), Width: size.Width, Height: size.Height}, err
 }
 
 // outlined is a picture with the accessibility outline, which the page writes while the browser draws and encodes.
-func outlined(ctx context.Context, s *scope.Step) (vision.View, error) {
+func outlined(ctx context.Context, s *stepenv.Step) (vision.View, error) {
 	var text string
 	var reading errgroup.Group
 	reading.Go(func() (err error) {
@@ -35,12 +35,12 @@ func outlined(ctx context.Context, s *scope.Step) (vision.View, error) {
 	return view, err
 }
 
-func outline(ctx context.Context, s *scope.Step) (string, error) {
+func outline(ctx context.Context, s *stepenv.Step) (string, error) {
 	return browser.Steadily(ctx, func() (string, error) { return s.Page.Outline(ctx) })
 }
 
 // pointable is a picture that the page remembers, so that a point on it can be checked before it is used.
-func pointable(ctx context.Context, s *scope.Step) (vision.View, error) {
+func pointable(ctx context.Context, s *stepenv.Step) (vision.View, error) {
 	return browser.Steadily(ctx, func() (vision.View, error) {
 		if err := s.Page.Remember(ctx); err != nil {
 			return vision.View{}, err
@@ -52,7 +52,7 @@ func pointable(ctx context.Context, s *scope.Step) (vision.View, error) {
 var quotedText = regexp.MustCompile(`"(?:[^"\\]|\\.)*"`)
 
 // withoutMasked is for a problem that names elements, which vision.mask may hide. It keeps the names that the outline has too.
-func withoutMasked(ctx context.Context, s *scope.Step, problem string) (string, error) {
+func withoutMasked(ctx context.Context, s *stepenv.Step, problem string) (string, error) {
 	if !s.Vision.Has("mask") || !quotedText.MatchString(problem) {
 		return problem, nil
 	}
@@ -66,7 +66,7 @@ func withoutMasked(ctx context.Context, s *scope.Step, problem string) (string, 
 }
 
 // look clears what handlers can, and takes a view.
-func (g *pursuit) look(ctx context.Context, take func(context.Context, *scope.Step) (vision.View, error)) (vision.View, error) {
+func (g *pursuit) look(ctx context.Context, take func(context.Context, *stepenv.Step) (vision.View, error)) (vision.View, error) {
 	sent := g.Page.Sent()
 	if err := g.Handlers(ctx); err != nil {
 		return vision.View{}, err

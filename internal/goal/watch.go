@@ -7,13 +7,13 @@ import (
 	"strings"
 
 	"github.com/rpa/rpa/internal/browser"
+	"github.com/rpa/rpa/internal/exec/stepenv"
 	"github.com/rpa/rpa/internal/fault"
-	"github.com/rpa/rpa/internal/scope"
 )
 
 // watch keeps a goal on its origins, and notices what a screenshot would not show.
 type watch struct {
-	*scope.Step
+	*stepenv.Step
 	fence   *browser.Fence
 	origins []string
 	// start is the origin where the goal began. It may stay there, allowed or not.
@@ -35,7 +35,7 @@ func originsIn(addresses []string) []string {
 	return slices.DeleteFunc(slices.Compact(origins), func(origin string) bool { return origin == "" })
 }
 
-func newWatch(ctx context.Context, s *scope.Step, keep KeepDownload) (w *watch, err error) {
+func newWatch(ctx context.Context, s *stepenv.Step, keep KeepDownload) (w *watch, err error) {
 	w = &watch{Step: s, keep: keep, start: browser.Origin(s.Page.URL()), downloads: s.Page.Downloads(), lastDialog: s.Page.LastDialog()}
 	allowed := append(s.Page.Opened(), w.start)
 	if s.Vision.Has("allowed_origins") {

@@ -9,8 +9,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/rpa/rpa/internal/exec/stepenv"
 	"github.com/rpa/rpa/internal/lang/expr"
-	"github.com/rpa/rpa/internal/scope"
 )
 
 // wording is a goal's text, and what that text entitles the model to.
@@ -27,7 +27,7 @@ type wording struct {
 
 func placeholder(expr string) string { return "${{ " + expr + " }}" }
 
-func readWording(ctx context.Context, s *scope.Step) (*wording, error) {
+func readWording(ctx context.Context, s *stepenv.Step) (*wording, error) {
 	parts, err := s.Eval.RenderParts(ctx, s.Spec.Args.Get("task").Text)
 	if err != nil {
 		return nil, err
@@ -55,7 +55,7 @@ func readWording(ctx context.Context, s *scope.Step) (*wording, error) {
 var pathLike = regexp.MustCompile("\"([^\"\n]+)\"|`([^`\n]+)`|'([^'\n]+\\.\\w+)'|([^\\s\"'`(),;]*\\.\\w+)")
 
 // findFiles lets no value name a file outside the flow's folder, unless the run's own user gave it or the run made it.
-func (w *wording) findFiles(s *scope.Step) {
+func (w *wording) findFiles(s *stepenv.Step) {
 	var names []string
 	for _, match := range pathLike.FindAllStringSubmatch(w.text, -1) {
 		names = append(names, strings.Join(match[1:], ""))
@@ -78,7 +78,7 @@ func (w *wording) findFiles(s *scope.Step) {
 
 // mayName is for a name that a value had a hand in. It has to be a whole value or lie in a folder that the author wrote.
 func (w *wording) mayName(name string) bool {
-	if _, err := scope.Confine("", name); err != nil {
+	if _, err := stepenv.Confine("", name); err != nil {
 		return false
 	}
 	return !slices.ContainsFunc(w.values, func(value expr.Part) bool { return value.Text != name && strings.Contains(value.Text, name) })

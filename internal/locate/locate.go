@@ -8,11 +8,11 @@ import (
 	"time"
 
 	"github.com/rpa/rpa/internal/browser"
+	"github.com/rpa/rpa/internal/exec/eventlog"
 	"github.com/rpa/rpa/internal/fingerprint"
 	"github.com/rpa/rpa/internal/lang/expr"
 	"github.com/rpa/rpa/internal/lock"
 	"github.com/rpa/rpa/internal/secret"
-	"github.com/rpa/rpa/internal/trail"
 	"github.com/rpa/rpa/pkg/spec"
 	"github.com/rpa/rpa/pkg/vision"
 )
@@ -30,7 +30,7 @@ const (
 // Finder serves one running flow.
 type Finder struct {
 	Page     *browser.Session
-	Trail    *trail.Trail
+	Trail    *eventlog.Trail
 	Lock     *lock.Changes
 	Model    *vision.Model
 	Redactor *secret.Redactor

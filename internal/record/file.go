@@ -9,9 +9,9 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/rpa/rpa/internal/exec/outfile"
 	"github.com/rpa/rpa/internal/fingerprint"
 	"github.com/rpa/rpa/internal/lock"
-	"github.com/rpa/rpa/internal/outfile"
 	"github.com/rpa/rpa/internal/safefile"
 	"github.com/rpa/rpa/internal/secret"
 	"github.com/rpa/rpa/pkg/spec"

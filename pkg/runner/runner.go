@@ -11,7 +11,7 @@ import (
 	"time"
 
 	"github.com/rpa/rpa/internal/browser"
-	"github.com/rpa/rpa/internal/engine"
+	"github.com/rpa/rpa/internal/exec/engine"
 	"github.com/rpa/rpa/internal/suite"
 	"github.com/rpa/rpa/pkg/result"
 	"github.com/rpa/rpa/pkg/steps"

@@ -3,8 +3,8 @@ package steps
 import (
 	"context"
 
+	"github.com/rpa/rpa/internal/exec/stepenv"
 	"github.com/rpa/rpa/internal/fault"
-	"github.com/rpa/rpa/internal/scope"
 	"github.com/rpa/rpa/pkg/spec"
 )
 
@@ -24,7 +24,7 @@ func assertVerb() Verb {
 	}
 }
 
-func runAssert(ctx context.Context, s *scope.Step) (any, error) {
+func runAssert(ctx context.Context, s *stepenv.Step) (any, error) {
 	err := s.Expect(ctx, s.Args.Text("that"))
 	written := s.Spec.Args.Get("message")
 	if err == nil || written == nil || ctx.Err() != nil || fault.From(err).Blame != fault.Flow {

@@ -7,9 +7,9 @@ import (
 	"strings"
 
 	"github.com/rpa/rpa/internal/browser"
+	"github.com/rpa/rpa/internal/exec/outfile"
+	"github.com/rpa/rpa/internal/exec/stepenv"
 	"github.com/rpa/rpa/internal/fault"
-	"github.com/rpa/rpa/internal/outfile"
-	"github.com/rpa/rpa/internal/scope"
 	"github.com/rpa/rpa/pkg/result"
 	"github.com/rpa/rpa/pkg/spec"
 )
@@ -61,7 +61,7 @@ func saveStateVerb() Verb {
 	}
 }
 
-func runScreenshot(ctx context.Context, s *scope.Step) (_ any, err error) {
+func runScreenshot(ctx context.Context, s *stepenv.Step) (_ any, err error) {
 	shot := browser.Shot{FullPage: s.Args.Bool("full_page")}
 	if s.Args.Has("target") {
 		if shot.Of, err = s.One(ctx, s.Args.Target("target").Target, browser.Query{}); err != nil {
@@ -84,7 +84,7 @@ func runScreenshot(ctx context.Context, s *scope.Step) (_ any, err error) {
 	return nil, s.Trail.Err()
 }
 
-func screenshotName(ctx context.Context, s *scope.Step) (string, error) {
+func screenshotName(ctx context.Context, s *stepenv.Step) (string, error) {
 	written := s.Spec.Args.Get("path")
 	if written == nil {
 		return "", nil
@@ -102,7 +102,7 @@ func screenshotName(ctx context.Context, s *scope.Step) (string, error) {
 	return strings.ReplaceAll(s.Redactor.Text(name), "*", "_"), nil
 }
 
-func runPDF(ctx context.Context, s *scope.Step) (any, error) {
+func runPDF(ctx context.Context, s *stepenv.Step) (any, error) {
 	path, err := s.Path(ctx, s.Spec.Args.Get("path"))
 	if err != nil {
 		return nil, err
@@ -118,7 +118,7 @@ func runPDF(ctx context.Context, s *scope.Step) (any, error) {
 	return path, outfile.Explain(path, os.WriteFile(path, document, 0o644))
 }
 
-func runSaveState(ctx context.Context, s *scope.Step) (any, error) {
+func runSaveState(ctx context.Context, s *stepenv.Step) (any, error) {
 	path, err := s.Path(ctx, s.Spec.Args.Get("path"))
 	if err != nil {
 		return nil, err

@@ -4,7 +4,7 @@ import (
 	"context"
 
 	"github.com/rpa/rpa/internal/browser"
-	"github.com/rpa/rpa/internal/scope"
+	"github.com/rpa/rpa/internal/exec/stepenv"
 	"github.com/rpa/rpa/pkg/spec"
 )
 
@@ -67,10 +67,10 @@ func focusVerb() Verb {
 	}
 }
 
-func runClick(ctx context.Context, s *scope.Step) (any, error) {
+func runClick(ctx context.Context, s *stepenv.Step) (any, error) {
 	action := browser.Action{Kind: browser.Click, Button: s.Args.Text("button"), Count: s.Args.Int("count"), Modifiers: s.Args.Texts("modifiers")}
 	if at := s.Args.Object("position"); at != nil {
-		action.Position = &browser.Point{X: scope.Get[float64](at, "x"), Y: scope.Get[float64](at, "y")}
+		action.Position = &browser.Point{X: stepenv.Get[float64](at, "x"), Y: stepenv.Get[float64](at, "y")}
 	}
 	return nil, s.Perform(ctx, "target", action)
 }

@@ -4,7 +4,7 @@ import (
 	"context"
 
 	"github.com/rpa/rpa/internal/browser"
-	"github.com/rpa/rpa/internal/scope"
+	"github.com/rpa/rpa/internal/exec/stepenv"
 	"github.com/rpa/rpa/pkg/spec"
 )
 
@@ -25,7 +25,7 @@ func dialogVerb() Verb {
 	}
 }
 
-func runDialog(ctx context.Context, s *scope.Step) (any, error) {
+func runDialog(ctx context.Context, s *stepenv.Step) (any, error) {
 	answer := browser.Answer{Accept: s.Args.Text("answer") != "dismiss"}
 	if s.Args.Has("accept") {
 		answer.Text = new(s.Args.Text("accept"))

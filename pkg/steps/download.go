@@ -10,9 +10,9 @@ import (
 	"strings"
 
 	"github.com/rpa/rpa/internal/browser"
+	"github.com/rpa/rpa/internal/exec/outfile"
+	"github.com/rpa/rpa/internal/exec/stepenv"
 	"github.com/rpa/rpa/internal/fault"
-	"github.com/rpa/rpa/internal/outfile"
-	"github.com/rpa/rpa/internal/scope"
 	"github.com/rpa/rpa/pkg/spec"
 )
 
@@ -38,7 +38,7 @@ func downloadVerb() Verb {
 	}
 }
 
-func runDownload(ctx context.Context, s *scope.Step) (_ any, err error) {
+func runDownload(ctx context.Context, s *stepenv.Step) (_ any, err error) {
 	path := downloadsFolder
 	if written := s.Spec.Args.Get("path"); written != nil {
 		if path, err = s.Path(ctx, written); err != nil {
@@ -67,7 +67,7 @@ func runDownload(ctx context.Context, s *scope.Step) (_ any, err error) {
 }
 
 // keepDownload saves to a path or into a folder, and gives the path that was free.
-func keepDownload(ctx context.Context, s *scope.Step, download *browser.Download, path string) (_ string, err error) {
+func keepDownload(ctx context.Context, s *stepenv.Step, download *browser.Download, path string) (_ string, err error) {
 	if info, err := os.Stat(path); strings.HasSuffix(path, "/") || err == nil && info.IsDir() {
 		path = filepath.Join(path, outfile.SafeName(download.Name))
 	}

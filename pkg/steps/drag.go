@@ -4,8 +4,8 @@ import (
 	"context"
 
 	"github.com/rpa/rpa/internal/browser"
+	"github.com/rpa/rpa/internal/exec/stepenv"
 	"github.com/rpa/rpa/internal/locate"
-	"github.com/rpa/rpa/internal/scope"
 	"github.com/rpa/rpa/pkg/spec"
 )
 
@@ -25,7 +25,7 @@ func dragVerb() Verb {
 	}
 }
 
-func runDrag(ctx context.Context, s *scope.Step) (any, error) {
+func runDrag(ctx context.Context, s *stepenv.Step) (any, error) {
 	action := browser.Action{Kind: browser.Drag}
 	err := s.Locate(ctx, "to", browser.Drop, func(found locate.Found) error {
 		action.Onto = found.Element

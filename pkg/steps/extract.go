@@ -3,9 +3,9 @@ package steps
 import (
 	"context"
 
-	"github.com/rpa/rpa/internal/extract"
+	"github.com/rpa/rpa/internal/exec/extract"
+	"github.com/rpa/rpa/internal/exec/stepenv"
 	"github.com/rpa/rpa/internal/goal"
-	"github.com/rpa/rpa/internal/scope"
 	"github.com/rpa/rpa/pkg/spec"
 )
 
@@ -68,7 +68,7 @@ func readingFields(record []spec.Field) []spec.Field {
 	}
 }
 
-func runExtract(ctx context.Context, s *scope.Step) (any, error) {
+func runExtract(ctx context.Context, s *stepenv.Step) (any, error) {
 	if s.Args.Has("ask") {
 		return goal.Ask(ctx, s, s.Args.Text("ask"), s.Args["schema"])
 	}

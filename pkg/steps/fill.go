@@ -4,7 +4,7 @@ import (
 	"context"
 
 	"github.com/rpa/rpa/internal/browser"
-	"github.com/rpa/rpa/internal/scope"
+	"github.com/rpa/rpa/internal/exec/stepenv"
 	"github.com/rpa/rpa/pkg/spec"
 )
 
@@ -41,7 +41,7 @@ func typeVerb() Verb {
 }
 
 func enterText(kind browser.Kind) RunFunc {
-	return builtin(func(ctx context.Context, s *scope.Step) (any, error) {
+	return builtin(func(ctx context.Context, s *stepenv.Step) (any, error) {
 		return nil, s.Perform(ctx, "target", browser.Action{Kind: kind, Text: s.Args.Text("value")})
 	})
 }

@@ -4,8 +4,8 @@ import (
 	"context"
 
 	"github.com/rpa/rpa/internal/browser"
+	"github.com/rpa/rpa/internal/exec/stepenv"
 	"github.com/rpa/rpa/internal/goal"
-	"github.com/rpa/rpa/internal/scope"
 	"github.com/rpa/rpa/pkg/spec"
 )
 
@@ -37,7 +37,7 @@ func goalVerb() Verb {
 	}
 }
 
-func runGoal(ctx context.Context, s *scope.Step) (any, error) {
+func runGoal(ctx context.Context, s *stepenv.Step) (any, error) {
 	return nil, goal.Run(ctx, s, func(ctx context.Context, download *browser.Download) (string, error) {
 		return keepDownload(ctx, s, download, downloadsFolder)
 	})

@@ -3,8 +3,8 @@ package steps
 import (
 	"context"
 
+	"github.com/rpa/rpa/internal/exec/stepenv"
 	"github.com/rpa/rpa/internal/fault"
-	"github.com/rpa/rpa/internal/scope"
 	"github.com/rpa/rpa/pkg/spec"
 )
 
@@ -17,7 +17,7 @@ func logVerb() Verb {
 			Short:   "message",
 			Fields:  bareText("message", "The message."),
 		},
-		Run: builtin(func(_ context.Context, s *scope.Step) (any, error) {
+		Run: builtin(func(_ context.Context, s *stepenv.Step) (any, error) {
 			s.Trail.Log(s.Args.Text("message"))
 			return nil, nil
 		}),
@@ -33,7 +33,7 @@ func failVerb() Verb {
 			Short:   "message",
 			Fields:  bareText("message", "Why it fails."),
 		},
-		Run: builtin(func(_ context.Context, s *scope.Step) (any, error) {
+		Run: builtin(func(_ context.Context, s *stepenv.Step) (any, error) {
 			return nil, fault.Failed("%s", s.Args.Text("message"))
 		}),
 	}
@@ -48,8 +48,8 @@ func skipVerb() Verb {
 			Short:   "message",
 			Fields:  bareText("message", "Why it is skipped."),
 		},
-		Run: builtin(func(_ context.Context, s *scope.Step) (any, error) {
-			return nil, &scope.Skip{Reason: s.Args.Text("message")}
+		Run: builtin(func(_ context.Context, s *stepenv.Step) (any, error) {
+			return nil, &stepenv.Skip{Reason: s.Args.Text("message")}
 		}),
 	}
 }

@@ -5,8 +5,8 @@ import (
 	"strings"
 
 	"github.com/rpa/rpa/internal/browser"
+	"github.com/rpa/rpa/internal/exec/stepenv"
 	"github.com/rpa/rpa/internal/fault"
-	"github.com/rpa/rpa/internal/scope"
 	"github.com/rpa/rpa/pkg/spec"
 )
 
@@ -37,7 +37,7 @@ func backVerb() Verb {
 			Example: "back",
 			Acts:    true,
 		},
-		Run: builtin(func(ctx context.Context, s *scope.Step) (any, error) {
+		Run: builtin(func(ctx context.Context, s *stepenv.Step) (any, error) {
 			return nil, s.Page.Back(ctx)
 		}),
 	}
@@ -51,7 +51,7 @@ func forwardVerb() Verb {
 			Example: "forward",
 			Acts:    true,
 		},
-		Run: builtin(func(ctx context.Context, s *scope.Step) (any, error) {
+		Run: builtin(func(ctx context.Context, s *stepenv.Step) (any, error) {
 			return nil, s.Page.Forward(ctx)
 		}),
 	}
@@ -65,13 +65,13 @@ func reloadVerb() Verb {
 			Example: "reload",
 			Acts:    true,
 		},
-		Run: builtin(func(ctx context.Context, s *scope.Step) (any, error) {
+		Run: builtin(func(ctx context.Context, s *stepenv.Step) (any, error) {
 			return nil, s.Page.Reload(ctx)
 		}),
 	}
 }
 
-func runGoto(ctx context.Context, s *scope.Step) (any, error) {
+func runGoto(ctx context.Context, s *stepenv.Step) (any, error) {
 	address, err := pageAddress(s, "url")
 	if err != nil {
 		return nil, err
@@ -80,7 +80,7 @@ func runGoto(ctx context.Context, s *scope.Step) (any, error) {
 }
 
 // pageAddress takes another scheme than http(s) only from the author, so that a page's link cannot open a local file.
-func pageAddress(s *scope.Step, field string) (string, error) {
+func pageAddress(s *stepenv.Step, field string) (string, error) {
 	given := s.Args.Text(field)
 	address, err := s.AddressIn(field)
 	if err != nil || browser.Origin(address) != "" {

@@ -4,7 +4,7 @@ import (
 	"context"
 
 	"github.com/rpa/rpa/internal/browser"
-	"github.com/rpa/rpa/internal/scope"
+	"github.com/rpa/rpa/internal/exec/stepenv"
 	"github.com/rpa/rpa/pkg/spec"
 )
 
@@ -28,7 +28,7 @@ func pressVerb() Verb {
 	}
 }
 
-func runPress(ctx context.Context, s *scope.Step) (any, error) {
+func runPress(ctx context.Context, s *stepenv.Step) (any, error) {
 	if s.Args.Has("target") {
 		return nil, s.Perform(ctx, "target", browser.Action{Kind: browser.Press, Text: s.Args.Text("key")})
 	}

@@ -7,9 +7,9 @@ import (
 	"strings"
 
 	"github.com/rpa/rpa/internal/browser"
+	"github.com/rpa/rpa/internal/exec/stepenv"
 	"github.com/rpa/rpa/internal/fault"
 	"github.com/rpa/rpa/internal/lang/jsonvalue"
-	"github.com/rpa/rpa/internal/scope"
 	"github.com/rpa/rpa/pkg/spec"
 )
 
@@ -39,7 +39,7 @@ func requestVerb() Verb {
 	}
 }
 
-func runRequest(ctx context.Context, s *scope.Step) (any, error) {
+func runRequest(ctx context.Context, s *stepenv.Step) (any, error) {
 	request, err := buildRequest(s)
 	if err != nil {
 		return nil, err
@@ -56,7 +56,7 @@ func runRequest(ctx context.Context, s *scope.Step) (any, error) {
 	return map[string]any{"status": response.Status, "headers": headers, "body": string(response.Body), "json": decoded}, nil
 }
 
-func buildRequest(s *scope.Step) (request browser.Request, err error) {
+func buildRequest(s *stepenv.Step) (request browser.Request, err error) {
 	request = browser.Request{Method: s.Args.Text("method"), Headers: map[string]string{}}
 	if request.URL, err = s.AddressIn("url"); err != nil {
 		return request, err
@@ -67,12 +67,12 @@ func buildRequest(s *scope.Step) (request browser.Request, err error) {
 		request.Body, err = json.Marshal(s.Args["json"])
 	case s.Args.Has("form"):
 		form := url.Values{}
-		for name, value := range scope.Get[map[string]string](s.Args, "form") {
+		for name, value := range stepenv.Get[map[string]string](s.Args, "form") {
 			form.Set(name, value)
 		}
 		request.Headers["content-type"], request.Body = "application/x-www-form-urlencoded", []byte(form.Encode())
 	}
-	for name, value := range scope.Get[map[string]string](s.Args, "headers") {
+	for name, value := range stepenv.Get[map[string]string](s.Args, "headers") {
 		if strings.ContainsAny(name+value, "\r\n") {
 			return request, fault.Failed("the header %q holds a line break", name)
 		}

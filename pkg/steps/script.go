@@ -5,7 +5,7 @@ import (
 	"errors"
 
 	"github.com/rpa/rpa/internal/browser"
-	"github.com/rpa/rpa/internal/scope"
+	"github.com/rpa/rpa/internal/exec/stepenv"
 	"github.com/rpa/rpa/pkg/spec"
 )
 
@@ -26,8 +26,8 @@ func scriptVerb() Verb {
 				{Name: "args", Type: spec.TypeAny, Doc: "The function's argument.", Example: "{id: 17}"},
 			},
 		},
-		Run: builtin(func(ctx context.Context, s *scope.Step) (any, error) {
-			value, err := scope.Env{Step: s}.Script(ctx, s.Args.Text("run"), s.Args["args"])
+		Run: builtin(func(ctx context.Context, s *stepenv.Step) (any, error) {
+			value, err := stepenv.Env{Step: s}.Script(ctx, s.Args.Text("run"), s.Args["args"])
 			if errors.Is(err, browser.ErrScriptCutOff) && s.Spec.As == "" {
 				// Leaving the page may be the script's whole job.
 				return nil, nil

@@ -4,8 +4,8 @@ import (
 	"context"
 
 	"github.com/rpa/rpa/internal/browser"
+	"github.com/rpa/rpa/internal/exec/stepenv"
 	"github.com/rpa/rpa/internal/locate"
-	"github.com/rpa/rpa/internal/scope"
 	"github.com/rpa/rpa/pkg/spec"
 )
 
@@ -34,7 +34,7 @@ func scrollVerb() Verb {
 	}
 }
 
-func runScroll(ctx context.Context, s *scope.Step) (any, error) {
+func runScroll(ctx context.Context, s *stepenv.Step) (any, error) {
 	if s.Args.Has("target") {
 		return nil, s.Perform(ctx, "target", browser.Action{Kind: browser.ScrollTo})
 	}

@@ -4,7 +4,7 @@ import (
 	"context"
 
 	"github.com/rpa/rpa/internal/browser"
-	"github.com/rpa/rpa/internal/scope"
+	"github.com/rpa/rpa/internal/exec/stepenv"
 	"github.com/rpa/rpa/pkg/spec"
 )
 
@@ -23,7 +23,7 @@ func selectVerb() Verb {
 				},
 			},
 		},
-		Run: builtin(func(ctx context.Context, s *scope.Step) (any, error) {
+		Run: builtin(func(ctx context.Context, s *stepenv.Step) (any, error) {
 			return nil, s.Perform(ctx, "target", browser.Action{Kind: browser.Select, Options: s.Args.Texts("option")})
 		}),
 	}

@@ -3,7 +3,7 @@ package steps
 import (
 	"context"
 
-	"github.com/rpa/rpa/internal/scope"
+	"github.com/rpa/rpa/internal/exec/stepenv"
 	"github.com/rpa/rpa/pkg/spec"
 )
 
@@ -26,9 +26,9 @@ func setVerb() Verb {
 }
 
 // runSet goes in order, so that a value can use the ones above it.
-func runSet(ctx context.Context, s *scope.Step) (any, error) {
+func runSet(ctx context.Context, s *stepenv.Step) (any, error) {
 	for _, entry := range s.Spec.Args.Get("values").Entries {
-		value, err := scope.Any(ctx, s.Eval, entry.Value)
+		value, err := stepenv.Any(ctx, s.Eval, entry.Value)
 		if err != nil {
 			return nil, err
 		}

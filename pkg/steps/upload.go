@@ -6,8 +6,8 @@ import (
 	"path/filepath"
 
 	"github.com/rpa/rpa/internal/browser"
+	"github.com/rpa/rpa/internal/exec/stepenv"
 	"github.com/rpa/rpa/internal/fault"
-	"github.com/rpa/rpa/internal/scope"
 	"github.com/rpa/rpa/pkg/spec"
 )
 
@@ -30,7 +30,7 @@ func uploadVerb() Verb {
 	}
 }
 
-func runUpload(ctx context.Context, s *scope.Step) (any, error) {
+func runUpload(ctx context.Context, s *stepenv.Step) (any, error) {
 	files, err := s.Files(ctx, s.Spec.Args.Get("files"))
 	if err != nil {
 		return nil, err

@@ -5,7 +5,7 @@ import (
 	"errors"
 
 	"github.com/rpa/rpa/internal/browser"
-	"github.com/rpa/rpa/internal/scope"
+	"github.com/rpa/rpa/internal/exec/stepenv"
 	"github.com/rpa/rpa/pkg/spec"
 )
 
@@ -38,9 +38,9 @@ type Env interface {
 }
 
 // builtin gives a verb of ours the whole scope, with every field resolved but those that it resolves itself.
-func builtin(run func(context.Context, *scope.Step) (any, error), unresolved ...string) RunFunc {
+func builtin(run func(context.Context, *stepenv.Step) (any, error), unresolved ...string) RunFunc {
 	return func(ctx context.Context, env Env) (any, error) {
-		own, isOurs := env.(scope.Env)
+		own, isOurs := env.(stepenv.Env)
 		if !isOurs {
 			return nil, errors.New("a built-in verb needs the Env that the runner gave")
 		}
@@ -53,7 +53,7 @@ func builtin(run func(context.Context, *scope.Step) (any, error), unresolved ...
 
 // plainAction is a verb that has a target and nothing else.
 func plainAction(kind browser.Kind) RunFunc {
-	return builtin(func(ctx context.Context, s *scope.Step) (any, error) {
+	return builtin(func(ctx context.Context, s *stepenv.Step) (any, error) {
 		return nil, s.Perform(ctx, "target", browser.Action{Kind: kind})
 	})
 }

@@ -3,8 +3,8 @@ package steps
 import (
 	"context"
 
+	"github.com/rpa/rpa/internal/exec/stepenv"
 	"github.com/rpa/rpa/internal/goal"
-	"github.com/rpa/rpa/internal/scope"
 	"github.com/rpa/rpa/pkg/spec"
 )
 
@@ -17,7 +17,7 @@ func verifyVerb() Verb {
 			Short:   "claim",
 			Fields:  bareText("claim", "The claim, in words."),
 		},
-		Run: builtin(func(ctx context.Context, s *scope.Step) (any, error) {
+		Run: builtin(func(ctx context.Context, s *stepenv.Step) (any, error) {
 			return nil, goal.Verify(ctx, s, s.Args.Text("claim"))
 		}),
 	}

@@ -4,8 +4,8 @@ import (
 	"context"
 
 	"github.com/rpa/rpa/internal/browser"
+	"github.com/rpa/rpa/internal/exec/stepenv"
 	"github.com/rpa/rpa/internal/fault"
-	"github.com/rpa/rpa/internal/scope"
 	"github.com/rpa/rpa/pkg/spec"
 )
 
@@ -31,7 +31,7 @@ func waitVerb() Verb {
 	}
 }
 
-func runWait(ctx context.Context, s *scope.Step) (any, error) {
+func runWait(ctx context.Context, s *stepenv.Step) (any, error) {
 	switch {
 	case s.Args.Has("duration"):
 		return nil, browser.Pause(ctx, s.Args.Duration("duration"))

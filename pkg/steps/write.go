@@ -5,9 +5,9 @@ import (
 	"maps"
 	"slices"
 
+	"github.com/rpa/rpa/internal/exec/outfile"
+	"github.com/rpa/rpa/internal/exec/stepenv"
 	"github.com/rpa/rpa/internal/fault"
-	"github.com/rpa/rpa/internal/outfile"
-	"github.com/rpa/rpa/internal/scope"
 	"github.com/rpa/rpa/internal/secret"
 	"github.com/rpa/rpa/pkg/spec"
 )
@@ -34,7 +34,7 @@ func writeVerb() Verb {
 	}
 }
 
-func runWrite(ctx context.Context, s *scope.Step) (any, error) {
+func runWrite(ctx context.Context, s *stepenv.Step) (any, error) {
 	path, err := s.Path(ctx, s.Spec.Args.Get("path"))
 	if err != nil {
 		return nil, err
@@ -61,7 +61,7 @@ func runWrite(ctx context.Context, s *scope.Step) (any, error) {
 }
 
 // columnsOf restores the order that records do not keep: that of the map in the flow which has most of their names.
-func columnsOf(records []map[string]any, s *scope.Step) []string {
+func columnsOf(records []map[string]any, s *stepenv.Step) []string {
 	named := map[string]bool{}
 	for _, record := range records {
 		for name := range record {

@@ -11,14 +11,14 @@ import (
 	"time"
 
 	"github.com/rpa/rpa/internal/browser"
+	"github.com/rpa/rpa/internal/exec/eventlog"
+	"github.com/rpa/rpa/internal/exec/stepenv"
 	"github.com/rpa/rpa/internal/fault"
 	"github.com/rpa/rpa/internal/job"
 	"github.com/rpa/rpa/internal/lang/graph"
 	"github.com/rpa/rpa/internal/locate"
 	"github.com/rpa/rpa/internal/lock"
-	"github.com/rpa/rpa/internal/scope"
 	"github.com/rpa/rpa/internal/secret"
-	"github.com/rpa/rpa/internal/trail"
 	"github.com/rpa/rpa/pkg/result"
 	"github.com/rpa/rpa/pkg/spec"
 	"github.com/rpa/rpa/pkg/steps"
@@ -147,7 +147,7 @@ func (e *Engine) Run(ctx context.Context, j job.Job) result.Flow {
 	if j.Key != "" {
 		header.Key = &j.Key
 	}
-	a := &attempt{Engine: e, job: j, trail: trail.Begin(e.options.Out, header, &e.redactor, e.options.OnEvent)}
+	a := &attempt{Engine: e, job: j, trail: eventlog.Begin(e.options.Out, header, &e.redactor, e.options.OnEvent)}
 	outputs, err := a.run(ctx)
 	return a.trail.End(func(flow *result.Flow) {
 		if outputs != nil {
@@ -161,7 +161,7 @@ func (e *Engine) Run(ctx context.Context, j job.Job) result.Flow {
 type attempt struct {
 	*Engine
 	job   job.Job
-	trail *trail.Trail
+	trail *eventlog.Trail
 	// reachedOnce is set when a once step's action is about to be sent.
 	reachedOnce bool
 	// madeSecret is set when an expression gives a secret, as totp does.
@@ -185,7 +185,7 @@ func (a *attempt) run(ctx context.Context) (map[string]any, error) {
 
 // judge turns the flow's error into its status.
 func (a *attempt) judge(ctx context.Context, flow *result.Flow, err error) {
-	if skip, skipped := errors.AsType[*scope.Skip](err); skipped {
+	if skip, skipped := errors.AsType[*stepenv.Skip](err); skipped {
 		flow.Status, flow.SkipReason = result.Skipped, skip.Reason
 		return
 	}

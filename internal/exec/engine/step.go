@@ -8,11 +8,11 @@ import (
 	"time"
 
 	"github.com/rpa/rpa/internal/browser"
+	"github.com/rpa/rpa/internal/exec/stepenv"
 	"github.com/rpa/rpa/internal/fault"
 	"github.com/rpa/rpa/internal/lang/graph"
 	"github.com/rpa/rpa/internal/lang/jsonvalue"
 	"github.com/rpa/rpa/internal/locate"
-	"github.com/rpa/rpa/internal/scope"
 	"github.com/rpa/rpa/pkg/result"
 	"github.com/rpa/rpa/pkg/spec"
 )
@@ -26,7 +26,7 @@ func (w *walker) atStep(ctx context.Context, node *graph.Node) *graph.Node {
 	step := node.Step
 	w.beginStep(node)
 	defer w.flow.Page.Chapter(ctx, strings.TrimSpace(w.trail.Step().Source))()
-	var options scope.Args
+	var options stepenv.Args
 	decision, err := w.consult(ctx, step, func() (err error) {
 		if options, err = w.admit(ctx, step); err != nil {
 			return err
@@ -50,7 +50,7 @@ func (w *walker) beginStep(node *graph.Node) {
 }
 
 // admit gives the keys beside a step, or errIfFalse.
-func (w *walker) admit(ctx context.Context, step *spec.Step) (options scope.Args, err error) {
+func (w *walker) admit(ctx context.Context, step *spec.Step) (options stepenv.Args, err error) {
 	if ctx.Err() != nil {
 		return nil, context.Cause(ctx)
 	}
@@ -59,7 +59,7 @@ func (w *walker) admit(ctx context.Context, step *spec.Step) (options scope.Args
 	}
 	w.flow.Page.SetPatience(w.inherit(step, nil).timeout)
 	// A step that will not run may have options that cannot be computed.
-	options, optionsErr := scope.Resolve(ctx, w.flow.Eval, step.Options, optionFields)
+	options, optionsErr := stepenv.Resolve(ctx, w.flow.Eval, step.Options, optionFields)
 	if step.If != nil {
 		holds, err := w.holds(ctx, step.If)
 		if err == nil && !holds {
@@ -75,7 +75,7 @@ func (w *walker) admit(ctx context.Context, step *spec.Step) (options scope.Args
 func (w *walker) holds(ctx context.Context, condition *spec.Value) (bool, error) {
 	verdict, err := w.flow.Eval.Condition(ctx, condition.Text)
 	if err != nil {
-		return false, &scope.Placed{Pos: condition.Pos, Err: w.flow.ExplainMiss(ctx, err)}
+		return false, &stepenv.Placed{Pos: condition.Pos, Err: w.flow.ExplainMiss(ctx, err)}
 	}
 	return verdict.Holds, nil
 }
@@ -85,7 +85,7 @@ func (w *walker) endStep(ctx context.Context, step *spec.Step, err error) (bool,
 	for _, note := range w.flow.Page.TakeNotes() {
 		w.trail.Log(note)
 	}
-	_, skipsFlow := errors.AsType[*scope.Skip](err)
+	_, skipsFlow := errors.AsType[*stepenv.Skip](err)
 	switch {
 	case err == nil:
 		if w.flow.PictureEveryStep && len(w.trail.Step().Pictures) == 0 {
@@ -93,7 +93,7 @@ func (w *walker) endStep(ctx context.Context, step *spec.Step, err error) (bool,
 		}
 		w.trail.EndStep(result.Passed, nil)
 		return true, nil
-	case errors.Is(err, errIfFalse) || errors.Is(err, scope.ErrAbsent) || errors.Is(err, errSkippedByHand):
+	case errors.Is(err, errIfFalse) || errors.Is(err, stepenv.ErrAbsent) || errors.Is(err, errSkippedByHand):
 		w.trail.EndStep(result.Skipped, nil)
 		return false, nil
 	case skipsFlow:
@@ -114,7 +114,7 @@ type progress struct {
 	stored bool
 }
 
-func (w *walker) runWithRetries(ctx context.Context, step *spec.Step, options scope.Args) error {
+func (w *walker) runWithRetries(ctx context.Context, step *spec.Step, options stepenv.Args) error {
 	own := w.inherit(step, options)
 	if w.verbs[step.Verb].Def.Acts && w.nested == 0 {
 		if err := w.flow.Page.BeginAction(ctx); err != nil {
@@ -148,18 +148,18 @@ func (w *walker) runWithRetries(ctx context.Context, step *spec.Step, options sc
 const notRetried = "not tried again, since it may have had its effect"
 
 func worthRetrying(ctx context.Context, err error) bool {
-	_, skips := errors.AsType[*scope.Skip](err)
-	return err != nil && ctx.Err() == nil && !skips && !errors.Is(err, scope.ErrAbsent) && fault.From(err).Blame == fault.Flow
+	_, skips := errors.AsType[*stepenv.Skip](err)
+	return err != nil && ctx.Err() == nil && !skips && !errors.Is(err, stepenv.ErrAbsent) && fault.From(err).Blame == fault.Flow
 }
 
 func (v *visit) sent() int { return v.shared.Page.Sent() - v.sentByHandlers }
 
-func (w *walker) newStep(step *spec.Step, own inherited) *scope.Step {
+func (w *walker) newStep(step *spec.Step, own inherited) *stepenv.Step {
 	w.flow.Page.SetPatience(own.timeout)
-	return &scope.Step{Flow: w.flow, Spec: step, Def: w.verbs[step.Verb].Def, Timeout: own.timeout, Fallback: own.fallback}
+	return &stepenv.Step{Flow: w.flow, Spec: step, Def: w.verbs[step.Verb].Def, Timeout: own.timeout, Fallback: own.fallback}
 }
 
-func (w *walker) try(ctx context.Context, s *scope.Step, own inherited, done *progress) error {
+func (w *walker) try(ctx context.Context, s *stepenv.Step, own inherited, done *progress) error {
 	if !done.acted {
 		value, err := w.guardOnce(ctx, s, own, func() (any, error) { return w.runVerb(ctx, s, own) })
 		// A dismissed question explains more than whatever followed from it.
@@ -177,7 +177,7 @@ func (w *walker) try(ctx context.Context, s *scope.Step, own inherited, done *pr
 	return w.awaitUntil(ctx, s)
 }
 
-func (w *walker) awaitUntil(ctx context.Context, s *scope.Step) error {
+func (w *walker) awaitUntil(ctx context.Context, s *stepenv.Step) error {
 	if s.Spec.Until == nil || s.UntilChecked {
 		return nil
 	}
@@ -186,12 +186,12 @@ func (w *walker) awaitUntil(ctx context.Context, s *scope.Step) error {
 		return dialogErr
 	}
 	if err != nil {
-		return &scope.Placed{Pos: s.Spec.Until.Pos, Err: fmt.Errorf("until: %w", err)}
+		return &stepenv.Placed{Pos: s.Spec.Until.Pos, Err: fmt.Errorf("until: %w", err)}
 	}
 	return nil
 }
 
-func (w *walker) runVerb(ctx context.Context, s *scope.Step, own inherited) (value any, err error) {
+func (w *walker) runVerb(ctx context.Context, s *stepenv.Step, own inherited) (value any, err error) {
 	switch s.Spec.Verb {
 	case spec.VerbBreak:
 		return nil, nil
@@ -204,14 +204,14 @@ func (w *walker) runVerb(ctx context.Context, s *scope.Step, own inherited) (val
 			err = fault.Broken("the verb panicked: %v", cause)
 		}
 	}()
-	if value, err = w.verbs[s.Spec.Verb].Run(ctx, scope.Env{Step: s}); err != nil || value == nil {
+	if value, err = w.verbs[s.Spec.Verb].Run(ctx, stepenv.Env{Step: s}); err != nil || value == nil {
 		return nil, err
 	}
 	return jsonvalue.FromGo(value)
 }
 
 // guardOnce tells the job's owner of a once step before the step can have its effect.
-func (w *walker) guardOnce(ctx context.Context, s *scope.Step, own inherited, run func() (any, error)) (any, error) {
+func (w *walker) guardOnce(ctx context.Context, s *stepenv.Step, own inherited, run func() (any, error)) (any, error) {
 	if !own.once || s.Spec.Verb == spec.VerbUse {
 		return run()
 	}
@@ -248,7 +248,7 @@ func (w *walker) forgetResult(step *spec.Step) {
 	}
 }
 
-// runInner implements scope.Flow.RunStep.
+// runInner implements stepenv.Flow.RunStep.
 func (w *walker) runInner(ctx context.Context, step *spec.Step, timeout time.Duration) error {
 	w.nested++
 	resolvedBy, patience := w.trail.Step().ResolvedBy, w.flow.Page.Patience()
@@ -259,7 +259,7 @@ func (w *walker) runInner(ctx context.Context, step *spec.Step, timeout time.Dur
 	}()
 	own := inherited{timeout: timeout, fallback: locate.Off}
 	_, err := w.runVerb(ctx, w.newStep(step, own), own)
-	if placed, is := errors.AsType[*scope.Placed](err); is {
+	if placed, is := errors.AsType[*stepenv.Placed](err); is {
 		return placed.Err
 	}
 	return err

@@ -5,8 +5,8 @@ import (
 	"time"
 
 	"github.com/rpa/rpa/internal/browser"
+	"github.com/rpa/rpa/internal/exec/stepenv"
 	"github.com/rpa/rpa/internal/lang/graph"
-	"github.com/rpa/rpa/internal/scope"
 )
 
 // An overlay that is fading out must not set its handler off again.
@@ -27,7 +27,7 @@ func (v *visit) addHandlers(owner *walker, nodes []*graph.Node) (remove func()) 
 	return func() { v.handlers = v.handlers[:before] }
 }
 
-// runHandlers implements scope.Run.Handlers.
+// runHandlers implements stepenv.Run.Handlers.
 func (v *visit) runHandlers(ctx context.Context) error {
 	if v.inHandler {
 		return nil
@@ -35,7 +35,7 @@ func (v *visit) runHandlers(ctx context.Context) error {
 	for _, h := range v.handlers {
 		when, err := h.owner.flow.Eval.ResolveTarget(ctx, h.node.Handler.When.Spelled())
 		if err != nil {
-			return &scope.Placed{Pos: h.node.Handler.When.Pos, Err: err}
+			return &stepenv.Placed{Pos: h.node.Handler.When.Pos, Err: err}
 		}
 		gone := func() (bool, error) {
 			matches, err := v.shared.Page.Find(ctx, when.Target, browser.Query{Among: browser.Seen, CountOnly: true})

@@ -1,4 +1,4 @@
-package scope
+package stepenv
 
 import (
 	"net/url"

@@ -5,8 +5,8 @@ import (
 	"errors"
 	"fmt"
 
+	"github.com/rpa/rpa/internal/exec/stepenv"
 	"github.com/rpa/rpa/internal/fault"
-	"github.com/rpa/rpa/internal/scope"
 	"github.com/rpa/rpa/pkg/result"
 	"github.com/rpa/rpa/pkg/spec"
 )
@@ -27,7 +27,7 @@ const (
 
 // Paused is a flow that waits at a failed step.
 type Paused struct {
-	Flow    *scope.Flow
+	Flow    *stepenv.Flow
 	Failure result.Failure
 	// Sent is whether the step's action has reached the page.
 	Sent bool

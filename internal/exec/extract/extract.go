@@ -8,15 +8,15 @@ import (
 	"regexp"
 
 	"github.com/rpa/rpa/internal/browser"
+	"github.com/rpa/rpa/internal/exec/stepenv"
 	"github.com/rpa/rpa/internal/fault"
 	"github.com/rpa/rpa/internal/lang/expr"
 	"github.com/rpa/rpa/internal/lang/inputs"
-	"github.com/rpa/rpa/internal/scope"
 )
 
 // Run reads what the step's arguments describe. It starts again if the page changes under it,
 // so that no list mixes two states of the page.
-func Run(ctx context.Context, s *scope.Step) (value any, err error) {
+func Run(ctx context.Context, s *stepenv.Step) (value any, err error) {
 	read, err := s.Await(ctx, func() (done bool, err error) {
 		elements, err := topMatches(ctx, s)
 		if err != nil {
@@ -34,7 +34,7 @@ func Run(ctx context.Context, s *scope.Step) (value any, err error) {
 	return value, err
 }
 
-func topMatches(ctx context.Context, s *scope.Step) ([]*browser.Element, error) {
+func topMatches(ctx context.Context, s *stepenv.Step) ([]*browser.Element, error) {
 	wanted, query := s.Args.Target("target").Target, queryFor(s.Args)
 	if !s.Args.Bool("all") {
 		element, err := s.One(ctx, wanted, query)
@@ -51,7 +51,7 @@ func topMatches(ctx context.Context, s *scope.Step) ([]*browser.Element, error) 
 	return matches.Elements, err
 }
 
-func queryFor(args scope.Args) browser.Query {
+func queryFor(args stepenv.Args) browser.Query {
 	query := browser.Query{Read: browser.ReadText, Every: args.Bool("all")}
 	if args.Has("attr") {
 		query.Read, query.Attr, query.Among = browser.ReadAttr, args.Text("attr"), browser.All
@@ -65,10 +65,10 @@ type outcome struct {
 	err   error
 }
 
-type reader struct{ *scope.Step }
+type reader struct{ *stepenv.Step }
 
 // read gives each element's value or record. Records are read a field at a time, which takes one call for them all.
-func (r reader) read(ctx context.Context, args scope.Args, elements []*browser.Element) ([]outcome, error) {
+func (r reader) read(ctx context.Context, args stepenv.Args, elements []*browser.Element) ([]outcome, error) {
 	outcomes := make([]outcome, len(elements))
 	if !args.Has("fields") {
 		pattern, err := regexp.Compile(args.Text("pattern"))
@@ -83,7 +83,7 @@ func (r reader) read(ctx context.Context, args scope.Args, elements []*browser.E
 	for i := range outcomes {
 		outcomes[i].value = map[string]any{}
 	}
-	for _, field := range scope.Get[[]scope.Named](args, "fields") {
+	for _, field := range stepenv.Get[[]stepenv.Named](args, "fields") {
 		column, err := r.column(ctx, field.Args, elements)
 		if err != nil {
 			return nil, fmt.Errorf("field %s: %w", field.Name, err)
@@ -99,7 +99,7 @@ func (r reader) read(ctx context.Context, args scope.Args, elements []*browser.E
 }
 
 // column reads one field of each parent.
-func (r reader) column(ctx context.Context, args scope.Args, parents []*browser.Element) ([]outcome, error) {
+func (r reader) column(ctx context.Context, args stepenv.Args, parents []*browser.Element) ([]outcome, error) {
 	found, err := r.Page.FindInEach(ctx, parents, args.Target("target").Target, queryFor(args))
 	if err != nil {
 		return nil, err
@@ -120,7 +120,7 @@ func (r reader) column(ctx context.Context, args scope.Args, parents []*browser.
 	return column, nil
 }
 
-func fieldValue(args scope.Args, matches browser.Matches, outcomes []outcome) (any, error) {
+func fieldValue(args stepenv.Args, matches browser.Matches, outcomes []outcome) (any, error) {
 	wanted := args.Target("target").Target
 	switch {
 	case args.Bool("all") || matches.Count == 1:
@@ -138,7 +138,7 @@ func fieldValue(args scope.Args, matches browser.Matches, outcomes []outcome) (a
 }
 
 // gather gives a list with `all`, and else the one element's value.
-func gather(args scope.Args, outcomes []outcome) (any, error) {
+func gather(args stepenv.Args, outcomes []outcome) (any, error) {
 	if !args.Bool("all") {
 		return outcomes[0].value, outcomes[0].err
 	}
@@ -153,7 +153,7 @@ func gather(args scope.Args, outcomes []outcome) (any, error) {
 
 var errNoAttribute = errors.New("the element has no attribute")
 
-func (r reader) convert(args scope.Args, pattern *regexp.Regexp, raw any) (any, error) {
+func (r reader) convert(args stepenv.Args, pattern *regexp.Regexp, raw any) (any, error) {
 	text, present := raw.(string)
 	isFlag := args.Has("attr") && args.Text("type") == "boolean" && !args.Has("pattern")
 	switch {

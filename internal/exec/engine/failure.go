@@ -7,8 +7,8 @@ import (
 	"time"
 
 	"github.com/rpa/rpa/internal/browser"
+	"github.com/rpa/rpa/internal/exec/stepenv"
 	"github.com/rpa/rpa/internal/fault"
-	"github.com/rpa/rpa/internal/scope"
 	"github.com/rpa/rpa/pkg/result"
 	"github.com/rpa/rpa/pkg/spec"
 )
@@ -55,7 +55,7 @@ func failureOf(err error) *result.Failure {
 	if errors.Is(err, context.Canceled) {
 		failure.Message = "interrupted"
 	}
-	if placed, is := errors.AsType[*scope.Placed](err); is {
+	if placed, is := errors.AsType[*stepenv.Placed](err); is {
 		setPlace(failure, placed.Pos)
 	}
 	return failure

@@ -11,12 +11,12 @@ import (
 	"golang.org/x/net/http/httpguts"
 
 	"github.com/rpa/rpa/internal/browser"
+	"github.com/rpa/rpa/internal/exec/stepenv"
 	"github.com/rpa/rpa/internal/fault"
 	"github.com/rpa/rpa/internal/job"
 	"github.com/rpa/rpa/internal/lang/expr"
 	"github.com/rpa/rpa/internal/locate"
 	"github.com/rpa/rpa/internal/safefile"
-	"github.com/rpa/rpa/internal/scope"
 	"github.com/rpa/rpa/pkg/spec"
 	"github.com/rpa/rpa/pkg/vision"
 )
@@ -34,7 +34,7 @@ type visitPlan struct {
 // visit is one browser context, with the flow that it was opened for and those that this flow uses.
 type visit struct {
 	*attempt
-	shared *scope.Run
+	shared *stepenv.Run
 	opened browser.Settings
 	// handlers are those of the flows in progress, the outermost first.
 	handlers []handler
@@ -58,7 +58,7 @@ func (a *attempt) visit(ctx context.Context, plan visitPlan) (map[string]any, er
 	}
 	defer v.shared.Page.Close()
 	defer v.saveRecordings(ctx, plan.flow)
-	env.Page = scope.PageOf(v.shared.Page)
+	env.Page = stepenv.PageOf(v.shared.Page)
 
 	outputs, err := v.runFile(ctx, plan.flow, env, inherited{timeout: cmp.Or(a.options.Timeout, plan.flow.Timeout), fallback: a.options.Fallback})
 	if err == nil && plan.beforeClose != nil {
@@ -80,7 +80,7 @@ func (a *attempt) newEnv(flow *spec.Flow, inputs map[string]any) (*expr.Env, err
 // open resolves the flow's settings, logs in if it has a session, and opens its page.
 func (v *visit) open(ctx context.Context, plan visitPlan, env *expr.Env) (err error) {
 	finder := &locate.Finder{Trail: v.trail, Redactor: &v.redactor, HasKey: v.gemini.Configured(), Frozen: v.options.Frozen}
-	v.shared = &scope.Run{
+	v.shared = &stepenv.Run{
 		Finder: finder, PictureEveryStep: v.options.PictureEveryStep, Handlers: v.runHandlers,
 		Trusted: v.trustedTexts(), Made: map[string]bool{}, Loader: v.loader,
 	}
@@ -90,7 +90,7 @@ func (v *visit) open(ctx context.Context, plan visitPlan, env *expr.Env) (err er
 	if finder.Lock, err = v.locks.Open(plan.flow); err != nil {
 		return err
 	}
-	if v.shared.Vision, err = scope.Resolve(ctx, env, plan.flow.Vision, spec.VisionFields()); err != nil {
+	if v.shared.Vision, err = stepenv.Resolve(ctx, env, plan.flow.Vision, spec.VisionFields()); err != nil {
 		return err
 	}
 	finder.Model = v.newModel(v.shared.Vision)
@@ -112,7 +112,7 @@ func (v *visit) baseURL(ctx context.Context, plan visitPlan, env *expr.Env) (str
 	if v.options.BaseURL != "" || plan.flow.BaseURL == nil {
 		return cmp.Or(v.options.BaseURL, plan.baseURL), nil
 	}
-	address, err := scope.ResolveField(ctx, env, plan.flow.BaseURL, spec.Field{Name: "base_url"})
+	address, err := stepenv.ResolveField(ctx, env, plan.flow.BaseURL, spec.Field{Name: "base_url"})
 	text, _ := address.(string)
 	return text, err
 }
@@ -157,7 +157,7 @@ func (a *attempt) trustedTexts() map[string]bool {
 	return trusted
 }
 
-func (a *attempt) newModel(args scope.Args) *vision.Model {
+func (a *attempt) newModel(args stepenv.Args) *vision.Model {
 	maxCalls := args.Int("max_calls")
 	if maxCalls == 0 || a.options.Frozen {
 		maxCalls = -1
@@ -169,7 +169,7 @@ func (a *attempt) newModel(args scope.Args) *vision.Model {
 }
 
 func (v *visit) settings(ctx context.Context, flow *spec.Flow, env *expr.Env) (browser.Settings, error) {
-	args, err := scope.Resolve(ctx, env, flow.Browser, spec.BrowserFields())
+	args, err := stepenv.Resolve(ctx, env, flow.Browser, spec.BrowserFields())
 	if err != nil {
 		return browser.Settings{}, err
 	}
@@ -178,16 +178,16 @@ func (v *visit) settings(ctx context.Context, flow *spec.Flow, env *expr.Env) (b
 	settings := browser.Settings{
 		BaseOrigin: browser.Origin(v.shared.BaseURL), Viewport: browser.Size{Width: viewport.Int("width"), Height: viewport.Int("height")},
 		Device: args.Text("device"), Locale: env.Locale, Timezone: args.Text("timezone"),
-		Headers: scope.Get[map[string]string](args, "headers"), HTTPLogin: loginOf(args.Object("http_credentials")),
+		Headers: stepenv.Get[map[string]string](args, "headers"), HTTPLogin: loginOf(args.Object("http_credentials")),
 		Proxy: proxy.Text("server"), ProxyLogin: loginOf(proxy),
 		IgnoreHTTPSErrors: args.Bool("ignore_https_errors"), Permissions: args.Texts("permissions"),
 		Redactor: &v.redactor, Record: v.recording(flow), Revivable: slices.ContainsFunc(job.WithUsed(flow), hasFinally),
 	}
-	for _, mask := range scope.Get[[]expr.Resolved](v.shared.Vision, "mask") {
+	for _, mask := range stepenv.Get[[]expr.Resolved](v.shared.Vision, "mask") {
 		settings.Masks = append(settings.Masks, mask.Target)
 	}
 	if err := checkHeaders(settings); err != nil {
-		return settings, &scope.Placed{Pos: flow.Browser.Get("headers").Pos, Err: err}
+		return settings, &stepenv.Placed{Pos: flow.Browser.Get("headers").Pos, Err: err}
 	}
 	if settings.MayType, err = v.typingRule(flow); err != nil {
 		return settings, err
@@ -199,20 +199,20 @@ func (v *visit) settings(ctx context.Context, flow *spec.Flow, env *expr.Env) (b
 }
 
 func (v *visit) readState(ctx context.Context, env *expr.Env, written *spec.Value) ([]byte, error) {
-	path, err := (&scope.Flow{Run: v.shared, Eval: env}).Path(ctx, written)
+	path, err := (&stepenv.Flow{Run: v.shared, Eval: env}).Path(ctx, written)
 	if err != nil {
 		return nil, err
 	}
 	path = written.Pos.Resolve(path)
 	state, err := os.ReadFile(path)
 	if err != nil {
-		return nil, &scope.Placed{Pos: written.Pos, Err: fault.Failed("%s could not be read: %w", path, safefile.Cause(err)).
+		return nil, &stepenv.Placed{Pos: written.Pos, Err: fault.Failed("%s could not be read: %w", path, safefile.Cause(err)).
 			Cure("make it with save_state; the path is relative to this file")}
 	}
 	return state, nil
 }
 
-func loginOf(args scope.Args) *browser.Login {
+func loginOf(args stepenv.Args) *browser.Login {
 	if !args.Has("username") {
 		return nil
 	}

@@ -6,10 +6,10 @@ import (
 	"errors"
 	"time"
 
+	"github.com/rpa/rpa/internal/exec/stepenv"
 	"github.com/rpa/rpa/internal/lang/expr"
 	"github.com/rpa/rpa/internal/lang/graph"
 	"github.com/rpa/rpa/internal/locate"
-	"github.com/rpa/rpa/internal/scope"
 	"github.com/rpa/rpa/pkg/spec"
 )
 
@@ -28,7 +28,7 @@ type inherited struct {
 // walker follows the edges of one flow file's graph.
 type walker struct {
 	*visit
-	flow     *scope.Flow
+	flow     *stepenv.Flow
 	defaults inherited
 	// blocks are those that the walk is inside, the innermost last.
 	blocks []*openBlock
@@ -41,7 +41,7 @@ type walker struct {
 // runFile runs a flow's steps, computes its outputs, and runs its finally.
 func (v *visit) runFile(ctx context.Context, file *spec.Flow, env *expr.Env, defaults inherited) (map[string]any, error) {
 	w := &walker{visit: v, defaults: defaults, storedBy: map[string]*spec.Step{}}
-	w.flow = &scope.Flow{Run: v.shared, File: file, Eval: env, RunStep: w.runInner}
+	w.flow = &stepenv.Flow{Run: v.shared, File: file, Eval: env, RunStep: w.runInner}
 	compiled := v.graphOf(file)
 	defer v.addHandlers(w, compiled.Handlers)()
 
@@ -53,10 +53,10 @@ func (v *visit) runFile(ctx context.Context, file *spec.Flow, env *expr.Env, def
 	}
 	outputs, outputsErr := w.outputs(ctx, err != nil)
 	_, finallyErr := w.walk(cleanup, outputsNode.Next)
-	if _, skipped := errors.AsType[*scope.Skip](finallyErr); skipped {
+	if _, skipped := errors.AsType[*stepenv.Skip](finallyErr); skipped {
 		finallyErr = nil
 	}
-	if _, skipped := errors.AsType[*scope.Skip](err); skipped && finallyErr != nil {
+	if _, skipped := errors.AsType[*stepenv.Skip](err); skipped && finallyErr != nil {
 		err = nil
 	}
 	return outputs, cmp.Or(err, outputsErr, finallyErr)
@@ -81,7 +81,7 @@ func outlast(ctx context.Context) (context.Context, context.CancelFunc) {
 func (w *walker) outputs(ctx context.Context, lenient bool) (outputs map[string]any, failed error) {
 	outputs = map[string]any{}
 	for _, entry := range w.flow.File.Outputs.Entries {
-		value, err := scope.Any(ctx, w.flow.Eval, entry.Value)
+		value, err := stepenv.Any(ctx, w.flow.Eval, entry.Value)
 		if err != nil {
 			value = nil
 			if !lenient {
@@ -116,7 +116,7 @@ func (w *walker) walk(ctx context.Context, node *graph.Node) (*graph.Node, error
 
 // fail picks the edge to follow after an error.
 func (w *walker) fail(ctx context.Context, node *graph.Node, err error, continueOnError bool) *graph.Node {
-	if _, skipped := errors.AsType[*scope.Skip](err); continueOnError && !skipped && ctx.Err() == nil {
+	if _, skipped := errors.AsType[*stepenv.Skip](err); continueOnError && !skipped && ctx.Err() == nil {
 		w.failed, w.passedOver = nil, cmp.Or(w.passedOver, err)
 		return node.Next
 	}
@@ -125,7 +125,7 @@ func (w *walker) fail(ctx context.Context, node *graph.Node, err error, continue
 }
 
 // inherit gives what applies to a step, from the blocks around it and the keys beside it.
-func (w *walker) inherit(step *spec.Step, options scope.Args) inherited {
+func (w *walker) inherit(step *spec.Step, options stepenv.Args) inherited {
 	own := w.defaults
 	if len(w.blocks) > 0 {
 		own = w.blocks[len(w.blocks)-1].inherited

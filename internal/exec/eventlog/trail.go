@@ -1,6 +1,6 @@
-// Package trail is the record that one flow leaves as it runs: its events, pictures and steps.
+// Package eventlog is the record that one flow leaves as it runs: its events, pictures and steps.
 // All that it writes or hands on has passed the redactor.
-package trail
+package eventlog
 
 import (
 	"fmt"

@@ -6,23 +6,23 @@ import (
 	"fmt"
 
 	"github.com/rpa/rpa/internal/browser"
+	"github.com/rpa/rpa/internal/exec/stepenv"
 	"github.com/rpa/rpa/internal/fault"
 	"github.com/rpa/rpa/internal/lang/expr"
 	"github.com/rpa/rpa/internal/lang/graph"
-	"github.com/rpa/rpa/internal/scope"
 )
 
 // openBlock is a block that the walk is inside.
 type openBlock struct {
 	node *graph.Node
 	inherited
-	options scope.Args
+	options stepenv.Args
 	// entered is false until the block's if and its items have been computed, and again for a retry.
 	entered    bool
 	tries      int
 	sentBefore int
 	// args hold for_each, while and max. Rounds counts those begun.
-	args      scope.Args
+	args      stepenv.Args
 	rounds    int
 	outerLoop *expr.Loop
 }
@@ -82,7 +82,7 @@ func (w *walker) nextRound(ctx context.Context, block *openBlock) (bool, error) 
 	step := block.node.Step
 	w.flow.Eval.Loop = &expr.Loop{Index: block.rounds}
 	if block.args.Has("for_each") {
-		items := scope.Get[[]any](block.args, "for_each")
+		items := stepenv.Get[[]any](block.args, "for_each")
 		if block.rounds == len(items) {
 			return false, nil
 		}
@@ -95,7 +95,7 @@ func (w *walker) nextRound(ctx context.Context, block *openBlock) (bool, error) 
 			return false, err
 		}
 		if most := block.args.Int("max"); block.rounds == most {
-			return false, &scope.Placed{Pos: condition.Pos, Err: fault.Failed("while still holds after %d rounds", most).
+			return false, &stepenv.Placed{Pos: condition.Pos, Err: fault.Failed("while still holds after %d rounds", most).
 				Cure("if the loop really needs more, raise max")}
 		}
 	}

@@ -9,8 +9,8 @@ import (
 	"sync"
 
 	"github.com/rpa/rpa/internal/browser"
+	"github.com/rpa/rpa/internal/exec/stepenv"
 	"github.com/rpa/rpa/internal/fault"
-	"github.com/rpa/rpa/internal/scope"
 )
 
 // logins holds the state that each session flow left. It lives in memory only.
@@ -66,7 +66,7 @@ func (a *attempt) runSession(ctx context.Context, session visitPlan) (state []by
 		return err
 	}
 	_, err = a.visit(ctx, session)
-	if _, skipped := errors.AsType[*scope.Skip](err); err != nil && !skipped {
+	if _, skipped := errors.AsType[*stepenv.Skip](err); err != nil && !skipped {
 		failure := failureOf(err)
 		failure.Message = fmt.Sprintf("the session %s did not log in: %s", session.flow.Name, failure.Message)
 		err = &reported{failure, err}

@@ -1,5 +1,5 @@
-// Package scope is all that a running step may touch.
-package scope
+// Package stepenv is all that a running step may touch.
+package stepenv
 
 import (
 	"context"

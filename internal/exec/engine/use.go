@@ -4,9 +4,9 @@ import (
 	"context"
 	"fmt"
 
+	"github.com/rpa/rpa/internal/exec/stepenv"
 	"github.com/rpa/rpa/internal/fault"
 	"github.com/rpa/rpa/internal/lang/inputs"
-	"github.com/rpa/rpa/internal/scope"
 	"github.com/rpa/rpa/pkg/spec"
 )
 
@@ -38,7 +38,7 @@ func (w *walker) with(ctx context.Context, step *spec.Step) (map[string]any, err
 	if written == nil {
 		return nil, nil
 	}
-	value, err := scope.Any(ctx, w.flow.Eval, written)
+	value, err := stepenv.Any(ctx, w.flow.Eval, written)
 	if err != nil {
 		return nil, err
 	}
