@@ -15,9 +15,9 @@ linters:
           deny:
             - {pkg: google.golang.org/genai, desc: it stays behind pkg/vision}
         temporal:
-          files: ["!**/internal/cluster/**", "!$test"]
+          files: ["!**/internal/batch/cluster/**", "!$test"]
           deny:
-            - {pkg: go.temporal.io, desc: it stays behind internal/cluster}
+            - {pkg: go.temporal.io, desc: it stays behind internal/batch/cluster}
   exclusions:
     presets: [std-error-handling]
 

@@ -5,4 +5,4 @@ bench-batch: ## Enter ROWS rows into a local portal, and print rate and memory a
 	go test ./cmd/rpa -run '^$$' -bench '^BenchmarkBatch$$' -benchtime 1x -timeout 2h -rows $(ROWS)
 
 bench-tables: ## Time the check of large tables, and the journal, with no browser
-	go test ./internal/suite -run '^$$' -bench Rows -benchtime 1x
+	go test ./internal/batch/suite -run '^$$' -bench Rows -benchtime 1x

@@ -6,7 +6,7 @@ import (
 
 	"github.com/spf13/pflag"
 
-	"github.com/rpa/rpa/internal/cluster"
+	"github.com/rpa/rpa/internal/batch/cluster"
 	"github.com/rpa/rpa/internal/exec/engine"
 	"github.com/rpa/rpa/internal/fault"
 	"github.com/rpa/rpa/internal/locate"

@@ -7,7 +7,7 @@ import (
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
-	"github.com/rpa/rpa/internal/suite"
+	"github.com/rpa/rpa/internal/batch/suite"
 	"github.com/rpa/rpa/pkg/spec"
 	"github.com/rpa/rpa/pkg/steps"
 	"github.com/rpa/rpa/pkg/vision"

@@ -10,13 +10,13 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/rpa/rpa/internal/batch/suite"
 	"github.com/rpa/rpa/internal/browser"
 	"github.com/rpa/rpa/internal/demo"
 	"github.com/rpa/rpa/internal/exec/engine"
 	"github.com/rpa/rpa/internal/fault"
 	"github.com/rpa/rpa/internal/locate"
 	"github.com/rpa/rpa/internal/report"
-	"github.com/rpa/rpa/internal/suite"
 	"github.com/rpa/rpa/pkg/result"
 	"github.com/rpa/rpa/pkg/steps"
 	"github.com/rpa/rpa/pkg/vision"

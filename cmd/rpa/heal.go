@@ -5,9 +5,9 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/rpa/rpa/internal/batch/suite"
 	"github.com/rpa/rpa/internal/fault"
 	"github.com/rpa/rpa/internal/heal"
-	"github.com/rpa/rpa/internal/suite"
 	"github.com/rpa/rpa/pkg/spec"
 	"github.com/rpa/rpa/pkg/steps"
 )

@@ -7,10 +7,10 @@ import (
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
+	"github.com/rpa/rpa/internal/batch/job"
+	"github.com/rpa/rpa/internal/batch/suite"
 	"github.com/rpa/rpa/internal/exec/engine"
-	"github.com/rpa/rpa/internal/job"
 	"github.com/rpa/rpa/internal/report"
-	"github.com/rpa/rpa/internal/suite"
 	"github.com/rpa/rpa/pkg/result"
 	"github.com/rpa/rpa/pkg/steps"
 )

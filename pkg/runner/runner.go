@@ -10,9 +10,9 @@ import (
 	"sync"
 	"time"
 
+	"github.com/rpa/rpa/internal/batch/suite"
 	"github.com/rpa/rpa/internal/browser"
 	"github.com/rpa/rpa/internal/exec/engine"
-	"github.com/rpa/rpa/internal/suite"
 	"github.com/rpa/rpa/pkg/result"
 	"github.com/rpa/rpa/pkg/steps"
 )

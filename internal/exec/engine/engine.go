@@ -10,11 +10,11 @@ import (
 	"sync"
 	"time"
 
+	"github.com/rpa/rpa/internal/batch/job"
 	"github.com/rpa/rpa/internal/browser"
 	"github.com/rpa/rpa/internal/exec/eventlog"
 	"github.com/rpa/rpa/internal/exec/stepenv"
 	"github.com/rpa/rpa/internal/fault"
-	"github.com/rpa/rpa/internal/job"
 	"github.com/rpa/rpa/internal/lang/graph"
 	"github.com/rpa/rpa/internal/locate"
 	"github.com/rpa/rpa/internal/lock"

@@ -4,9 +4,9 @@ import (
 	"context"
 	"path"
 
+	"github.com/rpa/rpa/internal/batch/job"
 	"github.com/rpa/rpa/internal/browser"
 	"github.com/rpa/rpa/internal/har"
-	"github.com/rpa/rpa/internal/job"
 	"github.com/rpa/rpa/pkg/spec"
 )
 

@@ -10,10 +10,10 @@ import (
 
 	"golang.org/x/net/http/httpguts"
 
+	"github.com/rpa/rpa/internal/batch/job"
 	"github.com/rpa/rpa/internal/browser"
 	"github.com/rpa/rpa/internal/exec/stepenv"
 	"github.com/rpa/rpa/internal/fault"
-	"github.com/rpa/rpa/internal/job"
 	"github.com/rpa/rpa/internal/lang/expr"
 	"github.com/rpa/rpa/internal/locate"
 	"github.com/rpa/rpa/internal/safefile"

@@ -12,8 +12,8 @@ import (
 
 	"github.com/xuri/excelize/v2"
 
-	"github.com/rpa/rpa/internal/job"
-	"github.com/rpa/rpa/internal/suite"
+	"github.com/rpa/rpa/internal/batch/job"
+	"github.com/rpa/rpa/internal/batch/suite"
 	"github.com/rpa/rpa/pkg/result"
 	"github.com/rpa/rpa/pkg/spec"
 )

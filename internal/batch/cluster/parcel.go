@@ -15,8 +15,8 @@ import (
 	"go.temporal.io/api/enums/v1"
 	"go.temporal.io/sdk/client"
 
+	"github.com/rpa/rpa/internal/batch/job"
 	"github.com/rpa/rpa/internal/fault"
-	"github.com/rpa/rpa/internal/job"
 	"github.com/rpa/rpa/internal/safefile"
 )
 

@@ -6,8 +6,8 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/rpa/rpa/internal/job"
-	"github.com/rpa/rpa/internal/suite"
+	"github.com/rpa/rpa/internal/batch/job"
+	"github.com/rpa/rpa/internal/batch/suite"
 	"github.com/rpa/rpa/pkg/result"
 )
 

@@ -8,10 +8,10 @@ import (
 	"strings"
 	"unicode"
 
+	"github.com/rpa/rpa/internal/batch/table"
 	"github.com/rpa/rpa/internal/fault"
 	"github.com/rpa/rpa/internal/lang/inputs"
 	"github.com/rpa/rpa/internal/suggest"
-	"github.com/rpa/rpa/internal/table"
 	"github.com/rpa/rpa/pkg/spec"
 )
 

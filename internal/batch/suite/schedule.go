@@ -13,8 +13,8 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
-	"github.com/rpa/rpa/internal/job"
-	"github.com/rpa/rpa/internal/journal"
+	"github.com/rpa/rpa/internal/batch/job"
+	"github.com/rpa/rpa/internal/batch/journal"
 	"github.com/rpa/rpa/pkg/result"
 )
 

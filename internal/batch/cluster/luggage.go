@@ -8,7 +8,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/rpa/rpa/internal/job"
+	"github.com/rpa/rpa/internal/batch/job"
 	"github.com/rpa/rpa/internal/lang/expr"
 	"github.com/rpa/rpa/internal/lock"
 	"github.com/rpa/rpa/pkg/spec"
