@@ -11,8 +11,8 @@ import (
 	"text/tabwriter"
 	"time"
 
-	"github.com/rpa/rpa/internal/demo"
 	"github.com/rpa/rpa/internal/flowtest"
+	"github.com/rpa/rpa/internal/tools/demo"
 	"github.com/rpa/rpa/pkg/result"
 )
 

@@ -3,7 +3,7 @@ package model_test
 import (
 	"slices"
 
-	"github.com/rpa/rpa/internal/demo"
+	"github.com/rpa/rpa/internal/tools/demo"
 )
 
 // task is some steps, and what the site must hold after them.

@@ -10,8 +10,8 @@ import (
 	"testing"
 	"time"
 
-	"github.com/rpa/rpa/internal/demo"
 	"github.com/rpa/rpa/internal/exec/engine"
+	"github.com/rpa/rpa/internal/tools/demo"
 	"github.com/rpa/rpa/pkg/result"
 )
 

@@ -3,10 +3,10 @@ package main
 import (
 	"context"
 
-	"github.com/rpa/rpa/internal/debug"
 	"github.com/rpa/rpa/internal/exec/engine"
 	"github.com/rpa/rpa/internal/fault"
 	"github.com/rpa/rpa/internal/report"
+	"github.com/rpa/rpa/internal/tools/debug"
 )
 
 // debugger gives --debug's prompt, and has flows run one at a time where they can be seen.

@@ -12,11 +12,11 @@ import (
 
 	"github.com/rpa/rpa/internal/batch/suite"
 	"github.com/rpa/rpa/internal/browser"
-	"github.com/rpa/rpa/internal/demo"
 	"github.com/rpa/rpa/internal/exec/engine"
 	"github.com/rpa/rpa/internal/fault"
 	"github.com/rpa/rpa/internal/locate"
 	"github.com/rpa/rpa/internal/report"
+	"github.com/rpa/rpa/internal/tools/demo"
 	"github.com/rpa/rpa/pkg/result"
 	"github.com/rpa/rpa/pkg/steps"
 	"github.com/rpa/rpa/pkg/vision"

@@ -14,7 +14,7 @@ import (
 
 	"github.com/rogpeppe/go-internal/testscript"
 
-	"github.com/rpa/rpa/internal/demo"
+	"github.com/rpa/rpa/internal/tools/demo"
 )
 
 func init() {

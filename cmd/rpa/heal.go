@@ -7,7 +7,7 @@ import (
 
 	"github.com/rpa/rpa/internal/batch/suite"
 	"github.com/rpa/rpa/internal/fault"
-	"github.com/rpa/rpa/internal/heal"
+	"github.com/rpa/rpa/internal/tools/healreview"
 	"github.com/rpa/rpa/pkg/spec"
 	"github.com/rpa/rpa/pkg/steps"
 )
@@ -30,7 +30,7 @@ A STEP is a step's id, its line, or FILE:LINE.`,
 			if err != nil {
 				return err
 			}
-			review, err := heal.Open(flows, origin)
+			review, err := healreview.Open(flows, origin)
 			switch {
 			case err != nil:
 				return err
@@ -52,7 +52,7 @@ A STEP is a step's id, its line, or FILE:LINE.`,
 	return command
 }
 
-func (c *console) rejectHeal(review *heal.Review, step string) error {
+func (c *console) rejectHeal(review *healreview.Review, step string) error {
 	rejected, err := review.Reject(step)
 	for _, each := range rejected {
 		fmt.Fprintf(c.stdout, "%s: rejected %s\n", each.Step.Pos, each.To)
@@ -60,7 +60,7 @@ func (c *console) rejectHeal(review *heal.Review, step string) error {
 	return err
 }
 
-func (c *console) forgetStep(review *heal.Review, name string) error {
+func (c *console) forgetStep(review *healreview.Review, name string) error {
 	step, err := review.Forget(name)
 	if err == nil {
 		fmt.Fprintf(c.stdout, "%s: forgot this %s; the next passing run learns it anew\n", step.Pos, step.Verb)
@@ -69,7 +69,7 @@ func (c *console) forgetStep(review *heal.Review, name string) error {
 }
 
 // reviewHeals keeps stdout for the diff, so that it can be saved or piped to patch.
-func (c *console) reviewHeals(review *heal.Review, write bool) error {
+func (c *console) reviewHeals(review *healreview.Review, write bool) error {
 	edits, err := review.Plan()
 	if err == nil && write {
 		err = writeHeals(review, edits)
@@ -102,7 +102,7 @@ func (c *console) reviewHeals(review *heal.Review, write bool) error {
 	return nil
 }
 
-func writeHeals(review *heal.Review, edits []heal.Edit) error {
+func writeHeals(review *healreview.Review, edits []healreview.Edit) error {
 	loader, err := spec.NewLoader(steps.Defs(steps.Builtins()))
 	if err != nil {
 		return err

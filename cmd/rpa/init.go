@@ -6,7 +6,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/rpa/rpa/internal/scaffold"
+	"github.com/rpa/rpa/internal/tools/scaffold"
 )
 
 func newInit(c *console) *cobra.Command {

@@ -9,13 +9,13 @@ import (
 
 	"github.com/rpa/rpa/internal/browser"
 	"github.com/rpa/rpa/internal/fault"
-	"github.com/rpa/rpa/internal/record"
+	"github.com/rpa/rpa/internal/tools/recorder"
 	"github.com/rpa/rpa/pkg/steps"
 )
 
 func newRecord(c *console) *cobra.Command {
 	var chosen browserFlags
-	options := record.Options{Verbs: steps.Defs(steps.Builtins())}
+	options := recorder.Options{Verbs: steps.Defs(steps.Builtins())}
 	command := &cobra.Command{
 		Use:     "record URL",
 		Short:   "Write a flow by doing it once in a browser",
@@ -32,7 +32,7 @@ func newRecord(c *console) *cobra.Command {
 			options.OnSave, options.OnReady = echo.saved, func() {
 				fmt.Fprintf(c.stdout, "Recording to %s. Alt+A adds an assertion on what is under the pointer. Close the window, or press Ctrl-C, to end.\n", options.Path)
 			}
-			summary, err := record.Run(command.Context(), host, options)
+			summary, err := recorder.Run(command.Context(), host, options)
 			if err != nil {
 				return err
 			}
@@ -65,7 +65,7 @@ func (e *stepEcho) flush(count int) {
 	}
 }
 
-func (c *console) sayRecorded(path string, summary record.Summary) {
+func (c *console) sayRecorded(path string, summary recorder.Summary) {
 	fmt.Fprintf(c.stdout, "Wrote %s.\n", path)
 	if len(summary.Files) > 0 {
 		fmt.Fprintf(c.stdout, "A page is told only a file's name: copy %q into %s.\n", summary.Files, filepath.Dir(path))

@@ -7,7 +7,7 @@ import (
 	"github.com/mxschmitt/playwright-go"
 )
 
-// reportBinding is the function through which a watching script reports. internal/record's script knows the name.
+// reportBinding is the function through which a watching script reports. internal/tools/recorder's script knows the name.
 const reportBinding = "rpaReport"
 
 // Watch hands the session to a person. The script runs in every frame from now on, and each call that it makes of

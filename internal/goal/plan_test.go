@@ -8,8 +8,8 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/rpa/rpa/internal/demo"
 	gemini "github.com/rpa/rpa/internal/geminitest"
+	"github.com/rpa/rpa/internal/tools/demo"
 	"github.com/rpa/rpa/pkg/result"
 )
 

@@ -70,7 +70,7 @@ async function at(method, marked) {
 
 function flowFiles() {
   const inFolder = (folder) => readdirSync(path.join(root, folder), { recursive: true }).map((name) => path.join(folder, name));
-  return ["flows", "examples", "internal/demo", "pkg/spec/testdata"].flatMap(inFolder).filter((file) => {
+  return ["flows", "examples", "internal/tools/demo", "pkg/spec/testdata"].flatMap(inFolder).filter((file) => {
     // The library's example has a verb of its own, which the published schema rightly lacks.
     if (!/\.ya?ml$/.test(file) || file.startsWith("examples/library/")) return false;
     const text = readFileSync(path.join(root, file), "utf8");

@@ -1,4 +1,4 @@
-package heal_test
+package healreview_test
 
 import (
 	"os"
@@ -10,9 +10,9 @@ import (
 	"golang.org/x/text/encoding/unicode"
 
 	"github.com/rpa/rpa/internal/fingerprint"
-	"github.com/rpa/rpa/internal/heal"
 	"github.com/rpa/rpa/internal/lang/target"
 	"github.com/rpa/rpa/internal/lock"
+	"github.com/rpa/rpa/internal/tools/healreview"
 	"github.com/rpa/rpa/pkg/spec"
 	"github.com/rpa/rpa/pkg/steps"
 )
@@ -47,7 +47,7 @@ func record(flow *spec.Flow, step *spec.Step, origin lock.Origin, name string) {
 
 // write accepts the heals, and gives the reasons of those that it could not.
 func write(origin string, flows ...*spec.Flow) (problems string) {
-	review := must(heal.Open(flows, origin))
+	review := must(healreview.Open(flows, origin))
 	edits := must(review.Plan())
 	must(0, review.Write(edits, load))
 	for _, edit := range edits {
@@ -97,7 +97,7 @@ func TestAUsedFlowIsEditedOnceForAllItsCallers(t *testing.T) {
 	if problems := write("", a, b); problems != "" || text(used) != "steps: [click: {text: New}]" {
 		t.Errorf("got %q %s", text(used), problems)
 	}
-	if left := must(must(heal.Open([]*spec.Flow{must(load(a.File)), must(load(b.File))}, "")).Plan()); len(left) > 0 {
+	if left := must(must(healreview.Open([]*spec.Flow{must(load(a.File)), must(load(b.File))}, "")).Plan()); len(left) > 0 {
 		t.Errorf("heals are left: %v", left[0].Heals)
 	}
 }
@@ -122,7 +122,7 @@ func TestAHealThatCannotBeWrittenStaysInTheLock(t *testing.T) {
 	if problems := write("", flow); problems != "it is the alias *it" || !strings.HasSuffix(text(flow), "*it\n  - click: {text: Two}\n") {
 		t.Errorf("got %q %s", text(flow), problems)
 	}
-	if left := must(must(heal.Open([]*spec.Flow{must(load(flow.File))}, "")).Plan()); len(left) != 1 || len(left[0].Heals) != 1 {
+	if left := must(must(healreview.Open([]*spec.Flow{must(load(flow.File))}, "")).Plan()); len(left) != 1 || len(left[0].Heals) != 1 {
 		t.Errorf("got %v", left)
 	}
 }
@@ -132,7 +132,7 @@ func TestAStepsNameMustBeUnambiguous(t *testing.T) {
 	a, b := flowFile(dir, "a.yaml", "steps: [click: .old]"), flowFile(dir, "b.yaml", "steps: [click: .old]")
 	record(a, a.Steps[0], lock.BaseURL, "A")
 	record(b, b.Steps[0], lock.BaseURL, "B")
-	review := must(heal.Open([]*spec.Flow{a, b}, ""))
+	review := must(healreview.Open([]*spec.Flow{a, b}, ""))
 	if _, err := review.Reject("1"); err == nil || !strings.Contains(err.Error(), "names 2 steps") {
 		t.Errorf("got %v", err)
 	}

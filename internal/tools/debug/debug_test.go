@@ -7,9 +7,9 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/rpa/rpa/internal/debug"
 	"github.com/rpa/rpa/internal/flowtest"
 	"github.com/rpa/rpa/internal/report"
+	"github.com/rpa/rpa/internal/tools/debug"
 	"github.com/rpa/rpa/pkg/result"
 )
 

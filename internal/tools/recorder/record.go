@@ -1,5 +1,5 @@
-// Package record writes what a person does in a browser as a flow.
-package record
+// Package recorder writes what a person does in a browser as a flow.
+package recorder
 
 import (
 	"context"

@@ -1,4 +1,4 @@
-package record
+package recorder
 
 import (
 	"fmt"

@@ -1,5 +1,5 @@
-// Package heal shows the heals that lock files hold, and accepts them into the flows' text or turns them down.
-package heal
+// Package healreview shows the heals that lock files hold, and accepts them into the flows' text or turns them down.
+package healreview
 
 import (
 	"fmt"

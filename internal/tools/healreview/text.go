@@ -1,4 +1,4 @@
-package heal
+package healreview
 
 import (
 	"bytes"

@@ -14,7 +14,7 @@ import (
 
 	"github.com/pquerna/otp/totp"
 
-	"github.com/rpa/rpa/internal/demo"
+	"github.com/rpa/rpa/internal/tools/demo"
 )
 
 // visitor is a browser without scripts.

@@ -1,4 +1,4 @@
-package record_test
+package recorder_test
 
 import (
 	"cmp"
@@ -19,7 +19,7 @@ import (
 
 	"github.com/rpa/rpa/internal/browser"
 	"github.com/rpa/rpa/internal/flowtest"
-	"github.com/rpa/rpa/internal/record"
+	"github.com/rpa/rpa/internal/tools/recorder"
 	"github.com/rpa/rpa/pkg/steps"
 )
 
@@ -30,7 +30,7 @@ type person struct {
 	playwright.Page
 	t       *testing.T
 	project *flowtest.Project
-	stop    func() record.Summary
+	stop    func() recorder.Summary
 }
 
 func startRecording(t *testing.T, address string) *person {
@@ -40,10 +40,10 @@ func startRecording(t *testing.T, address string) *person {
 	host := browser.NewHost(browser.Options{Connect: endpoint})
 	ctx, cancel := context.WithCancel(t.Context())
 	ready, ended := make(chan struct{}), make(chan error, 1)
-	var summary record.Summary
+	var summary recorder.Summary
 	go func() {
 		var err error
-		summary, err = record.Run(ctx, host, record.Options{
+		summary, err = recorder.Run(ctx, host, recorder.Options{
 			URL: address, Path: filepath.Join(p.project.Dir, "flow.yaml"), Verbs: steps.Defs(steps.Builtins()),
 			OnReady: func() { close(ready) }, OnSave: func([]string) {},
 		})
@@ -54,7 +54,7 @@ func startRecording(t *testing.T, address string) *person {
 	case err := <-ended:
 		t.Fatal(err)
 	}
-	p.stop = sync.OnceValue(func() record.Summary {
+	p.stop = sync.OnceValue(func() recorder.Summary {
 		cancel()
 		if err := <-ended; err != nil {
 			t.Error(err)

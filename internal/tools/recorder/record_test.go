@@ -1,4 +1,4 @@
-package record_test
+package recorder_test
 
 import (
 	"net/http/httptest"
@@ -10,9 +10,9 @@ import (
 
 	"github.com/mxschmitt/playwright-go"
 
-	"github.com/rpa/rpa/internal/demo"
 	"github.com/rpa/rpa/internal/flowtest"
-	"github.com/rpa/rpa/internal/record"
+	"github.com/rpa/rpa/internal/tools/demo"
+	"github.com/rpa/rpa/internal/tools/recorder"
 )
 
 func TestRecordedFlowReplaysOnBothLooks(t *testing.T) {
@@ -194,7 +194,7 @@ func TestAPasswordThatThePageShowedEarlierLeavesTheLock(t *testing.T) {
 
 func TestAnExistingFileIsNeverReplaced(t *testing.T) {
 	path := flowtest.NewProject(t, nil).Write("flow.yaml", "mine")
-	if _, err := record.Run(t.Context(), flowtest.Host, record.Options{Path: path}); err == nil || !strings.Contains(err.Error(), "exists already") {
+	if _, err := recorder.Run(t.Context(), flowtest.Host, recorder.Options{Path: path}); err == nil || !strings.Contains(err.Error(), "exists already") {
 		t.Errorf("got %v", err)
 	}
 }
