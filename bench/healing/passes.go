@@ -9,7 +9,7 @@ import (
 	"path/filepath"
 	"slices"
 
-	"github.com/rpa/rpa/internal/fingerprint"
+	"github.com/rpa/rpa/internal/healing/fingerprint"
 	"github.com/rpa/rpa/pkg/result"
 	"github.com/rpa/rpa/pkg/runner"
 )

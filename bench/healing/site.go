@@ -10,7 +10,7 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/rpa/rpa/internal/fingerprint"
+	"github.com/rpa/rpa/internal/healing/fingerprint"
 )
 
 // A pass is one run of all the flows.

@@ -9,7 +9,7 @@ import (
 	"github.com/rpa/rpa/internal/batch/cluster"
 	"github.com/rpa/rpa/internal/exec/engine"
 	"github.com/rpa/rpa/internal/fault"
-	"github.com/rpa/rpa/internal/locate"
+	"github.com/rpa/rpa/internal/healing/locate"
 )
 
 // clusterFlags say where clients and workers meet.

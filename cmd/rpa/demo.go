@@ -14,7 +14,7 @@ import (
 	"github.com/rpa/rpa/internal/browser"
 	"github.com/rpa/rpa/internal/exec/engine"
 	"github.com/rpa/rpa/internal/fault"
-	"github.com/rpa/rpa/internal/locate"
+	"github.com/rpa/rpa/internal/healing/locate"
 	"github.com/rpa/rpa/internal/report"
 	"github.com/rpa/rpa/internal/tools/demo"
 	"github.com/rpa/rpa/pkg/result"

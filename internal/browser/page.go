@@ -9,7 +9,7 @@ import (
 	"strings"
 
 	"github.com/rpa/rpa/internal/fault"
-	"github.com/rpa/rpa/internal/fingerprint"
+	"github.com/rpa/rpa/internal/healing/fingerprint"
 )
 
 //go:embed page/*.js

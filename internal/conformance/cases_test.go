@@ -14,7 +14,7 @@ import (
 	"github.com/rogpeppe/go-internal/txtar"
 
 	"github.com/rpa/rpa/internal/flowtest"
-	"github.com/rpa/rpa/internal/locate"
+	"github.com/rpa/rpa/internal/healing/locate"
 	"github.com/rpa/rpa/pkg/result"
 )
 

@@ -5,7 +5,7 @@ import (
 
 	"github.com/rpa/rpa/internal/exec/extract"
 	"github.com/rpa/rpa/internal/exec/stepenv"
-	"github.com/rpa/rpa/internal/goal"
+	"github.com/rpa/rpa/internal/model/goal"
 	"github.com/rpa/rpa/pkg/spec"
 )
 

@@ -4,7 +4,7 @@ import (
 	"context"
 
 	"github.com/rpa/rpa/internal/exec/stepenv"
-	"github.com/rpa/rpa/internal/goal"
+	"github.com/rpa/rpa/internal/model/goal"
 	"github.com/rpa/rpa/pkg/spec"
 )
 

@@ -15,8 +15,8 @@ import (
 
 	"github.com/rpa/rpa/internal/batch/job"
 	"github.com/rpa/rpa/internal/fault"
+	"github.com/rpa/rpa/internal/healing/lockfile"
 	"github.com/rpa/rpa/internal/lang/jsonvalue"
-	"github.com/rpa/rpa/internal/lock"
 	"github.com/rpa/rpa/pkg/result"
 	"github.com/rpa/rpa/pkg/spec"
 )
@@ -36,7 +36,7 @@ type Client struct {
 	run, cwd string
 	server   client.Client
 	served   bool
-	locks    lock.Store
+	locks    lockfile.Store
 	// sources is filled by Prepare, and only read from then on.
 	sources map[*spec.Flow][]source
 	sent    sync.Map

@@ -9,8 +9,8 @@ import (
 	"strings"
 
 	"github.com/rpa/rpa/internal/batch/job"
+	"github.com/rpa/rpa/internal/healing/lockfile"
 	"github.com/rpa/rpa/internal/lang/expr"
-	"github.com/rpa/rpa/internal/lock"
 	"github.com/rpa/rpa/pkg/spec"
 )
 
@@ -39,7 +39,7 @@ func family(flow *spec.Flow) (flows []*spec.Flow) {
 func sources(flow *spec.Flow) []string {
 	var paths []string
 	for _, member := range family(flow) {
-		paths = append(paths, member.File, member.File+lock.Suffix, projectOf(member.File))
+		paths = append(paths, member.File, member.File+lockfile.Suffix, projectOf(member.File))
 	}
 	return slices.DeleteFunc(paths, func(path string) bool { return !isFile(path) })
 }

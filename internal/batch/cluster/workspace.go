@@ -15,8 +15,8 @@ import (
 
 	"github.com/rpa/rpa/internal/batch/job"
 	"github.com/rpa/rpa/internal/fault"
+	"github.com/rpa/rpa/internal/healing/lockfile"
 	"github.com/rpa/rpa/internal/lang/jsonvalue"
-	"github.com/rpa/rpa/internal/lock"
 	"github.com/rpa/rpa/pkg/result"
 	"github.com/rpa/rpa/pkg/spec"
 )
@@ -144,7 +144,7 @@ func (w *workspace) place(ctx context.Context, f file) error {
 	if err != nil {
 		return err
 	}
-	if filepath.Ext(path) == lock.Suffix {
+	if filepath.Ext(path) == lockfile.Suffix {
 		w.locks[path] = data
 	}
 	if err = os.WriteFile(path, data, 0o600); err != nil {
@@ -158,7 +158,7 @@ func (w *workspace) learned(flow *spec.Flow) (changes []lockChange) {
 	w.mu.Lock()
 	defer w.mu.Unlock()
 	for ; flow != nil; flow = flow.Session {
-		path := flow.File + lock.Suffix
+		path := flow.File + lockfile.Suffix
 		now, err := os.ReadFile(path)
 		if err != nil || bytes.Equal(now, w.locks[path]) {
 			continue

@@ -15,9 +15,9 @@ import (
 	"github.com/rpa/rpa/internal/exec/eventlog"
 	"github.com/rpa/rpa/internal/exec/stepenv"
 	"github.com/rpa/rpa/internal/fault"
+	"github.com/rpa/rpa/internal/healing/locate"
+	"github.com/rpa/rpa/internal/healing/lockfile"
 	"github.com/rpa/rpa/internal/lang/graph"
-	"github.com/rpa/rpa/internal/locate"
-	"github.com/rpa/rpa/internal/lock"
 	"github.com/rpa/rpa/internal/secret"
 	"github.com/rpa/rpa/pkg/result"
 	"github.com/rpa/rpa/pkg/spec"
@@ -62,7 +62,7 @@ type Engine struct {
 	loader   func() (*spec.Loader, error)
 	gemini   *vision.Client
 	redactor secret.Redactor
-	locks    lock.Store
+	locks    lockfile.Store
 	logins   logins
 	// graphs holds a *graph.Graph for each *spec.Flow.
 	graphs sync.Map

@@ -6,7 +6,7 @@ import (
 
 	"github.com/rpa/rpa/internal/batch/job"
 	"github.com/rpa/rpa/internal/browser"
-	"github.com/rpa/rpa/internal/har"
+	"github.com/rpa/rpa/internal/browser/har"
 	"github.com/rpa/rpa/pkg/spec"
 )
 

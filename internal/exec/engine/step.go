@@ -10,9 +10,9 @@ import (
 	"github.com/rpa/rpa/internal/browser"
 	"github.com/rpa/rpa/internal/exec/stepenv"
 	"github.com/rpa/rpa/internal/fault"
+	"github.com/rpa/rpa/internal/healing/locate"
 	"github.com/rpa/rpa/internal/lang/graph"
 	"github.com/rpa/rpa/internal/lang/jsonvalue"
-	"github.com/rpa/rpa/internal/locate"
 	"github.com/rpa/rpa/pkg/result"
 	"github.com/rpa/rpa/pkg/spec"
 )

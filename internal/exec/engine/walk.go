@@ -7,9 +7,9 @@ import (
 	"time"
 
 	"github.com/rpa/rpa/internal/exec/stepenv"
+	"github.com/rpa/rpa/internal/healing/locate"
 	"github.com/rpa/rpa/internal/lang/expr"
 	"github.com/rpa/rpa/internal/lang/graph"
-	"github.com/rpa/rpa/internal/locate"
 	"github.com/rpa/rpa/pkg/spec"
 )
 

@@ -8,8 +8,8 @@ import (
 
 	"github.com/rpa/rpa/internal/browser"
 	"github.com/rpa/rpa/internal/fault"
+	"github.com/rpa/rpa/internal/healing/locate"
 	"github.com/rpa/rpa/internal/lang/target"
-	"github.com/rpa/rpa/internal/locate"
 	"github.com/rpa/rpa/pkg/result"
 )
 

@@ -5,8 +5,8 @@ import (
 	"context"
 	"time"
 
+	"github.com/rpa/rpa/internal/healing/locate"
 	"github.com/rpa/rpa/internal/lang/expr"
-	"github.com/rpa/rpa/internal/locate"
 	"github.com/rpa/rpa/pkg/spec"
 )
 

@@ -10,16 +10,16 @@ import (
 	"strings"
 
 	"github.com/rpa/rpa/internal/fault"
-	"github.com/rpa/rpa/internal/lock"
+	"github.com/rpa/rpa/internal/healing/lockfile"
 	"github.com/rpa/rpa/pkg/spec"
 )
 
 // Heal is a recorded heal with the step that it is for.
 type Heal struct {
-	*lock.Heal
+	*lockfile.Heal
 	Step   *spec.Step
 	Field  string
-	Origin lock.Origin
+	Origin lockfile.Origin
 	// Problem says why it cannot be written into the flow. Plan sets it.
 	Problem string
 }
@@ -27,7 +27,7 @@ type Heal struct {
 // String says where the heal is, how it was found, and what a reviewer should know before accepting it.
 func (h Heal) String() string {
 	site := ""
-	if h.Origin != lock.BaseURL {
+	if h.Origin != lockfile.BaseURL {
 		site = " on " + string(h.Origin)
 	}
 	text := fmt.Sprintf("%s: %s heal%s: %s", h.Step.Pos, h.By, site, h.Reason)
@@ -43,24 +43,24 @@ func (h Heal) String() string {
 // Review is the locks of some flows and of their sessions.
 type Review struct {
 	flows []*spec.Flow
-	locks map[*spec.Flow]*lock.File
+	locks map[*spec.Flow]*lockfile.File
 	// origin, unless empty, leaves out the heals of other origins.
-	origin lock.Origin
+	origin lockfile.Origin
 }
 
 // Open reads the flows' locks. An origin, which may be empty, is "base_url" or an address.
 func Open(flows []*spec.Flow, origin string) (*Review, error) {
-	r := &Review{locks: map[*spec.Flow]*lock.File{}, origin: lock.Origin(origin)}
+	r := &Review{locks: map[*spec.Flow]*lockfile.File{}, origin: lockfile.Origin(origin)}
 	if strings.Contains(origin, "://") {
-		r.origin = lock.OriginOf(origin, "")
-	} else if origin != "" && r.origin != lock.BaseURL {
+		r.origin = lockfile.OriginOf(origin, "")
+	} else if origin != "" && r.origin != lockfile.BaseURL {
 		return nil, fault.BadUsage("%q is not an origin", origin).Cure("give base_url, or an address such as https://example.com")
 	}
 	seen := map[string]bool{}
 	for _, first := range flows {
 		for flow := first; flow != nil && !seen[absolute(flow.File)]; flow = flow.Session {
 			seen[absolute(flow.File)] = true
-			file, err := lock.Read(flow)
+			file, err := lockfile.Read(flow)
 			if err != nil {
 				return nil, err
 			}
@@ -89,7 +89,7 @@ type spot struct {
 func spotOf(step *spec.Step) spot { return spot{absolute(step.Pos.File), step.Pos.Line, step.Pos.Col} }
 
 // healsOf lists a step's heals in a fixed order.
-func (r *Review) healsOf(file *lock.File, step *spec.Step) []Heal {
+func (r *Review) healsOf(file *lockfile.File, step *spec.Step) []Heal {
 	entry := file.Entry(step)
 	if entry == nil {
 		return nil
@@ -109,8 +109,8 @@ func (r *Review) healsOf(file *lock.File, step *spec.Step) []Heal {
 // Reject forgets the heals of the named step, and bans their locators for it.
 func (r *Review) Reject(name string) ([]Heal, error) {
 	var rejected []Heal
-	wanted := func(file *lock.File, step *spec.Step) bool { return len(r.healsOf(file, step)) > 0 }
-	err := r.change(name, "heal", wanted, func(file *lock.File, step *spec.Step) {
+	wanted := func(file *lockfile.File, step *spec.Step) bool { return len(r.healsOf(file, step)) > 0 }
+	err := r.change(name, "heal", wanted, func(file *lockfile.File, step *spec.Step) {
 		for _, heal := range r.healsOf(file, step) {
 			element := file.Entry(step).Targets[heal.Field]
 			delete(element.Heals, heal.Origin)
@@ -125,8 +125,8 @@ func (r *Review) Reject(name string) ([]Heal, error) {
 
 // Forget drops all that the locks hold for the named step, and gives that step.
 func (r *Review) Forget(name string) (forgotten *spec.Step, err error) {
-	wanted := func(file *lock.File, step *spec.Step) bool { return file.Entry(step) != nil }
-	err = r.change(name, "entry in the lock file", wanted, func(file *lock.File, step *spec.Step) {
+	wanted := func(file *lockfile.File, step *spec.Step) bool { return file.Entry(step) != nil }
+	err = r.change(name, "entry in the lock file", wanted, func(file *lockfile.File, step *spec.Step) {
 		file.Forget(step)
 		forgotten = step
 	})
@@ -134,7 +134,7 @@ func (r *Review) Forget(name string) (forgotten *spec.Step, err error) {
 }
 
 // change edits, in every lock that has it, the one wanted step that a name stands for.
-func (r *Review) change(name, noun string, wanted func(*lock.File, *spec.Step) bool, edit func(*lock.File, *spec.Step)) error {
+func (r *Review) change(name, noun string, wanted func(*lockfile.File, *spec.Step) bool, edit func(*lockfile.File, *spec.Step)) error {
 	matches := map[*spec.Flow]*spec.Step{}
 	spots := map[spot]*spec.Step{}
 	for _, flow := range r.flows {
@@ -148,7 +148,7 @@ func (r *Review) change(name, noun string, wanted func(*lock.File, *spec.Step) b
 		return err
 	}
 	for flow, step := range matches {
-		if err := lock.Update(flow, func(file *lock.File) error { edit(file, step); return nil }); err != nil {
+		if err := lockfile.Update(flow, func(file *lockfile.File) error { edit(file, step); return nil }); err != nil {
 			return err
 		}
 	}

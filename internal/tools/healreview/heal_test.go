@@ -9,9 +9,9 @@ import (
 	"golang.org/x/text/encoding"
 	"golang.org/x/text/encoding/unicode"
 
-	"github.com/rpa/rpa/internal/fingerprint"
+	"github.com/rpa/rpa/internal/healing/fingerprint"
+	"github.com/rpa/rpa/internal/healing/lockfile"
 	"github.com/rpa/rpa/internal/lang/target"
-	"github.com/rpa/rpa/internal/lock"
 	"github.com/rpa/rpa/internal/tools/healreview"
 	"github.com/rpa/rpa/pkg/spec"
 	"github.com/rpa/rpa/pkg/steps"
@@ -34,12 +34,12 @@ func flowFile(dir, name, text string) *spec.Flow {
 
 func text(flow *spec.Flow) string { return string(must(os.ReadFile(flow.File))) }
 
-func record(flow *spec.Flow, step *spec.Step, origin lock.Origin, name string) {
-	changes := must(new(lock.Store).Open(flow))
+func record(flow *spec.Flow, step *spec.Step, origin lockfile.Origin, name string) {
+	changes := must(new(lockfile.Store).Open(flow))
 	changes.SetFingerprint(step, "target", fingerprint.Fingerprint{Role: "button", Name: "before " + name})
 	if origin != "" {
-		changes.SetHeal(step, "target", origin, &lock.Heal{
-			To: lock.Locator{Target: target.Target{Text: name}}, Fingerprint: fingerprint.Fingerprint{Role: "button", Name: name},
+		changes.SetHeal(step, "target", origin, &lockfile.Heal{
+			To: lockfile.Locator{Target: target.Target{Text: name}}, Fingerprint: fingerprint.Fingerprint{Role: "button", Name: name},
 		})
 	}
 	must(0, changes.Commit())
@@ -67,7 +67,7 @@ func TestWriteKeepsTheEncoding(t *testing.T) {
 			return must(saved.NewEncoder().String(`steps: [{log: é😀}, {click: ` + locator + "}]\r\n# Grüße\r\n"))
 		}
 		flow := flowFile(t.TempDir(), "flow.yaml", whole(".old"))
-		record(flow, flow.Steps[1], lock.BaseURL, "Weiter")
+		record(flow, flow.Steps[1], lockfile.BaseURL, "Weiter")
 		if problems := write("", flow); problems != "" || text(flow) != whole("{text: Weiter}") {
 			t.Errorf("%s: got %q %s", name, text(flow), problems)
 		}
@@ -76,13 +76,13 @@ func TestWriteKeepsTheEncoding(t *testing.T) {
 
 func TestEntriesMoveWithTheirSteps(t *testing.T) {
 	flow := flowFile(t.TempDir(), "flow.yaml", "steps:\n  - click: .next\n  - click: .next\n")
-	record(flow, flow.Steps[0], lock.BaseURL, "One")
+	record(flow, flow.Steps[0], lockfile.BaseURL, "One")
 	record(flow, flow.Steps[1], "", "Two")
 	write("", flow)
 	edited := must(load(flow.File))
-	changes := must(new(lock.Store).Open(edited))
+	changes := must(new(lockfile.Store).Open(edited))
 	for i, want := range []string{"One", "before Two"} {
-		if known := changes.Known(edited.Steps[i], "target", lock.BaseURL); known.Heal != nil || known.Fingerprint == nil || known.Fingerprint.Name != want {
+		if known := changes.Known(edited.Steps[i], "target", lockfile.BaseURL); known.Heal != nil || known.Fingerprint == nil || known.Fingerprint.Name != want {
 			t.Errorf("step %d has %+v, want only the fingerprint %q", i+1, known, want)
 		}
 	}
@@ -92,8 +92,8 @@ func TestAUsedFlowIsEditedOnceForAllItsCallers(t *testing.T) {
 	dir := t.TempDir()
 	used := flowFile(dir, "login.yaml", "steps: [click: .old]")
 	a, b := flowFile(dir, "a.yaml", "steps: [use: login.yaml]"), flowFile(dir, "b.yaml", "steps: [use: login.yaml]")
-	record(a, a.Steps[0].Use.Steps[0], lock.BaseURL, "New")
-	record(b, b.Steps[0].Use.Steps[0], lock.BaseURL, "New")
+	record(a, a.Steps[0].Use.Steps[0], lockfile.BaseURL, "New")
+	record(b, b.Steps[0].Use.Steps[0], lockfile.BaseURL, "New")
 	if problems := write("", a, b); problems != "" || text(used) != "steps: [click: {text: New}]" {
 		t.Errorf("got %q %s", text(used), problems)
 	}
@@ -105,7 +105,7 @@ func TestAUsedFlowIsEditedOnceForAllItsCallers(t *testing.T) {
 func TestHealsThatDifferNeedAnOrigin(t *testing.T) {
 	const before = "steps: [click: .old]"
 	flow := flowFile(t.TempDir(), "flow.yaml", before)
-	record(flow, flow.Steps[0], lock.BaseURL, "Here")
+	record(flow, flow.Steps[0], lockfile.BaseURL, "Here")
 	record(flow, flow.Steps[0], "https://other.example", "There")
 	if problems := write("", flow); !strings.Contains(problems, "--origin") || text(flow) != before {
 		t.Errorf("got %q %s", text(flow), problems)
@@ -117,8 +117,8 @@ func TestHealsThatDifferNeedAnOrigin(t *testing.T) {
 
 func TestAHealThatCannotBeWrittenStaysInTheLock(t *testing.T) {
 	flow := flowFile(t.TempDir(), "flow.yaml", "x-it: &it .old\nsteps:\n  - click: *it\n  - click: .other\n")
-	record(flow, flow.Steps[0], lock.BaseURL, "One")
-	record(flow, flow.Steps[1], lock.BaseURL, "Two")
+	record(flow, flow.Steps[0], lockfile.BaseURL, "One")
+	record(flow, flow.Steps[1], lockfile.BaseURL, "Two")
 	if problems := write("", flow); problems != "it is the alias *it" || !strings.HasSuffix(text(flow), "*it\n  - click: {text: Two}\n") {
 		t.Errorf("got %q %s", text(flow), problems)
 	}
@@ -130,8 +130,8 @@ func TestAHealThatCannotBeWrittenStaysInTheLock(t *testing.T) {
 func TestAStepsNameMustBeUnambiguous(t *testing.T) {
 	dir := t.TempDir()
 	a, b := flowFile(dir, "a.yaml", "steps: [click: .old]"), flowFile(dir, "b.yaml", "steps: [click: .old]")
-	record(a, a.Steps[0], lock.BaseURL, "A")
-	record(b, b.Steps[0], lock.BaseURL, "B")
+	record(a, a.Steps[0], lockfile.BaseURL, "A")
+	record(b, b.Steps[0], lockfile.BaseURL, "B")
 	review := must(healreview.Open([]*spec.Flow{a, b}, ""))
 	if _, err := review.Reject("1"); err == nil || !strings.Contains(err.Error(), "names 2 steps") {
 		t.Errorf("got %v", err)

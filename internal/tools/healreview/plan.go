@@ -11,7 +11,7 @@ import (
 	"github.com/aymanbagabas/go-udiff"
 
 	"github.com/rpa/rpa/internal/fault"
-	"github.com/rpa/rpa/internal/lock"
+	"github.com/rpa/rpa/internal/healing/lockfile"
 	"github.com/rpa/rpa/internal/safefile"
 	"github.com/rpa/rpa/pkg/spec"
 )
@@ -162,13 +162,13 @@ func (r *Review) follow(flow, edited *spec.Flow, accepted map[spot][]Heal) error
 	if len(healsAt) == 0 {
 		return nil
 	}
-	return lock.Update(flow, func(file *lock.File) error {
+	return lockfile.Update(flow, func(file *lockfile.File) error {
 		for step, heals := range healsAt {
 			for _, heal := range heals {
 				if entry := file.Entry(step); entry != nil && entry.Targets[heal.Field] != nil {
 					element := entry.Targets[heal.Field]
 					element.Fingerprint = &heal.Fingerprint
-					maps.DeleteFunc(element.Heals, func(_ lock.Origin, other *lock.Heal) bool { return reflect.DeepEqual(other.To, heal.To) })
+					maps.DeleteFunc(element.Heals, func(_ lockfile.Origin, other *lockfile.Heal) bool { return reflect.DeepEqual(other.To, heal.To) })
 				}
 			}
 		}

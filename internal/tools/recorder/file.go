@@ -10,8 +10,8 @@ import (
 	"strings"
 
 	"github.com/rpa/rpa/internal/exec/outfile"
-	"github.com/rpa/rpa/internal/fingerprint"
-	"github.com/rpa/rpa/internal/lock"
+	"github.com/rpa/rpa/internal/healing/fingerprint"
+	"github.com/rpa/rpa/internal/healing/lockfile"
 	"github.com/rpa/rpa/internal/safefile"
 	"github.com/rpa/rpa/internal/secret"
 	"github.com/rpa/rpa/pkg/spec"
@@ -103,10 +103,10 @@ func (f *flowFile) fingerprint(steps []*step, redactor *secret.Redactor) error {
 		return err
 	}
 	// A lock keeps a target's first fingerprint, which may hold a password that has been typed since.
-	if err := os.Remove(f.path + lock.Suffix); err != nil && !errors.Is(err, fs.ErrNotExist) {
-		return outfile.Explain(f.path+lock.Suffix, err)
+	if err := os.Remove(f.path + lockfile.Suffix); err != nil && !errors.Is(err, fs.ErrNotExist) {
+		return outfile.Explain(f.path+lockfile.Suffix, err)
 	}
-	changes, err := new(lock.Store).Open(flow)
+	changes, err := new(lockfile.Store).Open(flow)
 	if err != nil {
 		return err
 	}

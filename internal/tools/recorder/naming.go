@@ -6,8 +6,8 @@ import (
 	"strings"
 
 	"github.com/rpa/rpa/internal/browser"
-	"github.com/rpa/rpa/internal/derive"
-	"github.com/rpa/rpa/internal/fingerprint"
+	"github.com/rpa/rpa/internal/healing/fingerprint"
+	"github.com/rpa/rpa/internal/healing/locatorgen"
 	"github.com/rpa/rpa/internal/lang/target"
 )
 
@@ -45,7 +45,7 @@ func (r *recorder) look(ctx context.Context, element *browser.Element) (*named, 
 	if err != nil {
 		return nil, err
 	}
-	locator, err := derive.For(ctx, element, derive.Rules{Redactor: redactorOf(r.steps), AnyText: true, Hidden: facts.IsFile})
+	locator, err := locatorgen.For(ctx, element, locatorgen.Rules{Redactor: redactorOf(r.steps), AnyText: true, Hidden: facts.IsFile})
 	if facts.IsFile {
 		element.Role = "file field"
 	}

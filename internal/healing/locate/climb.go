@@ -1,0 +1,150 @@
+package locate
+
+import (
+	"context"
+	"errors"
+	"time"
+
+	"github.com/rpa/rpa/internal/browser"
+	"github.com/rpa/rpa/internal/fault"
+	"github.com/rpa/rpa/internal/healing/fingerprint"
+	"github.com/rpa/rpa/internal/healing/lockfile"
+	"github.com/rpa/rpa/pkg/result"
+)
+
+// climb is one search for one target.
+type climb struct {
+	*Finder
+	Request
+	use   func(Found) error
+	run   fingerprint.Run
+	query browser.Query
+
+	// last is what the latest look at the page found.
+	last look
+	// settled says that the page has come to rest since a recorded heal began to match.
+	settled bool
+	// tried says what each rung made of the page, for the failure.
+	tried []result.Detail
+	// unpictured is a refused element that was out of view.
+	unpictured *refusal
+}
+
+type look struct {
+	// known is what the lock held for the step as the look began.
+	known   lockfile.Known
+	matches browser.Matches
+	// blocked says why the element that was found cannot be used. No higher rung is tried then.
+	blocked *fault.Error
+	// refused is the element that a veto stood against.
+	refused *refusal
+	// deadHeal is a recorded heal that matched nothing.
+	deadHeal *lockfile.Heal
+}
+
+// stand is a way to act where the author's locator matches nothing. It reports whether the action was made.
+type stand func(context.Context) (bool, error)
+
+func (c *climb) climb(ctx context.Context) error {
+	limit := c.Timeout
+	if !c.locates() && c.known().Heal == nil {
+		limit = 0
+	}
+	if done, err := c.wait(ctx, limit, c.byLock); done || err != nil {
+		return err
+	}
+	if failure, err := c.barred(ctx); failure != nil || err != nil {
+		return c.fail(ctx, failure, err)
+	}
+	chosen, err := browser.Steadily(ctx, func() (*choice, error) { return c.byLocal(ctx) })
+	if chosen == nil && err == nil {
+		chosen, err = c.byVision(ctx)
+	}
+	late := errors.Is(err, errMatchesNow)
+	if chosen == nil && !late {
+		return c.fail(ctx, nil, err)
+	}
+	next := c.byLock
+	if !late {
+		next = func(ctx context.Context) (bool, error) { return c.byChoice(ctx, chosen) }
+	}
+	if done, err := c.wait(ctx, c.Timeout, next); done || err != nil {
+		return err
+	}
+	return c.fail(ctx, nil, nil)
+}
+
+// wait looks until the action is made or the time is up. Not done and no error means that nothing matched.
+func (c *climb) wait(ctx context.Context, limit time.Duration, otherwise stand) (bool, error) {
+	done, err := browser.Poll(ctx, limit, func() (bool, error) {
+		c.last = look{}
+		if err := c.Handlers(ctx); err != nil {
+			return false, err
+		}
+		if err := c.lookForOwn(ctx); err != nil {
+			return false, err
+		}
+		switch matches := c.last.matches; {
+		case matches.Count > 1:
+			return false, matches.Several(c.Target.Target)
+		case matches.Count == 1:
+			return c.bySelector(matches.Elements[0])
+		}
+		return otherwise(ctx)
+	})
+	if done || err != nil {
+		return done, err
+	}
+	if c.last.refused != nil {
+		c.refuse(ctx, *c.last.refused)
+	}
+	if heal := c.last.deadHeal; heal != nil {
+		c.note(result.ByLock, "the recorded "+heal.To.String()+" matches nothing")
+	}
+	if c.last.blocked != nil {
+		return false, c.fail(ctx, c.last.blocked.With("waited", limit.String()), nil)
+	}
+	return false, nil
+}
+
+// lookForOwn asks in the same call for what rungs 1 and 2 will want to know.
+func (c *climb) lookForOwn(ctx context.Context) (err error) {
+	origin := c.origin()
+	if c.last.known = c.Lock.Known(c.Step, c.Field, origin); !c.locates() {
+		return nil
+	}
+	query := c.query
+	query.Inspect, query.Otherwise = c.ownInspection(), c.healAsAlternative(ctx)
+	c.last.matches, err = c.Page.Find(ctx, c.Target.Target, query)
+	if err == nil && c.origin() != origin {
+		// A heal holds for one origin.
+		c.last.known.Heal, c.last.matches.Otherwise = c.known().Heal, nil
+	}
+	return err
+}
+
+// locates is false for a target that has only describe. One whose values are all empty is no such target.
+func (c *climb) locates() bool { return c.Target.Template.Locates() }
+
+// try hands the element over once. It is done unless the element was not ready.
+func (c *climb) try(found Found) (done bool, err error) {
+	err = c.use(found)
+	if notReady, ok := errors.AsType[*browser.NotReady](err); ok {
+		c.last.blocked = notReady.Failure
+		return false, nil
+	}
+	return true, err
+}
+
+func (c *climb) origin() lockfile.Origin { return lockfile.OriginOf(c.Page.URL(), c.BaseURL) }
+
+func (c *climb) known() lockfile.Known { return c.Lock.Known(c.Step, c.Field, c.origin()) }
+
+// sight runs one of the fingerprint's scripts on an element.
+func sight(ctx context.Context, element *browser.Element, script string) (fingerprint.Sighting, error) {
+	var answer string
+	if err := element.Evaluate(ctx, script, nil, &answer); err != nil {
+		return fingerprint.Sighting{}, err
+	}
+	return fingerprint.ParseSighting(answer)
+}

@@ -1,0 +1,77 @@
+// Package locate is the ladder from an action's target to its element: the author's locator, a recorded heal,
+// the page's controls scored against a fingerprint, and the model. To refuse is a good outcome, and to act
+// on the wrong element the worst.
+package locate
+
+import (
+	"context"
+	"time"
+
+	"github.com/rpa/rpa/internal/browser"
+	"github.com/rpa/rpa/internal/exec/eventlog"
+	"github.com/rpa/rpa/internal/healing/fingerprint"
+	"github.com/rpa/rpa/internal/healing/lockfile"
+	"github.com/rpa/rpa/internal/lang/expr"
+	"github.com/rpa/rpa/internal/secret"
+	"github.com/rpa/rpa/pkg/spec"
+	"github.com/rpa/rpa/pkg/vision"
+)
+
+// Fallback says how far up the ladder a step may go.
+type Fallback string
+
+// The values of --fallback and of a step's fallback.
+const (
+	Auto  Fallback = "auto"
+	Local Fallback = "local"
+	Off   Fallback = "off"
+)
+
+// Finder serves one running flow.
+type Finder struct {
+	Page     *browser.Session
+	Trail    *eventlog.Trail
+	Lock     *lockfile.Changes
+	Model    *vision.Model
+	Redactor *secret.Redactor
+	BaseURL  string
+	// HasKey is whether a model can be called at all.
+	HasKey bool
+	Frozen bool
+}
+
+// Request is one target of one step.
+type Request struct {
+	Step *spec.Step
+	// Field is the target's name in the step: target, from or to.
+	Field    string
+	Target   expr.Resolved
+	Kind     browser.Kind
+	Timeout  time.Duration
+	Fallback Fallback
+	// Optional is a step that may be skipped, whose target is not worth a fingerprint.
+	Optional bool
+	// Eval fills in the ${{ }} of recorded locators.
+	Eval *expr.Env
+	// Handlers runs the flow's handlers whose overlays are there. It is called before each look.
+	Handlers func(context.Context) error
+}
+
+// Found is where an action goes.
+type Found struct {
+	Element *browser.Element
+	// Position is set where the model pointed at a place on a canvas.
+	Position *browser.Point
+}
+
+// Act finds the target's element and hands it to use, again and again while use says that it is not ready.
+func (f *Finder) Act(ctx context.Context, request Request, use func(Found) error) error {
+	c := &climb{Finder: f, Request: request, use: use, run: fingerprint.Run{Redact: f.Redactor.Text}}
+	for _, value := range request.Target.Values {
+		c.run.Values = append(c.run.Values, value.Text)
+	}
+	if request.Kind == browser.Upload {
+		c.query.Among = browser.All
+	}
+	return c.climb(ctx)
+}

@@ -1,0 +1,186 @@
+// Package locatorgen writes a locator for a real element, such as a careful person would, and proves on the page
+// that it finds that element and no other.
+package locatorgen
+
+import (
+	"context"
+	_ "embed"
+	"errors"
+	"slices"
+	"strconv"
+
+	"github.com/rpa/rpa/internal/browser"
+	"github.com/rpa/rpa/internal/fault"
+	"github.com/rpa/rpa/internal/lang/expr"
+	"github.com/rpa/rpa/internal/lang/target"
+	"github.com/rpa/rpa/internal/secret"
+)
+
+//go:embed page/facts.js
+var factsSource string
+
+var factsScript = "(element, _, rpa) => {\n" + factsSource + "return facts(element, rpa);\n}"
+
+// ErrNone means that every locator which the rules allow finds something else, or more.
+var ErrNone = errors.New("no locator names it alone")
+
+// Rules say what a locator may hold. With the zero Rules it holds only what stands on the element and names its containers.
+type Rules struct {
+	// Redactor knows the texts that no locator may hold. It may be nil.
+	Redactor *secret.Redactor
+	// Values become ${{ Expr }} wherever their Text shows whole. Two with the same Text are not used at all.
+	Values []expr.Part
+	// AllValues refuses a locator that lacks one of the Values.
+	AllValues bool
+	// Private are this run's data. A locator that held one would not serve another row.
+	Private []string
+	// Vouched are the author's own words. Text from the element's row, which may be someone's data, is used only
+	// where these have it too, unless AnyText is set.
+	Vouched []string
+	AnyText bool
+	// Hidden counts hidden elements too, as an upload does.
+	Hidden bool
+	// Whole has an element's own words match as a whole, wherever that finds it.
+	Whole bool
+}
+
+// For gives a locator for a flow or a lock, with ${{ }} for the Values. It tries a test id, a label, role and name and the
+// other words; then those within a row or a named container; then CSS; and last a position. It may give browser.ErrPageChanged.
+func For(ctx context.Context, element *browser.Element, rules Rules) (target.Target, error) {
+	w := newWriter(rules)
+	frames, err := w.framesOf(ctx, element.Frame)
+	if err != nil {
+		return target.Target{}, err
+	}
+	s, err := w.searchFor(ctx, element)
+	if err != nil {
+		return target.Target{}, err
+	}
+	s.needsValues = rules.AllValues
+	if rules.Hidden {
+		s.among = browser.All
+	}
+	found, err := s.run(ctx, w.worded(s.facts), w.css(s.facts))
+	if err != nil {
+		return target.Target{}, err
+	}
+	found.Frame = frames
+	return w.withExpressions(found), nil
+}
+
+// framesOf gives a selector for each frame around a document, the outermost first.
+func (w *writer) framesOf(ctx context.Context, frame browser.Frame) ([]string, error) {
+	owner, err := frame.Owner(ctx)
+	if err != nil || owner == nil {
+		return nil, err
+	}
+	outer, err := w.framesOf(ctx, owner.Frame)
+	if err != nil {
+		return nil, err
+	}
+	s, err := w.searchFor(ctx, owner)
+	if err != nil {
+		return nil, err
+	}
+	s.facts.Scopes = nil
+	found, err := s.run(ctx, nil, w.css(s.facts))
+	if found.Nth != nil {
+		found.Selector += " >> visible=true >> nth=" + strconv.Itoa(*found.Nth)
+	}
+	return append(outer, found.Selector), err
+}
+
+// search tries locators for one element.
+type search struct {
+	*writer
+	frame       browser.Frame
+	facts       facts
+	among       browser.Among
+	needsValues bool
+}
+
+func (w *writer) searchFor(ctx context.Context, element *browser.Element) (*search, error) {
+	s := &search{writer: w, frame: element.Frame}
+	return s, element.Evaluate(ctx, factsScript, nil, &s.facts)
+}
+
+// scopedTries bounds how many locators that match too much are tried again inside each container.
+const scopedTries = 2
+
+func (s *search) run(ctx context.Context, worded, css []target.Target) (target.Target, error) {
+	var wide []target.Target
+	for _, own := range [][]target.Target{worded, css} {
+		found, wider, err := s.first(ctx, own)
+		if found == nil && err == nil {
+			found, _, err = s.first(ctx, s.scoped(s.facts.Scopes, wider[:min(len(wider), scopedTries)]))
+		}
+		if err != nil {
+			return target.Target{}, err
+		}
+		if found != nil {
+			return *found, nil
+		}
+		wide = append(wide, wider...)
+	}
+	// A position says nothing about the next run's values.
+	if len(wide) == 0 || s.needsValues && len(s.values) > 0 {
+		return target.Target{}, ErrNone
+	}
+	index, _, err := s.prove(ctx, wide[0])
+	if err == nil && index < 0 {
+		err = browser.ErrPageChanged
+	}
+	wide[0].Nth = &index
+	return wide[0], err
+}
+
+// first gives the first candidate that will do, or else those that find the element but are not enough alone.
+func (s *search) first(ctx context.Context, candidates []target.Target) (found *target.Target, wide []target.Target, err error) {
+	for _, candidate := range candidates {
+		index, count, err := s.proveBestForm(ctx, &candidate)
+		switch {
+		case err != nil:
+			return nil, nil, err
+		case index < 0:
+		case count == 1 && (!s.needsValues || s.holdsValues(candidate)):
+			return &candidate, nil, nil
+		default:
+			wide = append(wide, candidate)
+		}
+	}
+	return nil, wide, nil
+}
+
+// proveBestForm makes the candidate exact where the rules prefer that, or where it then matches less.
+func (s *search) proveBestForm(ctx context.Context, candidate *target.Target) (index, count int, err error) {
+	exact := *candidate
+	exact.Exact = true
+	if s.Whole && exact.OwnWords() != "" {
+		if index, count, err = s.prove(ctx, exact); err != nil || index >= 0 {
+			*candidate = exact
+			return index, count, err
+		}
+		return s.prove(ctx, *candidate)
+	}
+	index, count, err = s.prove(ctx, *candidate)
+	if err == nil && index >= 0 && count > 1 && !candidate.Exact && exact.OwnWords()+exact.HasText != "" {
+		if i, n, err := s.prove(ctx, exact); err == nil && i >= 0 && n < count {
+			*candidate, count = exact, n
+		}
+	}
+	return index, count, err
+}
+
+// prove says which of a candidate's matches is the element, or -1, and how many there are.
+func (s *search) prove(ctx context.Context, candidate target.Target) (index, count int, err error) {
+	resolved, err := s.env.RenderTarget(ctx, candidate)
+	if err != nil {
+		return -1, 0, nil //nolint:nilerr // A value that has no place in this candidate rules only it out.
+	}
+	// Reading spares the page the work of describing each match.
+	matches, err := s.frame.Find(ctx, resolved.Target, browser.Query{Among: s.among, Every: true, Read: browser.ReadChecked})
+	if refusal, ok := errors.AsType[*fault.Error](err); ok && refusal.Blame == fault.Flow && !errors.Is(err, browser.ErrUnresponsive) {
+		return -1, 0, nil
+	}
+	return slices.IndexFunc(matches.Elements, func(match *browser.Element) bool { return slices.Contains(s.facts.StandIns, match.ID) }), matches.Count, err
+}
