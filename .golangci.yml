@@ -11,7 +11,7 @@ linters:
           deny:
             - {pkg: github.com/mxschmitt/playwright-go, desc: it stays behind internal/browser}
         genai:
-          files: ["!**/pkg/vision/**", "!**/internal/geminitest/**"]
+          files: ["!**/pkg/vision/**", "!**/internal/testing/geminitest/**"]
           deny:
             - {pkg: google.golang.org/genai, desc: it stays behind pkg/vision}
         temporal:

@@ -6,7 +6,7 @@ import (
 	"strings"
 	"testing"
 
-	gemini "github.com/rpa/rpa/internal/geminitest"
+	gemini "github.com/rpa/rpa/internal/testing/geminitest"
 	"github.com/rpa/rpa/internal/tools/demo"
 	"github.com/rpa/rpa/pkg/runner"
 )

@@ -6,8 +6,8 @@ import (
 	"testing"
 	"time"
 
-	"github.com/rpa/rpa/internal/flowtest"
-	gemini "github.com/rpa/rpa/internal/geminitest"
+	"github.com/rpa/rpa/internal/testing/flowtest"
+	gemini "github.com/rpa/rpa/internal/testing/geminitest"
 )
 
 // BenchmarkTurn is a goal's own cost for a turn of one click, at 1440x900 on a quiet page with a 30-row table:

@@ -14,8 +14,8 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/rpa/rpa/internal/flowtest"
-	"github.com/rpa/rpa/internal/geminitest"
+	"github.com/rpa/rpa/internal/testing/flowtest"
+	"github.com/rpa/rpa/internal/testing/geminitest"
 	"github.com/rpa/rpa/pkg/result"
 )
 

@@ -21,7 +21,7 @@ import (
 	"syscall"
 	"testing"
 
-	"github.com/rpa/rpa/internal/temporaltest"
+	"github.com/rpa/rpa/internal/testing/temporaltest"
 	"github.com/rpa/rpa/pkg/result"
 )
 

@@ -3,8 +3,8 @@ package main
 import (
 	"context"
 
+	"github.com/rpa/rpa/internal/base/fault"
 	"github.com/rpa/rpa/internal/exec/engine"
-	"github.com/rpa/rpa/internal/fault"
 	"github.com/rpa/rpa/internal/report"
 	"github.com/rpa/rpa/internal/tools/debug"
 )

@@ -20,7 +20,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/rpa/rpa/internal/flowtest"
+	"github.com/rpa/rpa/internal/testing/flowtest"
 )
 
 // These tests hold playwright-go to the behaviour that internal/browser leans on. What they

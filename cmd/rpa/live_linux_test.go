@@ -15,8 +15,8 @@ import (
 	"testing"
 	"time"
 
-	"github.com/rpa/rpa/internal/flowtest"
 	"github.com/rpa/rpa/internal/report"
+	"github.com/rpa/rpa/internal/testing/flowtest"
 	"github.com/rpa/rpa/pkg/result"
 )
 

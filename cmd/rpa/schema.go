@@ -3,8 +3,8 @@ package main
 import (
 	"github.com/spf13/cobra"
 
-	"github.com/rpa/rpa/internal/fault"
-	"github.com/rpa/rpa/internal/suggest"
+	"github.com/rpa/rpa/internal/base/fault"
+	"github.com/rpa/rpa/internal/base/suggest"
 	"github.com/rpa/rpa/schemas"
 )
 

@@ -13,8 +13,8 @@ import (
 
 	"github.com/rogpeppe/go-internal/testscript"
 
-	"github.com/rpa/rpa/internal/flowtest"
-	"github.com/rpa/rpa/internal/geminitest"
+	"github.com/rpa/rpa/internal/testing/flowtest"
+	"github.com/rpa/rpa/internal/testing/geminitest"
 )
 
 func TestMain(m *testing.M) {

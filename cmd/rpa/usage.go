@@ -9,8 +9,8 @@ import (
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
-	"github.com/rpa/rpa/internal/fault"
-	"github.com/rpa/rpa/internal/suggest"
+	"github.com/rpa/rpa/internal/base/fault"
+	"github.com/rpa/rpa/internal/base/suggest"
 )
 
 // refuseFlagAsValue notices `--out $UNSET --frozen`, which would run without --frozen.

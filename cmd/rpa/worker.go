@@ -8,11 +8,11 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/rpa/rpa/internal/base/fault"
 	"github.com/rpa/rpa/internal/batch/cluster"
 	"github.com/rpa/rpa/internal/batch/job"
 	"github.com/rpa/rpa/internal/batch/suite"
 	"github.com/rpa/rpa/internal/exec/engine"
-	"github.com/rpa/rpa/internal/fault"
 	"github.com/rpa/rpa/pkg/steps"
 )
 

@@ -9,7 +9,7 @@ import (
 
 	"github.com/mxschmitt/playwright-go"
 
-	"github.com/rpa/rpa/internal/fault"
+	"github.com/rpa/rpa/internal/base/fault"
 )
 
 // A large file may take far longer than a step's timeout, which is for the download to begin.

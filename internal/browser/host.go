@@ -9,7 +9,7 @@ import (
 	"sync"
 	"time"
 
-	"github.com/rpa/rpa/internal/fault"
+	"github.com/rpa/rpa/internal/base/fault"
 )
 
 // The driver's memory grows with every context that it has made.

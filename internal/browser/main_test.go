@@ -3,7 +3,7 @@ package browser_test
 import (
 	"testing"
 
-	"github.com/rpa/rpa/internal/flowtest"
+	"github.com/rpa/rpa/internal/testing/flowtest"
 )
 
 func TestMain(m *testing.M) { flowtest.Main(m) }

@@ -7,7 +7,7 @@ import (
 	"strings"
 	"unicode/utf16"
 
-	"github.com/rpa/rpa/internal/secret"
+	"github.com/rpa/rpa/internal/base/secret"
 )
 
 func (s *Session) hidesAnything() bool {

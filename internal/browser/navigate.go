@@ -10,7 +10,7 @@ import (
 
 	"github.com/mxschmitt/playwright-go"
 
-	"github.com/rpa/rpa/internal/fault"
+	"github.com/rpa/rpa/internal/base/fault"
 )
 
 var (

@@ -6,7 +6,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/rpa/rpa/internal/flowtest"
+	"github.com/rpa/rpa/internal/testing/flowtest"
 )
 
 // On this stage a click that comes too early is caught: by the decoy that lies under everything, or by the button's own state.

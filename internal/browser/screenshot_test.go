@@ -5,7 +5,7 @@ import (
 	"testing"
 
 	"github.com/rpa/rpa/internal/browser"
-	"github.com/rpa/rpa/internal/flowtest"
+	"github.com/rpa/rpa/internal/testing/flowtest"
 )
 
 // The quick encoder shows that launcher.js has amended the driver. After an upgrade its amendments must be read against the new source.

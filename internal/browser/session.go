@@ -7,7 +7,7 @@ import (
 
 	"github.com/mxschmitt/playwright-go"
 
-	"github.com/rpa/rpa/internal/secret"
+	"github.com/rpa/rpa/internal/base/secret"
 )
 
 // Session is one flow's browser context: its cookies, storage and tabs. One goroutine drives it, though others may read its pages.

@@ -8,9 +8,9 @@ import (
 
 	"github.com/mxschmitt/playwright-go"
 
-	"github.com/rpa/rpa/internal/fault"
+	"github.com/rpa/rpa/internal/base/fault"
+	"github.com/rpa/rpa/internal/base/secret"
 	"github.com/rpa/rpa/internal/lang/target"
-	"github.com/rpa/rpa/internal/secret"
 )
 
 // The size that Gemini's Computer Use works best at.

@@ -7,7 +7,7 @@ import (
 	"unicode"
 	"unicode/utf16"
 
-	"github.com/rpa/rpa/internal/fault"
+	"github.com/rpa/rpa/internal/base/fault"
 )
 
 var lineEnds = strings.NewReplacer("\r\n", "\n", "\r", "\n")

@@ -9,7 +9,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/rpa/rpa/internal/fault"
+	"github.com/rpa/rpa/internal/base/fault"
 	"github.com/rpa/rpa/pkg/result"
 )
 

@@ -9,7 +9,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/rpa/rpa/internal/cell"
+	"github.com/rpa/rpa/internal/base/csvcell"
 	"github.com/rpa/rpa/pkg/result"
 )
 
@@ -54,7 +54,7 @@ func rowsHeader(outputs []string) []string {
 		if lower := strings.ToLower(name); slices.Contains(leadingColumns, lower) || slices.Contains(trailingColumns, lower) {
 			name = "outputs." + name
 		}
-		header = append(header, cell.Text(name))
+		header = append(header, csvcell.Text(name))
 	}
 	return append(header, trailingColumns...)
 }
@@ -67,11 +67,11 @@ func rowCells(flow *result.Flow, outputs []string) []string {
 	if flow.Error != nil {
 		why = flow.Error.Message
 	}
-	cells := []string{cell.Text(key), cell.Text(flow.Status), cell.Text(why)}
+	cells := []string{csvcell.Text(key), csvcell.Text(flow.Status), csvcell.Text(why)}
 	for _, name := range outputs {
-		cells = append(cells, cell.Text(flow.Outputs[name]))
+		cells = append(cells, csvcell.Text(flow.Outputs[name]))
 	}
-	return append(cells, cell.Text(*flow.Row), cell.Text(flow.File))
+	return append(cells, csvcell.Text(*flow.Row), csvcell.Text(flow.File))
 }
 
 // isRowsReport tells an earlier run's rows.csv, which would mislead beside new results, from a user's file of that name.

@@ -11,7 +11,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/rpa/rpa/internal/fault"
+	"github.com/rpa/rpa/internal/base/fault"
 	"github.com/rpa/rpa/internal/report"
 	"github.com/rpa/rpa/pkg/result"
 )

@@ -10,10 +10,10 @@ import (
 
 	"golang.org/x/text/language"
 
+	"github.com/rpa/rpa/internal/base/suggest"
 	"github.com/rpa/rpa/internal/lang/expr"
 	"github.com/rpa/rpa/internal/lang/selector"
 	"github.com/rpa/rpa/internal/lang/target"
-	"github.com/rpa/rpa/internal/suggest"
 )
 
 var (

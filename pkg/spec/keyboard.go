@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/rpa/rpa/internal/suggest"
+	"github.com/rpa/rpa/internal/base/suggest"
 )
 
 // keyNames are those of Playwright's keyboard, but for the numbered families in keyFamilies.

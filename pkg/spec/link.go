@@ -7,8 +7,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/rpa/rpa/internal/base/suggest"
 	"github.com/rpa/rpa/internal/lang/expr"
-	"github.com/rpa/rpa/internal/suggest"
 )
 
 // link loads the flows that this one names, as its session and in its use steps.

@@ -5,8 +5,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/rpa/rpa/internal/base/suggest"
 	"github.com/rpa/rpa/internal/lang/target"
-	"github.com/rpa/rpa/internal/suggest"
 )
 
 // object reads a verb's value or a nested object. It always gives a map, marked as reported where keys may be missing from it.

@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/rpa/rpa/internal/suggest"
+	"github.com/rpa/rpa/internal/base/suggest"
 )
 
 func (r *reader) steps(v *Value, name string) *Value {

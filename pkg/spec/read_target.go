@@ -4,9 +4,9 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/rpa/rpa/internal/base/suggest"
 	"github.com/rpa/rpa/internal/lang/expr"
 	"github.com/rpa/rpa/internal/lang/target"
-	"github.com/rpa/rpa/internal/suggest"
 )
 
 // target reads a selector or a target's map, and gives the map.

@@ -13,7 +13,7 @@ import (
 
 	"github.com/santhosh-tekuri/jsonschema/v5"
 
-	"github.com/rpa/rpa/internal/suggest"
+	"github.com/rpa/rpa/internal/base/suggest"
 )
 
 var errOutsideSchema = errors.New("it refers to another file")

@@ -4,9 +4,9 @@ import (
 	"context"
 	"strings"
 
+	"github.com/rpa/rpa/internal/base/fault"
 	"github.com/rpa/rpa/internal/browser"
 	"github.com/rpa/rpa/internal/exec/stepenv"
-	"github.com/rpa/rpa/internal/fault"
 	"github.com/rpa/rpa/pkg/spec"
 )
 

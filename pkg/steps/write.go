@@ -5,10 +5,10 @@ import (
 	"maps"
 	"slices"
 
+	"github.com/rpa/rpa/internal/base/fault"
+	"github.com/rpa/rpa/internal/base/secret"
 	"github.com/rpa/rpa/internal/exec/outfile"
 	"github.com/rpa/rpa/internal/exec/stepenv"
-	"github.com/rpa/rpa/internal/fault"
-	"github.com/rpa/rpa/internal/secret"
 	"github.com/rpa/rpa/pkg/spec"
 )
 

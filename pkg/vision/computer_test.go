@@ -8,8 +8,8 @@ import (
 	"testing"
 	"time"
 
-	"github.com/rpa/rpa/internal/fault"
-	gemini "github.com/rpa/rpa/internal/geminitest"
+	"github.com/rpa/rpa/internal/base/fault"
+	gemini "github.com/rpa/rpa/internal/testing/geminitest"
 	"github.com/rpa/rpa/pkg/result"
 	"github.com/rpa/rpa/pkg/vision"
 )

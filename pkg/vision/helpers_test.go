@@ -10,8 +10,8 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/rpa/rpa/internal/fault"
-	gemini "github.com/rpa/rpa/internal/geminitest"
+	"github.com/rpa/rpa/internal/base/fault"
+	gemini "github.com/rpa/rpa/internal/testing/geminitest"
 	"github.com/rpa/rpa/pkg/vision"
 )
 

@@ -7,9 +7,9 @@ import (
 	"slices"
 	"testing"
 
-	"github.com/rpa/rpa/internal/fault"
-	gemini "github.com/rpa/rpa/internal/geminitest"
+	"github.com/rpa/rpa/internal/base/fault"
 	"github.com/rpa/rpa/internal/lang/jsonvalue"
+	gemini "github.com/rpa/rpa/internal/testing/geminitest"
 	"github.com/rpa/rpa/pkg/vision"
 )
 

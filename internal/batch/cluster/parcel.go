@@ -15,9 +15,9 @@ import (
 	"go.temporal.io/api/enums/v1"
 	"go.temporal.io/sdk/client"
 
+	"github.com/rpa/rpa/internal/base/fault"
+	"github.com/rpa/rpa/internal/base/safefile"
 	"github.com/rpa/rpa/internal/batch/job"
-	"github.com/rpa/rpa/internal/fault"
-	"github.com/rpa/rpa/internal/safefile"
 )
 
 const (

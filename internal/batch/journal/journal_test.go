@@ -8,8 +8,8 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/rpa/rpa/internal/base/fault"
 	"github.com/rpa/rpa/internal/batch/journal"
-	"github.com/rpa/rpa/internal/fault"
 	"github.com/rpa/rpa/pkg/result"
 )
 

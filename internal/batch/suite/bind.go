@@ -4,9 +4,9 @@ import (
 	"maps"
 	"slices"
 
-	"github.com/rpa/rpa/internal/fault"
+	"github.com/rpa/rpa/internal/base/fault"
+	"github.com/rpa/rpa/internal/base/suggest"
 	"github.com/rpa/rpa/internal/lang/inputs"
-	"github.com/rpa/rpa/internal/suggest"
 	"github.com/rpa/rpa/pkg/spec"
 )
 

@@ -12,10 +12,10 @@ import (
 	"golang.org/x/sync/errgroup"
 	"gopkg.in/yaml.v3"
 
+	"github.com/rpa/rpa/internal/base/fault"
+	"github.com/rpa/rpa/internal/base/suggest"
 	"github.com/rpa/rpa/internal/batch/job"
 	"github.com/rpa/rpa/internal/batch/journal"
-	"github.com/rpa/rpa/internal/fault"
-	"github.com/rpa/rpa/internal/suggest"
 	"github.com/rpa/rpa/pkg/spec"
 )
 

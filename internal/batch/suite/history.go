@@ -6,8 +6,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/rpa/rpa/internal/base/fault"
 	"github.com/rpa/rpa/internal/batch/journal"
-	"github.com/rpa/rpa/internal/fault"
 	"github.com/rpa/rpa/pkg/result"
 )
 

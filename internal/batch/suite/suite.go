@@ -10,9 +10,9 @@ import (
 	"sync"
 	"time"
 
+	"github.com/rpa/rpa/internal/base/fault"
 	"github.com/rpa/rpa/internal/batch/job"
 	"github.com/rpa/rpa/internal/batch/journal"
-	"github.com/rpa/rpa/internal/fault"
 	"github.com/rpa/rpa/pkg/result"
 )
 

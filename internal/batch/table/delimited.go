@@ -12,7 +12,7 @@ import (
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 
-	"github.com/rpa/rpa/internal/cell"
+	"github.com/rpa/rpa/internal/base/csvcell"
 )
 
 var lineEnds = strings.NewReplacer("\r\n", "\n", "\r", "\n")
@@ -124,7 +124,7 @@ func unguarded(field string) string {
 	if inner, ok := strings.CutPrefix(field, `="`); ok && strings.Index(inner, `"`) == len(inner)-1 && inner != "" {
 		return inner[:len(inner)-1]
 	}
-	return cell.Unguarded(field)
+	return csvcell.Unguarded(field)
 }
 
 // cursor finds positions in a text, moving forward only.

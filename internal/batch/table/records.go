@@ -11,8 +11,8 @@ import (
 
 	"gopkg.in/yaml.v3"
 
+	"github.com/rpa/rpa/internal/base/suggest"
 	"github.com/rpa/rpa/internal/lang/jsonvalue"
-	"github.com/rpa/rpa/internal/suggest"
 )
 
 const recordsCure = `write a list with one record for each row, such as [{"name": "Ada"}, {"name": "Grace"}]`

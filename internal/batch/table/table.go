@@ -13,8 +13,8 @@ import (
 
 	"golang.org/x/text/unicode/norm"
 
-	"github.com/rpa/rpa/internal/fault"
-	"github.com/rpa/rpa/internal/safefile"
+	"github.com/rpa/rpa/internal/base/fault"
+	"github.com/rpa/rpa/internal/base/safefile"
 )
 
 // The limits of one table.

@@ -9,8 +9,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/rpa/rpa/internal/base/secret"
 	"github.com/rpa/rpa/internal/lang/jsonvalue"
-	"github.com/rpa/rpa/internal/secret"
 )
 
 // A credential is also hidden where a page or a reply repeats it, unless it is so short that it would match by chance.

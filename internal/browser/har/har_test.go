@@ -7,8 +7,8 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/rpa/rpa/internal/base/secret"
 	"github.com/rpa/rpa/internal/browser/har"
-	"github.com/rpa/rpa/internal/secret"
 )
 
 func TestClean(t *testing.T) {

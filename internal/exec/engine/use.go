@@ -4,8 +4,8 @@ import (
 	"context"
 	"fmt"
 
+	"github.com/rpa/rpa/internal/base/fault"
 	"github.com/rpa/rpa/internal/exec/stepenv"
-	"github.com/rpa/rpa/internal/fault"
 	"github.com/rpa/rpa/internal/lang/inputs"
 	"github.com/rpa/rpa/pkg/spec"
 )

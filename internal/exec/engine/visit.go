@@ -10,13 +10,13 @@ import (
 
 	"golang.org/x/net/http/httpguts"
 
+	"github.com/rpa/rpa/internal/base/fault"
+	"github.com/rpa/rpa/internal/base/safefile"
 	"github.com/rpa/rpa/internal/batch/job"
 	"github.com/rpa/rpa/internal/browser"
 	"github.com/rpa/rpa/internal/exec/stepenv"
-	"github.com/rpa/rpa/internal/fault"
 	"github.com/rpa/rpa/internal/healing/locate"
 	"github.com/rpa/rpa/internal/lang/expr"
-	"github.com/rpa/rpa/internal/safefile"
 	"github.com/rpa/rpa/pkg/spec"
 	"github.com/rpa/rpa/pkg/vision"
 )

@@ -10,9 +10,9 @@ import (
 	"slices"
 	"time"
 
-	"github.com/rpa/rpa/internal/fault"
+	"github.com/rpa/rpa/internal/base/fault"
+	"github.com/rpa/rpa/internal/base/secret"
 	"github.com/rpa/rpa/internal/lang/jsonvalue"
-	"github.com/rpa/rpa/internal/secret"
 	"github.com/rpa/rpa/pkg/result"
 )
 

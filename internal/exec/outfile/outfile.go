@@ -13,8 +13,8 @@ import (
 
 	"github.com/natefinch/atomic"
 
-	"github.com/rpa/rpa/internal/fault"
-	"github.com/rpa/rpa/internal/safefile"
+	"github.com/rpa/rpa/internal/base/fault"
+	"github.com/rpa/rpa/internal/base/safefile"
 )
 
 const longestName = 200

@@ -15,10 +15,10 @@ import (
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 
-	"github.com/rpa/rpa/internal/cell"
-	"github.com/rpa/rpa/internal/fault"
+	"github.com/rpa/rpa/internal/base/csvcell"
+	"github.com/rpa/rpa/internal/base/fault"
+	"github.com/rpa/rpa/internal/base/safefile"
 	"github.com/rpa/rpa/internal/lang/jsonvalue"
-	"github.com/rpa/rpa/internal/safefile"
 )
 
 // Table is records to write as CSV, JSON or JSON Lines, by the path's extension.
@@ -77,7 +77,7 @@ func (t Table) writeCSV(out io.Writer, path string, keep bool) (err error) {
 	}
 	titles := make([]string, len(columns))
 	for i, column := range columns {
-		titles[i] = cell.Text(column)
+		titles[i] = csvcell.Text(column)
 	}
 	var lines [][]string
 	if header == nil && len(titles) > 0 {
@@ -91,7 +91,7 @@ func (t Table) writeCSV(out io.Writer, path string, keep bool) (err error) {
 				return fault.Failed("%s has no column %q to append to", path, column).With("columns", strings.Join(header, ", ")).
 					Cure("write to a new file, or add the column to this one")
 			}
-			line[at] = cell.Text(record[column])
+			line[at] = csvcell.Text(record[column])
 		}
 		lines = append(lines, line)
 	}

@@ -4,8 +4,8 @@ import (
 	"net/url"
 	"strings"
 
+	"github.com/rpa/rpa/internal/base/fault"
 	"github.com/rpa/rpa/internal/browser"
-	"github.com/rpa/rpa/internal/fault"
 )
 
 // AddressIn is Address for one of the step's fields. A value after a leading slash must not become the host.

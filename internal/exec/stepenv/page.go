@@ -4,8 +4,8 @@ import (
 	"context"
 	"fmt"
 
+	"github.com/rpa/rpa/internal/base/fault"
 	"github.com/rpa/rpa/internal/browser"
-	"github.com/rpa/rpa/internal/fault"
 	"github.com/rpa/rpa/internal/lang/expr"
 	"github.com/rpa/rpa/internal/lang/target"
 )

@@ -6,7 +6,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/rpa/rpa/internal/fault"
+	"github.com/rpa/rpa/internal/base/fault"
 	"github.com/rpa/rpa/internal/lang/expr"
 	"github.com/rpa/rpa/internal/lang/inputs"
 	"github.com/rpa/rpa/pkg/spec"

@@ -11,8 +11,8 @@ import (
 	"time"
 
 	"github.com/rpa/rpa/internal/browser"
-	"github.com/rpa/rpa/internal/flowtest"
-	"github.com/rpa/rpa/internal/geminitest"
+	"github.com/rpa/rpa/internal/testing/flowtest"
+	"github.com/rpa/rpa/internal/testing/geminitest"
 	"github.com/rpa/rpa/pkg/result"
 )
 

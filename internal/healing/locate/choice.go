@@ -6,8 +6,8 @@ import (
 	"reflect"
 	"slices"
 
+	"github.com/rpa/rpa/internal/base/fault"
 	"github.com/rpa/rpa/internal/browser"
-	"github.com/rpa/rpa/internal/fault"
 	"github.com/rpa/rpa/internal/healing/fingerprint"
 	"github.com/rpa/rpa/internal/healing/locatorgen"
 	"github.com/rpa/rpa/internal/healing/lockfile"

@@ -5,8 +5,8 @@ import (
 	"errors"
 	"time"
 
+	"github.com/rpa/rpa/internal/base/fault"
 	"github.com/rpa/rpa/internal/browser"
-	"github.com/rpa/rpa/internal/fault"
 	"github.com/rpa/rpa/internal/healing/fingerprint"
 	"github.com/rpa/rpa/internal/healing/lockfile"
 	"github.com/rpa/rpa/pkg/result"

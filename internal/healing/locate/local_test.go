@@ -7,8 +7,8 @@ import (
 	"testing"
 	"time"
 
-	"github.com/rpa/rpa/internal/flowtest"
 	"github.com/rpa/rpa/internal/healing/locate"
+	"github.com/rpa/rpa/internal/testing/flowtest"
 	"github.com/rpa/rpa/pkg/result"
 )
 

@@ -7,12 +7,12 @@ import (
 	"context"
 	"time"
 
+	"github.com/rpa/rpa/internal/base/secret"
 	"github.com/rpa/rpa/internal/browser"
 	"github.com/rpa/rpa/internal/exec/eventlog"
 	"github.com/rpa/rpa/internal/healing/fingerprint"
 	"github.com/rpa/rpa/internal/healing/lockfile"
 	"github.com/rpa/rpa/internal/lang/expr"
-	"github.com/rpa/rpa/internal/secret"
 	"github.com/rpa/rpa/pkg/spec"
 	"github.com/rpa/rpa/pkg/vision"
 )

@@ -7,8 +7,8 @@ import (
 	"slices"
 	"strconv"
 
+	"github.com/rpa/rpa/internal/base/fault"
 	"github.com/rpa/rpa/internal/browser"
-	"github.com/rpa/rpa/internal/fault"
 	"github.com/rpa/rpa/internal/healing/fingerprint"
 	"github.com/rpa/rpa/pkg/result"
 	"github.com/rpa/rpa/pkg/vision"

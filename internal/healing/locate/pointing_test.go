@@ -8,8 +8,8 @@ import (
 	"sync"
 	"testing"
 
-	"github.com/rpa/rpa/internal/flowtest"
-	"github.com/rpa/rpa/internal/geminitest"
+	"github.com/rpa/rpa/internal/testing/flowtest"
+	"github.com/rpa/rpa/internal/testing/geminitest"
 	"github.com/rpa/rpa/pkg/result"
 )
 

@@ -3,8 +3,8 @@ package locate
 import (
 	"strings"
 
+	"github.com/rpa/rpa/internal/base/fault"
 	"github.com/rpa/rpa/internal/browser"
-	"github.com/rpa/rpa/internal/fault"
 	"github.com/rpa/rpa/internal/healing/fingerprint"
 	"github.com/rpa/rpa/pkg/result"
 )

@@ -9,11 +9,11 @@ import (
 	"slices"
 	"strconv"
 
+	"github.com/rpa/rpa/internal/base/fault"
+	"github.com/rpa/rpa/internal/base/secret"
 	"github.com/rpa/rpa/internal/browser"
-	"github.com/rpa/rpa/internal/fault"
 	"github.com/rpa/rpa/internal/lang/expr"
 	"github.com/rpa/rpa/internal/lang/target"
-	"github.com/rpa/rpa/internal/secret"
 )
 
 //go:embed page/facts.js

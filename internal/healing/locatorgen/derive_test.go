@@ -7,11 +7,11 @@ import (
 	"net/http/httptest"
 	"testing"
 
+	"github.com/rpa/rpa/internal/base/secret"
 	"github.com/rpa/rpa/internal/browser"
 	"github.com/rpa/rpa/internal/healing/locatorgen"
 	"github.com/rpa/rpa/internal/lang/expr"
 	"github.com/rpa/rpa/internal/lang/target"
-	"github.com/rpa/rpa/internal/secret"
 )
 
 func must[T any](value T, err error) T {

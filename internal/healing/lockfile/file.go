@@ -7,8 +7,8 @@ import (
 	"maps"
 	"os"
 
-	"github.com/rpa/rpa/internal/fault"
-	"github.com/rpa/rpa/internal/safefile"
+	"github.com/rpa/rpa/internal/base/fault"
+	"github.com/rpa/rpa/internal/base/safefile"
 	"github.com/rpa/rpa/pkg/spec"
 )
 

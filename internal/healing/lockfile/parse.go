@@ -12,7 +12,7 @@ import (
 	"golang.org/x/text/transform"
 	"gopkg.in/yaml.v3"
 
-	"github.com/rpa/rpa/internal/fault"
+	"github.com/rpa/rpa/internal/base/fault"
 )
 
 const header = "# Written by rpa from passing runs. Commit it with the flow; `rpa heal` reviews its heals.\n"

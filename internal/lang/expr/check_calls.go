@@ -13,10 +13,10 @@ import (
 	"github.com/expr-lang/expr/checker"
 	"github.com/expr-lang/expr/conf"
 
-	"github.com/rpa/rpa/internal/fault"
+	"github.com/rpa/rpa/internal/base/fault"
+	"github.com/rpa/rpa/internal/base/suggest"
 	"github.com/rpa/rpa/internal/lang/selector"
 	"github.com/rpa/rpa/internal/lang/target"
-	"github.com/rpa/rpa/internal/suggest"
 )
 
 // borrowedFunctions are what other tools call the functions here.

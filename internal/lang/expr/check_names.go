@@ -7,7 +7,7 @@ import (
 
 	"github.com/expr-lang/expr/ast"
 
-	"github.com/rpa/rpa/internal/suggest"
+	"github.com/rpa/rpa/internal/base/suggest"
 )
 
 const (

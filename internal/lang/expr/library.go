@@ -10,8 +10,8 @@ import (
 	"github.com/expr-lang/expr/builtin"
 	"github.com/expr-lang/expr/file"
 
-	"github.com/rpa/rpa/internal/fault"
-	"github.com/rpa/rpa/internal/suggest"
+	"github.com/rpa/rpa/internal/base/fault"
+	"github.com/rpa/rpa/internal/base/suggest"
 )
 
 // budgetWords are the only sign by which expr tells that its memory budget is spent.

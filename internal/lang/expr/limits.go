@@ -3,7 +3,7 @@ package expr
 import (
 	"reflect"
 
-	"github.com/rpa/rpa/internal/fault"
+	"github.com/rpa/rpa/internal/base/fault"
 )
 
 // Limits on one expression.

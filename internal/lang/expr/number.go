@@ -13,7 +13,7 @@ import (
 	"golang.org/x/text/message"
 	"golang.org/x/text/number"
 
-	"github.com/rpa/rpa/internal/fault"
+	"github.com/rpa/rpa/internal/base/fault"
 )
 
 // ReadNumber reads a number as a page in this locale writes it, and gives an int or a float64.

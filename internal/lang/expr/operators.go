@@ -9,7 +9,7 @@ import (
 
 	"github.com/expr-lang/expr/vm/runtime"
 
-	"github.com/rpa/rpa/internal/fault"
+	"github.com/rpa/rpa/internal/base/fault"
 )
 
 // refusal is why an operator does not take two kinds of value.

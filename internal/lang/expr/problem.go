@@ -8,7 +8,7 @@ import (
 
 	"github.com/expr-lang/expr/file"
 
-	"github.com/rpa/rpa/internal/fault"
+	"github.com/rpa/rpa/internal/base/fault"
 )
 
 // Problem is a mistake in an expression or a template that shows without running it.

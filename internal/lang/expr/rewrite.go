@@ -6,7 +6,7 @@ import (
 	"github.com/expr-lang/expr/ast"
 	"github.com/expr-lang/expr/builtin"
 
-	"github.com/rpa/rpa/internal/fault"
+	"github.com/rpa/rpa/internal/base/fault"
 )
 
 // rewriter copies a checked tree, putting our strict operations where expr's would let a typo pass.

@@ -8,7 +8,7 @@ import (
 	"unicode"
 	"unicode/utf8"
 
-	"github.com/rpa/rpa/internal/suggest"
+	"github.com/rpa/rpa/internal/base/suggest"
 )
 
 // Flaw is why a selector can never work.

@@ -7,8 +7,8 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/rpa/rpa/internal/flowtest"
 	"github.com/rpa/rpa/internal/lang/selector"
+	"github.com/rpa/rpa/internal/testing/flowtest"
 )
 
 func TestMain(m *testing.M) { flowtest.Main(m) }

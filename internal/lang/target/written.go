@@ -7,8 +7,8 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/rpa/rpa/internal/fault"
-	"github.com/rpa/rpa/internal/suggest"
+	"github.com/rpa/rpa/internal/base/fault"
+	"github.com/rpa/rpa/internal/base/suggest"
 )
 
 // LocatorKeys are the keys of which a target has at most one.

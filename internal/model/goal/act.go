@@ -4,8 +4,8 @@ import (
 	"context"
 	"strings"
 
+	"github.com/rpa/rpa/internal/base/fault"
 	"github.com/rpa/rpa/internal/browser"
-	"github.com/rpa/rpa/internal/fault"
 )
 
 // What plans and the pointer have in common.

@@ -9,7 +9,7 @@ import (
 	"strings"
 	"testing"
 
-	gemini "github.com/rpa/rpa/internal/geminitest"
+	gemini "github.com/rpa/rpa/internal/testing/geminitest"
 )
 
 const (

@@ -6,9 +6,9 @@ import (
 	"errors"
 	"fmt"
 
+	"github.com/rpa/rpa/internal/base/fault"
 	"github.com/rpa/rpa/internal/browser"
 	"github.com/rpa/rpa/internal/exec/stepenv"
-	"github.com/rpa/rpa/internal/fault"
 	"github.com/rpa/rpa/internal/healing/lockfile"
 	"github.com/rpa/rpa/pkg/result"
 	"github.com/rpa/rpa/pkg/vision"

@@ -7,9 +7,9 @@ import (
 	"sync/atomic"
 	"testing"
 
-	"github.com/rpa/rpa/internal/flowtest"
-	gemini "github.com/rpa/rpa/internal/geminitest"
-	"github.com/rpa/rpa/internal/secret"
+	"github.com/rpa/rpa/internal/base/secret"
+	"github.com/rpa/rpa/internal/testing/flowtest"
+	gemini "github.com/rpa/rpa/internal/testing/geminitest"
 )
 
 // otherSite is another origin on loopback, which counts the requests that reach it.

@@ -4,8 +4,8 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/rpa/rpa/internal/flowtest"
-	gemini "github.com/rpa/rpa/internal/geminitest"
+	"github.com/rpa/rpa/internal/testing/flowtest"
+	gemini "github.com/rpa/rpa/internal/testing/geminitest"
 	"github.com/rpa/rpa/pkg/result"
 )
 

@@ -6,7 +6,7 @@ import (
 	"testing"
 	"time"
 
-	gemini "github.com/rpa/rpa/internal/geminitest"
+	gemini "github.com/rpa/rpa/internal/testing/geminitest"
 	"github.com/rpa/rpa/pkg/result"
 )
 

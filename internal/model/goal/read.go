@@ -4,8 +4,8 @@ import (
 	"context"
 	"strings"
 
+	"github.com/rpa/rpa/internal/base/fault"
 	"github.com/rpa/rpa/internal/exec/stepenv"
-	"github.com/rpa/rpa/internal/fault"
 	"github.com/rpa/rpa/pkg/result"
 	"github.com/rpa/rpa/pkg/vision"
 )

@@ -8,9 +8,9 @@ import (
 	"net/http"
 	"strings"
 
+	"github.com/rpa/rpa/internal/base/fault"
 	"github.com/rpa/rpa/internal/browser"
 	"github.com/rpa/rpa/internal/exec/stepenv"
-	"github.com/rpa/rpa/internal/fault"
 	"github.com/rpa/rpa/internal/healing/locate"
 	"github.com/rpa/rpa/internal/healing/lockfile"
 	"github.com/rpa/rpa/pkg/result"

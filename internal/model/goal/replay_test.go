@@ -7,9 +7,9 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/rpa/rpa/internal/flowtest"
-	gemini "github.com/rpa/rpa/internal/geminitest"
 	"github.com/rpa/rpa/internal/healing/locate"
+	"github.com/rpa/rpa/internal/testing/flowtest"
+	gemini "github.com/rpa/rpa/internal/testing/geminitest"
 	"github.com/rpa/rpa/pkg/result"
 )
 

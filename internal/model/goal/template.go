@@ -5,9 +5,9 @@ import (
 	"strings"
 	"unicode"
 
+	"github.com/rpa/rpa/internal/base/secret"
 	"github.com/rpa/rpa/internal/lang/expr"
 	"github.com/rpa/rpa/internal/lang/target"
-	"github.com/rpa/rpa/internal/secret"
 )
 
 // Turning this run's values back into the ${{ }} that they came from.

@@ -6,9 +6,9 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/rpa/rpa/internal/base/fault"
 	"github.com/rpa/rpa/internal/browser"
 	"github.com/rpa/rpa/internal/exec/stepenv"
-	"github.com/rpa/rpa/internal/fault"
 )
 
 // watch keeps a goal on its origins, and notices what a screenshot would not show.

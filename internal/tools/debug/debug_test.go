@@ -7,8 +7,8 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/rpa/rpa/internal/flowtest"
 	"github.com/rpa/rpa/internal/report"
+	"github.com/rpa/rpa/internal/testing/flowtest"
 	"github.com/rpa/rpa/internal/tools/debug"
 	"github.com/rpa/rpa/pkg/result"
 )

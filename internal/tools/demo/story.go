@@ -9,8 +9,8 @@ import (
 	"reflect"
 	"slices"
 
-	"github.com/rpa/rpa/internal/fault"
-	"github.com/rpa/rpa/internal/safefile"
+	"github.com/rpa/rpa/internal/base/fault"
+	"github.com/rpa/rpa/internal/base/safefile"
 	"github.com/rpa/rpa/pkg/result"
 )
 

@@ -10,9 +10,9 @@ import (
 
 	"github.com/aymanbagabas/go-udiff"
 
-	"github.com/rpa/rpa/internal/fault"
+	"github.com/rpa/rpa/internal/base/fault"
+	"github.com/rpa/rpa/internal/base/safefile"
 	"github.com/rpa/rpa/internal/healing/lockfile"
-	"github.com/rpa/rpa/internal/safefile"
 	"github.com/rpa/rpa/pkg/spec"
 )
 

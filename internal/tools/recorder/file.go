@@ -9,11 +9,11 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/rpa/rpa/internal/base/safefile"
+	"github.com/rpa/rpa/internal/base/secret"
 	"github.com/rpa/rpa/internal/exec/outfile"
 	"github.com/rpa/rpa/internal/healing/fingerprint"
 	"github.com/rpa/rpa/internal/healing/lockfile"
-	"github.com/rpa/rpa/internal/safefile"
-	"github.com/rpa/rpa/internal/secret"
 	"github.com/rpa/rpa/pkg/spec"
 )
 

@@ -18,7 +18,7 @@ import (
 	"github.com/mxschmitt/playwright-go"
 
 	"github.com/rpa/rpa/internal/browser"
-	"github.com/rpa/rpa/internal/flowtest"
+	"github.com/rpa/rpa/internal/testing/flowtest"
 	"github.com/rpa/rpa/internal/tools/recorder"
 	"github.com/rpa/rpa/pkg/steps"
 )

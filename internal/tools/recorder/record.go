@@ -10,8 +10,8 @@ import (
 	"slices"
 	"time"
 
+	"github.com/rpa/rpa/internal/base/fault"
 	"github.com/rpa/rpa/internal/browser"
-	"github.com/rpa/rpa/internal/fault"
 	"github.com/rpa/rpa/pkg/spec"
 )
 

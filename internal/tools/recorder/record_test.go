@@ -10,7 +10,7 @@ import (
 
 	"github.com/mxschmitt/playwright-go"
 
-	"github.com/rpa/rpa/internal/flowtest"
+	"github.com/rpa/rpa/internal/testing/flowtest"
 	"github.com/rpa/rpa/internal/tools/demo"
 	"github.com/rpa/rpa/internal/tools/recorder"
 )

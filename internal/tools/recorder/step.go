@@ -7,8 +7,8 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/rpa/rpa/internal/base/secret"
 	"github.com/rpa/rpa/internal/lang/target"
-	"github.com/rpa/rpa/internal/secret"
 )
 
 const longestAssertedText = 120

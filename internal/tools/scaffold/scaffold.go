@@ -12,8 +12,8 @@ import (
 	"strings"
 
 	"github.com/rpa/rpa/examples/ci"
+	"github.com/rpa/rpa/internal/base/fault"
 	"github.com/rpa/rpa/internal/exec/outfile"
-	"github.com/rpa/rpa/internal/fault"
 	"github.com/rpa/rpa/schemas"
 )
 

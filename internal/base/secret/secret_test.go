@@ -12,7 +12,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/rpa/rpa/internal/secret"
+	"github.com/rpa/rpa/internal/base/secret"
 	"github.com/rpa/rpa/pkg/result"
 )
 

@@ -14,7 +14,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/rpa/rpa/internal/flowtest"
+	"github.com/rpa/rpa/internal/testing/flowtest"
 )
 
 // otherSite is the same server under a name that the browser takes for another site, and gives a process of its own.

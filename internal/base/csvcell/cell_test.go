@@ -1,11 +1,11 @@
-package cell_test
+package csvcell_test
 
 import (
 	"encoding/json"
 	"testing"
 	"time"
 
-	"github.com/rpa/rpa/internal/cell"
+	"github.com/rpa/rpa/internal/base/csvcell"
 )
 
 func TestText(t *testing.T) {
@@ -33,7 +33,7 @@ func TestText(t *testing.T) {
 		{"\tx", "'\tx"},
 		{"＝1", "'＝1"},
 	} {
-		if got := cell.Text(c.value); got != c.want {
+		if got := csvcell.Text(c.value); got != c.want {
 			t.Errorf("Text(%#v) = %q, want %q", c.value, got, c.want)
 		}
 	}

@@ -13,8 +13,8 @@ import (
 	"github.com/rogpeppe/go-internal/diff"
 	"github.com/rogpeppe/go-internal/txtar"
 
-	"github.com/rpa/rpa/internal/flowtest"
 	"github.com/rpa/rpa/internal/healing/locate"
+	"github.com/rpa/rpa/internal/testing/flowtest"
 	"github.com/rpa/rpa/pkg/result"
 )
 

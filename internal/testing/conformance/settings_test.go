@@ -12,7 +12,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/rpa/rpa/internal/flowtest"
+	"github.com/rpa/rpa/internal/testing/flowtest"
 	"github.com/rpa/rpa/pkg/result"
 )
 

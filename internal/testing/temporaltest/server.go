@@ -60,7 +60,7 @@ func (s *Server) Ask(ctx context.Context, args ...string) ([]byte, error) {
 func findCommand(t testing.TB) string {
 	t.Helper()
 	_, here, _, _ := runtime.Caller(0)
-	for _, name := range []string{"temporal", filepath.Join(filepath.Dir(here), "../../.cache/temporal/bin/temporal")} {
+	for _, name := range []string{"temporal", filepath.Join(filepath.Dir(here), "../../../.cache/temporal/bin/temporal")} {
 		if path, err := exec.LookPath(name); err == nil {
 			return path
 		}

@@ -5,7 +5,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/rpa/rpa/internal/secret"
+	"github.com/rpa/rpa/internal/base/secret"
 )
 
 func TestAlteredSecretIsStillFound(t *testing.T) {

@@ -1,5 +1,5 @@
-// Package cell turns values into CSV cells that a spreadsheet shows and never runs.
-package cell
+// Package csvcell turns values into CSV cells that a spreadsheet shows and never runs.
+package csvcell
 
 import (
 	"encoding/json"

@@ -5,7 +5,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/rpa/rpa/internal/flowtest"
+	"github.com/rpa/rpa/internal/testing/flowtest"
 )
 
 // extractTable reads a table of 5 columns, checks every cell, and gives the extract step's milliseconds.

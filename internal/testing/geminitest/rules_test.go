@@ -10,7 +10,7 @@ import (
 	"strings"
 	"testing"
 
-	gemini "github.com/rpa/rpa/internal/geminitest"
+	gemini "github.com/rpa/rpa/internal/testing/geminitest"
 )
 
 // valid is the second request of a conversation, with the request line and headers on top.
