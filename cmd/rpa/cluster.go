@@ -34,12 +34,12 @@ func (f *clusterFlags) resolve(c *console, getenv func(string) string) cluster.S
 
 func (f *clusterFlags) newClient(c *console, options engine.Options) (*cluster.Client, error) {
 	if !f.flags.Changed("temporal") {
-		return nil, fault.BadUsage("--queue is a queue of Temporal's").Cure("add --temporal HOST:PORT")
+		return nil, fault.BadUsage("--queue is a queue of Temporal's").WithHint("add --temporal HOST:PORT")
 	}
 	for _, local := range []string{"headed", "connect", "debug"} {
 		if f.flags.Changed(local) {
 			return nil, fault.BadUsage("--%s is about a browser on this machine, and with --temporal the workers have the browsers", local).
-				Cure("leave out one of the two")
+				WithHint("leave out one of the two")
 		}
 	}
 	settings, err := json.Marshal(settingsOf(options))

@@ -70,7 +70,7 @@ func (d *demoShow) openSite(ctx context.Context, port uint16) (stop func(), err 
 	listener, err := new(net.ListenConfig).Listen(ctx, "tcp", fmt.Sprintf("127.0.0.1:%d", port))
 	if err != nil {
 		return nil, fault.Broken("the demo site cannot listen on port %d of 127.0.0.1", port).
-			Cure("stop the program that has that port, or choose another with --port")
+			WithHint("stop the program that has that port, or choose another with --port")
 	}
 	d.site, d.url = demo.New(), "http://"+listener.Addr().String()
 	server := &http.Server{Handler: d.site, ReadHeaderTimeout: time.Minute}

@@ -112,7 +112,7 @@ func (d *doctor) checkFonts(ctx context.Context, host *browser.Host) {
 		}
 	}
 	lack := fault.Broken("no font for %s: screenshots cannot show such text, and the model cannot read it", strings.Join(names, ", ")).
-		Cure("on Debian or Ubuntu, `sudo apt-get install %s`", strings.Join(slices.Compact(packages), " "))
+		WithHint("on Debian or Ubuntu, `sudo apt-get install %s`", strings.Join(slices.Compact(packages), " "))
 	if missing[0] == writingSystems[0].sample {
 		d.check("fonts", "", lack)
 	} else {
@@ -142,7 +142,7 @@ func (d *doctor) checkModel(ctx context.Context, client *vision.Client, name str
 	}
 	d.check("key", "Gemini is set up; the next check tries it", nil)
 	ctx, cancel := context.WithTimeoutCause(ctx, modelCheckLimit,
-		fault.Broken("%s did not answer in %s", name, modelCheckLimit).Cure("check the network, and HTTPS_PROXY if it needs a proxy"))
+		fault.Broken("%s did not answer in %s", name, modelCheckLimit).WithHint("check the network, and HTTPS_PROXY if it needs a proxy"))
 	defer cancel()
 	d.check("model", name+" answers", client.Model(vision.Options{Name: name}).Check(ctx))
 }

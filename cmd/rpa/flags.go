@@ -18,6 +18,7 @@ import (
 	"golang.org/x/text/transform"
 
 	"github.com/rpa/rpa/internal/base/fault"
+	"github.com/rpa/rpa/internal/base/origin"
 	"github.com/rpa/rpa/internal/base/safefile"
 	"github.com/rpa/rpa/internal/browser"
 	"github.com/rpa/rpa/internal/exec/engine"
@@ -107,7 +108,7 @@ func (f *engineFlags) resolve(c *console) (options engine.Options, err error) {
 	options.BaseURL, options.Model = cmp.Or(f.BaseURL, getenv("RPA_BASE_URL")), cmp.Or(f.Model, getenv("RPA_MODEL"))
 	if text := getenv("RPA_TIMEOUT"); f.Timeout == 0 && text != "" {
 		if err := (*duration)(&options.Timeout).Set(text); err != nil {
-			return options, fault.BadUsage("RPA_TIMEOUT cannot be %q", text).Cure("%s", err)
+			return options, fault.BadUsage("RPA_TIMEOUT cannot be %q", text).WithHint("%s", err)
 		}
 	}
 	if f.flags.Changed("max-model-calls") && f.MaxModelCalls == 0 {
@@ -115,12 +116,12 @@ func (f *engineFlags) resolve(c *console) (options engine.Options, err error) {
 	}
 	base, err := url.Parse(options.BaseURL)
 	switch {
-	case options.BaseURL != "" && (err != nil || browser.Origin(options.BaseURL) == "" && base.Scheme != "file"):
-		return options, fault.BadUsage("the base URL %q is not an absolute URL", options.BaseURL).Cure("start it with https:// or http://")
+	case options.BaseURL != "" && (err != nil || origin.Of(options.BaseURL) == "" && base.Scheme != "file"):
+		return options, fault.BadUsage("the base URL %q is not an absolute URL", options.BaseURL).WithHint("start it with https:// or http://")
 	case options.Fallback != locate.Auto && options.Fallback != locate.Local && options.Fallback != locate.Off:
-		return options, fault.BadUsage("--fallback cannot be %q", f.fallback).Cure("use auto, local or off")
+		return options, fault.BadUsage("--fallback cannot be %q", f.fallback).WithHint("use auto, local or off")
 	case f.MaxModelCalls < 0:
-		return options, fault.BadUsage("--max-model-calls cannot be %d", f.MaxModelCalls).Cure("give a count, or leave the flag out")
+		return options, fault.BadUsage("--max-model-calls cannot be %d", f.MaxModelCalls).WithHint("give a count, or leave the flag out")
 	}
 	return options, nil
 }
@@ -142,17 +143,17 @@ func withEnvFiles(getenv func(string) string, paths []string) (func(string) stri
 			return nil, fault.BadUsage("the env file %s could not be read: %w", path, safefile.Cause(err))
 		}
 		if len(content) > maxEnvFile {
-			return nil, fault.BadUsage("the env file %s is larger than %d KB", path, maxEnvFile>>10).Cure("give a long secret a file of its own, as in {file: key.pem}")
+			return nil, fault.BadUsage("the env file %s is larger than %d KB", path, maxEnvFile>>10).WithHint("give a long secret a file of its own, as in {file: key.pem}")
 		}
 		content, _, _ = transform.Bytes(unicode.BOMOverride(transform.Nop), content)
 		if at := twoWayValue.FindIndex(content); at != nil {
 			return nil, fault.BadUsage("%s:%d: this value has a # or a quote that may or may not be part of it", path, 1+bytes.Count(content[:at[0]], []byte("\n"))).
-				Cure(quoteCure)
+				WithHint(quoteCure)
 		}
 		variables, err := envparse.Parse(bytes.NewReader(content))
 		if malformed, is := errors.AsType[*envparse.ParseError](err); is {
 			// The parser's own words may quote a secret.
-			return nil, fault.BadUsage("%s:%d: this line is not NAME=value", path, malformed.Line).Cure(quoteCure)
+			return nil, fault.BadUsage("%s:%d: this line is not NAME=value", path, malformed.Line).WithHint(quoteCure)
 		}
 		for name, value := range variables {
 			fromFiles[name] = value
@@ -166,7 +167,7 @@ func parseInputs(pairs []string) (map[string]any, error) {
 	for _, pair := range pairs {
 		name, value, paired := strings.Cut(pair, "=")
 		if name = strings.TrimSpace(name); !paired || name == "" {
-			return nil, fault.BadUsage("--input %s has no value", pair).Cure("write it as --input name=value")
+			return nil, fault.BadUsage("--input %s has no value", pair).WithHint("write it as --input name=value")
 		}
 		given[name] = value
 	}

@@ -93,7 +93,7 @@ func (c *console) reviewHeals(review *healreview.Review, write bool) error {
 	case fit+unfit == 0:
 		fmt.Fprintln(c.stderr, "No heals are recorded.")
 	case write && unfit > 0:
-		return fault.Failed("%d of %s could not be written", unfit, heals(fit+unfit)).Cure("edit those steps by hand; until then the lock file serves them")
+		return fault.Failed("%d of %s could not be written", unfit, heals(fit+unfit)).WithHint("edit those steps by hand; until then the lock file serves them")
 	case write:
 		fmt.Fprintf(c.stderr, "Wrote %s.\n", heals(fit))
 	default:

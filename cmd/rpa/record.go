@@ -8,7 +8,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/rpa/rpa/internal/base/fault"
-	"github.com/rpa/rpa/internal/browser"
+	"github.com/rpa/rpa/internal/base/origin"
 	"github.com/rpa/rpa/internal/tools/recorder"
 	"github.com/rpa/rpa/pkg/steps"
 )
@@ -22,8 +22,8 @@ func newRecord(c *console) *cobra.Command {
 		Example: "  rpa record https://portal.example.com/login -o flows/login.yaml",
 		Args:    needs("the address to start at", cobra.ExactArgs(1)),
 		RunE: func(command *cobra.Command, args []string) error {
-			if options.URL = args[0]; browser.Origin(options.URL) == "" {
-				return fault.BadUsage("%q is not an absolute URL", options.URL).Cure("start it with https:// or http://")
+			if options.URL = args[0]; origin.Of(options.URL) == "" {
+				return fault.BadUsage("%q is not an absolute URL", options.URL).WithHint("start it with https:// or http://")
 			}
 			chosen.Headed = true
 			host := chosen.newHost(c.getenv, func(note string) { fmt.Fprintln(c.stderr, note) })

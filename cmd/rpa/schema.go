@@ -23,7 +23,7 @@ func newSchema(c *console) *cobra.Command {
 		RunE: func(_ *cobra.Command, args []string) error {
 			name := append(args, "flow")[0]
 			if documents[name] == nil {
-				return fault.BadUsage("there is no schema %q", name).Cure("%s", suggest.Hint(name, names, "the schemas are"))
+				return fault.BadUsage("there is no schema %q", name).WithHint("%s", suggest.Hint(name, names, "the schemas are"))
 			}
 			_, err := c.stdout.Write(documents[name]())
 			return err

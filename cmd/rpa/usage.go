@@ -25,16 +25,16 @@ func refuseFlagAsValue(flags *pflag.FlagSet) (err error) {
 
 // explainUsage words a mistake in the command line, and gives its likeliest cure.
 func explainUsage(command *cobra.Command, args []string, err error) error {
-	problem := fault.BadUsage("%w", err).Cure("see %s --help", command.CommandPath())
+	problem := fault.BadUsage("%w", err).WithHint("see %s --help", command.CommandPath())
 	if invalid, ok := errors.AsType[*pflag.InvalidValueError](err); ok {
 		problem = fault.BadUsage("--%s cannot be %q", invalid.GetFlag().Name, invalid.GetValue())
 		switch invalid.GetFlag().Value.Type() {
 		case "int":
-			return problem.Cure("give a whole number")
+			return problem.WithHint("give a whole number")
 		case "bool":
-			return problem.Cure("give the flag alone, or leave it out")
+			return problem.WithHint("give the flag alone, or leave it out")
 		}
-		return problem.Cure("%v", invalid.Unwrap())
+		return problem.WithHint("%v", invalid.Unwrap())
 	}
 	if unknown, ok := errors.AsType[*pflag.NotExistError](err); ok {
 		var names []string
@@ -44,7 +44,7 @@ func explainUsage(command *cobra.Command, args []string, err error) error {
 			typed = letters
 		}
 		if meant := suggest.Closest(typed, names); meant != "" {
-			return problem.Cure("did you mean --%s?", meant)
+			return problem.WithHint("did you mean --%s?", meant)
 		}
 	} else if !command.HasParent() && len(args) > 0 {
 		var names []string
@@ -52,10 +52,10 @@ func explainUsage(command *cobra.Command, args []string, err error) error {
 			names = append(names, child.Name())
 		}
 		if meant := suggest.Closest(args[0], append(names, "--version")); meant != "" {
-			return problem.Cure("did you mean rpa %s?", meant)
+			return problem.WithHint("did you mean rpa %s?", meant)
 		}
 		if _, err := os.Stat(args[0]); err == nil {
-			return problem.Cure("did you mean rpa run %s?", args[0])
+			return problem.WithHint("did you mean rpa run %s?", args[0])
 		}
 	}
 	return problem

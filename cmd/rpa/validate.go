@@ -40,7 +40,7 @@ func newValidate(c *console) *cobra.Command {
 		RunE: func(_ *cobra.Command, paths []string) error {
 			show := printers[format]
 			if show == nil {
-				return fault.BadUsage("there is no format %q", format).Cure("%s", suggest.Hint(format, formats, "the formats are"))
+				return fault.BadUsage("there is no format %q", format).WithHint("%s", suggest.Hint(format, formats, "the formats are"))
 			}
 			found, err := validate(paths)
 			if err == nil {

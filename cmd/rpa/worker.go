@@ -54,9 +54,9 @@ func (f *workerFlags) work(ctx context.Context, c *console) error {
 	case err != nil:
 		return err
 	case f.cluster.server.Address == "":
-		return fault.BadUsage("worker needs a Temporal server").Cure("add --temporal HOST:PORT")
+		return fault.BadUsage("worker needs a Temporal server").WithHint("add --temporal HOST:PORT")
 	case f.slots < 0:
-		return fault.BadUsage("--workers cannot be %d", f.slots).Cure("give a count, or leave the flag out")
+		return fault.BadUsage("--workers cannot be %d", f.slots).WithHint("give a count, or leave the flag out")
 	}
 	lines := log.New(c.stdout, "", log.LstdFlags)
 	say := func(line string) { lines.Print(line) }
@@ -68,7 +68,7 @@ func (f *workerFlags) work(ctx context.Context, c *console) error {
 		NewRunner: func(encoded json.RawMessage, out string) (job.Runner, error) {
 			var settings remoteSettings
 			if err := json.Unmarshal(encoded, &settings); err != nil {
-				return nil, fault.Broken("the worker cannot read the run's flags").Cure("use the same release of rpa on the client and the workers")
+				return nil, fault.Broken("the worker cannot read the run's flags").WithHint("use the same release of rpa on the client and the workers")
 			}
 			options := settings.options()
 			options.Verbs, options.Out, options.Getenv = verbs, out, getenv

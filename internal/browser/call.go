@@ -14,7 +14,7 @@ import (
 )
 
 // Even a step with a very short timeout gives a busy machine this long to answer one call.
-const leastPatience = 3 * time.Second
+const minCallTimeout = 3 * time.Second
 
 var (
 	// ErrPageChanged means that the document or frame went away under a call. Looking again is safe.
@@ -22,7 +22,7 @@ var (
 	// ErrUnresponsive means that the page did not answer in time.
 	ErrUnresponsive = errors.New("the page did not answer")
 
-	errTabCrashed = fault.Broken("the tab crashed").Cure("this is often a lack of memory; try fewer --workers")
+	errTabCrashed = fault.Broken("the tab crashed").WithHint("this is often a lack of memory; try fewer --workers")
 )
 
 // bounded runs work, which takes no context, for no longer than ctx lasts. Abandoned work ends when its page is closed.
@@ -102,9 +102,9 @@ func (s *Session) explain(err error, limit time.Duration) error {
 func (s *Session) unresponsive(limit time.Duration) error {
 	failure := fault.Failed("%w in %s", ErrUnresponsive, limit)
 	if address := s.pendingNavigation(); address != "" {
-		return failure.With("loading", address).Cure("if the site is just slow, raise the step's timeout")
+		return failure.With("loading", address).WithHint("if the site is just slow, raise the step's timeout")
 	}
-	return failure.Cure("a script on the page may be stuck; if it is just slow, raise the step's timeout")
+	return failure.WithHint("a script on the page may be stuck; if it is just slow, raise the step's timeout")
 }
 
 // driverError is the first line of what the driver said. Its call log is left out, since it quotes typed text.
@@ -158,8 +158,8 @@ func Poll(ctx context.Context, limit time.Duration, try func() (done bool, err e
 	}
 }
 
-// Steadily calls read once, and again only where the page changed under it.
-func Steadily[T any](ctx context.Context, read func() (T, error)) (value T, err error) {
+// RetryOnNavigation calls read once, and again only where the page changed under it.
+func RetryOnNavigation[T any](ctx context.Context, read func() (T, error)) (value T, err error) {
 	_, err = Poll(ctx, 0, func() (bool, error) {
 		value, err = read()
 		return true, err

@@ -8,6 +8,7 @@ import (
 	"github.com/mxschmitt/playwright-go"
 
 	"github.com/rpa/rpa/internal/base/fault"
+	"github.com/rpa/rpa/internal/base/origin"
 )
 
 // How long an answer still waits for a dialog that its step should have opened.
@@ -107,7 +108,7 @@ func (s *Session) mayType(text string, page playwright.Page) bool {
 	if s.settings.MayType == nil || page == nil {
 		return true
 	}
-	err := s.settings.MayType(text, Origin(page.URL()))
+	err := s.settings.MayType(text, origin.Of(page.URL()))
 	if err != nil {
 		s.update(func() {
 			s.dialogs.unexpected = append(s.dialogs.unexpected, Dialog{Kind: "prompt", Message: err.Error()})
@@ -132,7 +133,7 @@ func (s *Session) CheckDialogs() (err error) {
 			s.update(func() { s.notes = append(s.notes, fmt.Sprintf("dismissed an unexpected alert: %q", dialog.Message)) })
 		} else if err == nil {
 			err = fault.Failed("an unexpected %s dialog opened, and was dismissed", dialog.Kind).With("dialog", dialog.Message).
-				Cure("put `- dialog: accept` or `- dialog: dismiss` right before the step that opens it")
+				WithHint("put `- dialog: accept` or `- dialog: dismiss` right before the step that opens it")
 		}
 	}
 	return err

@@ -63,7 +63,7 @@ func (s *Session) typeKeys(ctx context.Context, tab *tab, text string) error {
 func (s *Session) press(ctx context.Context, tab *tab, key string) error {
 	err := s.do(ctx, func() error { return tab.page.Keyboard().Press(key) })
 	if _, refused := errors.AsType[*driverError](err); refused {
-		return fault.Failed("there is no key %q", key).Cure("use a name such as Enter, Escape, ArrowDown or Control+A; for text, use type")
+		return fault.Failed("there is no key %q", key).WithHint("use a name such as Enter, Escape, ArrowDown or Control+A; for text, use type")
 	}
 	return err
 }
@@ -93,7 +93,7 @@ func (e *Element) assign(ctx context.Context, action Action) error {
 		return err
 	}
 	if kind, malformed := strings.CutPrefix(refusal, "malformed:"); malformed {
-		return fault.Failed("%s is a %s field, and does not take that value", e, kind).Cure("write it as in %s", pickerExamples[kind])
+		return fault.Failed("%s is a %s field, and does not take that value", e, kind).WithHint("write it as in %s", pickerExamples[kind])
 	}
 	if refusal != "" {
 		return e.explainObstacle(obstacle{Obstacle: refusal}, action)
@@ -126,7 +126,7 @@ func (e *Element) confirm(ctx context.Context, action Action, ended outcome) err
 		return nil
 	}
 	if ended.Verdict != "landed" {
-		return fault.Failed("the input was sent, but %s never received it", e).Cure("something came over it at that moment; wait for the page to be ready first")
+		return fault.Failed("the input was sent, but %s never received it", e).WithHint("something came over it at that moment; wait for the page to be ready first")
 	}
 	return nil
 }

@@ -63,7 +63,7 @@ func driverDir() (string, error) {
 		cache, err := os.UserCacheDir()
 		if err != nil {
 			return "", fault.Broken("there is no cache folder for the Playwright driver: %w", err).
-				Cure("set PLAYWRIGHT_DRIVER_PATH to a folder that rpa may write to")
+				WithHint("set PLAYWRIGHT_DRIVER_PATH to a folder that rpa may write to")
 		}
 		base = filepath.Join(cache, "rpa")
 	}
@@ -84,7 +84,7 @@ func ensureDriver(ctx context.Context, note func(string)) (string, error) {
 		note("Fetching the Playwright driver " + driverVersion + " (first use only)")
 		if err := installDriver(ctx, dir); err != nil {
 			return "", fault.Broken("the Playwright driver could not be installed in %s", dir).With("cause", err.Error()).
-				Cure("it needs Node.js %d or later on PATH, the npm registry, and a folder to write to (PLAYWRIGHT_DRIVER_PATH)", oldestNode)
+				WithHint("it needs Node.js %d or later on PATH, the npm registry, and a folder to write to (PLAYWRIGHT_DRIVER_PATH)", oldestNode)
 		}
 	}
 	return dir, pointAtNode(dir)
@@ -175,7 +175,7 @@ func startDriver(dir string) (*playwright.Playwright, error) {
 	driver, err := playwright.Run(driverOptions(dir))
 	if err != nil {
 		return nil, fault.Broken("the Playwright driver in %s did not start", dir).With("cause", err.Error()).
-			Cure("put Node.js %d or later on PATH, or remove that folder to have it fetched again", oldestNode)
+			WithHint("put Node.js %d or later on PATH, or remove that folder to have it fetched again", oldestNode)
 	}
 	return driver, nil
 }

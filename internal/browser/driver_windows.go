@@ -24,7 +24,7 @@ func pointAtNode(dir string) error {
 	if !exists(node) {
 		var err error
 		if node, err = exec.LookPath("node"); err != nil {
-			return fault.Broken("Node.js is not on PATH").Cure("install Node.js %d or later", oldestNode)
+			return fault.Broken("Node.js is not on PATH").WithHint("install Node.js %d or later", oldestNode)
 		}
 	}
 	return os.Setenv(nodeVariable, node)

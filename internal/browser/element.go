@@ -5,6 +5,8 @@ import (
 	"fmt"
 
 	"github.com/mxschmitt/playwright-go"
+
+	"github.com/rpa/rpa/internal/base/origin"
 )
 
 const longestName = 80
@@ -133,7 +135,7 @@ func (f Frame) Origin() string {
 	if parent := f.frame.ParentFrame(); parent != nil && (address == "" || address == "about:blank" || address == "about:srcdoc") {
 		return Frame{f.session, parent}.Origin()
 	}
-	return Origin(address)
+	return origin.Of(address)
 }
 
 // URL is the address of the frame's document.

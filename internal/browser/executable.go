@@ -26,7 +26,7 @@ func findExecutable(asked string, headed bool) (string, error) {
 		path, err := exec.LookPath(asked)
 		if err != nil {
 			return "", fault.Broken("there is no browser at %s", asked).
-				Cure("correct --browser-path or RPA_BROWSER_PATH, or %s", installAdvice(headed))
+				WithHint("correct --browser-path or RPA_BROWSER_PATH, or %s", installAdvice(headed))
 		}
 		return path, nil
 	}
@@ -62,7 +62,7 @@ func usualPlaces() (paths []string) {
 // downloadBrowser fetches Playwright's own build. It does nothing where that is there already.
 func downloadBrowser(ctx context.Context, driverDir string, options Options) error {
 	if options.NoDownload {
-		return fault.Broken("no browser was found").Cure("run `rpa install`, or %s", installAdvice(options.Headed))
+		return fault.Broken("no browser was found").WithHint("run `rpa install`, or %s", installAdvice(options.Headed))
 	}
 	options.Note("No browser on PATH: fetching Playwright's Chromium (first use only)")
 	driver, err := playwright.NewDriver(driverOptions(driverDir))
@@ -86,7 +86,7 @@ func downloadBrowser(ctx context.Context, driverDir string, options Options) err
 	if said := installerError.FindSubmatch(output); said != nil {
 		failure = failure.With("cause", string(said[1]))
 	}
-	return failure.Cure("%s, or name a Chrome or Chromium with --browser-path", installAdvice(options.Headed))
+	return failure.WithHint("%s, or name a Chrome or Chromium with --browser-path", installAdvice(options.Headed))
 }
 
 var installerError = regexp.MustCompile(`Error: ([^\r\n]{1,200})`)

@@ -8,6 +8,8 @@ import (
 	"time"
 
 	"github.com/mxschmitt/playwright-go"
+
+	"github.com/rpa/rpa/internal/base/origin"
 )
 
 // How long a tab that the browser has made may take to load its first document.
@@ -111,8 +113,8 @@ func (f *Fence) owns(target targetInfo) bool {
 
 // Allows reports whether an address is http(s) on one of the origins.
 func (f *Fence) Allows(address string) bool {
-	origin := Origin(address)
-	return origin != "" && slices.Contains(f.origins, origin)
+	own := origin.Of(address)
+	return own != "" && slices.Contains(f.origins, own)
 }
 
 // Stopped is the last address that a tab was kept from, or nothing.

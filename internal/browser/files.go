@@ -64,7 +64,7 @@ func (e *Element) uploadThroughChooser(ctx context.Context, files []string) erro
 		return err
 	}
 	if !opened {
-		return fault.Failed("%s was clicked, but no file chooser opened", e).Cure("aim at the page's input[type=file], which may be hidden")
+		return fault.Failed("%s was clicked, but no file chooser opened", e).WithHint("aim at the page's input[type=file], which may be hidden")
 	}
 	chooser := read(s, func() playwright.FileChooser { return active.chooser })
 	if len(files) > 1 && !chooser.IsMultiple() {

@@ -92,7 +92,7 @@ func (s *Session) Find(ctx context.Context, t target.Target, query Query) (Match
 		}
 		if owners.Count > 1 {
 			return Matches{}, fault.Failed("the frame %q matches %d elements", selector, owners.Count).
-				Cure("make it match one, as in %q", selector+" >> nth=0")
+				WithHint("make it match one, as in %q", selector+" >> nth=0")
 		}
 		var isFrame bool
 		if frame, isFrame, err = owners.Elements[0].Content(ctx); err != nil {
@@ -114,7 +114,7 @@ func (s *Session) Find(ctx context.Context, t target.Target, query Query) (Match
 func (f Frame) Find(ctx context.Context, t target.Target, query Query) (Matches, error) {
 	if query.Inside == nil && !t.Locates() {
 		return Matches{}, fault.Failed("the target %s names no element", t).
-			Cure("describe alone serves actions only; check too that no value in the target is empty")
+			WithHint("describe alone serves actions only; check too that no value in the target is empty")
 	}
 	found, err := f.findFrom(ctx, []*Element{query.Inside}, t, query)
 	if err != nil {
@@ -167,7 +167,7 @@ func (f Frame) findFrom(ctx context.Context, roots []*Element, t target.Target, 
 }
 
 func invalidSelector(t target.Target, complaint string) error {
-	failure := fault.Failed("the target %s is not a valid selector", t).Cure("write CSS or XPath, or name the element by its words, as in {text: Log in}")
+	failure := fault.Failed("the target %s is not a valid selector", t).WithHint("write CSS or XPath, or name the element by its words, as in {text: Log in}")
 	// The browser's own complaint says no more than that.
 	if strings.HasPrefix(complaint, "SyntaxError") {
 		return failure
@@ -201,7 +201,7 @@ func (m Matches) Several(t target.Target) *fault.Error {
 		lines = append(lines, fmt.Sprintf("and %d more", more))
 	}
 	return fault.Failed("%d elements match %s, and %w", m.Count, t, ErrSeveral).With("matches", strings.Join(lines, "\n")).
-		Cure("narrow the target with exact, has_text, within or nth")
+		WithHint("narrow the target with exact, has_text, within or nth")
 }
 
 // WhyNone says what is known of a target that matched nothing, or nothing.

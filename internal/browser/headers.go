@@ -5,6 +5,8 @@ import (
 	"strings"
 
 	"github.com/mxschmitt/playwright-go"
+
+	"github.com/rpa/rpa/internal/base/origin"
 )
 
 // Playwright's own extra headers go to every origin, and those of a route follow redirects. The browser's Fetch
@@ -86,7 +88,7 @@ func (s *Session) routeHeaders(ctx context.Context) error {
 	if len(s.settings.Headers) == 0 {
 		return nil
 	}
-	forBase := func(address string) bool { return Origin(address) == s.settings.BaseOrigin }
+	forBase := func(address string) bool { return origin.Of(address) == s.settings.BaseOrigin }
 	return s.do(ctx, func() error {
 		return s.context.Route(forBase, func(route playwright.Route) {
 			if read(s, func() bool { return s.getsHeaders(route.Request()) }) {

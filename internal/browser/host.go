@@ -24,8 +24,8 @@ type Options struct {
 	Connect string
 	// NoDownload makes a missing browser an error.
 	NoDownload bool
-	// LeastPatience gives each call to a page this long, however short its step's timeout.
-	LeastPatience time.Duration
+	// MinCallTimeout gives each call to a page this long, however short its step's timeout.
+	MinCallTimeout time.Duration
 	// Note is told of slow set-up work. It may be nil.
 	Note func(message string)
 }
@@ -104,4 +104,4 @@ func (h *Host) retire(p *process) {
 }
 
 var errCrashed = fault.Broken("the browser or its driver stopped unexpectedly").
-	Cure("this is often a lack of memory; try fewer --workers")
+	WithHint("this is often a lack of memory; try fewer --workers")

@@ -19,7 +19,7 @@ func DescribeDriver() (string, error) {
 		return "", err
 	}
 	if !exists(dir) {
-		return "", fault.Broken("the Playwright driver %s is not in %s", driverVersion, dir).Cure("run `rpa install`")
+		return "", fault.Broken("the Playwright driver %s is not in %s", driverVersion, dir).WithHint("run `rpa install`")
 	}
 	return fmt.Sprintf("Playwright %s in %s", driverVersion, dir), nil
 }

@@ -11,6 +11,7 @@ import (
 	"github.com/mxschmitt/playwright-go"
 
 	"github.com/rpa/rpa/internal/base/fault"
+	"github.com/rpa/rpa/internal/base/origin"
 )
 
 var (
@@ -30,7 +31,7 @@ func (s *Session) Goto(ctx context.Context, address string) error {
 	})
 	if err == nil {
 		reached := s.URL()
-		s.update(func() { s.origins[Origin(address)], s.origins[Origin(reached)] = true, true })
+		s.update(func() { s.origins[origin.Of(address)], s.origins[origin.Of(reached)] = true, true })
 	}
 	return err
 }
@@ -109,9 +110,9 @@ func navigationRefused(what string, refusal *driverError) error {
 	case code == "net::ERR_HTTP_RESPONSE_CODE_FAILURE":
 		return nil
 	case code != "":
-		return fault.Failed("%s could not be opened: %s", what, code).Cure("%s", networkCures[code])
+		return fault.Failed("%s could not be opened: %s", what, code).WithHint("%s", networkCures[code])
 	case strings.Contains(refusal.message, "Download is starting"):
-		return fault.Failed("%s is a download, not a page", what).Cure("use download on a link to it, or request")
+		return fault.Failed("%s is a download, not a page", what).WithHint("use download on a link to it, or request")
 	}
 	return fault.Failed("%s could not be opened: %w", what, refusal)
 }

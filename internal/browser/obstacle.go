@@ -37,21 +37,21 @@ func (e *Element) asNotReady(err error) error {
 func (e *Element) explainObstacle(found obstacle, action Action) error {
 	switch found.Obstacle {
 	case "not_text":
-		return fault.Failed("%s is not a field that takes text", e).Cure("aim at the field itself; for a list use select, and for a box check")
+		return fault.Failed("%s is not a field that takes text", e).WithHint("aim at the field itself; for a list use select, and for a box check")
 	case "not_checkable":
-		return fault.Failed("%s is not a checkbox or radio button", e).Cure("aim at the box or its label, or use click")
+		return fault.Failed("%s is not a checkbox or radio button", e).WithHint("aim at the box or its label, or use click")
 	case "radio":
-		return fault.Failed("%s cannot be unchecked", e).Cure("check another button of its group")
+		return fault.Failed("%s cannot be unchecked", e).WithHint("check another button of its group")
 	case "mixed":
-		return fault.Failed("%s is partly checked, and a click would check it", e).Cure("check it first, and then uncheck it")
+		return fault.Failed("%s is partly checked, and a click would check it", e).WithHint("check it first, and then uncheck it")
 	case "in_frame":
-		return fault.Failed("keys for %s would go into a frame", e).Cure("aim at the field itself, and name its iframe with frame")
+		return fault.Failed("keys for %s would go into a frame", e).WithHint("aim at the field itself, and name its iframe with frame")
 	case "not_select":
-		return fault.Failed("%s is not a <select>", e).Cure("for a list that the page draws itself, click it and then click the option")
+		return fault.Failed("%s is not a <select>", e).WithHint("for a list that the page draws itself, click it and then click the option")
 	case "single_select":
 		return fault.Failed("%s takes exactly one option", e)
 	case "twin_options":
-		return fault.Failed("%s has several options named %s", e, quoteAll(action.Options)).Cure("give the option's value instead")
+		return fault.Failed("%s has several options named %s", e, quoteAll(action.Options)).WithHint("give the option's value instead")
 	}
 	return &NotReady{e.explainWait(found, action)}
 }
@@ -63,17 +63,17 @@ func (e *Element) explainWait(found obstacle, action Action) *fault.Error {
 	}
 	switch found.Obstacle {
 	case "covered":
-		return fault.Failed("%s is covered by %s", e, other).Cure("close what covers it first; for an overlay that comes at any time, add a handler")
+		return fault.Failed("%s is covered by %s", e, other).WithHint("close what covers it first; for an overlay that comes at any time, add a handler")
 	case "disabled":
-		return fault.Failed("%s is disabled", e).Cure("an earlier step may have left the form incomplete")
+		return fault.Failed("%s is disabled", e).WithHint("an earlier step may have left the form incomplete")
 	case "readonly":
 		return fault.Failed("%s is read-only", e)
 	case "moving", "intercepted":
-		return fault.Failed("%s does not come to rest", e).Cure("it keeps moving, or something keeps coming over it")
+		return fault.Failed("%s does not come to rest", e).WithHint("it keeps moving, or something keeps coming over it")
 	case "offscreen":
 		return fault.Failed("%s cannot be scrolled into view", e)
 	case "focus_moved":
-		return fault.Failed("%s passes the focus on to %s", e, other).Cure("click it, and then aim at that one")
+		return fault.Failed("%s passes the focus on to %s", e, other).WithHint("click it, and then aim at that one")
 	case "no_focus":
 		return fault.Failed("%s does not take the focus", e)
 	case "disabled_option":

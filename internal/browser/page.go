@@ -49,7 +49,7 @@ func selectorEngines(driverDir string) (string, error) {
 	bundle, _ := os.ReadFile(filepath.Join(filepath.Dir(cli), "lib", "coreBundle.js"))
 	at := bytes.Index(bundle, []byte(`\nvar InjectedScript = class {`))
 	if at < 0 {
-		return "", fault.Broken("the Playwright driver in %s is incomplete", filepath.Dir(cli)).Cure("remove %s to have it fetched again", driverDir)
+		return "", fault.Broken("the Playwright driver in %s is incomplete", filepath.Dir(cli)).WithHint("remove %s to have it fetched again", driverDir)
 	}
 	line, _, _ := bytes.Cut(bundle[bytes.LastIndexByte(bundle[:at], '\n')+1:], []byte("\n"))
 	literal := line[bytes.IndexByte(line, '\'')+1 : bytes.LastIndexByte(line, '\'')]

@@ -108,9 +108,9 @@ func (p *process) launch(executable string, headed bool) (playwright.Browser, er
 	}
 	failure := fault.Broken("the browser did not start").With("browser", executable).With("cause", launchCause(err))
 	if headed {
-		return nil, failure.Cure("--headed needs a display and a full Chrome or Chromium")
+		return nil, failure.WithHint("--headed needs a display and a full Chrome or Chromium")
 	}
-	return nil, failure.Cure("%s, or name another with --browser-path", installAdvice(headed))
+	return nil, failure.WithHint("%s, or name another with --browser-path", installAdvice(headed))
 }
 
 // launchCause prefers the browser's own last complaint to the driver's.
@@ -134,7 +134,7 @@ func (p *process) connect(address string) (browser playwright.Browser, err error
 	}
 	if err != nil {
 		return nil, fault.Broken("no browser answered at the --connect address").With("cause", quotedAddress.ReplaceAllString(firstLine(err), "it")).
-			Cure("give the http:// address of Chrome's --remote-debugging-port, or the ws:// address of a Playwright %s server", driverVersion)
+			WithHint("give the http:// address of Chrome's --remote-debugging-port, or the ws:// address of a Playwright %s server", driverVersion)
 	}
 	return browser, nil
 }

@@ -11,6 +11,7 @@ import (
 	"github.com/mxschmitt/playwright-go"
 
 	"github.com/rpa/rpa/internal/base/fault"
+	"github.com/rpa/rpa/internal/base/origin"
 )
 
 const mostRedirects = 20
@@ -58,11 +59,11 @@ func (r Request) redirect(response Response) (Request, bool) {
 		return r, false
 	}
 	to, err := from.Parse(response.Headers["location"])
-	if err != nil || Origin(to.String()) == "" {
+	if err != nil || origin.Of(to.String()) == "" {
 		return r, false
 	}
 	next := Request{Method: r.Method, URL: to.String(), Headers: maps.Clone(r.Headers), Body: r.Body}
-	if Origin(next.URL) != Origin(r.URL) {
+	if origin.Of(next.URL) != origin.Of(r.URL) {
 		maps.DeleteFunc(next.Headers, func(name, _ string) bool { return name != "accept" && name != "content-type" })
 	}
 	becomesGet := response.Status == http.StatusSeeOther && r.Method != http.MethodHead ||
@@ -91,7 +92,7 @@ func (s *Session) fetch(ctx context.Context, request Request) (Response, error) 
 		return Response{Status: reply.Status(), Headers: reply.Headers(), Body: body}, err
 	})
 	if errors.Is(err, ErrUnresponsive) {
-		return response, fault.Failed("%s did not answer in %s", request.URL, s.Patience()).Cure("if it is just slow, raise the step's timeout")
+		return response, fault.Failed("%s did not answer in %s", request.URL, s.Patience()).WithHint("if it is just slow, raise the step's timeout")
 	}
 	if refusal, ok := errors.AsType[*driverError](err); ok {
 		return response, fault.Failed("%s could not be reached: %w", request.URL, refusal)
@@ -102,7 +103,7 @@ func (s *Session) fetch(ctx context.Context, request Request) (Response, error) 
 // withHeaders adds the flow's headers to a request for the base origin. The request's own win.
 func (s *Session) withHeaders(address string, own map[string]string) map[string]string {
 	headers := map[string]string{}
-	if Origin(address) == s.settings.BaseOrigin {
+	if origin.Of(address) == s.settings.BaseOrigin {
 		for name, value := range s.settings.Headers {
 			headers[strings.ToLower(name)] = value
 		}

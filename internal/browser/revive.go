@@ -38,7 +38,7 @@ func (s *Session) Revive(ctx context.Context) {
 		}
 		send("Runtime.terminateExecution")
 	}
-	if s.answers(ctx, ailing, leastPatience) || s.newTab(ctx) != nil {
+	if s.answers(ctx, ailing, minCallTimeout) || s.newTab(ctx) != nil {
 		return
 	}
 	_ = s.do(ctx, func() error { return ailing.page.Close() }) // Closing the context is the last resort.

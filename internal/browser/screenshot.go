@@ -34,7 +34,7 @@ type framing struct {
 func (s *Session) Screenshot(ctx context.Context, shot Shot) ([]byte, error) {
 	// The page can move between a look at it and the picture, so it is looked at on both sides.
 	const tries = 3
-	return Steadily(ctx, func() ([]byte, error) {
+	return RetryOnNavigation(ctx, func() ([]byte, error) {
 		if shot.Of != nil {
 			if err := shot.Of.Reveal(ctx); err != nil {
 				return nil, err

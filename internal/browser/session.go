@@ -110,7 +110,7 @@ func (s *Session) Close() {
 func (s *Session) SetPatience(limit time.Duration) {
 	s.mutex.Lock()
 	defer s.mutex.Unlock()
-	s.patience = max(limit, leastPatience, s.host.options.LeastPatience)
+	s.patience = max(limit, minCallTimeout, s.host.options.MinCallTimeout)
 }
 
 // Patience is how long any one call to the page may take.

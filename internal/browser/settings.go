@@ -3,7 +3,6 @@ package browser
 import (
 	"encoding/json"
 	"errors"
-	"net/url"
 	"strings"
 
 	"github.com/mxschmitt/playwright-go"
@@ -58,7 +57,7 @@ func (s Settings) contextOptions(devices map[string]*playwright.DeviceDescriptor
 	if s.Device != "" {
 		device := findDevice(devices, s.Device)
 		if device == nil {
-			return options, fault.Failed("there is no device %q", s.Device).Cure(`use one of Playwright's names, such as "Pixel 7" or "iPhone 15"`)
+			return options, fault.Failed("there is no device %q", s.Device).WithHint(`use one of Playwright's names, such as "Pixel 7" or "iPhone 15"`)
 		}
 		options.Viewport, options.Screen, options.UserAgent = device.Viewport, device.Screen, &device.UserAgent
 		options.DeviceScaleFactor, options.IsMobile, options.HasTouch = &device.DeviceScaleFactor, &device.IsMobile, &device.HasTouch
@@ -76,7 +75,7 @@ func (s Settings) contextOptions(devices map[string]*playwright.DeviceDescriptor
 		}
 	}
 	if s.State != nil && json.Unmarshal(s.State, &options.StorageState) != nil {
-		return options, fault.Failed("storage_state is not a saved state").Cure("give a file that save_state wrote")
+		return options, fault.Failed("storage_state is not a saved state").WithHint("give a file that save_state wrote")
 	}
 	return options, nil
 }
@@ -92,7 +91,7 @@ func findDevice(devices map[string]*playwright.DeviceDescriptor, name string) *p
 
 func settingsRefused(err error) error {
 	if refusal, ok := errors.AsType[*driverError](err); ok {
-		return fault.Failed("the browser refused its settings: %w", refusal).Cure("correct the flow's browser key")
+		return fault.Failed("the browser refused its settings: %w", refusal).WithHint("correct the flow's browser key")
 	}
 	return err
 }
@@ -102,19 +101,4 @@ func optional(text string) *string {
 		return nil
 	}
 	return &text
-}
-
-// Origin is an address's scheme, host and port as a browser writes them, or nothing where it is not http(s).
-func Origin(address string) string {
-	// What follows the host may hold escapes that browsers take and Go does not.
-	scheme, rest, _ := strings.Cut(strings.TrimPrefix(address, "blob:"), "://")
-	if end := strings.IndexAny(rest, `/?#\`); end >= 0 {
-		rest = rest[:end]
-	}
-	parsed, err := url.Parse(scheme + "://" + rest)
-	if err != nil || parsed.Host == "" || parsed.Scheme != "http" && parsed.Scheme != "https" {
-		return ""
-	}
-	defaultPort := map[string]string{"http": ":80", "https": ":443"}[parsed.Scheme]
-	return parsed.Scheme + "://" + strings.TrimSuffix(strings.ToLower(parsed.Host), defaultPort)
 }

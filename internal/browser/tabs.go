@@ -91,7 +91,7 @@ func (s *Session) activeTab() (*tab, error) {
 	if s.current.closed {
 		next := s.successor(s.current)
 		if next == nil {
-			return nil, fault.Failed("the last tab has closed").Cure("open another with tab: {open: URL}")
+			return nil, fault.Failed("the last tab has closed").WithHint("open another with tab: {open: URL}")
 		}
 		s.current = next
 		s.notes = append(s.notes, "the tab closed itself, so the flow went on in its opener")
@@ -171,7 +171,7 @@ func (s *Session) CloseTab(ctx context.Context) error {
 	closing := read(s, func() *tab { return s.current })
 	next := read(s, func() *tab { return s.successor(closing) })
 	if next == nil {
-		return fault.Failed("this is the only tab").Cure("switch to a new tab with tab: latest before closing it")
+		return fault.Failed("this is the only tab").WithHint("switch to a new tab with tab: latest before closing it")
 	}
 	if err := s.do(ctx, func() error { return closing.page.Close() }); err != nil && !errors.Is(err, ErrPageChanged) {
 		return err
@@ -206,7 +206,7 @@ func (s *Session) SwitchTab(ctx context.Context, choice TabChoice, limit time.Du
 	}
 	failure := fault.Failed("no tab matched in %s", limit)
 	if found {
-		failure = fault.Failed("%d tabs match", len(fitting)).Cure("give more of the address or title")
+		failure = fault.Failed("%d tabs match", len(fitting)).WithHint("give more of the address or title")
 	} else if choice.Latest {
 		failure = fault.Failed("no new tab opened in %s", limit)
 	}
@@ -232,7 +232,7 @@ func (s *Session) awaitOpeningTabs(ctx context.Context, limit time.Duration) err
 	}
 	arrived, err := s.await(ctx, limit, func() bool { return len(s.opening) == 0 || newest() != known })
 	if err == nil && !arrived {
-		return fault.Failed("a new tab is still loading after %s", limit).Cure("if the site is just slow, raise the step's timeout")
+		return fault.Failed("a new tab is still loading after %s", limit).WithHint("if the site is just slow, raise the step's timeout")
 	}
 	return err
 }

@@ -40,22 +40,22 @@ func (e *Element) confirmFill(text string, ended outcome) error {
 	content, unchanged := ended.Value, ended.Value == ended.Before
 	switch {
 	case text == "" && content != "" && (ended.Verdict != "landed" || unchanged && strings.Trim(significant(content), "0") != ""):
-		return fault.Failed("%s still holds text", e).Cure("the page may put it back, or want single keys; try press with Backspace")
+		return fault.Failed("%s still holds text", e).WithHint("the page may put it back, or want single keys; try press with Backspace")
 	case text == "":
 		return nil
 	case content == "" && ended.Type == "number":
-		return fault.Failed("%s was left empty: it takes numbers only", e).Cure("write the number with a point, and without separators")
+		return fault.Failed("%s was left empty: it takes numbers only", e).WithHint("write the number with a point, and without separators")
 	case content == "" && strings.TrimSpace(text) != "":
-		return fault.Failed("%s was left empty", e).Cure("the page may want single keys; try type instead of fill")
+		return fault.Failed("%s was left empty", e).WithHint("the page may want single keys; try type instead of fill")
 	case ended.Verdict != "landed":
-		return fault.Failed("the text did not go into %s", e).Cure("the page moved the focus; wait for it to be ready first")
+		return fault.Failed("the text did not go into %s", e).WithHint("the page moved the focus; wait for it to be ready first")
 	case ended.Type == "number" && !sameNumber(text, content):
 		return fault.Failed("%s now holds another number than was given", e).
-			Cure("write the number with a point, without separators, and within the field's limits")
+			WithHint("write the number with a point, without separators, and within the field's limits")
 	case ended.cutShort(text):
 		return e.tooLong(ended)
 	case unchanged && !holdsInOrder(significant(content), significant(text)):
-		return fault.Failed("%s kept its old text", e).Cure("the page refused the new one, or wants single keys; try type instead of fill")
+		return fault.Failed("%s kept its old text", e).WithHint("the page refused the new one, or wants single keys; try type instead of fill")
 	}
 	return nil
 }

@@ -72,7 +72,7 @@ func Read(dir string) (*result.Run, error) {
 	if err != nil {
 		failure := fault.BadUsage("cannot read %s: %w", path, reason(err))
 		if !errors.Is(err, fs.ErrPermission) {
-			failure = failure.Cure("name a folder that `rpa run --out` wrote, such as rpa-results")
+			failure = failure.WithHint("name a folder that `rpa run --out` wrote, such as rpa-results")
 		}
 		return nil, failure
 	}
@@ -86,10 +86,10 @@ func Read(dir string) (*result.Run, error) {
 	switch {
 	case run.Version > result.Version:
 		return nil, fault.BadUsage("%s is in format version %d, and this rpa reads up to version %d", path, run.Version, result.Version).
-			Cure("upgrade rpa to the release that wrote it")
+			WithHint("upgrade rpa to the release that wrote it")
 	case err != nil || run.Version < 1 || run.Status == "":
 		return nil, fault.BadUsage("%s is cut short, or is not the results of an rpa run", path).
-			Cure("download it again, or repeat the run")
+			WithHint("download it again, or repeat the run")
 	}
 	return &run, nil
 }

@@ -66,10 +66,10 @@ func checkShards(parts []part) error {
 		case a.shard == 0:
 		case a.shards != b.shards:
 			return fault.BadUsage("%s holds shard %s and %s holds shard %s, so they are not of one run", a.dir, a.run.Shard, b.dir, b.run.Shard).
-				Cure("merge only the shards of one run")
+				WithHint("merge only the shards of one run")
 		case a.shard == b.shard:
 			return fault.BadUsage("shard %s comes twice: in %s and in %s", a.run.Shard, a.dir, b.dir).
-				Cure("leave one of them out; if the job was run again, the older one")
+				WithHint("leave one of them out; if the job was run again, the older one")
 		}
 	}
 	return nil
@@ -87,7 +87,7 @@ func checkFlowsOnce(parts []part) error {
 			job := identity{filepath.ToSlash(flow.File), flow.Name, rowOf(flow)}
 			if first, seen := owners[job]; seen && first != i {
 				return fault.BadUsage("%s (%s) comes twice: in %s and in %s", title(flow), flow.File, parts[first].dir, p.dir).
-					Cure("merge only runs that share no flow, such as the shards of one run")
+					WithHint("merge only runs that share no flow, such as the shards of one run")
 			}
 			owners[job] = i
 		}

@@ -64,7 +64,7 @@ func unwritable(path string, err error) error {
 		return nil
 	}
 	return fault.Broken("cannot write %s: %w", path, reason(err)).
-		Cure("free some space, or give --out a folder that you can write to")
+		WithHint("free some space, or give --out a folder that you can write to")
 }
 
 // reason is a file error without the call and path that Go puts before it.

@@ -36,7 +36,7 @@ func runAssert(ctx context.Context, s *stepenv.Step) (any, error) {
 		message = written.Text
 	}
 	cause := fault.From(err)
-	failure := fault.Failed("%s", message).With("because", cause.Message).Cure("%s", cause.Hint)
+	failure := fault.Failed("%s", message).With("because", cause.Message).WithHint("%s", cause.Hint)
 	failure.Details = append(failure.Details, cause.Details...)
 	return nil, failure
 }

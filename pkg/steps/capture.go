@@ -77,11 +77,11 @@ func runScreenshot(ctx context.Context, s *stepenv.Step) (_ any, err error) {
 		return nil, err
 	}
 	if name == "" {
-		s.Trail.Show(result.Picture{Path: s.Trail.SavePicture("screenshot", png), Caption: "screenshot"})
+		s.Events.Show(result.Picture{Path: s.Events.SavePicture("screenshot", png), Caption: "screenshot"})
 	} else {
-		s.Trail.Show(result.Picture{Path: s.Trail.Save(name, png), Caption: name})
+		s.Events.Show(result.Picture{Path: s.Events.Save(name, png), Caption: name})
 	}
-	return nil, s.Trail.Err()
+	return nil, s.Events.Err()
 }
 
 func screenshotName(ctx context.Context, s *stepenv.Step) (string, error) {
@@ -94,7 +94,7 @@ func screenshotName(ctx context.Context, s *stepenv.Step) (string, error) {
 		return "", err
 	}
 	if !filepath.IsLocal(name) {
-		return "", fault.Failed("%q would leave the flow's folder in the results", name).Cure("give a plain name, such as basket.png")
+		return "", fault.Failed("%q would leave the flow's folder in the results", name).WithHint("give a plain name, such as basket.png")
 	}
 	if !strings.EqualFold(filepath.Ext(name), ".png") {
 		name += ".png"

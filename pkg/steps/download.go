@@ -59,7 +59,7 @@ func runDownload(ctx context.Context, s *stepenv.Step) (_ any, err error) {
 	if path, err = keepDownload(ctx, s, download, path); err != nil {
 		return nil, err
 	}
-	s.Trail.Log("saved " + path)
+	s.Events.Note("saved " + path)
 	if err := s.Page.CloseEmptyTabs(ctx, tabs); err != nil {
 		return nil, err
 	}

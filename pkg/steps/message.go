@@ -18,7 +18,7 @@ func logVerb() Verb {
 			Fields:  bareText("message", "The message."),
 		},
 		Run: builtin(func(_ context.Context, s *stepenv.Step) (any, error) {
-			s.Trail.Log(s.Args.Text("message"))
+			s.Events.Note(s.Args.Text("message"))
 			return nil, nil
 		}),
 	}

@@ -5,7 +5,7 @@ import (
 	"strings"
 
 	"github.com/rpa/rpa/internal/base/fault"
-	"github.com/rpa/rpa/internal/browser"
+	"github.com/rpa/rpa/internal/base/origin"
 	"github.com/rpa/rpa/internal/exec/stepenv"
 	"github.com/rpa/rpa/pkg/spec"
 )
@@ -83,13 +83,13 @@ func runGoto(ctx context.Context, s *stepenv.Step) (any, error) {
 func pageAddress(s *stepenv.Step, field string) (string, error) {
 	given := s.Args.Text(field)
 	address, err := s.AddressIn(field)
-	if err != nil || browser.Origin(address) != "" {
+	if err != nil || origin.Of(address) != "" {
 		return address, err
 	}
 	scheme, _, _ := strings.Cut(address, ":")
 	authored := strings.HasPrefix(s.Spec.Args.Get(field).Text, scheme+":") || s.Trusted[given] || !strings.HasPrefix(given, scheme+":") && strings.HasPrefix(s.BaseURL, scheme+":")
 	if !authored || scheme != "file" && scheme != "about" && scheme != "data" {
-		return "", fault.Failed("%q is not an http or https URL", address).Cure("start it with https://, or with / to use base_url")
+		return "", fault.Failed("%q is not an http or https URL", address).WithHint("start it with https://, or with / to use base_url")
 	}
 	return address, nil
 }

@@ -44,7 +44,7 @@ func runTab(ctx context.Context, s *stepenv.Step) (any, error) {
 		return nil, s.Page.OpenTab(ctx, address)
 	}
 	if which+s.Args.Text("url")+s.Args.Text("title") == "" {
-		return nil, fault.Failed("the text to look for is empty").Cure("an empty text would match any tab, so none was chosen")
+		return nil, fault.Failed("the text to look for is empty").WithHint("an empty text would match any tab, so none was chosen")
 	}
 	choice := browser.TabChoice{Latest: which == "latest", First: which == "first", URL: s.Args.Text("url"), Title: s.Args.Text("title")}
 	return nil, s.Page.SwitchTab(ctx, choice, s.Timeout)

@@ -37,7 +37,7 @@ func runUpload(ctx context.Context, s *stepenv.Step) (any, error) {
 	}
 	for i, file := range files {
 		if info, err := os.Stat(file); err != nil || info.IsDir() {
-			return nil, fault.Failed("there is no file %s", file).Cure("a path to read is relative to the flow's own folder")
+			return nil, fault.Failed("there is no file %s", file).WithHint("a path to read is relative to the flow's own folder")
 		}
 		if files[i], err = filepath.Abs(file); err != nil {
 			return nil, err

@@ -47,7 +47,7 @@ func runWrite(ctx context.Context, s *stepenv.Step) (any, error) {
 	for i, row := range rows {
 		record, isRecord := row.(map[string]any)
 		if !isRecord {
-			return nil, fault.Failed("rows must be a list of records, but holds %s", s.Show(row)).Cure("give each row named values, as in {id: 17}")
+			return nil, fault.Failed("rows must be a list of records, but holds %s", s.Show(row)).WithHint("give each row named values, as in {id: 17}")
 		}
 		records[i] = secret.Clean(s.Redactor, record)
 	}

@@ -55,7 +55,7 @@ func (m *Model) Ask(ctx context.Context, question string, schema any, view View)
 	}
 	if declined != "" {
 		return nil, fault.Failed("the model found no answer on the page").With("model", m.quote(declined)).
-			Cure("wait for what the question is about before this step, or let the schema allow null")
+			WithHint("wait for what the question is about before this step, or let the schema allow null")
 	}
 	return jsonvalue.Settle(answer), nil
 }
@@ -76,7 +76,7 @@ func compileSchema(source []byte) (*jsonschema.Schema, error) {
 	switch {
 	case outside != "":
 		return nil, fault.Failed("the schema refers to %s, and may refer only to its own parts", outside).
-			Cure("copy that part under $defs")
+			WithHint("copy that part under $defs")
 	case err != nil:
 		return nil, fault.Failed("the schema is not a valid JSON Schema: %s", firstMismatch(err))
 	}

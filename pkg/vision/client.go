@@ -70,7 +70,7 @@ func configFrom(getenv func(string) string) genai.ClientConfig {
 func (c *Client) dial() (*genai.Client, error) {
 	if !c.Configured() {
 		return nil, fault.Broken("this step needs Gemini, and no API key is set").
-			Cure("set GEMINI_API_KEY; keys are at https://aistudio.google.com/apikey")
+			WithHint("set GEMINI_API_KEY; keys are at https://aistudio.google.com/apikey")
 	}
 	config := c.config
 	sdk, err := genai.NewClient(context.Background(), &config)
@@ -80,10 +80,10 @@ func (c *Client) dial() (*genai.Client, error) {
 	// The SDK's errors print the whole configuration, key included, so their text stops here.
 	if c.config.Project != "" {
 		return nil, fault.Broken("found no usable Google Cloud credentials for Vertex AI").
-			Cure("run `gcloud auth application-default login`, or point GOOGLE_APPLICATION_CREDENTIALS at a key file")
+			WithHint("run `gcloud auth application-default login`, or point GOOGLE_APPLICATION_CREDENTIALS at a key file")
 	}
 	return nil, fault.Broken("Vertex AI is switched on, and neither a project nor an API key is set").
-		Cure("set GOOGLE_CLOUD_PROJECT, or unset GOOGLE_GENAI_USE_VERTEXAI and set GEMINI_API_KEY")
+		WithHint("set GOOGLE_CLOUD_PROJECT, or unset GOOGLE_GENAI_USE_VERTEXAI and set GEMINI_API_KEY")
 }
 
 // hideKey is for texts from the service or a proxy, which may quote the request.

@@ -121,12 +121,12 @@ func (m *Model) call(ctx context.Context, req request) (reply, error) {
 func (m *Model) spend() error {
 	if !m.budget.take() {
 		return fault.Broken("the flow's budget of model calls is spent (vision.max_calls is %d)", max(m.budget.limit, 0)).
-			Cure("raise vision.max_calls, or turn part of the goal into ordinary steps")
+			WithHint("raise vision.max_calls, or turn part of the goal into ordinary steps")
 	}
 	if !m.client.budget.take() {
 		m.budget.refund()
 		return fault.Broken("the run's budget of model calls is spent (--max-model-calls is %d)", max(m.client.budget.limit, 0)).
-			Cure("raise --max-model-calls")
+			WithHint("raise --max-model-calls")
 	}
 	return nil
 }

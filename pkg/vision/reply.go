@@ -88,10 +88,10 @@ func (m *Model) converse(ctx context.Context, req request, accept func(reply) (f
 			return answer, nil
 		case answer.final:
 			return reply{}, fault.Failed("%s", m.quote(answer.flaw)).
-				Cure("reword the step, or hide what Gemini objects to with vision.mask")
+				WithHint("reword the step, or hide what Gemini objects to with vision.mask")
 		case asked == maxAsks:
 			return reply{}, fault.Failed("%s", m.quote(answer.flaw)).With("asked", fmt.Sprintf("%d times", asked)).
-				Cure("run again, reword the step, or try another model with --model")
+				WithHint("run again, reword the step, or try another model with --model")
 		}
 	}
 }

@@ -37,10 +37,10 @@ func (m *Model) confirm(ctx context.Context, call *genai.FunctionCall) (bool, er
 		return false, nil
 	case decision != needsConfirmation:
 		return false, fault.Failed("Gemini's safety check stopped the %s action (%s)", call.Name, m.quote(decision)).
-			With("reason", explanation).Cure("write this action as an ordinary step")
+			With("reason", explanation).WithHint("write this action as an ordinary step")
 	case m.options.Confirm == nil:
 		return false, fault.Failed("Gemini asks for a person's safety confirmation of the %s action, and there is no terminal to ask at", call.Name).
-			With("reason", explanation).Cure("run the flow at a terminal, or write this action as an ordinary step")
+			With("reason", explanation).WithHint("run the flow at a terminal, or write this action as an ordinary step")
 	}
 	allowed, err := m.options.Confirm(ctx, "Gemini asks for confirmation before the "+call.Name+" action: "+explanation)
 	if err == nil && !allowed {

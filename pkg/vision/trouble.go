@@ -51,13 +51,13 @@ func (m *Model) diagnose(err error) trouble {
 
 func (m *Model) unreachable(err error) *fault.Error {
 	if errors.Is(err, context.DeadlineExceeded) {
-		return fault.Broken("Gemini did not answer in %s", callTimeout).Cure("run again later")
+		return fault.Broken("Gemini did not answer in %s", callTimeout).WithHint("run again later")
 	}
 	const cure = "check the network, the proxy settings and GOOGLE_GEMINI_BASE_URL"
 	if transport, ok := errors.AsType[*url.Error](err); ok {
-		return fault.Broken("could not reach Gemini").With("cause", m.quote(transport.Err.Error())).Cure(cure)
+		return fault.Broken("could not reach Gemini").With("cause", m.quote(transport.Err.Error())).WithHint(cure)
 	}
-	return fault.Broken("the answer from Gemini's address could not be read").Cure(cure)
+	return fault.Broken("the answer from Gemini's address could not be read").WithHint(cure)
 }
 
 func (m *Model) explain(refusal genai.APIError, details errorDetails) *fault.Error {
@@ -65,24 +65,24 @@ func (m *Model) explain(refusal genai.APIError, details errorDetails) *fault.Err
 	switch {
 	case details.badKey || code == http.StatusUnauthorized:
 		return fault.Broken("Gemini rejected the API key or credentials").
-			Cure("check GEMINI_API_KEY, and GOOGLE_API_KEY, which wins where both are set")
+			WithHint("check GEMINI_API_KEY, and GOOGLE_API_KEY, which wins where both are set")
 	case code == http.StatusForbidden:
 		return fault.Broken("the API key or credentials may not use %s (HTTP 403)", name).
-			Cure("check GEMINI_API_KEY, and that the Gemini API is enabled for its project")
+			WithHint("check GEMINI_API_KEY, and that the Gemini API is enabled for its project")
 	case code == http.StatusNotFound:
 		return fault.Broken("the model %s is retired or unknown", name).
-			Cure("choose another with --model or vision.model; the default is %s", DefaultModel)
+			WithHint("choose another with --model or vision.model; the default is %s", DefaultModel)
 	case details.dailyQuota:
 		return fault.Broken("the daily quota for %s is spent", name).
-			Cure("it resets at midnight Pacific time; a paid key or another --model has a quota of its own")
+			WithHint("it resets at midnight Pacific time; a paid key or another --model has a quota of its own")
 	case code == http.StatusTooManyRequests:
 		return fault.Broken("Gemini's rate limit or quota was reached (HTTP 429)").
-			Cure("lower --workers, or use a key with a higher quota")
+			WithHint("lower --workers, or use a key with a higher quota")
 	case slices.Contains(transientStatuses, code):
-		return fault.Broken("Gemini is unavailable (HTTP %d)", code).Cure("run again later")
+		return fault.Broken("Gemini is unavailable (HTTP %d)", code).WithHint("run again later")
 	}
 	return fault.Broken("Gemini refused the request (HTTP %d)", code).
-		Cure("check that %s supports Computer Use and structured output, or choose another with --model", name)
+		WithHint("check that %s supports Computer Use and structured output, or choose another with --model", name)
 }
 
 // quote makes outside text fit for a message.

@@ -65,8 +65,8 @@ func (e *Error) With(label, text string) *Error {
 	return &next
 }
 
-// Cure returns a copy that has this hint.
-func (e *Error) Cure(format string, args ...any) *Error {
+// WithHint returns a copy that has this hint.
+func (e *Error) WithHint(format string, args ...any) *Error {
 	next := *e
 	next.Hint = fmt.Sprintf(format, args...)
 	return &next

@@ -139,7 +139,7 @@ func (c *Client) order(ctx context.Context, j job.Job) (order, error) {
 	o.SessionInputs, errs[2] = json.Marshal(j.SessionInputs)
 	if encoded, _ := json.Marshal(o); len(encoded) > maxPayload {
 		return o, fault.BadUsage("the inputs are too large for Temporal: with the flow's files they take %d KB, and the limit is %d KB", len(encoded)/1000, maxPayload/1000).
-			Cure("make a long list into a table, with a row for each item")
+			WithHint("make a long list into a table, with a row for each item")
 	}
 	return o, cmp.Or(errs[:]...)
 }
@@ -203,7 +203,7 @@ func ended(status result.Status, why *fault.Error) result.Flow {
 func (r receipt) flow() (flow result.Flow) {
 	if r.Result != nil {
 		if err := jsonvalue.Unmarshal(r.Result, &flow); err != nil {
-			return ended(result.InDoubt, fault.Failed("its worker's result cannot be read").Cure("use the same release of rpa on the client and the workers"))
+			return ended(result.InDoubt, fault.Failed("its worker's result cannot be read").WithHint("use the same release of rpa on the client and the workers"))
 		}
 		jsonvalue.Settle(flow.Outputs)
 	}
@@ -215,7 +215,7 @@ func (r receipt) flow() (flow result.Flow) {
 	case r.Cancelled && r.Result == nil:
 		return ended(result.Interrupted, fault.Failed("the run was interrupted before a worker finished it"))
 	case r.Result == nil, r.Abandoned && !r.Cancelled:
-		flow.Status, flow.Error = result.Errored, fault.Broken("%s, in each of %d tries", r.Problem, r.Lost).Cure("look at the workers' output and memory").Failure()
+		flow.Status, flow.Error = result.Errored, fault.Broken("%s, in each of %d tries", r.Problem, r.Lost).WithHint("look at the workers' output and memory").Failure()
 	case r.Lost > 0:
 		flow.Warnings = append(flow.Warnings, "a job ran again on another worker, because "+r.Problem)
 	}

@@ -39,11 +39,11 @@ func (s Server) queue() string { return cmp.Or(s.Queue, DefaultQueue) }
 // dial also reports whether any worker has asked the queue for work of late.
 func (s Server) dial(ctx context.Context, identity string) (_ client.Client, served bool, _ error) {
 	if _, port, err := net.SplitHostPort(s.Address); err != nil || port == "" || strings.Contains(s.Address, "/") {
-		return nil, false, fault.BadUsage("--temporal %q is not an address", s.Address).Cure("write HOST:PORT, such as localhost:7233")
+		return nil, false, fault.BadUsage("--temporal %q is not an address", s.Address).WithHint("write HOST:PORT, such as localhost:7233")
 	}
 	options, err := envconfig.LoadClientOptions(envconfig.LoadClientOptionsRequest{EnvLookup: environment{s}})
 	if err != nil {
-		return nil, false, fault.BadUsage("the settings for Temporal cannot be used: %w", err).Cure("check the TEMPORAL_ variables and temporal.toml")
+		return nil, false, fault.BadUsage("the settings for Temporal cannot be used: %w", err).WithHint("check the TEMPORAL_ variables and temporal.toml")
 	}
 	options.HostPort, options.Identity = s.Address, identity
 	options.Logger = log.NewStructuredLogger(slog.New(slog.DiscardHandler))
@@ -68,10 +68,10 @@ func isPolling(poller *taskqueue.PollerInfo) bool {
 
 func (s Server) unreachable(err error) *fault.Error {
 	if missing, ok := errors.AsType[*serviceerror.NamespaceNotFound](err); ok {
-		return fault.Broken("Temporal at %s has no namespace %q", s.Address, missing.Namespace).Cure("set TEMPORAL_NAMESPACE to one that it has")
+		return fault.Broken("Temporal at %s has no namespace %q", s.Address, missing.Namespace).WithHint("set TEMPORAL_NAMESPACE to one that it has")
 	}
 	return fault.Broken("cannot use Temporal at %s", s.Address).With("reason", err.Error()).
-		Cure("check the address, and TEMPORAL_API_KEY and the TEMPORAL_TLS variables if the server needs them; `temporal server start-dev` starts one on this machine")
+		WithHint("check the address, and TEMPORAL_API_KEY and the TEMPORAL_TLS variables if the server needs them; `temporal server start-dev` starts one on this machine")
 }
 
 // environment is an envconfig.EnvLookup.

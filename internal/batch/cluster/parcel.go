@@ -53,7 +53,7 @@ func readLimited(path string) ([]byte, error) {
 	data, err := io.ReadAll(io.LimitReader(source, maxFile+1))
 	if len(data) > maxFile {
 		return nil, fault.BadUsage("%s is larger than the %d MB that can be sent to a worker", path, maxFile>>20).
-			Cure("put it on the workers' own disks, and name it by its absolute path")
+			WithHint("put it on the workers' own disks, and name it by its absolute path")
 	}
 	return data, err
 }

@@ -115,7 +115,7 @@ func (s *station) makeFolders() (err error) {
 		err = os.WriteFile(filepath.Join(s.scratch, projectFiles[0]), []byte("{}\n"), 0o600)
 	}
 	if err != nil {
-		return fault.Broken("the worker cannot make its folders: %w", err).Cure("free some space, or give --out a folder that you can write to")
+		return fault.Broken("the worker cannot make its folders: %w", err).WithHint("free some space, or give --out a folder that you can write to")
 	}
 	return nil
 }
@@ -150,7 +150,7 @@ func (s *station) run(ctx context.Context, o order) (delivery, error) {
 func (s *station) blame(err error) *fault.Error {
 	problem := fault.From(err)
 	if missing, ok := errors.AsType[spec.Diagnostics](err); ok && problem.Hint == "" {
-		problem = problem.Cure("on the worker: %s", missing[0].Hint)
+		problem = problem.WithHint("on the worker: %s", missing[0].Hint)
 	}
 	return problem.With("worker", s.name)
 }

@@ -42,7 +42,7 @@ type workspace struct {
 
 func (s *station) enter(o order) (*workspace, error) {
 	if o.Version > wireVersion {
-		return nil, fault.Broken("the job is of format %d, and this worker reads up to %d", o.Version, wireVersion).Cure("update rpa on the workers")
+		return nil, fault.Broken("the job is of format %d, and this worker reads up to %d", o.Version, wireVersion).WithHint("update rpa on the workers")
 	}
 	if !filepath.IsLocal(o.Run) || !filepath.IsLocal(o.Dir) || !filepath.IsLocal(o.Flow) {
 		return nil, fault.Broken("the job names a path outside the worker's folders")
@@ -116,7 +116,7 @@ func (w *workspace) unpack(ctx context.Context, o order) (*spec.Flow, error) {
 	}
 	flow, err := w.loader.Load(filepath.Join(w.root, o.Flow))
 	if err != nil {
-		return nil, fault.Broken("the worker cannot load the flow: %w", err).Cure("use the same release of rpa on the client and the workers")
+		return nil, fault.Broken("the worker cannot load the flow: %w", err).WithHint("use the same release of rpa on the client and the workers")
 	}
 	if err := w.runner.Prepare(flow); err != nil {
 		return nil, err

@@ -60,7 +60,7 @@ func Open(dir string) (*Journal, error) {
 	if locked, err := j.lock.TryLock(); err != nil {
 		return nil, j.unwritable(err)
 	} else if !locked {
-		return nil, fault.BadUsage("another run is using %s", dir).Cure("wait for it to end, or give this run a folder of its own with --out")
+		return nil, fault.BadUsage("another run is using %s", dir).WithHint("wait for it to end, or give this run a folder of its own with --out")
 	}
 	var err error
 	if j.size, err = j.replay(j.apply); err != nil {
@@ -184,5 +184,5 @@ func (j *Journal) unwritable(err error) error {
 	if err == nil {
 		return nil
 	}
-	return fault.Broken("cannot write to %s: %w", j.dir, safefile.Cause(err)).Cure("free some space, or give --out a folder that you can write to")
+	return fault.Broken("cannot write to %s: %w", j.dir, safefile.Cause(err)).WithHint("free some space, or give --out a folder that you can write to")
 }

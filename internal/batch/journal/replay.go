@@ -41,7 +41,7 @@ func (j *Journal) replay(visit func(*record, span)) (size int64, err error) {
 		}
 		if _, next := reader.Peek(1); !whole && next == nil {
 			return 0, fault.BadUsage("%s is damaged at line %d, so it is not known which rows have run", j.path(), number).
-				Cure("restore it from a backup; or check on the site which rows are in, take those out of the table, and delete the journal")
+				WithHint("restore it from a backup; or check on the site which rows are in, take those out of the table, and delete the journal")
 		}
 		if !whole {
 			return size, nil
@@ -56,10 +56,10 @@ func (j *Journal) replay(visit func(*record, span)) (size int64, err error) {
 func (j *Journal) checkVersion(found int) error {
 	switch {
 	case found == 0:
-		return fault.BadUsage("%s is not a journal of rpa's", j.path()).Cure("move it away, or choose another folder with --out")
+		return fault.BadUsage("%s is not a journal of rpa's", j.path()).WithHint("move it away, or choose another folder with --out")
 	case found > version:
 		return fault.BadUsage("%s has format %d, and this rpa reads up to %d", j.path(), found, version).
-			Cure("use the newer rpa that wrote it, or choose another folder with --out")
+			WithHint("use the newer rpa that wrote it, or choose another folder with --out")
 	}
 	return nil
 }

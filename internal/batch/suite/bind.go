@@ -25,7 +25,7 @@ func (s *settings) given(flow *spec.Flow) (map[string]any, error) {
 		}
 		var err error
 		if values[input.Name], err = inputs.Typed(input.Type, value); err != nil {
-			return nil, fault.BadUsage("%s: %s: %w", flow.File, source, err).Cure("%s", fault.From(err).Hint)
+			return nil, fault.BadUsage("%s: %s: %w", flow.File, source, err).WithHint("%s", fault.From(err).Hint)
 		}
 	}
 	return values, nil
@@ -56,9 +56,9 @@ func requireAll(flow *spec.Flow, values map[string]any, fromTable func(name stri
 	first := missing[0]
 	err := fault.BadUsage("%s: no value for input %s", first.Pos, some(names))
 	if first.Env != "" {
-		return err.Cure("add --input %s=VALUE, or set %s", first.Name, first.Env)
+		return err.WithHint("add --input %s=VALUE, or set %s", first.Name, first.Env)
 	}
-	return err.Cure("add --input %s=VALUE", first.Name)
+	return err.WithHint("add --input %s=VALUE", first.Name)
 }
 
 // bindSession gives a session the run's inputs of the same names. A table's
@@ -83,7 +83,7 @@ func (s *settings) bindSession(g *group) error {
 			continue
 		}
 		if values[input.Name], err = inputs.Typed(input.Type, value); err != nil {
-			return fault.BadUsage("%s: input %s, from %s: %w", session.File, input.Name, g.flow.File, err).Cure("give it the same type in both flows")
+			return fault.BadUsage("%s: input %s, from %s: %w", session.File, input.Name, g.flow.File, err).WithHint("give it the same type in both flows")
 		}
 	}
 	g.session = withDefaults(session, values)
@@ -119,10 +119,10 @@ func (s *settings) refuseUnknownInputs(flows []*spec.Flow) error {
 func oneOf(err *fault.Error, word, plural string, known map[string]bool) *fault.Error {
 	names := slices.Sorted(maps.Keys(known))
 	if near := suggest.Closest(word, names); near != "" {
-		return err.Cure("did you mean %q?", near)
+		return err.WithHint("did you mean %q?", near)
 	}
 	if len(names) == 0 {
-		return err.Cure("there are no %s", plural)
+		return err.WithHint("there are no %s", plural)
 	}
-	return err.Cure("the %s are: %s", plural, some(names))
+	return err.WithHint("the %s are: %s", plural, some(names))
 }

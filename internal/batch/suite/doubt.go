@@ -25,7 +25,7 @@ func (r *run) verdicts() (map[string]func(id string) error, error) {
 			return nil, err
 		}
 		if verdicts[t.id()] != nil {
-			return nil, fault.BadUsage("%s is named twice", t).Cure("give it once, to either --rerun or --mark-done")
+			return nil, fault.BadUsage("%s is named twice", t).WithHint("give it once, to either --rerun or --mark-done")
 		}
 		verdicts[t.id()] = record
 	}
@@ -48,11 +48,11 @@ func (r *run) inDoubt(flag, name string) (task, error) {
 	case len(named) == 1:
 		return named[0], nil
 	case len(named) > 1:
-		return task{}, fault.BadUsage("%s %s: several flows have such a row in doubt", flag, name).Cure("put the flow first: %s %s", flag, shellWord(r.nameOf(named[0])))
+		return task{}, fault.BadUsage("%s %s: several flows have such a row in doubt", flag, name).WithHint("put the flow first: %s %s", flag, shellWord(r.nameOf(named[0])))
 	case others == nil:
-		return task{}, fault.BadUsage("%s %s: nothing is in doubt", flag, name).Cure("--resume alone runs what is left")
+		return task{}, fault.BadUsage("%s %s: nothing is in doubt", flag, name).WithHint("--resume alone runs what is left")
 	}
-	return task{}, fault.BadUsage("%s %s: no row of that name is in doubt", flag, name).Cure("in doubt: %s", some(others))
+	return task{}, fault.BadUsage("%s %s: no row of that name is in doubt", flag, name).WithHint("in doubt: %s", some(others))
 }
 
 // nameOf is a task's name, led by its flow where the run has several.

@@ -70,7 +70,7 @@ func find(paths []string, verbs []spec.VerbDef, data string) ([]*spec.Flow, erro
 	case mistakes != nil:
 		return flows, distinct(mistakes)
 	case flows == nil:
-		return nil, fault.BadUsage("no flow found in %s", strings.Join(paths, ", ")).Cure("a flow is a .yaml or .yml file with `steps`; `rpa init` writes a first one")
+		return nil, fault.BadUsage("no flow found in %s", strings.Join(paths, ", ")).WithHint("a flow is a .yaml or .yml file with `steps`; `rpa init` writes a first one")
 	}
 	return flows, nil
 }
@@ -112,11 +112,11 @@ func noSuchPath(path string) error {
 	}
 	missing := fault.BadUsage("there is no flow or folder at %s", path)
 	if strings.Contains(filepath.Base(path), "=") {
-		return missing.Cure("each input needs a flag of its own: --input %s", shellWord(path))
+		return missing.WithHint("each input needs a flag of its own: --input %s", shellWord(path))
 	}
 	for _, name := range []string{filepath.Base(path), filepath.Base(path) + ".yaml"} {
 		if near := suggest.Closest(name, neighbours); near != "" {
-			return missing.Cure("did you mean %s?", filepath.Join(filepath.Dir(path), near))
+			return missing.WithHint("did you mean %s?", filepath.Join(filepath.Dir(path), near))
 		}
 	}
 	return missing

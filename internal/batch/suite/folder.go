@@ -23,7 +23,7 @@ func (p *plan) refuseTableInReports(out string) error {
 	for _, g := range p.groups {
 		for _, name := range reportFiles {
 			if g.rows != nil && strings.EqualFold(realPath(g.rows.Path), realPath(filepath.Join(out, name))) {
-				return fault.BadUsage("the table %s is where this run's report would go", g.rows.Path).Cure("copy the table elsewhere, or choose another --out")
+				return fault.BadUsage("the table %s is where this run's report would go", g.rows.Path).WithHint("copy the table elsewhere, or choose another --out")
 			}
 		}
 	}

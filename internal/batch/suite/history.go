@@ -46,7 +46,7 @@ func (r *run) refuseUnfinished() error {
 		if earlier.By != "" && (doubtful > 0 || done > 0 && waiting > 0) {
 			return fault.BadUsage("%s holds an unfinished batch of %s: of its %s, %d still to run and %d in doubt",
 				r.Out, r.shown(earlier.Flow), count(len(earlier.Rows), "row"), waiting, doubtful).
-				Cure("go on with it with --resume, start over with --again, or give this run another --out")
+				WithHint("go on with it with --resume, start over with --again, or give this run another --out")
 		}
 	}
 	return nil
@@ -63,7 +63,7 @@ func (r *run) refuseSent() error {
 		return nil
 	}
 	return fault.BadUsage("%s already reached a `once` step in an earlier run in %s", some(sent), r.Out).
-		Cure("--resume runs only what is left; --again sends everything a second time")
+		WithHint("--resume runs only what is left; --again sends everything a second time")
 }
 
 // identities says for each flow what its rows are known by.
@@ -86,7 +86,7 @@ func (r *run) refuseOtherIdentity(matters func(journal.Entry) bool) error {
 		if otherIdentity(entry, by) && matters(entry) {
 			return fault.BadUsage("%s knows the rows of %s by %s, but now they are known by %s, so it cannot tell which have run",
 				r.Out, r.shown(entry.Flow), entry.By, by[entry.Flow]).
-				Cure("put the key and the columns back as they were; or take the rows that are done out of the table, and start over with --again")
+				WithHint("put the key and the columns back as they were; or take the rows that are done out of the table, and start over with --again")
 		}
 	}
 	return nil
@@ -133,10 +133,10 @@ func (r *run) refuseOtherShard() error {
 		switch earlier.Shard {
 		case r.Shard:
 		case "":
-			return fault.BadUsage("%s holds a whole run, not a shard", r.Out).Cure("resume it without --shard")
+			return fault.BadUsage("%s holds a whole run, not a shard", r.Out).WithHint("resume it without --shard")
 		default:
 			return fault.BadUsage("%s holds shard %s, and knows nothing of what the other shards have sent", r.Out, earlier.Shard).
-				Cure("resume it with --shard %s", earlier.Shard)
+				WithHint("resume it with --shard %s", earlier.Shard)
 		}
 	}
 	return nil
@@ -155,7 +155,7 @@ func (r *run) refuseOtherSite() error {
 	for _, earlier := range r.journal.Plans() {
 		if earlier.Site != r.site() {
 			return fault.BadUsage("%s holds a run with another --base-url, and what it did there may not be done here", r.Out).
-				Cure("resume with the same --base-url or RPA_BASE_URL as before; for another site, give this run another --out")
+				WithHint("resume with the same --base-url or RPA_BASE_URL as before; for another site, give this run another --out")
 		}
 	}
 	return nil
@@ -180,7 +180,7 @@ func (r *run) refuseOtherRun() error {
 	slices.Sort(gone)
 	if i := slices.IndexFunc(r.groups, func(g *group) bool { return !known[g.path] }); i >= 0 && gone != nil {
 		return fault.BadUsage("%s holds a run of %s, not of %s", r.Out, some(gone), r.groups[i].flow.File).
-			Cure("resume with the same flows, in the same place beside the results; or leave out --resume")
+			WithHint("resume with the same flows, in the same place beside the results; or leave out --resume")
 	}
 	return nil
 }
@@ -232,9 +232,9 @@ func (r *run) compare(g *group) error {
 func (r *run) cannotTell(g *group, earlier journal.Plan, lost int, added []string) error {
 	if g.rows == nil || earlier.By == "" {
 		return fault.BadUsage("%s ran in %s with other inputs or another table", g.flow.File, r.Out).
-			Cure("resume with the same --input and --data as before, or leave out --resume")
+			WithHint("resume with the same --input and --data as before, or leave out --resume")
 	}
 	return fault.BadUsage("%s has changed: it has lost %s that already ran, and has new ones that may be the same, edited", g.rows.Path, count(lost, "row")).
 		With("new", some(added)).With("rows are known by", g.by).
-		Cure("put the rows that ran back as they were (a spreadsheet may have dropped leading zeros); rows may be added or removed, but not both at once")
+		WithHint("put the rows that ran back as they were (a spreadsheet may have dropped leading zeros); rows may be added or removed, but not both at once")
 }

@@ -70,10 +70,10 @@ func (o Options) read() (*settings, error) {
 	}
 	switch {
 	case o.Out == "":
-		return nil, fault.BadUsage("--out is empty").Cure("name a folder for the results")
+		return nil, fault.BadUsage("--out is empty").WithHint("name a folder for the results")
 	case s.Resume && o.Again:
 		return nil, fault.BadUsage("--resume goes on with a run and --again starts it over, so they cannot be given together").
-			Cure("to run one row in doubt again, use --resume --rerun ROW")
+			WithHint("to run one row in doubt again, use --resume --rerun ROW")
 	}
 	return s, cmp.Or(
 		notNegative("--workers", o.Workers), notNegative("--retries", o.Retries), notNegative("--max-consecutive-failures", o.MaxFailures),
@@ -82,7 +82,7 @@ func (o Options) read() (*settings, error) {
 
 func notNegative(flag string, value int) error {
 	if value < 0 {
-		return fault.BadUsage("%s cannot be %d", flag, value).Cure("give a count, or leave the flag out")
+		return fault.BadUsage("%s cannot be %d", flag, value).WithHint("give a count, or leave the flag out")
 	}
 	return nil
 }
@@ -95,7 +95,7 @@ func (s *settings) readShard() error {
 	s.shard, _ = strconv.Atoi(strings.TrimSpace(shard))
 	s.shards, _ = strconv.Atoi(strings.TrimSpace(shards))
 	if s.shard < 1 || s.shard > s.shards || s.shards > math.MaxInt32 {
-		return fault.BadUsage("--shard %q is not a shard", s.Shard).Cure("write i/n with i from 1 to n, such as 2/3")
+		return fault.BadUsage("--shard %q is not a shard", s.Shard).WithHint("write i/n with i from 1 to n, such as 2/3")
 	}
 	s.Shard = strconv.Itoa(s.shard) + "/" + strconv.Itoa(s.shards)
 	return nil
@@ -113,7 +113,7 @@ func (s *settings) readRate() error {
 	count, _ := strconv.Atoi(starts)
 	span, _ := time.ParseDuration(cmp.Or(rateUnits[per], per))
 	if count < 1 || span <= 0 {
-		return fault.BadUsage("--rate %q is not a rate", s.Rate).Cure("write a whole number of starts and a span of time, such as 30/m, 2/s or 1/10s")
+		return fault.BadUsage("--rate %q is not a rate", s.Rate).WithHint("write a whole number of starts and a span of time, such as 30/m, 2/s or 1/10s")
 	}
 	s.gap = span / time.Duration(count)
 	return nil

@@ -80,7 +80,7 @@ func (s *settings) plan() (*plan, error) {
 	case mistakes != nil:
 		return nil, distinct(mistakes)
 	case s.Key != "" && !tables:
-		return nil, fault.BadUsage("--key names a column, but there is no table").Cure("add --data FILE")
+		return nil, fault.BadUsage("--key names a column, but there is no table").WithHint("add --data FILE")
 	}
 	return p, nil
 }
@@ -146,7 +146,7 @@ func (s *settings) group(flow *spec.Flow) (g *group, err error) {
 		return nil, err
 	}
 	if missing := requireAll(flow, g.shared, g.hasColumn); missing != nil && g.rows != nil {
-		return nil, missing.With("columns", g.rows.names()).Cure("add a column of that name to %s, or %s", g.rows.Path, missing.Hint)
+		return nil, missing.With("columns", g.rows.names()).WithHint("add a column of that name to %s, or %s", g.rows.Path, missing.Hint)
 	} else if missing != nil {
 		return nil, missing
 	}

@@ -60,7 +60,7 @@ func (s *settings) readRows(flow *spec.Flow, given map[string]any) (*rows, error
 		_, stated := given[input.Name]
 		if column := r.lookAlike(input.Name, stated); column != "" {
 			return nil, fault.BadUsage("%s: column %q resembles the input %s, which has no column", path, column, input.Name).
-				Cure("rename the column to %s; if it holds something else, give it a name that is less alike", input.Name)
+				WithHint("rename the column to %s; if it holds something else, give it a name that is less alike", input.Name)
 		}
 	}
 	return r, r.requireColumns(flow, key)
@@ -90,7 +90,7 @@ func (r *rows) requireColumns(flow *spec.Flow, key string) error {
 		}
 		return fault.BadUsage("%s: no column is named like an input of %s", r.Path, flow.File).
 			With("columns", r.names()).With("inputs", cmp.Or(some(names), "none")).
-			Cure("the table needs a header, and the flow an input for each column that it uses")
+			WithHint("the table needs a header, and the flow an input for each column that it uses")
 	}
 	if r.key >= 0 && r.Columns[r.key] == "" {
 		known := map[string]bool{}
@@ -143,7 +143,7 @@ func (g *group) values(index int, refuse func(column int, err error)) map[string
 				refuse(column, err)
 			}
 		} else if _, ok := g.shared[input.Name]; !ok {
-			refuse(column, fault.BadUsage("the cell is empty").Cure("fill it in, or give the input %s a default", input.Name))
+			refuse(column, fault.BadUsage("the cell is empty").WithHint("fill it in, or give the input %s a default", input.Name))
 		}
 	}
 	return values
@@ -192,10 +192,10 @@ func (g *group) checkKey(index int, key string, firstWithKey map[string]int) err
 		if g.requires(g.rows.key) {
 			return nil // Already reported as an empty cell.
 		}
-		return fault.BadUsage("the key is empty").Cure("give every row a key of its own")
+		return fault.BadUsage("the key is empty").WithHint("give every row a key of its own")
 	}
 	if first, taken := firstWithKey[key]; taken {
-		return fault.BadUsage("the key %s is also that of %s", inputs.Quote(key), g.rows.Place(first)).Cure("delete one of the rows, or choose a key that is unique")
+		return fault.BadUsage("the key %s is also that of %s", inputs.Quote(key), g.rows.Place(first)).WithHint("delete one of the rows, or choose a key that is unique")
 	}
 	firstWithKey[key] = index
 	_, err := cell.As("string")

@@ -71,7 +71,7 @@ func prepare(runner job.Runner, options Options) (*run, error) {
 		return nil, err
 	}
 	if s.Resume && !journal.Exists(s.Out) {
-		return nil, fault.BadUsage("%s holds no run to resume", s.Out).Cure("name that run's folder with --out; or, if nothing has run yet, leave out --resume")
+		return nil, fault.BadUsage("%s holds no run to resume", s.Out).WithHint("name that run's folder with --out; or, if nothing has run yet, leave out --resume")
 	}
 	for _, g := range p.groups {
 		if err := runner.Prepare(g.flow); err != nil {

@@ -51,10 +51,10 @@ var (
 func (c Cell) spoiled() error {
 	switch {
 	case strings.HasPrefix(c.Text, "#") && formulaError.MatchString(c.Text):
-		return fault.BadUsage("%s is a spreadsheet's error, not a value", c.Text).Cure("repair the cell's formula, or type its value")
+		return fault.BadUsage("%s is a spreadsheet's error, not a value", c.Text).WithHint("repair the cell's formula, or type its value")
 	case strings.Contains(c.Text, "E+") && shortened.MatchString(c.Text):
 		return fault.BadUsage("%s is a long number whose last digits a spreadsheet has dropped", c.Text).
-			Cure("format the column as text, and enter or import its values again")
+			WithHint("format the column as text, and enter or import its values again")
 	}
 	return nil
 }

@@ -21,7 +21,7 @@ var lineEnds = strings.NewReplacer("\r\n", "\n", "\r", "\n")
 func (t *Table) text(read func(string) error) func([]byte) error {
 	return func(data []byte) error {
 		if bytes.HasPrefix(data, []byte("PK\x03\x04")) {
-			return t.refuse("this is a workbook or an archive, not text").Cure("if it is a workbook, rename it to end in .xlsx")
+			return t.refuse("this is a workbook or an archive, not text").WithHint("if it is a workbook, rename it to end in .xlsx")
 		}
 		data, _, err := transform.Bytes(unicode.BOMOverride(transform.Nop), data)
 		text := lineEnds.Replace(string(data))
@@ -29,7 +29,7 @@ func (t *Table) text(read func(string) error) func([]byte) error {
 		bad := strings.IndexFunc(text, func(r rune) bool { return r == utf8.RuneError || r == 0 })
 		if err != nil || bad >= 0 {
 			return t.refuse("line %d holds bytes that are not valid text", lineAt(text, max(bad, 0))).
-				Cure(`save the file as UTF-8: in Excel, choose "CSV UTF-8" or .xlsx`)
+				WithHint(`save the file as UTF-8: in Excel, choose "CSV UTF-8" or .xlsx`)
 		}
 		return read(text)
 	}
@@ -64,9 +64,9 @@ func (t *Table) readDelimited(text, separators string) error {
 		}
 		refusal := t.refuseNext(line.Line, "the header has %d cells, but this row has %d", named, len(line.Cells))
 		if len(line.Cells) < named {
-			return refusal.Cure("give every column a cell, if only an empty one, or delete the line if it is not a row")
+			return refusal.WithHint("give every column a cell, if only an empty one, or delete the line if it is not a row")
 		}
-		return refusal.Cure("put double quotes around a value that holds %q", separator)
+		return refusal.WithHint("put double quotes around a value that holds %q", separator)
 	})
 	t.markTwoWayNumbers(separator == ';')
 	return err
@@ -103,7 +103,7 @@ const maxCells = 16_384
 func (t *Table) cells(reader *csv.Reader, fields []string, source *cursor) (Row, error) {
 	start, _ := reader.FieldPos(0)
 	if len(fields) > maxCells {
-		return Row{}, t.refuse("line %d has more than the limit of %d columns", start, maxColumns).Cure("put each row on a line of its own")
+		return Row{}, t.refuse("line %d has more than the limit of %d columns", start, maxColumns).WithHint("put each row on a line of its own")
 	}
 	row := Row{Line: start, Cells: make([]Cell, len(fields))}
 	for i, field := range fields {
@@ -112,7 +112,7 @@ func (t *Table) cells(reader *csv.Reader, fields []string, source *cursor) (Row,
 			field = strings.TrimSpace(field)
 		} else if !strings.HasPrefix(written, strings.ReplaceAll(field, `"`, `""`)+`"`) {
 			return Row{}, t.refuse("line %d, column %d: a value opens with a quote, but does not end with one", line, i+1).
-				Cure(`close the quote just before the next separator, and write a quote inside a value as ""`)
+				WithHint(`close the quote just before the next separator, and write a quote inside a value as ""`)
 		}
 		row.Cells[i].Text = unguarded(field)
 	}

@@ -87,7 +87,7 @@ func (t *Table) readGrid(lines grid, head header, check func(Row) error) ([]int,
 		}
 		row := Row{Line: line.Line, Cells: pick(line.Cells, places)}
 		if t.repeatsHeader(row) {
-			return nil, t.refuseNext(line.Line, "this is the header again").Cure("delete it: it would be run as a row")
+			return nil, t.refuseNext(line.Line, "this is the header again").WithHint("delete it: it would be run as a row")
 		}
 		if err := t.add(row); err != nil {
 			return nil, err
@@ -99,11 +99,11 @@ func (t *Table) readGrid(lines grid, head header, check func(Row) error) ([]int,
 
 func (t *Table) nameColumns(head header) ([]int, error) {
 	if head.width > maxColumns {
-		return nil, t.refuse("the table has more than the limit of %d columns", maxColumns).Cure("delete the columns that the flow does not use")
+		return nil, t.refuse("the table has more than the limit of %d columns", maxColumns).WithHint("delete the columns that the flow does not use")
 	}
 	if above := filled(head.widestAbove.Cells); above > 2 && above >= head.width {
 		return nil, t.refuse("%s %d looks like the header, but %s %d above it is too full for a title", t.unit, head.Line, t.unit, head.widestAbove.Line).
-			Cure("make the header the first line, so that no row is left out")
+			WithHint("make the header the first line, so that no row is left out")
 	}
 	places := slices.Repeat([]int{-1}, len(t.Columns))
 	for place, cell := range head.Cells {
@@ -115,7 +115,7 @@ func (t *Table) nameColumns(head header) ([]int, error) {
 			t.Others = append(t.Others, name)
 		case places[column] >= 0:
 			return nil, t.refuse("%s %d names a column twice: %q is column %d, and %q is column %d",
-				t.unit, head.Line, t.Columns[column], places[column]+1, name, place+1).Cure("rename or delete one of them")
+				t.unit, head.Line, t.Columns[column], places[column]+1, name, place+1).WithHint("rename or delete one of them")
 		default:
 			t.Columns[column], places[column] = name, place
 		}
@@ -164,7 +164,7 @@ func (t *Table) refuseTotals(last Row) error {
 		if cell.Empty() && !hasGaps || sumsUp(above, column, cell) {
 			t.Rows = above
 			return t.refuseNext(final.Line, "%s looks like a line of totals", inputs.Quote(last.Cells[first].Text)).
-				Cure("delete it; if it is a real row, move it up from the end")
+				WithHint("delete it; if it is a real row, move it up from the end")
 		}
 	}
 	return nil

@@ -39,11 +39,11 @@ func (r records) add(line int, fields []field) error {
 		_, seen := r.others[f.name]
 		switch {
 		case wanted && spelt[column] != "":
-			return r.refuseNext(line, "it names a column twice: %q and %q", spelt[column], f.name).Cure("rename or delete one of them")
+			return r.refuseNext(line, "it names a column twice: %q and %q", spelt[column], f.name).WithHint("rename or delete one of them")
 		case wanted:
 			row.Cells[column], spelt[column], r.Columns[column] = f.cell, f.name, f.name
 		case len(r.others) == maxColumns:
-			return r.refuse("the table has more than the limit of %d columns", maxColumns).Cure("delete the columns that the flow does not use")
+			return r.refuse("the table has more than the limit of %d columns", maxColumns).WithHint("delete the columns that the flow does not use")
 		case !seen:
 			r.others[f.name] = suggest.Closest(f.name, slices.Sorted(maps.Keys(r.wanted)))
 			r.Others = append(r.Others, f.name)
@@ -52,7 +52,7 @@ func (r records) add(line int, fields []field) error {
 	for _, f := range fields {
 		if meant := r.others[f.name]; meant != "" && spelt[r.wanted[meant]] == "" {
 			return r.refuseNext(line, "%q resembles %s, which this row lacks", f.name, meant).
-				Cure("correct the name; if it holds something else, give it a name that is less alike")
+				WithHint("correct the name; if it holds something else, give it a name that is less alike")
 		}
 	}
 	if len(fields) == 0 {
@@ -80,7 +80,7 @@ func (t *Table) readJSON(text string) error {
 	}
 	decoder := json.NewDecoder(strings.NewReader(text))
 	if open, _ := decoder.Token(); open != json.Delim('[') {
-		return t.refuse("the file does not hold a list").Cure(recordsCure)
+		return t.refuse("the file does not hold a list").WithHint(recordsCure)
 	}
 	rows, line, counted := t.records(), 1, 0
 	for decoder.More() {
@@ -117,7 +117,7 @@ func (t *Table) readJSONLines(text string) error {
 func (t *Table) checkJSON(text string, firstLine int) error {
 	if syntax, ok := errors.AsType[*json.SyntaxError](json.Unmarshal([]byte(text), new(json.RawMessage))); ok {
 		return t.refuse("line %d is not valid JSON", firstLine-1+lineAt(text, max(int(syntax.Offset)-1, 0))).
-			Cure("look for a missing quote, comma or bracket; a .json file holds one list, and a .jsonl file one whole record a line")
+			WithHint("look for a missing quote, comma or bracket; a .json file holds one list, and a .jsonl file one whole record a line")
 	}
 	return nil
 }
@@ -126,7 +126,7 @@ func (t *Table) checkJSON(text string, firstLine int) error {
 func (r records) addJSON(line int, record string) error {
 	decoder := json.NewDecoder(strings.NewReader(record))
 	if open, _ := decoder.Token(); open != json.Delim('{') {
-		return r.refuseNext(line, "it is not a record of names and values").Cure(`write each row as in {"name": "Ada"}`)
+		return r.refuseNext(line, "it is not a record of names and values").WithHint(`write each row as in {"name": "Ada"}`)
 	}
 	var fields []field
 	for decoder.More() {
@@ -154,11 +154,11 @@ func (t *Table) readYAML(text string) error {
 			return nil
 		} else if err != nil {
 			return t.refuse("%s", strings.TrimSuffix("this is not valid YAML, near "+yamlLine.FindString(err.Error()), ", near ")).
-				Cure(`indent with spaces, and quote values that hold ": " or start with a sign`)
+				WithHint(`indent with spaces, and quote values that hold ": " or start with a sign`)
 		}
 		list := document.Content[0]
 		if list.Kind != yaml.SequenceNode && list.ShortTag() != "!!null" {
-			return t.refuse("the file does not hold a list").Cure(`start each row with a dash, as in "- name: Ada"`)
+			return t.refuse("the file does not hold a list").WithHint(`start each row with a dash, as in "- name: Ada"`)
 		}
 		for _, record := range list.Content {
 			if err := rows.addYAML(&reader, record); err != nil {
@@ -174,7 +174,7 @@ func (r records) addYAML(reader *jsonvalue.YAML, record *yaml.Node) error {
 	}
 	pairs, err := reader.Pairs(record)
 	if err != nil {
-		return r.refuseNext(record.Line, "%v", err).Cure(`write each row as in "- name: Ada", with each name once`)
+		return r.refuseNext(record.Line, "%v", err).WithHint(`write each row as in "- name: Ada", with each name once`)
 	}
 	if err := r.refuseCutValue(record); err != nil {
 		return err
@@ -183,7 +183,7 @@ func (r records) addYAML(reader *jsonvalue.YAML, record *yaml.Node) error {
 	for i, pair := range pairs {
 		value, err := reader.Value(pair.Value)
 		if err != nil {
-			return r.refuseNext(record.Line, "column %q: %v", pair.Name, err).Cure("write the value out plainly")
+			return r.refuseNext(record.Line, "column %q: %v", pair.Name, err).WithHint("write the value out plainly")
 		}
 		fields[i] = field{pair.Name, typedCell(jsonvalue.Resolve(pair.Value).Value, value)}
 	}
@@ -209,7 +209,7 @@ func (r records) refuseCutValue(record *yaml.Node) error {
 			cause = "the comma ends the value"
 		}
 		if cause != "" {
-			return r.refuseNext(key.Line, "column %q: %s", key.Value, cause).Cure("put the whole value in quotes")
+			return r.refuseNext(key.Line, "column %q: %s", key.Value, cause).WithHint("put the whole value in quotes")
 		}
 	}
 	return nil

@@ -56,7 +56,7 @@ func Read(path string, wanted []string) (*Table, error) {
 	}
 	read, limit := t.reader()
 	if read == nil {
-		return nil, t.refuse("this is not a kind of table that rpa reads").Cure("save it as .csv, .tsv, .xlsx, .json, .jsonl or .yaml")
+		return nil, t.refuse("this is not a kind of table that rpa reads").WithHint("save it as .csv, .tsv, .xlsx, .json, .jsonl or .yaml")
 	}
 	data, err := t.load(limit)
 	if err != nil {
@@ -66,7 +66,7 @@ func Read(path string, wanted []string) (*Table, error) {
 		return nil, err
 	}
 	if len(t.Rows) == 0 {
-		return nil, t.refuse("the table has no rows").Cure("it needs the columns' names, and at least one row of values")
+		return nil, t.refuse("the table has no rows").WithHint("it needs the columns' names, and at least one row of values")
 	}
 	return t, nil
 }
@@ -95,7 +95,7 @@ func (t *Table) load(limit int64) ([]byte, error) {
 		return nil, t.unreadable(err)
 	}
 	defer func() { _ = file.Close() }()
-	tooLarge := t.refuse("the file is larger than the limit of %d MB", limit>>20).Cure("split it into several tables")
+	tooLarge := t.refuse("the file is larger than the limit of %d MB", limit>>20).WithHint("split it into several tables")
 	if info, err := file.Stat(); err == nil && info.Size() > limit {
 		return nil, tooLarge
 	}
@@ -112,14 +112,14 @@ func (t *Table) load(limit int64) ([]byte, error) {
 
 func (t *Table) unreadable(err error) error {
 	if errors.Is(err, fs.ErrNotExist) {
-		return t.refuse("there is no such table").Cure("a flow's data is relative to the flow's file, and --data to the working folder")
+		return t.refuse("there is no such table").WithHint("a flow's data is relative to the flow's file, and --data to the working folder")
 	}
 	return t.refuse("the table cannot be read: %v", safefile.Cause(err))
 }
 
 func (t *Table) add(row Row) error {
 	if len(t.Rows) == maxRows {
-		return t.refuse("the table has more than the limit of %d rows", maxRows).Cure("split it into several tables")
+		return t.refuse("the table has more than the limit of %d rows", maxRows).WithHint("split it into several tables")
 	}
 	t.Rows = append(t.Rows, row)
 	return nil

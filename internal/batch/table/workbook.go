@@ -46,7 +46,7 @@ func (t *Table) readWorkbook(data []byte) (err error) {
 	places, err := t.readGrid(s.lines, head, func(line Row) error {
 		if s.hidden {
 			return t.refuseNext(line.Line, "the row is hidden or filtered out, so it is not clear whether it should run").
-				Cure("show all rows, or copy the visible ones to a new workbook")
+				WithHint("show all rows, or copy the visible ones to a new workbook")
 		}
 		return nil
 	})
@@ -59,7 +59,7 @@ func (t *Table) readWorkbook(data []byte) (err error) {
 
 func (t *Table) damaged() error {
 	return t.refuse("this is not a workbook that can be opened: it is damaged, has a password, or unpacks to more than %d MB", maxUnzippedBytes>>20).
-		Cure("save it again as .xlsx with no password, or as CSV UTF-8")
+		WithHint("save it again as .xlsx with no password, or as CSV UTF-8")
 }
 
 // chooseSheet takes the visible sheet with the most wanted columns.
@@ -80,7 +80,7 @@ func (t *Table) chooseSheet(book *excelize.File) (*sheet, header, error) {
 		}
 	}
 	if rival != nil {
-		return nil, head, t.refuse("the sheets %q and %q both have the flow's columns", best.name, rival.name).Cure("hide the sheets that should not run")
+		return nil, head, t.refuse("the sheets %q and %q both have the flow's columns", best.name, rival.name).WithHint("hide the sheets that should not run")
 	}
 	return best, head, nil
 }
@@ -173,7 +173,7 @@ func (s *sheet) refuseUncomputed(index, column, place int) error {
 		return nil
 	}
 	return s.refuse("row %d (cell %s), column %q: the formula has no saved result", index+1, name, s.Columns[column]).
-		Cure("open the workbook in a spreadsheet and save it")
+		WithHint("open the workbook in a spreadsheet and save it")
 }
 
 // spreadMerged gives a cell that spans several rows to each of them.

@@ -96,7 +96,7 @@ func (w *walker) nextRound(ctx context.Context, block *openBlock) (bool, error) 
 		}
 		if most := block.args.Int("max"); block.rounds == most {
 			return false, &stepenv.Placed{Pos: condition.Pos, Err: fault.Failed("while still holds after %d rounds", most).
-				Cure("if the loop really needs more, raise max")}
+				WithHint("if the loop really needs more, raise max")}
 		}
 	}
 	block.rounds++
@@ -121,7 +121,7 @@ func (w *walker) atBlockEnd(ctx context.Context, node *graph.Node) *graph.Node {
 	}
 	if retry := block.options.Object("retry"); block.tries < retry.Int("times") && worthRetrying(ctx, err) {
 		if w.sent() > block.sentBefore {
-			w.trail.Warn(fmt.Sprintf("the block at line %d was %s", node.Step.Pos.Line, notRetried))
+			w.events.Warn(fmt.Sprintf("the block at line %d was %s", node.Step.Pos.Line, notRetried))
 		} else if browser.Pause(ctx, retry.Duration("delay")) == nil {
 			block.tries, block.entered, w.failed = block.tries+1, false, nil
 			return node.Jump

@@ -147,21 +147,21 @@ func (e *Engine) Run(ctx context.Context, j job.Job) result.Flow {
 	if j.Key != "" {
 		header.Key = &j.Key
 	}
-	a := &attempt{Engine: e, job: j, trail: eventlog.Begin(e.options.Out, header, &e.redactor, e.options.OnEvent)}
+	a := &attempt{Engine: e, job: j, events: eventlog.Begin(e.options.Out, header, &e.redactor, e.options.OnEvent)}
 	outputs, err := a.run(ctx)
-	return a.trail.End(func(flow *result.Flow) {
+	return a.events.End(func(flow *result.Flow) {
 		if outputs != nil {
 			flow.Outputs = outputs
 		}
-		a.judge(ctx, flow, cmp.Or(err, a.trail.Err()))
+		a.judge(ctx, flow, cmp.Or(err, a.events.Err()))
 	})
 }
 
 // attempt is one job as it runs.
 type attempt struct {
 	*Engine
-	job   job.Job
-	trail *eventlog.Trail
+	job    job.Job
+	events *eventlog.Log
 	// reachedOnce is set when a once step's action is about to be sent.
 	reachedOnce bool
 	// madeSecret is set when an expression gives a secret, as totp does.
@@ -169,7 +169,7 @@ type attempt struct {
 }
 
 func (a *attempt) run(ctx context.Context) (map[string]any, error) {
-	if err := a.trail.Err(); err != nil {
+	if err := a.events.Err(); err != nil {
 		return nil, err
 	}
 	if err := a.host.Ready(ctx); err != nil {
@@ -177,7 +177,7 @@ func (a *attempt) run(ctx context.Context) (map[string]any, error) {
 	}
 	if limit := a.options.FlowTimeout; limit > 0 {
 		var cancel context.CancelFunc
-		ctx, cancel = context.WithTimeoutCause(ctx, limit, fault.Failed("the flow ran out of its %s", limit).Cure("raise --flow-timeout"))
+		ctx, cancel = context.WithTimeoutCause(ctx, limit, fault.Failed("the flow ran out of its %s", limit).WithHint("raise --flow-timeout"))
 		defer cancel()
 	}
 	return a.visit(ctx, visitPlan{flow: a.job.Flow, inputs: a.job.Inputs, sessionInputs: a.job.SessionInputs})

@@ -106,7 +106,7 @@ func (v *visit) addEvidence(ctx context.Context, failure *result.Failure) {
 	}
 	failure.Details = append([]result.Detail{{Label: "page", Text: address}}, failure.Details...)
 	if png, err := page.Screenshot(ctx, browser.Shot{}); err == nil {
-		failure.Screenshot = v.trail.SavePicture("failure", png)
-		v.trail.Show(result.Picture{Path: failure.Screenshot, Caption: "the page when the step failed"})
+		failure.Screenshot = v.events.SavePicture("failure", png)
+		v.events.Show(result.Picture{Path: failure.Screenshot, Caption: "the page when the step failed"})
 	}
 }

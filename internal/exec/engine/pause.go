@@ -53,10 +53,10 @@ func (w *walker) consult(ctx context.Context, step *spec.Step, run func() error)
 		w.byHand = true
 		switch decision {
 		case Skip:
-			w.trail.Warn(fmt.Sprintf("the step at line %d failed, and was %s", step.Pos.Line, errSkippedByHand))
+			w.events.Warn(fmt.Sprintf("the step at line %d failed, and was %s", step.Pos.Line, errSkippedByHand))
 			return decision, errSkippedByHand
 		case Retry:
-			w.trail.Warn(fmt.Sprintf("the step at line %d failed, and was tried again at the prompt", step.Pos.Line))
+			w.events.Warn(fmt.Sprintf("the step at line %d failed, and was tried again at the prompt", step.Pos.Line))
 		default:
 			return decision, failed
 		}

@@ -29,7 +29,7 @@ func (a *attempt) mayTrace() bool {
 	if a.options.Unredacted || !a.madeSecret && !a.hasSecrets(a.job.Flow) {
 		return true
 	}
-	a.trail.Warn(noTrace)
+	a.events.Warn(noTrace)
 	return false
 }
 
@@ -58,8 +58,8 @@ func (v *visit) saveRecordings(ctx context.Context, flow *spec.Flow) {
 		folder = "session"
 	}
 	if v.opened.Record.Trace != "" && v.mayTrace() {
-		if err := v.shared.Page.SaveTrace(ctx, v.trail.Path(path.Join(folder, traceFile))); err != nil {
-			v.trail.Warn("the trace could not be saved: " + err.Error())
+		if err := v.shared.Page.SaveTrace(ctx, v.events.Path(path.Join(folder, traceFile))); err != nil {
+			v.events.Warn("the trace could not be saved: " + err.Error())
 		}
 	}
 	if !v.opened.Record.HAR {
@@ -71,8 +71,8 @@ func (v *visit) saveRecordings(ctx context.Context, flow *spec.Flow) {
 		archive, err = har.Clean(raw, &v.redactor, v.opened.Headers)
 	}
 	if err != nil {
-		v.trail.Warn("the HAR file could not be saved: " + err.Error())
+		v.events.Warn("the HAR file could not be saved: " + err.Error())
 		return
 	}
-	v.trail.Save(path.Join(folder, harFile), archive)
+	v.events.Save(path.Join(folder, harFile), archive)
 }

@@ -9,9 +9,9 @@ import (
 	"golang.org/x/text/transform"
 
 	"github.com/rpa/rpa/internal/base/fault"
+	"github.com/rpa/rpa/internal/base/origin"
 	"github.com/rpa/rpa/internal/base/secret"
 	"github.com/rpa/rpa/internal/batch/job"
-	"github.com/rpa/rpa/internal/browser"
 	"github.com/rpa/rpa/pkg/spec"
 )
 
@@ -57,8 +57,8 @@ func (e *Engine) typingRule(flow *spec.Flow) (func(text, origin string) error, e
 		}
 		for _, declared := range file.Secrets {
 			rule := restricted{name: declared.Name, value: values[declared.Name]}
-			for _, origin := range declared.Origins {
-				rule.origins = append(rule.origins, browser.Origin(origin))
+			for _, address := range declared.Origins {
+				rule.origins = append(rule.origins, origin.Of(address))
 			}
 			if rule.origins != nil {
 				rules = append(rules, rule)
@@ -73,7 +73,7 @@ func (e *Engine) typingRule(flow *spec.Flow) (func(text, origin string) error, e
 			if secret.Contains(text, rule.value) && (origin == "" || !slices.ContainsFunc(rules, allows)) {
 				return fault.Failed("the secret %s may not be typed into this frame", rule.name).
 					With("origin", origin).With("allowed", strings.Join(rule.origins, ", ")).
-					Cure("nothing was typed. If this is the right place, add it to the secret's origins")
+					WithHint("nothing was typed. If this is the right place, add it to the secret's origins")
 			}
 		}
 		return nil

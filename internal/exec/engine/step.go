@@ -25,7 +25,7 @@ var (
 func (w *walker) atStep(ctx context.Context, node *graph.Node) *graph.Node {
 	step := node.Step
 	w.beginStep(node)
-	defer w.flow.Page.Chapter(ctx, strings.TrimSpace(w.trail.Step().Source))()
+	defer w.flow.Page.Chapter(ctx, strings.TrimSpace(w.events.Step().Source))()
 	var options stepenv.Args
 	decision, err := w.consult(ctx, step, func() (err error) {
 		if options, err = w.admit(ctx, step); err != nil {
@@ -44,7 +44,7 @@ func (w *walker) atStep(ctx context.Context, node *graph.Node) *graph.Node {
 
 func (w *walker) beginStep(node *graph.Node) {
 	step := node.Step
-	w.trail.BeginStep(result.Step{
+	w.events.BeginStep(result.Step{
 		Verb: step.Verb, File: step.Pos.File, Line: step.Pos.Line, ID: step.ID, Description: step.Description, Source: node.Source(),
 	})
 }
@@ -54,7 +54,7 @@ func (w *walker) admit(ctx context.Context, step *spec.Step) (options stepenv.Ar
 	if ctx.Err() != nil {
 		return nil, context.Cause(ctx)
 	}
-	if err := w.trail.Err(); err != nil {
+	if err := w.events.Err(); err != nil {
 		return nil, err
 	}
 	w.flow.Page.SetPatience(w.inherit(step, nil).timeout)
@@ -83,25 +83,25 @@ func (w *walker) holds(ctx context.Context, condition *spec.Value) (bool, error)
 // endStep closes the step in the trail. It reports whether the step ran, and gives the error that the flow must follow.
 func (w *walker) endStep(ctx context.Context, step *spec.Step, err error) (bool, error) {
 	for _, note := range w.flow.Page.TakeNotes() {
-		w.trail.Log(note)
+		w.events.Note(note)
 	}
 	_, skipsFlow := errors.AsType[*stepenv.Skip](err)
 	switch {
 	case err == nil:
-		if w.flow.PictureEveryStep && len(w.trail.Step().Pictures) == 0 {
+		if w.flow.PictureEveryStep && len(w.events.Step().Pictures) == 0 {
 			w.flow.Picture(ctx, "after "+step.Verb, nil)
 		}
-		w.trail.EndStep(result.Passed, nil)
+		w.events.EndStep(result.Passed, nil)
 		return true, nil
 	case errors.Is(err, errIfFalse) || errors.Is(err, stepenv.ErrAbsent) || errors.Is(err, errSkippedByHand):
-		w.trail.EndStep(result.Skipped, nil)
+		w.events.EndStep(result.Skipped, nil)
 		return false, nil
 	case skipsFlow:
-		w.trail.EndStep(result.Skipped, nil)
+		w.events.EndStep(result.Skipped, nil)
 		return true, err
 	}
 	failed := w.report(ctx, step, err)
-	w.trail.EndStep(statusOf(ctx, err), failed.failure)
+	w.events.EndStep(statusOf(ctx, err), failed.failure)
 	return true, failed
 }
 
@@ -135,10 +135,10 @@ func (w *walker) runWithRetries(ctx context.Context, step *spec.Step, options st
 			return err
 		}
 		if !done.acted && w.sent() > done.sentBefore {
-			w.trail.Log(notRetried)
+			w.events.Note(notRetried)
 			return err
 		}
-		w.trail.Log(fmt.Sprintf("try %d failed: %s", try+1, err))
+		w.events.Note(fmt.Sprintf("try %d failed: %s", try+1, err))
 		if err := browser.Pause(ctx, retry.Duration("delay")); err != nil {
 			return err
 		}
@@ -251,10 +251,10 @@ func (w *walker) forgetResult(step *spec.Step) {
 // runInner implements stepenv.Flow.RunStep.
 func (w *walker) runInner(ctx context.Context, step *spec.Step, timeout time.Duration) error {
 	w.nested++
-	resolvedBy, patience := w.trail.Step().ResolvedBy, w.flow.Page.Patience()
+	resolvedBy, patience := w.events.Step().ResolvedBy, w.flow.Page.Patience()
 	defer func() {
 		w.nested--
-		w.trail.Step().ResolvedBy = resolvedBy
+		w.events.Step().ResolvedBy = resolvedBy
 		w.flow.Page.SetPatience(patience)
 	}()
 	own := inherited{timeout: timeout, fallback: locate.Off}

@@ -11,6 +11,7 @@ import (
 	"golang.org/x/net/http/httpguts"
 
 	"github.com/rpa/rpa/internal/base/fault"
+	"github.com/rpa/rpa/internal/base/origin"
 	"github.com/rpa/rpa/internal/base/safefile"
 	"github.com/rpa/rpa/internal/batch/job"
 	"github.com/rpa/rpa/internal/browser"
@@ -66,7 +67,7 @@ func (a *attempt) visit(ctx context.Context, plan visitPlan) (map[string]any, er
 	}
 	if err == nil && !a.options.Frozen && !v.byHand {
 		if err := v.shared.Lock.Commit(); err != nil {
-			a.trail.Warn(err.Error())
+			a.events.Warn(err.Error())
 		}
 	}
 	return outputs, err
@@ -79,7 +80,7 @@ func (a *attempt) newEnv(flow *spec.Flow, inputs map[string]any) (*expr.Env, err
 
 // open resolves the flow's settings, logs in if it has a session, and opens its page.
 func (v *visit) open(ctx context.Context, plan visitPlan, env *expr.Env) (err error) {
-	finder := &locate.Finder{Trail: v.trail, Redactor: &v.redactor, HasKey: v.gemini.Configured(), Frozen: v.options.Frozen}
+	finder := &locate.Finder{Events: v.events, Redactor: &v.redactor, HasKey: v.gemini.Configured(), Frozen: v.options.Frozen}
 	v.shared = &stepenv.Run{
 		Finder: finder, PictureEveryStep: v.options.PictureEveryStep, Handlers: v.runHandlers,
 		Trusted: v.trustedTexts(), Made: map[string]bool{}, Loader: v.loader,
@@ -164,7 +165,7 @@ func (a *attempt) newModel(args stepenv.Args) *vision.Model {
 	}
 	return a.gemini.Model(vision.Options{
 		Name: cmp.Or(a.options.Model, args.Text("model")), Context: args.Text("context"), MaxCalls: maxCalls,
-		Redact: a.redactor.Text, OnCall: a.trail.ModelCalled, OnRetry: a.trail.Log, Confirm: a.options.Confirm,
+		Redact: a.redactor.Text, OnCall: a.events.ModelCalled, OnRetry: a.events.Note, Confirm: a.options.Confirm,
 	})
 }
 
@@ -176,7 +177,7 @@ func (v *visit) settings(ctx context.Context, flow *spec.Flow, env *expr.Env) (b
 	env.Locale = args.Text("locale")
 	viewport, proxy := args.Object("viewport"), args.Object("proxy")
 	settings := browser.Settings{
-		BaseOrigin: browser.Origin(v.shared.BaseURL), Viewport: browser.Size{Width: viewport.Int("width"), Height: viewport.Int("height")},
+		BaseOrigin: origin.Of(v.shared.BaseURL), Viewport: browser.Size{Width: viewport.Int("width"), Height: viewport.Int("height")},
 		Device: args.Text("device"), Locale: env.Locale, Timezone: args.Text("timezone"),
 		Headers: stepenv.Get[map[string]string](args, "headers"), HTTPLogin: loginOf(args.Object("http_credentials")),
 		Proxy: proxy.Text("server"), ProxyLogin: loginOf(proxy),
@@ -207,7 +208,7 @@ func (v *visit) readState(ctx context.Context, env *expr.Env, written *spec.Valu
 	state, err := os.ReadFile(path)
 	if err != nil {
 		return nil, &stepenv.Placed{Pos: written.Pos, Err: fault.Failed("%s could not be read: %w", path, safefile.Cause(err)).
-			Cure("make it with save_state; the path is relative to this file")}
+			WithHint("make it with save_state; the path is relative to this file")}
 	}
 	return state, nil
 }

@@ -134,7 +134,7 @@ func fieldValue(args stepenv.Args, matches browser.Matches, outcomes []outcome) 
 	case args.Bool("optional"):
 		return nil, nil
 	}
-	return nil, fault.Failed("nothing visible matches %s", wanted).Cure("if some records lack it, add optional: true to the field")
+	return nil, fault.Failed("nothing visible matches %s", wanted).WithHint("if some records lack it, add optional: true to the field")
 }
 
 // gather gives a list with `all`, and else the one element's value.

@@ -55,7 +55,7 @@ func (t Table) save(path string, keep bool) error {
 	case ".csv":
 		err = t.writeCSV(&content, path, keep)
 	default:
-		return fault.Failed("%s is not a table's name", path).Cure("end it with .csv, .json or .jsonl")
+		return fault.Failed("%s is not a table's name", path).WithHint("end it with .csv, .json or .jsonl")
 	}
 	switch {
 	case err != nil:
@@ -89,7 +89,7 @@ func (t Table) writeCSV(out io.Writer, path string, keep bool) (err error) {
 			at := slices.Index(header, titles[i])
 			if at < 0 {
 				return fault.Failed("%s has no column %q to append to", path, column).With("columns", strings.Join(header, ", ")).
-					Cure("write to a new file, or add the column to this one")
+					WithHint("write to a new file, or add the column to this one")
 			}
 			line[at] = csvcell.Text(record[column])
 		}
@@ -149,7 +149,7 @@ func (t Table) saveArray(held *safefile.Held, path string, keep bool) error {
 			return err
 		}
 		if len(bytes.TrimSpace(old)) > 0 && json.Unmarshal(old, &objects) != nil {
-			return fault.Failed("%s does not hold a JSON list to append to", path).Cure("write to a new file")
+			return fault.Failed("%s does not hold a JSON list to append to", path).WithHint("write to a new file")
 		}
 	}
 	for _, record := range t.Records {

@@ -46,7 +46,7 @@ func (s *Step) PerformOn(ctx context.Context, element *browser.Element, action b
 	if action.Kind == browser.Fill || action.Kind == browser.Type {
 		typed = utf8.RuneCountInString(action.Text)
 	}
-	s.Trail.Acted(fmt.Sprintf("%s %s", action.Kind, element), typed)
+	s.Events.Acted(fmt.Sprintf("%s %s", action.Kind, element), typed)
 	return nil
 }
 
@@ -56,13 +56,13 @@ func (r *Run) Picture(ctx context.Context, caption string, marked *browser.Eleme
 	if err != nil {
 		return
 	}
-	picture := result.Picture{Path: r.Trail.SavePicture("step", png), Caption: caption}
+	picture := result.Picture{Path: r.Events.SavePicture("step", png), Caption: caption}
 	if marked != nil {
 		if centre, err := marked.Centre(ctx); err == nil {
 			picture.Point = new(result.Point(centre))
 		}
 	}
-	r.Trail.Show(picture)
+	r.Events.Show(picture)
 }
 
 // Locate climbs the ladder for the target in one of the step's fields, and hands its element to use.
@@ -138,6 +138,6 @@ func (s *Step) One(ctx context.Context, t target.Target, query browser.Query) (*
 	case matches.Count > 1:
 		return nil, matches.Several(t)
 	}
-	s.Trail.Step().ResolvedBy = result.BySelector
+	s.Events.Step().ResolvedBy = result.BySelector
 	return matches.Elements[0], nil
 }

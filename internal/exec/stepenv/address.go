@@ -5,14 +5,14 @@ import (
 	"strings"
 
 	"github.com/rpa/rpa/internal/base/fault"
-	"github.com/rpa/rpa/internal/browser"
+	"github.com/rpa/rpa/internal/base/origin"
 )
 
 // AddressIn is Address for one of the step's fields. A value after a leading slash must not become the host.
 func (s *Step) AddressIn(field string) (string, error) {
 	given, written := strings.TrimSpace(s.Args.Text(field)), s.Spec.Args.Get(field).Text
 	if strings.HasPrefix(given, "//") && strings.HasPrefix(written, "/$") {
-		return "", fault.Failed("%q would name another host", given).Cure("the value starts with a slash; leave out the one before it, or use urlencode")
+		return "", fault.Failed("%q would name another host", given).WithHint("the value starts with a slash; leave out the one before it, or use urlencode")
 	}
 	return s.Address(given)
 }
@@ -20,7 +20,7 @@ func (s *Step) AddressIn(field string) (string, error) {
 // Address makes a URL absolute against base_url.
 func (r *Run) Address(address string) (string, error) {
 	address = strings.TrimSpace(address)
-	if browser.Origin(address) != "" {
+	if origin.Of(address) != "" {
 		return address, nil
 	}
 	reference, err := url.Parse(address)
@@ -34,11 +34,11 @@ func (r *Run) Address(address string) (string, error) {
 	case reference.IsAbs():
 		return address, nil
 	case r.BaseURL == "":
-		return "", fault.Failed("%q is relative, and there is no base_url", address).Cure("set base_url in the flow or rpa.yaml, or pass --base-url")
+		return "", fault.Failed("%q is relative, and there is no base_url", address).WithHint("set base_url in the flow or rpa.yaml, or pass --base-url")
 	}
 	base, err := url.Parse(r.BaseURL)
 	if err != nil || !base.IsAbs() {
-		return "", fault.Failed("base_url %q is not an absolute URL", r.BaseURL).Cure("start it with https:// or http://")
+		return "", fault.Failed("base_url %q is not an absolute URL", r.BaseURL).WithHint("start it with https:// or http://")
 	}
 	return base.ResolveReference(reference).String(), nil
 }

@@ -93,4 +93,4 @@ func (e Env) Script(ctx context.Context, source string, arg any) (any, error) {
 func (e Env) URL() string { return e.Step.Page.URL() }
 
 // Log implements steps.Env.
-func (e Env) Log(message string) { e.Step.Trail.Log(message) }
+func (e Env) Log(message string) { e.Step.Events.Note(message) }

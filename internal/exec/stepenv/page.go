@@ -30,11 +30,11 @@ func (p page) Dialog(context.Context) (string, error) { return p.session.LastDia
 func (p page) Tabs(context.Context) (int, error) { return p.session.TabCount(), nil }
 
 func (p page) Title(ctx context.Context) (string, error) {
-	return browser.Steadily(ctx, func() (string, error) { return p.session.Title(ctx) })
+	return browser.RetryOnNavigation(ctx, func() (string, error) { return p.session.Title(ctx) })
 }
 
 func (p page) Status(ctx context.Context) (int, error) {
-	return browser.Steadily(ctx, func() (int, error) { return p.session.Status(ctx) })
+	return browser.RetryOnNavigation(ctx, func() (int, error) { return p.session.Status(ctx) })
 }
 
 func (p page) Text(ctx context.Context, t target.Target) (string, error) {
@@ -83,7 +83,7 @@ func (p page) Elements(ctx context.Context, t target.Target) (int, error) {
 }
 
 func (p page) find(ctx context.Context, t target.Target, query browser.Query) (browser.Matches, error) {
-	return browser.Steadily(ctx, func() (browser.Matches, error) { return p.session.Find(ctx, t, query) })
+	return browser.RetryOnNavigation(ctx, func() (browser.Matches, error) { return p.session.Find(ctx, t, query) })
 }
 
 func (p page) one(ctx context.Context, t target.Target, query browser.Query) (*browser.Element, error) {

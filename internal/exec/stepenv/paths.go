@@ -39,7 +39,7 @@ func Confine(trusted, rest string) (string, error) {
 	// A backslash separates on Windows, and a flow should mean the same everywhere.
 	if rest != "" && !filepath.IsLocal(strings.ReplaceAll(start+rest, `\`, "/")) {
 		return "", fault.Failed("%q would leave the folder %q", start+rest, filepath.Clean(folder)).
-			Cure("a name from a page or a table cannot choose the folder; write the folder in the flow, or pass it with --input")
+			WithHint("a name from a page or a table cannot choose the folder; write the folder in the flow, or pass it with --input")
 	}
 	return trusted + rest, nil
 }

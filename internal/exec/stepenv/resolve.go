@@ -204,7 +204,7 @@ func resolveTextMap(ctx context.Context, env *expr.Env, value *spec.Value, field
 
 func checkChoice(field spec.Field, text string) error {
 	if len(field.Choices) > 0 && !slices.Contains(field.Choices, text) {
-		return fault.Failed("%s cannot be %q", field.Name, text).Cure("use one of %s", strings.Join(field.Choices, ", "))
+		return fault.Failed("%s cannot be %q", field.Name, text).WithHint("use one of %s", strings.Join(field.Choices, ", "))
 	}
 	return nil
 }

@@ -33,7 +33,7 @@ func (c *climb) note(rung result.Rung, text string) {
 }
 
 func (c *climb) refuse(ctx context.Context, r refusal) {
-	c.Trail.Refused(result.Refusal{Rung: r.rung, Element: r.words, Reason: r.reason})
+	c.Events.Refused(result.Refusal{Rung: r.rung, Element: r.words, Reason: r.reason})
 	c.note(r.rung, r.String())
 	switch {
 	case r.element == nil:
@@ -70,29 +70,29 @@ func (c *climb) picture(ctx context.Context, caption string, element *browser.El
 
 func (c *climb) show(png []byte, caption string, at *browser.Point) {
 	label, _, _ := strings.Cut(caption, " ")
-	c.Trail.Show(result.Picture{Path: c.Trail.SavePicture(label, png), Caption: caption, Point: (*result.Point)(at)})
+	c.Events.Show(result.Picture{Path: c.Events.SavePicture(label, png), Caption: caption, Point: (*result.Point)(at)})
 }
 
 // report tells of an action that another rung than the first made possible.
 func (c *climb) report(rung result.Rung, to, reason string) {
-	step, from := c.Trail.Step(), c.Target.Template
+	step, from := c.Events.Step(), c.Target.Template
 	// Finding a target that has only describe mends nothing, unless it had been found before.
 	if !c.locates() && (rung == result.ByLock || c.known().Heal == nil) {
 		if step.Heal == nil {
 			step.ResolvedBy = rung
 		}
 		if rung != result.ByLock {
-			c.Trail.Log(fmt.Sprintf("found %s: %s", to, reason))
+			c.Events.Note(fmt.Sprintf("found %s: %s", to, reason))
 		}
 		return
 	}
 	if earlier := step.Heal; earlier != nil {
-		c.Trail.Log(fmt.Sprintf("also healed %s to %s: %s", earlier.From, earlier.To, earlier.Reason))
+		c.Events.Note(fmt.Sprintf("also healed %s to %s: %s", earlier.From, earlier.To, earlier.Reason))
 	}
 	if c.locates() {
 		from.Describe = ""
 	}
-	c.Trail.Healed(rung, result.Heal{From: from.String(), To: to, Reason: reason})
+	c.Events.Healed(rung, result.Heal{From: from.String(), To: to, Reason: reason})
 }
 
 // isFatal is false for an error that is only the fault of a recorded locator.
@@ -103,7 +103,7 @@ func isFatal(ctx context.Context, err error) bool {
 
 // barred gives the failure of a step that may not look for a new element, and nil for one that may.
 func (c *climb) barred(ctx context.Context) (*fault.Error, error) {
-	sign, err := browser.Steadily(ctx, func() (string, error) { return c.errorPage(ctx) })
+	sign, err := browser.RetryOnNavigation(ctx, func() (string, error) { return c.errorPage(ctx) })
 	if err != nil {
 		return nil, err
 	}
@@ -130,7 +130,7 @@ func (c *climb) barred(ctx context.Context) (*fault.Error, error) {
 	if why != "" {
 		failure = failure.With("fallback", why)
 	}
-	return failure.Cure("%s", cure), nil
+	return failure.WithHint("%s", cure), nil
 }
 
 func (c *climb) missing(ctx context.Context) *fault.Error {
@@ -152,7 +152,7 @@ func (c *climb) fail(ctx context.Context, failure *fault.Error, err error) error
 	case err != nil:
 		failure = fault.From(err).With("target", c.Target.Target.String())
 	case failure == nil:
-		failure = c.missing(ctx).Cure("nothing was done. If the element was renamed or moved, change the target")
+		failure = c.missing(ctx).WithHint("nothing was done. If the element was renamed or moved, change the target")
 	}
 	for _, detail := range c.tried {
 		failure = failure.With(detail.Label, detail.Text)

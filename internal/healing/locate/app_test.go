@@ -18,7 +18,7 @@ import (
 
 // The steps' timeouts are short because so many must run out. A busy machine is not held to them.
 func TestMain(m *testing.M) {
-	flowtest.Host = browser.NewHost(browser.Options{Path: os.Getenv("RPA_BROWSER_PATH"), LeastPatience: time.Minute})
+	flowtest.Host = browser.NewHost(browser.Options{Path: os.Getenv("RPA_BROWSER_PATH"), MinCallTimeout: time.Minute})
 	flowtest.Main(m)
 }
 

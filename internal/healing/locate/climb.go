@@ -56,7 +56,7 @@ func (c *climb) climb(ctx context.Context) error {
 	if failure, err := c.barred(ctx); failure != nil || err != nil {
 		return c.fail(ctx, failure, err)
 	}
-	chosen, err := browser.Steadily(ctx, func() (*choice, error) { return c.byLocal(ctx) })
+	chosen, err := browser.RetryOnNavigation(ctx, func() (*choice, error) { return c.byLocal(ctx) })
 	if chosen == nil && err == nil {
 		chosen, err = c.byVision(ctx)
 	}

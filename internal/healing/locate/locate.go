@@ -30,7 +30,7 @@ const (
 // Finder serves one running flow.
 type Finder struct {
 	Page     *browser.Session
-	Trail    *eventlog.Trail
+	Events   *eventlog.Log
 	Lock     *lockfile.Changes
 	Model    *vision.Model
 	Redactor *secret.Redactor

@@ -31,7 +31,7 @@ func (c *climb) byVision(ctx context.Context) (*choice, error) {
 	pointing := c.Model.Point(c.sought())
 	problem := ""
 	for range maxTurns {
-		view, err := browser.Steadily(ctx, func() (vision.View, error) { return c.view(ctx) })
+		view, err := browser.RetryOnNavigation(ctx, func() (vision.View, error) { return c.view(ctx) })
 		if err != nil {
 			return nil, err
 		}
@@ -44,7 +44,7 @@ func (c *climb) byVision(ctx context.Context) (*choice, error) {
 		switch {
 		case errors.Is(err, errStale) || errors.Is(err, browser.ErrPageChanged):
 			problem = errStale.Error()
-			c.Trail.Log("the page changed while the model was looking, so it got a fresh picture")
+			c.Events.Note("the page changed while the model was looking, so it got a fresh picture")
 		case final || err != nil:
 			return chosen, err
 		}
@@ -59,7 +59,7 @@ func (c *climb) mayAskModel() (bool, error) {
 		c.note(result.ByVision, "not tried; fallback is "+string(c.Fallback))
 	case !c.HasKey && !c.locates() && c.known().Heal == nil:
 		return false, fault.Broken("a target with only describe needs the model once, and there is no key").
-			Cure("set GEMINI_API_KEY for one run and commit the lock file, or give the target a locator")
+			WithHint("set GEMINI_API_KEY for one run and commit the lock file, or give the target a locator")
 	case !c.HasKey:
 		c.note(result.ByVision, "not tried; GEMINI_API_KEY would allow one more try")
 	case len(c.fingerprints()) == 0 && own.Describe == "" && !hasWords(own):

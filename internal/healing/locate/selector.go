@@ -37,7 +37,7 @@ func (c *climb) bySelector(element *browser.Element) (bool, error) {
 		}
 	}
 	// The other end of a drag may have needed a higher rung.
-	if step := c.Trail.Step(); step.ResolvedBy == "" {
+	if step := c.Events.Step(); step.ResolvedBy == "" {
 		step.ResolvedBy = result.BySelector
 	}
 	done, err := c.try(Found{Element: element})
@@ -63,7 +63,7 @@ func (c *climb) drifted(element *browser.Element, seen fingerprint.Sighting, kno
 	if reason != "" {
 		c.last.refused = &refusal{rung: result.BySelector, element: element, words: seen.Control.String(), reason: reason}
 		c.last.blocked = fault.Failed("the target has drifted: its position now holds %s", seen.Control).With("target", c.Target.Target.String()).
-			Cure("nothing was done. Name the control by its words, or if it is the right one: %s", c.forgetCommand())
+			WithHint("nothing was done. Name the control by its words, or if it is the right one: %s", c.forgetCommand())
 	}
 	return reason != ""
 }
@@ -83,7 +83,7 @@ func (c *climb) changedMeaning(element *browser.Element, known *fingerprint.Fing
 		if reason != "" {
 			c.last.refused = &refusal{rung: result.BySelector, element: element, words: element.String(), reason: reason}
 			c.last.blocked = fault.Failed("%q matches only %s, which means something else", words, element).With("target", c.Target.Target.String()).
-				Cure("nothing was done. If that is the control that you mean, write its whole name")
+				WithHint("nothing was done. If that is the control that you mean, write its whole name")
 			return true
 		}
 	}

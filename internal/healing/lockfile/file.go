@@ -28,7 +28,7 @@ func (o *outline) read() (*File, error) {
 	content, err := os.ReadFile(o.path)
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return nil, fault.BadUsage("%s: the lock file cannot be read: %w", o.path, safefile.Cause(err)).
-			Cure("make it a readable file, or delete it and the next passing run writes a new one")
+			WithHint("make it a readable file, or delete it and the next passing run writes a new one")
 	}
 	return o.fileFrom(content)
 }
@@ -70,7 +70,7 @@ func (f *File) Forget(step *spec.Step) { delete(f.entries, f.outline.ids[step]) 
 func (f *File) Follow(edited *spec.Flow) error {
 	next := outlineOf(edited)
 	if len(next.steps) != len(f.outline.steps) {
-		return fault.BadUsage("%s changed while it was being edited", edited.File).Cure("run the command again")
+		return fault.BadUsage("%s changed while it was being edited", edited.File).WithHint("run the command again")
 	}
 	entries := make(map[stepID]*Entry, len(f.entries))
 	for i, step := range f.outline.steps {
@@ -111,7 +111,7 @@ func (o *outline) update(edit func(*File) (changed bool, err error)) (*File, err
 
 func (o *outline) unwritable(err error) error {
 	return fault.Broken("%s cannot be written: %w", o.path, safefile.Cause(err)).
-		Cure("make it and its folder writable, or run with --frozen")
+		WithHint("make it and its folder writable, or run with --frozen")
 }
 
 func (f *File) write(held *safefile.Held) error {

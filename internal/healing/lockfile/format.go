@@ -11,7 +11,7 @@ import (
 
 	"gopkg.in/yaml.v3"
 
-	"github.com/rpa/rpa/internal/browser"
+	"github.com/rpa/rpa/internal/base/origin"
 	"github.com/rpa/rpa/internal/healing/fingerprint"
 	"github.com/rpa/rpa/internal/lang/target"
 	"github.com/rpa/rpa/pkg/result"
@@ -122,7 +122,7 @@ func OriginOf(pageURL, baseURL string) Origin {
 // originOf is only the scheme for a page that no server gave.
 func originOf(address string) Origin {
 	scheme, _, _ := strings.Cut(address, ":")
-	return Origin(cmp.Or(browser.Origin(address), scheme+":"))
+	return Origin(cmp.Or(origin.Of(address), scheme+":"))
 }
 
 // Rejects reports whether a person turned this locator down.

@@ -27,7 +27,7 @@ func parse(path string, content []byte) (document, error) {
 	}
 	if at := conflictMarker.FindIndex(text); at != nil {
 		return document{}, fault.BadUsage("%s:%d: the lock file holds a merge conflict", path, 1+bytes.Count(text[:at[0]], []byte("\n"))).
-			Cure("keep either side (git checkout --ours %s); the next passing run adds what is missing", path)
+			WithHint("keep either side (git checkout --ours %s); the next passing run adds what is missing", path)
 	}
 	var doc document
 	decoder := yaml.NewDecoder(bytes.NewReader(text))
@@ -38,7 +38,7 @@ func parse(path string, content []byte) (document, error) {
 		return document{}, nil
 	case doc.Version > Version:
 		return document{}, fault.BadUsage("%s: the lock file has version %d, and this rpa reads up to version %d", path, doc.Version, Version).
-			Cure("upgrade rpa to the release that wrote it")
+			WithHint("upgrade rpa to the release that wrote it")
 	case err != nil:
 		return document{}, unreadable(path, err)
 	case doc.Version < 1:
@@ -95,7 +95,7 @@ func unreadable(path string, err error) error {
 
 func damaged(place, why string) error {
 	return fault.BadUsage("%s: the lock file is damaged: %s", place, why).
-		Cure("restore it from version control, or delete it and the next passing run writes a new one")
+		WithHint("restore it from version control, or delete it and the next passing run writes a new one")
 }
 
 // encode has a blank line before each entry, which helps the eye and git's merges.

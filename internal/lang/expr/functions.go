@@ -118,7 +118,7 @@ func oneTimeCode(env *Env, value any) (any, error) {
 	code, err := totp.GenerateCode(seed, time.Now())
 	if seed == "" || err != nil {
 		return nil, fault.Failed("totp needs the account's secret key in base32").
-			Cure("take the key that the site shows beside its QR code: letters and the digits 2 to 7")
+			WithHint("take the key that the site shows beside its QR code: letters and the digits 2 to 7")
 	}
 	if env.OnSecret != nil {
 		env.OnSecret(code)

@@ -21,7 +21,7 @@ const (
 
 func tooMuchMemory() error {
 	return fault.Failed("the expression needs too much memory").
-		Cure("a value may have %d MB, and an expression may make %d MB or %d items in all", maxValueBytes>>20, maxMadeBytes>>20, maxListItems)
+		WithHint("a value may have %d MB, and an expression may make %d MB or %d items in all", maxValueBytes>>20, maxMadeBytes>>20, maxListItems)
 }
 
 // charge accounts for a value that the expression has just made.

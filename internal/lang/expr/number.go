@@ -24,11 +24,11 @@ func ReadNumber(text, locale string) (any, error) {
 	refusal := fault.Failed("cannot read %s as a number in %s", Show(text), locale)
 	sign, digits, ok := splitAmount(strings.TrimSpace(strings.Map(plainDigit, text)))
 	if !ok {
-		return nil, refusal.Cure("cut the number out of the text first, with an extract's pattern")
+		return nil, refusal.WithHint("cut the number out of the text first, with an extract's pattern")
 	}
 	match := style.shape.FindStringSubmatch(digits)
 	if match == nil || match[1]+match[2] == "" {
-		return nil, refusal.Cure("%s writes numbers as %s; set browser.locale to the page's own", locale, style.sample)
+		return nil, refusal.WithHint("%s writes numbers as %s; set browser.locale to the page's own", locale, style.sample)
 	}
 	whole, fraction := sign+cmp.Or(nonDigits.ReplaceAllString(match[1], ""), "0"), strings.TrimRight(match[2], "0")
 	if fraction == "" {
@@ -38,7 +38,7 @@ func ReadNumber(text, locale string) (any, error) {
 	} else if value, err := strconv.ParseFloat(whole+"."+fraction, 64); err == nil && len(whole) <= exactDigits {
 		return value, nil
 	}
-	return nil, refusal.Cure("it has more digits than a number holds; keep it as text")
+	return nil, refusal.WithHint("it has more digits than a number holds; keep it as text")
 }
 
 const exactDigits = 15

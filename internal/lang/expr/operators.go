@@ -29,7 +29,7 @@ func (r *refusal) message(left, right string) string {
 }
 
 func (r *refusal) of(left, right any) error {
-	return fault.Failed("%s", r.message(describe(left), describe(right))).Cure("%s", r.hint)
+	return fault.Failed("%s", r.message(describe(left), describe(right))).WithHint("%s", r.hint)
 }
 
 // signature is a pair of kinds that an operator takes, and what it then gives.

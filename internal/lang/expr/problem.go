@@ -23,7 +23,7 @@ func (p *Problem) Error() string { return p.Message }
 
 func asFault(err error) error {
 	if problem, ok := errors.AsType[*Problem](err); ok {
-		return fault.Failed("%w", problem).Cure("%s", problem.Hint)
+		return fault.Failed("%w", problem).WithHint("%s", problem.Hint)
 	}
 	return err
 }

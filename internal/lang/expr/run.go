@@ -85,7 +85,7 @@ func (e *Env) evaluate(ctx context.Context, source string) (any, []sighting, err
 func boolean(source string, value any) (bool, error) {
 	holds, ok := value.(bool)
 	if !ok {
-		return false, fault.Failed("%s is %s, not true or false", source, describe(value)).Cure("%s", BooleanHint(KindOf(value)))
+		return false, fault.Failed("%s is %s, not true or false", source, describe(value)).WithHint("%s", BooleanHint(KindOf(value)))
 	}
 	return holds, nil
 }
@@ -117,7 +117,7 @@ func (r *run) root(name string) any {
 
 func (r *run) loopIndex() (any, error) {
 	if r.env.Loop == nil {
-		return nil, fault.Failed("there is no loop here").Cure(loopHint)
+		return nil, fault.Failed("there is no loop here").WithHint(loopHint)
 	}
 	return r.env.Loop.Index, nil
 }
@@ -135,11 +135,11 @@ func member(owner ast.Node, value, key any) (any, error) {
 	items, isList := asList(value)
 	switch {
 	case value == nil:
-		return nil, fault.Failed("%s is null, so it has no %s", owner, Show(key)).Cure("write ?. to get null instead")
+		return nil, fault.Failed("%s is null, so it has no %s", owner, Show(key)).WithHint("write ?. to get null instead")
 	case !isList || !isIndex:
-		return nil, fault.Failed("%s is %s, which has no field %s", owner, KindOf(value), Show(key)).Cure("%s", fieldHint(Format(key)))
+		return nil, fault.Failed("%s is %s, which has no field %s", owner, KindOf(value), Show(key)).WithHint("%s", fieldHint(Format(key)))
 	case index >= len(items) || index < -len(items):
-		return nil, fault.Failed("%s has no item %d: its length is %d", owner, index, len(items)).Cure("items count from 0, and -1 is the last")
+		return nil, fault.Failed("%s has no item %d: its length is %d", owner, index, len(items)).WithHint("items count from 0, and -1 is the last")
 	case index < 0:
 		index += len(items)
 	}
@@ -149,9 +149,9 @@ func member(owner ast.Node, value, key any) (any, error) {
 func missingField(owner, name string, fields map[string]any) error {
 	switch owner {
 	case "vars":
-		return fault.Failed("vars.%s is not set yet", name).Cure("set it in an earlier step, or write vars?.%s to get null", name)
+		return fault.Failed("vars.%s is not set yet", name).WithHint("set it in an earlier step, or write vars?.%s to get null", name)
 	case "secrets":
-		return fault.Failed("secrets.%s has no value", name).Cure("give it one, or write secrets?.%s to get null", name)
+		return fault.Failed("secrets.%s has no value", name).WithHint("give it one, or write secrets?.%s to get null", name)
 	}
 	hint := fmt.Sprintf("write ?.%s where the field may be absent", name)
 	if others := suggest.Hint(name, sortedNames(fields), "it has"); strings.HasSuffix(others, "?") {
@@ -159,5 +159,5 @@ func missingField(owner, name string, fields map[string]any) error {
 	} else if others != "" {
 		hint = others + "; " + hint
 	}
-	return fault.Failed("%s has no field %q", owner, name).Cure("%s", hint)
+	return fault.Failed("%s has no field %q", owner, name).WithHint("%s", hint)
 }

@@ -101,7 +101,7 @@ func Pieces(parts []Part) []selector.Piece {
 
 func checkRole(role string) error {
 	if role != "" && !slices.Contains(target.Roles, role) {
-		return fault.Failed("%q is not an ARIA role", role).Cure("%s", target.RoleHint(role))
+		return fault.Failed("%q is not an ARIA role", role).WithHint("%s", target.RoleHint(role))
 	}
 	return nil
 }
@@ -111,7 +111,7 @@ func locatable(written any) (target.Target, error) {
 	t, err := target.FromWritten(written)
 	for level := &t; err == nil && level != nil; level = level.Within {
 		if err = checkRole(level.Role); !level.Locates() {
-			err = fault.Failed("an expression cannot find an element by describe alone").Cure("give the target a selector, role, label or text")
+			err = fault.Failed("an expression cannot find an element by describe alone").WithHint("give the target a selector, role, label or text")
 		}
 	}
 	return t, err

@@ -21,7 +21,7 @@ func Typed(kind string, value any) (any, error) {
 	}
 	value, err := jsonvalue.FromGo(value)
 	if err != nil {
-		return nil, fault.BadUsage("the value is not plain data").Cure("give text, a number, a boolean, a list or a map")
+		return nil, fault.BadUsage("the value is not plain data").WithHint("give text, a number, a boolean, a list or a map")
 	}
 	got := kindOf(value)
 	switch {
@@ -59,7 +59,7 @@ func boolean(text string) (any, error) {
 	case "false", "no", "n", "off", "0", "falsch", "faux", "falso", "onwaar":
 		return false, nil
 	}
-	return nil, fault.BadUsage("%s is not a boolean", Quote(text)).Cure("write true or false, yes or no, or 1 or 0")
+	return nil, fault.BadUsage("%s is not a boolean", Quote(text)).WithHint("write true or false, yes or no, or 1 or 0")
 }
 
 func collection(kind, text, example string) (any, error) {
@@ -74,7 +74,7 @@ func collection(kind, text, example string) (any, error) {
 			return value, nil
 		}
 	}
-	return nil, fault.BadUsage("%s is not %s", Quote(text), inWords(kind)).Cure("write it as JSON, such as %s", example)
+	return nil, fault.BadUsage("%s is not %s", Quote(text), inWords(kind)).WithHint("write it as JSON, such as %s", example)
 }
 
 func kindOf(value any) string {

@@ -36,14 +36,14 @@ func number(text string) (any, error) {
 	}
 	digits, ok := withoutGrouping(digits)
 	if !ok {
-		return nil, fault.BadUsage("%s is not a number", Quote(text)).Cure("write digits with a point for decimals, such as 1234.5")
+		return nil, fault.BadUsage("%s is not a number", Quote(text)).WithHint("write digits with a point for decimals, such as 1234.5")
 	}
 	if whole, err := strconv.Atoi(sign + digits); err == nil {
 		return whole, nil
 	}
 	f, err := strconv.ParseFloat(sign+digits, 64)
 	if err != nil || !strings.ContainsAny(digits, ".eE") {
-		return nil, fault.BadUsage("%s is too large for a number", Quote(text)).Cure("declare the input as a string to keep every digit")
+		return nil, fault.BadUsage("%s is too large for a number", Quote(text)).WithHint("declare the input as a string to keep every digit")
 	}
 	return jsonvalue.Number(f), nil
 }
@@ -53,7 +53,7 @@ func Ambiguous(text string) *fault.Error {
 	sign, digits := splitSign(text)
 	whole, rest, _ := strings.Cut(strings.ReplaceAll(digits, ",", "."), ".")
 	return fault.BadUsage("%s could mean %s or a number near %s", Quote(text), sign+whole+rest, sign+whole).
-		Cure("write %s, or %s for the decimal", sign+whole+rest, sign+whole+"."+rest+"0")
+		WithHint("write %s, or %s for the decimal", sign+whole+rest, sign+whole+"."+rest+"0")
 }
 
 // splitSign also drops a currency sign, on either side of the minus.

@@ -56,7 +56,7 @@ func (f *filler) next() string {
 func (f *filler) refuse(value string) string {
 	if f.err == nil {
 		f.err = fault.Failed("the value %q cannot stand at its place in the selector", value).
-			Cure("put it inside quotes there, or use a target such as {text: ...} or {label: ...}")
+			WithHint("put it inside quotes there, or use a target such as {text: ...} or {label: ...}")
 	}
 	return ""
 }

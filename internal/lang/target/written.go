@@ -54,7 +54,7 @@ func FromWritten(written any) (Target, error) {
 	}
 	entries, ok := written.(map[string]any)
 	if !ok {
-		return Target{}, fault.Failed("a target is a selector or a map").Cure(`write "#id" or {text: "Log in"}`)
+		return Target{}, fault.Failed("a target is a selector or a map").WithHint(`write "#id" or {text: "Log in"}`)
 	}
 	var t Target
 	for _, key := range slices.Sorted(maps.Keys(entries)) {
@@ -75,7 +75,7 @@ func (t *Target) set(key string, value any) error {
 		return t.setFrames(value)
 	}
 	if !slices.Contains(Keys, key) {
-		return fault.Failed("a target has no key %q", key).Cure("%s", suggest.Hint(key, Keys, "its keys are"))
+		return fault.Failed("a target has no key %q", key).WithHint("%s", suggest.Hint(key, Keys, "its keys are"))
 	}
 	text, err := spell(key, value)
 	if err != nil {
@@ -140,18 +140,18 @@ func spell(key string, value any) (string, error) {
 
 // Empty is the error for a key with no text. Leaving the key out instead would widen the target to other elements.
 func Empty(key string) *fault.Error {
-	return fault.Failed("the target's %s is empty", key).Cure("an empty %s would match anything, so nothing was looked for", key)
+	return fault.Failed("the target's %s is empty", key).WithHint("an empty %s would match anything, so nothing was looked for", key)
 }
 
 func (t *Target) checkKeys(entries map[string]any) error {
 	given := slices.DeleteFunc(slices.Clone(LocatorKeys), func(key string) bool { return entries[key] == nil })
 	switch {
 	case len(given) > 1:
-		return fault.Failed("a target has either %s or %s, not both", given[0], given[1]).Cure("narrow a target with has_text or within")
+		return fault.Failed("a target has either %s or %s, not both", given[0], given[1]).WithHint("narrow a target with has_text or within")
 	case t.Name != "" && t.Role == "":
-		return fault.Failed("a target's name needs a role").Cure("add one, as in {role: button, name: ...}")
+		return fault.Failed("a target's name needs a role").WithHint("add one, as in {role: button, name: ...}")
 	case len(given) == 0 && t.Describe == "":
-		return fault.Failed("the target does not say what to look for").Cure("give it one of %s", suggest.List(LocatorKeys, "or"))
+		return fault.Failed("the target does not say what to look for").WithHint("give it one of %s", suggest.List(LocatorKeys, "or"))
 	}
 	return nil
 }

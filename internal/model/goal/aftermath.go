@@ -58,7 +58,7 @@ func (w *watch) keepDownloads(ctx context.Context) (notes []string, err error) {
 		if err != nil {
 			return nil, halt{err}
 		}
-		w.Trail.Log("saved " + path)
+		w.Events.Note("saved " + path)
 		notes = append(notes, fmt.Sprintf("the file %q was downloaded", download.Name))
 	}
 	return notes, nil

@@ -52,7 +52,7 @@ func (g *pursuit) byPointer(ctx context.Context) error {
 // follow carries out a turn. Unless the goal is reached, it leaves a fresh view.
 func (h *hands) follow(ctx context.Context, turn vision.Turn) (outcomes []vision.Outcome, reached bool, err error) {
 	if len(turn.Actions) == 0 {
-		h.Trail.Log("the model stopped: " + turn.Said)
+		h.Events.Note("the model stopped: " + turn.Said)
 		if reached, err = h.reached(ctx); reached || err != nil {
 			return nil, reached, err
 		}

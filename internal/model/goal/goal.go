@@ -58,7 +58,7 @@ func Run(ctx context.Context, s *stepenv.Step, keep KeepDownload) error {
 			return unwrapHalt(err)
 		}
 	}
-	s.Trail.Step().ResolvedBy = result.ByVision
+	s.Events.Step().ResolvedBy = result.ByVision
 	if err := g.pursue(ctx); err != nil {
 		return unwrapHalt(err)
 	}
@@ -74,15 +74,15 @@ func (g *pursuit) save(site lockfile.Origin) {
 		if recording == nil {
 			heal.To = "no recording"
 		}
-		g.Trail.Healed(result.ByVision, heal)
+		g.Events.Healed(result.ByVision, heal)
 	}
 	if recording != nil || g.Lock.Goal(g.Spec, site) != nil {
 		g.Lock.SetGoal(g.Spec, site, recording)
 	}
 	if recording != nil {
-		g.Trail.Log("recorded: if the flow passes, later runs need no model for this goal")
+		g.Events.Note("recorded: if the flow passes, later runs need no model for this goal")
 	} else if g.Args.Bool("replay") {
-		g.Trail.Log("not recorded: " + whyNot)
+		g.Events.Note("not recorded: " + whyNot)
 	}
 }
 
@@ -110,7 +110,7 @@ func (g *pursuit) pursue(ctx context.Context) error {
 		if reached, err := g.byPlans(ctx); reached || err != nil {
 			return err
 		}
-		g.Trail.Log("labels do not reach any further, so the model goes on by pointing")
+		g.Events.Note("labels do not reach any further, so the model goes on by pointing")
 	}
 	return g.byPointer(ctx)
 }
@@ -119,9 +119,9 @@ func (g *pursuit) pursue(ctx context.Context) error {
 func needModel(s *stepenv.Step, why string) error {
 	switch {
 	case s.Frozen:
-		return fault.Failed("%s, which --frozen rules out", why).Cure("run without --frozen; commit the lock file if that records the step")
+		return fault.Failed("%s, which --frozen rules out", why).WithHint("run without --frozen; commit the lock file if that records the step")
 	case !s.HasKey:
-		return fault.Broken("%s, but no API key is set", why).Cure("set GEMINI_API_KEY; keys are at https://aistudio.google.com/apikey")
+		return fault.Broken("%s, but no API key is set", why).WithHint("set GEMINI_API_KEY; keys are at https://aistudio.google.com/apikey")
 	}
 	return nil
 }
@@ -135,7 +135,7 @@ func (g *pursuit) task() vision.Task {
 func (g *pursuit) tell(format string, args ...any) {
 	event := fmt.Sprintf(format, args...)
 	g.history = append(g.history, event)
-	g.Trail.Log(event)
+	g.Events.Note(event)
 }
 
 // notReached is the failure of a goal that the model could not finish.
@@ -144,7 +144,7 @@ func (g *pursuit) notReached(format string, args ...any) *fault.Error {
 	if g.shortfall != "" {
 		failure = failure.With("not reached", g.shortfall)
 	}
-	return failure.Cure("the step's pictures show what the model saw; say more in the goal or vision.context, or split the goal")
+	return failure.WithHint("the step's pictures show what the model saw; say more in the goal or vision.context, or split the goal")
 }
 
 // halt is an error that the model is never given the chance to work around.

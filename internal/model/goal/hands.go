@@ -142,7 +142,7 @@ func (h *hands) click(ctx context.Context, action vision.Action) error {
 	if err := h.Page.ClickAt(ctx, at, action.Button, action.Count); err != nil {
 		return err
 	}
-	h.Trail.Acted(describeAction(action), 0)
+	h.Events.Acted(describeAction(action), 0)
 	step.done()
 	return nil
 }

@@ -41,7 +41,7 @@ func (h *hands) showMarks() {
 				caption += ": " + more
 			}
 		}
-		h.Trail.Show(result.Picture{Path: h.Trail.SavePicture(string(m.action.Kind), <-m.drawn), Caption: caption, Point: m.action.At})
+		h.Events.Show(result.Picture{Path: h.Events.SavePicture(string(m.action.Kind), <-m.drawn), Caption: caption, Point: m.action.At})
 	}
 	h.markings = nil
 }

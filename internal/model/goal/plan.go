@@ -50,7 +50,7 @@ func (g *pursuit) nextPlan(ctx context.Context) (plan vision.Plan, view vision.V
 		return plan, view, err
 	}
 	if plan, err = g.Model.Plan(ctx, g.task(), view); err == nil {
-		g.Trail.Log("plan: " + plan.Rationale)
+		g.Events.Note("plan: " + plan.Rationale)
 		g.recorder.hearPlan(plan)
 	}
 	return plan, view, err
@@ -62,7 +62,7 @@ func (g *pursuit) stuck(plan vision.Plan, labelsFailed bool) error {
 	case labelsFailed && g.mayPoint():
 		return nil
 	case plan.NeedsPointer:
-		return g.notReached("the goal needs more than labels can reach").With("model", plan.Rationale).Cure("use mode: auto or mode: computer")
+		return g.notReached("the goal needs more than labels can reach").With("model", plan.Rationale).WithHint("use mode: auto or mode: computer")
 	case len(plan.Steps) == 0:
 		return g.stopped(plan.Rationale)
 	}

@@ -46,7 +46,7 @@ func (g *pursuit) takeBaseline(ctx context.Context) (err error) {
 // discountUntil leaves the decision to a verdict. The runner still checks the until after the step.
 func (g *pursuit) discountUntil(ctx context.Context) error {
 	g.proof.untilDecides, g.UntilChecked = false, false
-	g.Trail.Warn(fmt.Sprintf("the until of the goal on line %d held before anything was done, so it confirms nothing and the model judges", g.Spec.Pos.Line))
+	g.Events.Warn(fmt.Sprintf("the until of the goal on line %d held before anything was done, so it confirms nothing and the model judges", g.Spec.Pos.Line))
 	return g.takeBaseline(ctx)
 }
 
@@ -63,7 +63,7 @@ func expect(ctx context.Context, s *stepenv.Step, condition string, wait bool) (
 }
 
 func legible(ctx context.Context, s *stepenv.Step) (browser.Legible, error) {
-	return browser.Steadily(ctx, func() (browser.Legible, error) { return s.Page.Legible(ctx) })
+	return browser.RetryOnNavigation(ctx, func() (browser.Legible, error) { return s.Page.Legible(ctx) })
 }
 
 // holdsNow looks once at an until, which costs no call, while the model has more to do.

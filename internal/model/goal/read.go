@@ -28,7 +28,7 @@ func Verify(ctx context.Context, s *stepenv.Step, claim string) error {
 	if !verdict.Succeeded {
 		return fault.Failed("the model judged the claim to be false").With("claim", claim).With("model", verdict.Rationale)
 	}
-	s.Trail.Step().ModelJudged = verdict.ConfirmingText == ""
+	s.Events.Step().ModelJudged = verdict.ConfirmingText == ""
 	return nil
 }
 
@@ -43,7 +43,7 @@ func Ask(ctx context.Context, s *stepenv.Step, question string, schema any) (any
 	}
 	answer, err := s.Model.Ask(ctx, question, schema, view)
 	if err == nil {
-		s.Trail.Step().ResolvedBy = result.ByVision
+		s.Events.Step().ResolvedBy = result.ByVision
 	}
 	return answer, err
 }

@@ -7,7 +7,7 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/rpa/rpa/internal/browser"
+	"github.com/rpa/rpa/internal/base/origin"
 	"github.com/rpa/rpa/internal/exec/stepenv"
 	"github.com/rpa/rpa/internal/healing/lockfile"
 	"github.com/rpa/rpa/internal/lang/target"
@@ -111,7 +111,7 @@ func (r *recorder) addDialog(accept bool, text string) {
 
 func (r *recorder) addGoto(address string) {
 	// On the base origin it is relative, so that it follows base_url to another host.
-	if parsed, err := url.Parse(address); err == nil && browser.Origin(address) == browser.Origin(r.run.BaseURL) {
+	if parsed, err := url.Parse(address); err == nil && origin.Of(address) == origin.Of(r.run.BaseURL) {
 		parsed.Scheme, parsed.Host, parsed.User = "", "", nil
 		address = "/" + strings.TrimLeft(parsed.String(), "/")
 	}

@@ -42,14 +42,14 @@ func (g *pursuit) replay(ctx context.Context, recording *lockfile.Goal) (done bo
 	if _, err := setback(ctx, breakage); err != nil {
 		return false, err
 	}
-	g.Trail.Step().ResolvedBy = result.ByLock
+	g.Events.Step().ResolvedBy = result.ByLock
 	if breakage == nil || g.provable() && g.proof.acted {
 		if reached, err := g.confirmReplay(ctx); reached || err != nil {
 			return reached, err
 		}
 	}
 	if breakage == nil {
-		return false, g.notReached("the recorded goal was replayed, but its postcondition does not hold").Cure(forgetCure)
+		return false, g.notReached("the recorded goal was replayed, but its postcondition does not hold").WithHint(forgetCure)
 	}
 	return false, g.handOver(ctx, broken, breakage)
 }
@@ -90,7 +90,7 @@ func (g *pursuit) runRecordedStep(ctx context.Context, text string) error {
 	}
 	step, err := loader.ParseStep(g.Spec.Pos.File, text)
 	if err != nil || !recordable[step.Verb] {
-		return halt{fault.Failed("the lock file's recording of this goal holds a step that cannot be replayed").With("step", text).Cure(forgetCure)}
+		return halt{fault.Failed("the lock file's recording of this goal holds a step that cannot be replayed").With("step", text).WithHint(forgetCure)}
 	}
 	if err := g.vetRecorded(ctx, step); err != nil {
 		return err
@@ -187,7 +187,7 @@ func (g *pursuit) confirmReplay(ctx context.Context) (reached bool, err error) {
 // that step may have taken effect, or the page is not one to work on.
 func (g *pursuit) handOver(ctx context.Context, step string, breakage error) error {
 	cause := fault.From(breakage)
-	failure := fault.Failed("the recorded goal broke: %s", cause.Message).With("step", step).Cure(forgetCure)
+	failure := fault.Failed("the recorded goal broke: %s", cause.Message).With("step", step).WithHint(forgetCure)
 	failure.Details = append(failure.Details, cause.Details...)
 	status, err := g.Page.Status(ctx)
 	switch {
@@ -196,13 +196,13 @@ func (g *pursuit) handOver(ctx context.Context, step string, breakage error) err
 	case !errors.Is(breakage, errGone):
 		return failure
 	case status >= http.StatusBadRequest:
-		return failure.With("vision", "not tried on an error page").Cure("the site answered with HTTP %d", status)
+		return failure.With("vision", "not tried on an error page").WithHint("the site answered with HTTP %d", status)
 	case g.Frozen:
-		return failure.With("vision", "not tried under --frozen").Cure("run once without --frozen, and commit the lock file")
+		return failure.With("vision", "not tried under --frozen").WithHint("run once without --frozen, and commit the lock file")
 	case g.Fallback != locate.Auto:
 		return failure.With("vision", "not tried, since fallback is "+string(g.Fallback))
 	case !g.HasKey:
-		return failure.With("vision", "not tried; GEMINI_API_KEY would let the model take over").Cure("set GEMINI_API_KEY and run again")
+		return failure.With("vision", "not tried; GEMINI_API_KEY would let the model take over").WithHint("set GEMINI_API_KEY and run again")
 	}
 	g.tell("failed: %s: its target is no longer there", step)
 	g.brokenStep, g.shortfall = step, ""

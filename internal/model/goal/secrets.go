@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/rpa/rpa/internal/base/fault"
+	"github.com/rpa/rpa/internal/base/origin"
 	"github.com/rpa/rpa/internal/browser"
 	"github.com/rpa/rpa/internal/exec/stepenv"
 )
@@ -30,7 +31,7 @@ func newSecrets(s *stepenv.Step) *secrets {
 	if start == "about:blank" {
 		start = s.BaseURL
 	}
-	return &secrets{step: s, home: browser.Origin(start), exprs: map[string]string{}}
+	return &secrets{step: s, home: origin.Of(start), exprs: map[string]string{}}
 }
 
 func withoutSpaces(text string) string { return strings.Join(strings.Fields(text), "") }
@@ -57,14 +58,14 @@ func (s *secrets) split(text string) ([]piece, error) {
 			done = at[1]
 		} else if namesSecret.MatchString(written) {
 			return nil, halt{fault.Failed("the model tried to type the secret %s, which its goal does not name", placeholder(written)).
-				Cure("nothing was typed; if the goal needs that secret, put %s into its text", placeholder(written))}
+				WithHint("nothing was typed; if the goal needs that secret, put %s into its text", placeholder(written))}
 		}
 	}
 	pieces = append(pieces, piece{words: text[done:]})
 	for _, piece := range pieces {
 		if s.step.Redactor.Text(piece.words) != piece.words {
 			return nil, halt{fault.Failed("the model tried to type the value of a secret, which its goal does not name that way").
-				Cure("nothing was typed; hide where the page shows that value with vision.mask")}
+				WithHint("nothing was typed; hide where the page shows that value with vision.mask")}
 		}
 	}
 	return slices.DeleteFunc(pieces, func(p piece) bool { return p == piece{} }), nil
@@ -75,7 +76,7 @@ func (s *secrets) refuse(text, where string) error {
 	pieces, err := s.split(text)
 	if slices.ContainsFunc(pieces, func(p piece) bool { return p.expr != "" }) {
 		return halt{fault.Failed("the model tried to put a secret into %s, and may only type one into a field", where).
-			Cure("write that action as an ordinary step")}
+			WithHint("write that action as an ordinary step")}
 	}
 	return err
 }
@@ -92,7 +93,7 @@ func (s *secrets) reveal(ctx context.Context, into *browser.Element, pieces ...p
 		if allowed := s.originsOf(piece.expr); !slices.Contains(allowed, origin) {
 			return "", halt{fault.Failed("the goal tried to type the secret %s into a page of another origin", placeholder(piece.expr)).
 				With("origin", origin).With("allowed", strings.Join(allowed, ", ")).
-				Cure("nothing was typed; if that site should get it, add its origin to the secret's origins")}
+				WithHint("nothing was typed; if that site should get it, add its origin to the secret's origins")}
 		}
 		value, err := s.step.Eval.RenderText(ctx, placeholder(piece.expr))
 		if err != nil {

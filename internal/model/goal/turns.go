@@ -16,7 +16,7 @@ type attempt struct {
 // takeTurn is called before each request for actions.
 func (g *pursuit) takeTurn() error {
 	if limit := g.Args.Int("max_turns"); g.turns >= limit {
-		return g.notReached("the goal was not reached in %d turns (max_turns)", limit).Cure("raise max_turns, or split the goal")
+		return g.notReached("the goal was not reached in %d turns (max_turns)", limit).WithHint("raise max_turns, or split the goal")
 	}
 	g.turns++
 	return nil

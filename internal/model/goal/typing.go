@@ -57,7 +57,7 @@ func (h *hands) typePieces(ctx context.Context, pieces []piece) error {
 		if err := field.TypeText(ctx, text); err != nil {
 			return err
 		}
-		h.Trail.Acted("type "+field.String(), utf8.RuneCountInString(text))
+		h.Events.Acted("type "+field.String(), utf8.RuneCountInString(text))
 	}
 	return nil
 }

@@ -34,7 +34,7 @@ func (g *pursuit) judged(ctx context.Context) (bool, error) {
 	if g.proof.acted && hasWords(now.Prose, quote) && !hasWords(g.proof.before.Prose, quote) {
 		g.proof.confirming = quote
 	}
-	g.Trail.Step().ModelJudged = g.proof.confirming == ""
+	g.Events.Step().ModelJudged = g.proof.confirming == ""
 	g.recorder.hearVerdict(verdict)
 	return true, nil
 }
@@ -55,15 +55,15 @@ func checkedVerdict(ctx context.Context, s *stepenv.Step, judge func(objection s
 		case err != nil:
 			return verdict, now, err
 		case !verdict.Succeeded:
-			s.Trail.Log("verdict: no. " + verdict.Rationale)
+			s.Events.Note("verdict: no. " + verdict.Rationale)
 			return verdict, now, nil
 		case borneOut || quote == "" && misquoted == "":
-			s.Trail.Log(fmt.Sprintf("verdict: yes, by %q. %s", quote, verdict.Rationale))
+			s.Events.Note(fmt.Sprintf("verdict: yes, by %q. %s", quote, verdict.Rationale))
 			return verdict, now, nil
 		case misquoted != "":
 			return verdict, now, fault.Failed("the model said yes, but its confirming text is not on the page").
 				With("quoted", fmt.Sprintf("%q", misquoted)).With("model", verdict.Rationale).
-				Cure("check the page with an expression instead: until beside a goal, or an assert step")
+				WithHint("check the page with an expression instead: until beside a goal, or an assert step")
 		}
 		misquoted = quote
 		objection = fmt.Sprintf("An earlier verdict quoted %q, which is not on the page. Copy words from the outline exactly, or say no.", quote)

@@ -36,12 +36,12 @@ func outlined(ctx context.Context, s *stepenv.Step) (vision.View, error) {
 }
 
 func outline(ctx context.Context, s *stepenv.Step) (string, error) {
-	return browser.Steadily(ctx, func() (string, error) { return s.Page.Outline(ctx) })
+	return browser.RetryOnNavigation(ctx, func() (string, error) { return s.Page.Outline(ctx) })
 }
 
 // pointable is a picture that the page remembers, so that a point on it can be checked before it is used.
 func pointable(ctx context.Context, s *stepenv.Step) (vision.View, error) {
-	return browser.Steadily(ctx, func() (vision.View, error) {
+	return browser.RetryOnNavigation(ctx, func() (vision.View, error) {
 		if err := s.Page.Remember(ctx); err != nil {
 			return vision.View{}, err
 		}

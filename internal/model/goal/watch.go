@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/rpa/rpa/internal/base/fault"
+	"github.com/rpa/rpa/internal/base/origin"
 	"github.com/rpa/rpa/internal/browser"
 	"github.com/rpa/rpa/internal/exec/stepenv"
 )
@@ -29,14 +30,14 @@ type watch struct {
 func originsIn(addresses []string) []string {
 	origins := make([]string, len(addresses))
 	for i, address := range addresses {
-		origins[i] = browser.Origin(address)
+		origins[i] = origin.Of(address)
 	}
 	slices.Sort(origins)
 	return slices.DeleteFunc(slices.Compact(origins), func(origin string) bool { return origin == "" })
 }
 
 func newWatch(ctx context.Context, s *stepenv.Step, keep KeepDownload) (w *watch, err error) {
-	w = &watch{Step: s, keep: keep, start: browser.Origin(s.Page.URL()), downloads: s.Page.Downloads(), lastDialog: s.Page.LastDialog()}
+	w = &watch{Step: s, keep: keep, start: origin.Of(s.Page.URL()), downloads: s.Page.Downloads(), lastDialog: s.Page.LastDialog()}
 	allowed := append(s.Page.Opened(), w.start)
 	if s.Vision.Has("allowed_origins") {
 		allowed = s.Vision.Texts("allowed_origins")
@@ -60,10 +61,10 @@ func (w *watch) end() { w.fence.Close() }
 
 func (w *watch) strayed(address string) error {
 	failure := fault.Failed("the goal tried to leave the allowed origins").With("address", address).With("allowed", strings.Join(w.origins, ", "))
-	if origin := browser.Origin(address); origin != "" {
-		return halt{failure.Cure("if it should go there, list %s in vision.allowed_origins, beside the others", origin)}
+	if origin := origin.Of(address); origin != "" {
+		return halt{failure.WithHint("if it should go there, list %s in vision.allowed_origins, beside the others", origin)}
 	}
-	return halt{failure.Cure("a goal may open only http and https addresses")}
+	return halt{failure.WithHint("a goal may open only http and https addresses")}
 }
 
 // check fails once the goal has left its origins, or tried to. History and service workers can bring a page
@@ -72,7 +73,7 @@ func (w *watch) check() error {
 	if address := w.fence.Stopped(); address != "" {
 		return w.strayed(address)
 	}
-	if address := w.Page.URL(); address != "" && address != "about:blank" && !w.fence.Allows(address) && browser.Origin(address) != w.start {
+	if address := w.Page.URL(); address != "" && address != "about:blank" && !w.fence.Allows(address) && origin.Of(address) != w.start {
 		return w.strayed(address)
 	}
 	return w.checkFrames()
@@ -89,7 +90,7 @@ func (w *watch) checkFrames() error {
 	for _, frame := range frames[min(1, len(frames)):] {
 		if address := frame.URL(); w.fence.Allows(address) {
 			w.embedded = append(w.embedded, frame)
-		} else if slices.Contains(was, frame) && browser.Origin(address) != "" {
+		} else if slices.Contains(was, frame) && origin.Of(address) != "" {
 			return w.strayed(address)
 		}
 	}
@@ -99,7 +100,7 @@ func (w *watch) checkFrames() error {
 // address makes what the model asked for absolute, and refuses it unless it is allowed.
 func (w *watch) address(asked string) (string, error) {
 	here := w.Page.URL()
-	if browser.Origin(here) == "" {
+	if origin.Of(here) == "" {
 		here = w.BaseURL
 	}
 	if base, err := url.Parse(here); err == nil && strings.HasPrefix(asked, "/") {

@@ -95,10 +95,10 @@ func WriteStory(dir string) error {
 		path := filepath.Join(dir, filepath.Base(name))
 		signature, _, _ := bytes.Cut(flow, []byte("\n"))
 		if earlier, err := os.ReadFile(path); err == nil && !bytes.HasPrefix(earlier, bytes.TrimSpace(signature)) {
-			return fault.BadUsage("%s is in the way of the demo's own flow", path).Cure("name another folder with --out")
+			return fault.BadUsage("%s is in the way of the demo's own flow", path).WithHint("name another folder with --out")
 		}
 		if err := writeUnlocked(path, flow); err != nil {
-			return fault.Broken("cannot write %s: %w", path, safefile.Cause(err)).Cure("give --out a folder that you can write to")
+			return fault.Broken("cannot write %s: %w", path, safefile.Cause(err)).WithHint("give --out a folder that you can write to")
 		}
 	}
 	return nil

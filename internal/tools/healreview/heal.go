@@ -54,7 +54,7 @@ func Open(flows []*spec.Flow, origin string) (*Review, error) {
 	if strings.Contains(origin, "://") {
 		r.origin = lockfile.OriginOf(origin, "")
 	} else if origin != "" && r.origin != lockfile.BaseURL {
-		return nil, fault.BadUsage("%q is not an origin", origin).Cure("give base_url, or an address such as https://example.com")
+		return nil, fault.BadUsage("%q is not an origin", origin).WithHint("give base_url, or an address such as https://example.com")
 	}
 	seen := map[string]bool{}
 	for _, first := range flows {
@@ -158,7 +158,7 @@ func (r *Review) change(name, noun string, wanted func(*lockfile.File, *spec.Ste
 func onlyOne(name, noun string, spots map[spot]*spec.Step) error {
 	if len(spots) == 0 {
 		return fault.BadUsage("%q names no step that has a recorded %s", name, noun).
-			Cure("name a step by its id, its line, or FILE:LINE; rpa heal with no flag lists the heals")
+			WithHint("name a step by its id, its line, or FILE:LINE; rpa heal with no flag lists the heals")
 	}
 	if len(spots) == 1 {
 		return nil
@@ -168,7 +168,7 @@ func onlyOne(name, noun string, spots map[spot]*spec.Step) error {
 		places = append(places, step.Pos.String())
 	}
 	slices.Sort(places)
-	return fault.BadUsage("%q names %d steps: %s", name, len(spots), strings.Join(places, ", ")).Cure("give one of those places")
+	return fault.BadUsage("%q names %d steps: %s", name, len(spots), strings.Join(places, ", ")).WithHint("give one of those places")
 }
 
 // isNamed takes a step's id or line, either of them after "FILE:", or its whole position.

@@ -135,7 +135,7 @@ func writeAll(edits []Edit) (written []Edit, err error) {
 			err = replace(e.Path, content)
 		}
 		if err != nil {
-			return written, fault.Broken("%s cannot be written: %w", e.Path, safefile.Cause(err)).Cure("make it and its folder writable")
+			return written, fault.Broken("%s cannot be written: %w", e.Path, safefile.Cause(err)).WithHint("make it and its folder writable")
 		}
 		written = append(written, e)
 	}

@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"github.com/rpa/rpa/internal/base/fault"
+	"github.com/rpa/rpa/internal/base/origin"
 	"github.com/rpa/rpa/internal/browser"
 	"github.com/rpa/rpa/pkg/spec"
 )
@@ -45,7 +46,7 @@ type Summary struct {
 // Run records until ctx ends or the last tab is closed. The file is a valid flow at every moment.
 func Run(ctx context.Context, host *browser.Host, options Options) (Summary, error) {
 	if _, err := os.Lstat(options.Path); !errors.Is(err, fs.ErrNotExist) {
-		return Summary{}, fault.BadUsage("%s exists already", options.Path).Cure("name a new file with -o")
+		return Summary{}, fault.BadUsage("%s exists already", options.Path).WithHint("name a new file with -o")
 	}
 	page, err := host.NewSession(ctx, browser.Settings{})
 	if err != nil {
@@ -54,7 +55,7 @@ func Run(ctx context.Context, host *browser.Host, options Options) (Summary, err
 	defer page.Close()
 	r := &recorder{
 		page: page, inbox: newInbox(), elements: map[int64]*named{}, leaving: map[int]bool{0: true}, arrivals: map[int]int{},
-		file: &flowFile{path: options.Path, base: browser.Origin(options.URL), verbs: options.Verbs, onSave: options.OnSave},
+		file: &flowFile{path: options.Path, base: origin.Of(options.URL), verbs: options.Verbs, onSave: options.OnSave},
 	}
 	defer r.inbox.close()
 	if err := page.Watch(ctx, "(() => {"+reportSource+awaySource+watchSource+"})()", r.inbox.receive); err != nil {

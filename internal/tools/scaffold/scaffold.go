@@ -47,7 +47,7 @@ func Write(dir, service string) (outcomes []string, err error) {
 	if workflow, known := workflows[strings.ToLower(service)]; known {
 		files = append(files, workflow)
 	} else if service != "" {
-		return nil, fault.BadUsage("--ci cannot be %q", service).Cure("use github or gitlab")
+		return nil, fault.BadUsage("--ci cannot be %q", service).WithHint("use github or gitlab")
 	}
 	// The settings have two spellings, and a second file would hide the first.
 	if _, err := os.Lstat(filepath.Join(dir, "rpa.yml")); err == nil {

@@ -1,0 +1,217 @@
+// Package eventlog is the record that one flow leaves as it runs: its events, pictures and steps.
+// All that it writes or hands on has passed the redactor.
+package eventlog
+
+import (
+	"fmt"
+	"os"
+	"path"
+	"path/filepath"
+	"slices"
+	"time"
+
+	"github.com/rpa/rpa/internal/base/fault"
+	"github.com/rpa/rpa/internal/base/secret"
+	"github.com/rpa/rpa/internal/lang/jsonvalue"
+	"github.com/rpa/rpa/pkg/result"
+)
+
+// EventsFile is the name of the log in a flow's folder.
+const EventsFile = "events.jsonl"
+
+// Log belongs to the goroutine that runs its flow.
+type Log struct {
+	out      string
+	redactor *secret.Redactor
+	onEvent  func(result.Event)
+	events   *os.File
+	started  time.Time
+	flow     result.Flow
+	// open are the steps in progress, the innermost last.
+	open     []openStep
+	pictures int
+	diskErr  error
+}
+
+type openStep struct {
+	index   int
+	started time.Time
+}
+
+// Begin starts the trail of a flow whose name, file, row, key and folder are set. Out is the results folder.
+func Begin(out string, flow result.Flow, redactor *secret.Redactor, onEvent func(result.Event)) *Log {
+	flow.Steps, flow.Outputs = []result.Step{}, map[string]any{}
+	l := &Log{out: out, redactor: redactor, onEvent: onEvent, started: time.Now(), flow: flow}
+	err := os.MkdirAll(l.Path(""), 0o755)
+	if err == nil {
+		l.events, err = os.OpenFile(l.Path(EventsFile), os.O_CREATE|os.O_WRONLY|os.O_APPEND, 0o644)
+	}
+	l.check(err)
+	l.emit(result.Event{Type: result.FlowStarted})
+	return l
+}
+
+// End closes the trail. Settle sets the flow's status, error and outputs.
+func (l *Log) End(settle func(*result.Flow)) result.Flow {
+	settle(&l.flow)
+	l.flow.DurationMS = time.Since(l.started).Milliseconds()
+	flow := l.clean(l.flow)
+	event := l.stamp(result.Event{Type: result.FlowFinished})
+	// The log has the steps already.
+	brief := flow
+	brief.Steps, event.Result = []result.Step{}, &brief
+	l.log(event)
+	if l.events != nil {
+		_ = l.events.Close() // Every write was checked.
+	}
+	event.Result = &flow
+	l.onEvent(event)
+	return flow
+}
+
+// clean keeps the paths, which are ours, whole: a short secret could otherwise break a link.
+func (l *Log) clean(flow result.Flow) result.Flow {
+	cleaned := secret.Clean(l.redactor, flow)
+	cleaned.File, cleaned.Dir = flow.File, flow.Dir
+	keepPaths(cleaned.Error, flow.Error)
+	for i, step := range flow.Steps {
+		keepPaths(cleaned.Steps[i].Error, step.Error)
+		for j, picture := range step.Pictures {
+			cleaned.Steps[i].Pictures[j].Path = picture.Path
+		}
+		for j, call := range step.ModelCalls {
+			cleaned.Steps[i].ModelCalls[j].Picture = call.Picture
+		}
+	}
+	return cleaned
+}
+
+func keepPaths(cleaned, original *result.Failure) {
+	if original != nil {
+		cleaned.File, cleaned.Screenshot = original.File, original.Screenshot
+	}
+}
+
+// Err is the first failure to write to the results folder.
+func (l *Log) Err() error { return l.diskErr }
+
+func (l *Log) check(err error) {
+	if err != nil && l.diskErr == nil {
+		l.diskErr = fault.Broken("the results could not be written: %w", err).WithHint("free some space, or name another folder with --out")
+	}
+}
+
+// Path is where a file of this name stands in the flow's folder.
+func (l *Log) Path(name string) string {
+	return filepath.Join(l.out, filepath.FromSlash(l.flow.Dir), filepath.FromSlash(name))
+}
+
+// Save writes a file into the flow's folder, and gives its path as results hold it.
+func (l *Log) Save(name string, content []byte) string {
+	l.check(os.MkdirAll(filepath.Dir(l.Path(name)), 0o755))
+	l.check(os.WriteFile(l.Path(name), content, 0o644))
+	return path.Join(l.flow.Dir, filepath.ToSlash(name))
+}
+
+// SavePicture saves a PNG under a new name that ends in this label.
+func (l *Log) SavePicture(label string, png []byte) string {
+	l.pictures++
+	return l.Save(fmt.Sprintf("%03d-%s.png", l.pictures, label), png)
+}
+
+// BeginStep opens a step. It may stand inside another, as a handler's does.
+func (l *Log) BeginStep(step result.Step) {
+	if step.File == l.flow.File {
+		step.File = ""
+	}
+	l.open = append(l.open, openStep{len(l.flow.Steps), time.Now()})
+	l.flow.Steps = append(l.flow.Steps, step)
+	l.emit(result.Event{Type: result.StepStarted, Step: &step})
+}
+
+// EndStep closes the innermost step.
+func (l *Log) EndStep(status result.Status, failure *result.Failure) {
+	step, last := l.Step(), len(l.open)-1
+	step.Status, step.Error, step.DurationMS = status, failure, time.Since(l.open[last].started).Milliseconds()
+	l.emit(result.Event{Type: result.StepFinished, Step: new(*step)})
+	l.open = l.open[:last]
+}
+
+// Step is the innermost step in progress, until the next one begins. Between steps, what is set on it is dropped.
+func (l *Log) Step() *result.Step {
+	if len(l.open) == 0 {
+		return &result.Step{}
+	}
+	return &l.flow.Steps[l.open[len(l.open)-1].index]
+}
+
+// Note adds a message to the step.
+func (l *Log) Note(message string) {
+	l.Step().Notes = append(l.Step().Notes, message)
+	l.emit(result.Event{Type: result.Logged, Message: message})
+}
+
+// Warn adds a warning to the flow, once.
+func (l *Log) Warn(message string) {
+	if !slices.Contains(l.flow.Warnings, message) {
+		l.flow.Warnings = append(l.flow.Warnings, message)
+		l.emit(result.Event{Type: result.Warned, Message: message})
+	}
+}
+
+// Acted logs an action that was carried out, and the length of what it typed.
+func (l *Log) Acted(what string, typed int) {
+	l.emit(result.Event{Type: result.Acted, Message: what, ValueLength: typed})
+}
+
+// Healed records that another rung than the selector's found the step's element.
+func (l *Log) Healed(rung result.Rung, heal result.Heal) {
+	l.flow.Healed = true
+	l.Step().ResolvedBy, l.Step().Heal = rung, &heal
+	l.emit(result.Event{Type: result.Healed, Message: string(rung), Heal: &heal})
+}
+
+// Refused records an element that a rung would not act on.
+func (l *Log) Refused(refusal result.Refusal) {
+	l.Step().Refusals = append(l.Step().Refusals, refusal)
+	l.emit(result.Event{Type: result.Refused, Refusal: &refusal})
+}
+
+// Show adds a saved picture to the step's replay.
+func (l *Log) Show(picture result.Picture) {
+	l.Step().Pictures = append(l.Step().Pictures, picture)
+}
+
+// ModelCalled records a call, and saves the exact picture that went with it.
+func (l *Log) ModelCalled(call result.ModelCall, png []byte) {
+	if png != nil {
+		call.Picture = l.SavePicture(call.Purpose, png)
+	}
+	l.flow.ModelCalls++
+	l.flow.ModelTokens += call.Tokens
+	l.Step().ModelCalls = append(l.Step().ModelCalls, call)
+	l.emit(result.Event{Type: result.ModelCalled, Model: &call})
+}
+
+func (l *Log) emit(event result.Event) {
+	event = l.stamp(event)
+	l.log(event)
+	l.onEvent(event)
+}
+
+func (l *Log) stamp(event result.Event) result.Event {
+	event.Time, event.Flow, event.Line = time.Now(), l.flow.Name, l.Step().Line
+	if l.flow.Row != nil {
+		event.Row = *l.flow.Row
+	}
+	event = secret.Clean(l.redactor, event)
+	event.File = l.flow.File
+	return event
+}
+
+func (l *Log) log(event result.Event) {
+	if l.events == nil {
+		return
+	}
+	l.check(jsonvalue.WriteJSON(l.events, event, ""))
+}
