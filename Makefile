@@ -21,7 +21,7 @@ demo: browser ## Show a pass, a heal and a refusal on the built-in site
 test: browser temporal-cli ## Run every test
 	go test -timeout 30m ./...
 	go test -race -timeout 30m $(CONCURRENT)
-	go test -race -timeout 30m ./cmd/rpa -run 'TestScripts/^(suite|heal-batch)$$'
+	go test -race -timeout 30m ./pkg/cli -run 'TestScripts/^(suite|heal-batch)$$'
 
 # rpa itself never runs a package manager. It exits with 3 where it cannot get a browser.
 browser: build

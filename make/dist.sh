@@ -17,7 +17,7 @@ for platform; do
   [[ $platform == windows/* ]] && binary=rpa.exe format=zip
   echo "$dist/$name.$format"
   CGO_ENABLED=0 GOOS=${platform%/*} GOARCH=${platform#*/} \
-    go build -trimpath -ldflags "-s -w -X main.version=$version" -o "$stage/$binary" ./cmd/rpa
+    go build -trimpath -ldflags "-s -w -X github.com/rpa/rpa/pkg/cli.version=$version" -o "$stage/$binary" ./cmd/rpa
   # git writes both formats alike on every system, with the commit's date and no local owner.
   git -c tar.umask=022 archive --prefix="$name/" --add-file="$stage/$binary" --output="$dist/$name.$format" \
     HEAD '*.md' schemas/*.json examples flows ':!internal' ':!pkg' ':!bench'

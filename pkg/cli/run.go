@@ -1,0 +1,130 @@
+package cli
+
+import (
+	"context"
+	"time"
+
+	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
+
+	"github.com/rpa/rpa/internal/batch/job"
+	"github.com/rpa/rpa/internal/batch/suite"
+	"github.com/rpa/rpa/internal/exec/engine"
+	"github.com/rpa/rpa/internal/report"
+	"github.com/rpa/rpa/pkg/result"
+	"github.com/rpa/rpa/pkg/steps"
+)
+
+type runFlags struct {
+	browser                   browserFlags
+	engine                    engineFlags
+	suite                     suite.Options
+	cluster                   clusterFlags
+	inputs                    []string
+	asJSON, failOnHeal, debug bool
+}
+
+func newRun(c *console) *cobra.Command {
+	var f runFlags
+	command := &cobra.Command{
+		Use:   "run PATH...",
+		Short: "Run flows, or every flow under a folder",
+		Example: `  rpa run flows/login.yaml --input user=tomsmith
+  rpa run flows/ --frozen --tag smoke --shard 1/3
+  rpa run enter-orders.yaml --data orders.xlsx --resume`,
+		Args: needs("a flow, or a folder of flows", cobra.MinimumNArgs(1)),
+		RunE: func(command *cobra.Command, paths []string) error { return f.run(command.Context(), c, paths) },
+	}
+	flags := command.Flags()
+	flags.SortFlags = false
+	flags.StringArrayVar(&f.inputs, "input", nil, "give an input its value, as `name=value`")
+	flags.BoolVar(&f.asJSON, "json", false, "print results.json, and nothing else, on standard output")
+	flags.BoolVar(&f.failOnHeal, "fail-on-heal", false, "exit with 4 where all passed but something healed")
+	f.engine.add(flags)
+	f.browser.add(flags)
+	flags.BoolVar(&f.debug, "debug", false, "stop at a failure with the browser open, and offer a prompt; implies --headed")
+	addSuiteFlags(flags, &f.suite)
+	f.cluster.add(flags, "send the flows and rows to workers, through the Temporal server at `HOST:PORT`")
+	return command
+}
+
+func addSuiteFlags(flags *pflag.FlagSet, options *suite.Options) {
+	flags.StringSliceVar(&options.Tags, "tag", nil, "run only the flows that have this `tag`, or any of several")
+	flags.IntVar(&options.Workers, "workers", 0, "how many flows or rows run at once (default: flows by the processors, rows one at a time)")
+	flags.StringVar(&options.Shard, "shard", "", "run one part of the suite, as `i/n`")
+	flags.IntVar(&options.Retries, "retries", 0, "run a failed flow again up to this many times")
+	flags.BoolVar(&options.FailFast, "fail-fast", false, "start nothing more after the first failure")
+	flags.IntVar(&options.MaxFailures, "max-consecutive-failures", 0, "start nothing more after this many failures in a row")
+	flags.StringVar(&options.Rate, "rate", "", "start at most this many flows or rows in a span of time, as in `30/m`")
+	flags.StringVar(&options.Data, "data", "", "run the flow once for each row of this `file`: CSV, TSV, xlsx, JSON, JSON Lines or YAML")
+	flags.StringVar(&options.Key, "key", "", "the `column` that identifies a row")
+	flags.BoolVar(&options.Resume, "resume", false, "go on with the run in --out: keep what passed, and leave what is in doubt")
+	flags.StringArrayVar(&options.Rerun, "rerun", nil, "resume, and run this `row` in doubt again: its key, else its number")
+	flags.StringArrayVar(&options.MarkDone, "mark-done", nil, "resume, and take this `row` in doubt as done")
+	flags.BoolVar(&options.Again, "again", false, "start over, and send again the rows that have reached a once step")
+}
+
+func (f *runFlags) run(ctx context.Context, c *console, paths []string) error {
+	options, err := f.engine.resolve(c)
+	if err != nil {
+		return err
+	}
+	if options.Inputs, err = parseInputs(f.inputs); err != nil {
+		return err
+	}
+	progress := c.stdout
+	if f.asJSON {
+		progress = c.stderr
+	}
+	terminal := report.NewTerminal(progress, options.Out, c.getenv)
+	defer terminal.Close()
+	options.OnEvent, options.Confirm = terminal.Event, c.confirmer(terminal)
+	if f.debug {
+		if options.OnFailure, err = f.debugger(c, terminal); err != nil {
+			return err
+		}
+	}
+	host := f.browser.newHost(options.Getenv, noteTo(terminal))
+	defer host.Close()
+	var runner job.Runner = engine.New(host, options)
+	if f.cluster.given() {
+		client, err := f.cluster.newClient(c, options)
+		if err != nil {
+			return err
+		}
+		defer client.Close()
+		runner = client
+	}
+
+	plan := f.suite
+	plan.Paths, plan.Verbs, plan.Inputs, plan.Getenv = paths, steps.Defs(options.Verbs), options.Inputs, options.Getenv
+	plan.BaseURL, plan.Out, plan.OnEvent = options.BaseURL, options.Out, terminal.Event
+	plan.Report = func(run *result.Run) error { return report.Write(options.Out, run) }
+	run, runErr := suite.Run(ctx, runner, plan)
+	if run == nil {
+		return runErr
+	}
+	terminal.Summary(run)
+	if err := report.GitHub(progress, options.Out, run, c.getenv); runErr == nil {
+		runErr = err
+	}
+	if f.asJSON {
+		if err := report.JSON(c.stdout, run); runErr == nil {
+			runErr = err
+		}
+	}
+	code := exitFor(run, f.failOnHeal)
+	if runErr != nil && code == exitFailed {
+		_ = c.complain(runErr) // A failed flow's code goes before this error's.
+	} else if runErr != nil {
+		return runErr
+	}
+	return code
+}
+
+// noteTo shows the browser's set-up work among the run's progress.
+func noteTo(terminal *report.Terminal) func(string) {
+	return func(message string) {
+		terminal.Event(result.Event{Time: time.Now(), Type: result.RunNote, Message: message})
+	}
+}
