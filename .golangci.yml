@@ -1,5 +1,8 @@
 version: "2"
 
+run:
+  build-tags: [system]
+
 linters:
   default: standard
   enable: [bodyclose, copyloopvar, depguard, errorlint, misspell, nolintlint, unconvert, unparam, usestdlibvars, wastedassign]

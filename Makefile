@@ -40,7 +40,7 @@ $(GOLANGCI_LINT):
 
 # The scripts of one folder share a scope, so each folder is checked as a program of its own.
 types: tools/node_modules ## Run go vet, and tsc on the scripts
-	go vet ./...
+	go vet -tags system ./...
 	@set -e; for folder in $$(find internal bench/healing/page -name '*.js' ! -path '*/testdata/*' ! -name launcher.js -exec dirname {} + | sort -u); do \
 		echo "tsc $$folder"; $(TSC) --lib es2023,dom,dom.iterable $$folder/*.js; done
 	$(TSC) --module node16 --typeRoots tools/node_modules/@types --types node internal/browser/launcher.js

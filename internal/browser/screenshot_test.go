@@ -10,6 +10,7 @@ import (
 
 // The quick encoder shows that launcher.js has amended the driver. After an upgrade its amendments must be read against the new source.
 func TestPicturesComeFromTheQuickEncoder(t *testing.T) {
+	flowtest.NeedsBrowser(t)
 	page, err := flowtest.Host.NewSession(t.Context(), browser.Settings{})
 	if err != nil {
 		t.Fatal(err)

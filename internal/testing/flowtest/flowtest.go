@@ -39,6 +39,7 @@ type Project struct {
 
 // NewProject makes an empty project whose base URL is the site's. The site may be nil.
 func NewProject(t testing.TB, site *Site) *Project {
+	NeedsBrowser(t)
 	p := &Project{Dir: t.TempDir(), Env: map[string]string{}, t: t}
 	if site != nil {
 		p.Options.BaseURL = site.URL
