@@ -8,13 +8,14 @@ import (
 	"path/filepath"
 
 	"github.com/rpa/rpa/internal/base/fault"
+	"github.com/rpa/rpa/internal/base/safefile"
 	"github.com/rpa/rpa/pkg/result"
 )
 
 // gather makes a part's paths relative to out, after copying its flows' files into out's folder of this name.
 // A part that already lies inside out is not copied.
 func gather(out string, p part, folder string) error {
-	if inside := pathWithin(out, p.dir); inside != "" {
+	if inside := safefile.Within(out, p.dir); inside != "" {
 		for _, file := range localPaths(p.run) {
 			*file = path.Join(inside, *file)
 		}
@@ -23,7 +24,7 @@ func gather(out string, p part, folder string) error {
 	// A results folder is a download: neither its paths nor its links may lead out of it.
 	source, err := os.OpenRoot(p.dir)
 	if err != nil {
-		return fault.BadUsage("cannot read %s: %w", p.dir, reason(err))
+		return fault.BadUsage("cannot read %s: %w", p.dir, safefile.Cause(err))
 	}
 	defer func() { _ = source.Close() }()
 	c := copier{source: source.FS(), to: filepath.Join(out, folder), done: map[string]bool{}}
@@ -38,25 +39,6 @@ func gather(out string, p part, folder string) error {
 		*file = path.Join(folder, *file)
 	}
 	return nil
-}
-
-// pathWithin is dir as seen from parent, with forward slashes, or "" where it lies outside.
-func pathWithin(parent, dir string) string {
-	relative, err := filepath.Rel(realPath(parent), realPath(dir))
-	if err != nil || !filepath.IsLocal(relative) {
-		return ""
-	}
-	return filepath.ToSlash(relative)
-}
-
-func realPath(name string) string {
-	if absolute, err := filepath.Abs(name); err == nil {
-		name = absolute
-	}
-	if resolved, err := filepath.EvalSymlinks(name); err == nil {
-		return resolved
-	}
-	return name
 }
 
 // localPaths points at every path of a run that is relative to its results folder.
@@ -110,7 +92,7 @@ func (c copier) visit(name string, entry fs.DirEntry, _ error) error {
 	c.done[name] = true
 	file, err := c.source.Open(name)
 	if err != nil {
-		return fault.BadUsage("cannot read %s: %w", name, reason(err))
+		return fault.BadUsage("cannot read %s: %w", name, safefile.Cause(err))
 	}
 	defer func() { _ = file.Close() }()
 	copied := filepath.Join(c.to, filepath.FromSlash(name))

@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"github.com/rpa/rpa/internal/base/fault"
+	"github.com/rpa/rpa/internal/base/safefile"
 	"github.com/rpa/rpa/pkg/result"
 )
 
@@ -58,7 +59,7 @@ func GitHub(out io.Writer, dir string, run *result.Run, getenv func(string) stri
 	}
 	d := digestOf(run)
 	if _, err := io.WriteString(out, annotations(run, d, dir, getenv("GITHUB_WORKSPACE"))); err != nil {
-		return fault.Broken("cannot write GitHub's annotations: %w", reason(err))
+		return fault.Broken("cannot write GitHub's annotations: %w", safefile.Cause(err))
 	}
 	path := getenv("GITHUB_STEP_SUMMARY")
 	if path == "" {
@@ -70,7 +71,7 @@ func GitHub(out io.Writer, dir string, run *result.Run, getenv func(string) stri
 		err = cmp.Or(err, file.Close())
 	}
 	if err != nil {
-		return fault.Broken("cannot write the job summary %s: %w", path, reason(err))
+		return fault.Broken("cannot write the job summary %s: %w", path, safefile.Cause(err))
 	}
 	return nil
 }
@@ -95,14 +96,10 @@ func annotations(run *result.Run, d *digest, dir, workspace string) string {
 
 // inWorkspace is the path from the repository's root, which GitHub needs when a job runs in a folder below it.
 func inWorkspace(workspace, file string) string {
-	absolute, err := filepath.Abs(file)
-	if err != nil || workspace == "" || file == "" {
+	if workspace == "" || file == "" {
 		return file
 	}
-	if relative, err := filepath.Rel(workspace, absolute); err == nil && filepath.IsLocal(relative) {
-		return relative
-	}
-	return file
+	return cmp.Or(safefile.Within(workspace, file), file)
 }
 
 // GitHub drops a summary of over 1 MiB. These and the limits on counts keep it below that.

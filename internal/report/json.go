@@ -12,6 +12,7 @@ import (
 	"slices"
 
 	"github.com/rpa/rpa/internal/base/fault"
+	"github.com/rpa/rpa/internal/base/safefile"
 	"github.com/rpa/rpa/internal/lang/jsonvalue"
 	"github.com/rpa/rpa/pkg/result"
 )
@@ -70,7 +71,7 @@ func Read(dir string) (*result.Run, error) {
 	path := filepath.Join(dir, ResultsFile)
 	file, err := os.Open(path)
 	if err != nil {
-		failure := fault.BadUsage("cannot read %s: %w", path, reason(err))
+		failure := fault.BadUsage("cannot read %s: %w", path, safefile.Cause(err))
 		if !errors.Is(err, fs.ErrPermission) {
 			failure = failure.WithHint("name a folder that `rpa run --out` wrote, such as rpa-results")
 		}

@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"github.com/rpa/rpa/internal/base/fault"
+	"github.com/rpa/rpa/internal/base/safefile"
 	"github.com/rpa/rpa/pkg/result"
 )
 
@@ -31,7 +32,7 @@ func Merge(out string, dirs []string) (*result.Run, error) {
 	if err := cmp.Or(checkShards(parts), checkFlowsOnce(parts)); err != nil {
 		return nil, err
 	}
-	if len(parts) == 1 && pathWithin(out, parts[0].dir) == "." {
+	if len(parts) == 1 && safefile.Within(out, parts[0].dir) == "." {
 		return parts[0].run, nil
 	}
 	for i, p := range parts {

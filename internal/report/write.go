@@ -1,16 +1,13 @@
 package report
 
 import (
-	"bufio"
 	"cmp"
-	"crypto/rand"
-	"errors"
 	"io"
-	"io/fs"
 	"os"
 	"path/filepath"
 
 	"github.com/rpa/rpa/internal/base/fault"
+	"github.com/rpa/rpa/internal/base/safefile"
 	"github.com/rpa/rpa/pkg/result"
 )
 
@@ -44,36 +41,13 @@ func Write(dir string, run *result.Run) error {
 }
 
 func replace(path string, write func(io.Writer) error) error {
-	// Not os.CreateTemp, whose files a CI job's other users could not read.
-	draft, err := os.Create(filepath.Join(filepath.Dir(path), "."+filepath.Base(path)+"."+rand.Text()))
-	if err != nil {
-		return unwritable(path, err)
-	}
-	buffered := bufio.NewWriter(draft)
-	if err = cmp.Or(write(buffered), buffered.Flush(), draft.Close()); err == nil {
-		err = os.Rename(draft.Name(), path)
-	}
-	if err != nil {
-		_ = os.Remove(draft.Name())
-	}
-	return unwritable(path, err)
+	return unwritable(path, safefile.Write(path, safefile.Options{}, write))
 }
 
 func unwritable(path string, err error) error {
 	if err == nil {
 		return nil
 	}
-	return fault.Broken("cannot write %s: %w", path, reason(err)).
+	return fault.Broken("cannot write %s: %w", path, safefile.Cause(err)).
 		WithHint("free some space, or give --out a folder that you can write to")
-}
-
-// reason is a file error without the call and path that Go puts before it.
-func reason(err error) error {
-	if inner, ok := errors.AsType[*fs.PathError](err); ok {
-		return inner.Err
-	}
-	if inner, ok := errors.AsType[*os.LinkError](err); ok {
-		return inner.Err
-	}
-	return err
 }

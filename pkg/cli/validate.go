@@ -5,11 +5,11 @@ import (
 	"fmt"
 	"path/filepath"
 	"slices"
-	"strings"
 
 	"github.com/spf13/cobra"
 
 	"github.com/rpa/rpa/internal/base/fault"
+	"github.com/rpa/rpa/internal/base/safefile"
 	"github.com/rpa/rpa/internal/base/suggest"
 	"github.com/rpa/rpa/internal/batch/suite"
 	"github.com/rpa/rpa/internal/lang/jsonvalue"
@@ -60,7 +60,7 @@ func newValidate(c *console) *cobra.Command {
 func validate(paths []string) (validation, error) {
 	found := validation{Version: 1, Diagnostics: spec.Diagnostics{}}
 	verbs := steps.Defs(steps.Builtins())
-	if slices.ContainsFunc(paths, func(path string) bool { return !isDefaults(path) }) {
+	if slices.ContainsFunc(paths, func(path string) bool { return !safefile.IsProjectFile(path) }) {
 		flows, err := suite.Find(paths, verbs)
 		mistakes, invalid := errors.AsType[spec.Diagnostics](err)
 		if err != nil && !invalid {
@@ -71,16 +71,12 @@ func validate(paths []string) (validation, error) {
 	// An rpa.yaml is checked with each flow below it, and by itself where it is named, as a commit hook may do.
 	loader, err := spec.NewLoader(verbs)
 	for _, path := range paths {
-		if err == nil && isDefaults(path) && !slices.ContainsFunc(found.Diagnostics, func(d spec.Diagnostic) bool { return d.File == filepath.Clean(path) }) {
+		if err == nil && safefile.IsProjectFile(path) && !slices.ContainsFunc(found.Diagnostics, func(d spec.Diagnostic) bool { return d.File == filepath.Clean(path) }) {
 			found.Diagnostics = append(found.Diagnostics, loader.Check(filepath.Clean(path))...)
 		}
 	}
 	found.Valid = len(found.Diagnostics) == 0
 	return found, err
-}
-
-func isDefaults(path string) bool {
-	return slices.Contains([]string{"rpa.yaml", "rpa.yml"}, strings.ToLower(filepath.Base(path)))
 }
 
 func (c *console) printMistakes(found validation) error {

@@ -1,6 +1,10 @@
 package spec
 
-import "github.com/rpa/rpa/internal/lang/expr"
+import (
+	"github.com/santhosh-tekuri/jsonschema/v5"
+
+	"github.com/rpa/rpa/internal/lang/expr"
+)
 
 // The language's own fields, for the reference.
 var (
@@ -18,17 +22,19 @@ func (l *Loader) LoadText(text string) (*Flow, error) {
 	return l.loadSource(src)
 }
 
-// Verdicts gives what the schema and the reader each make of a flow's shape.
-func (l *Loader) Verdicts(text string) (rejection error, misshapen bool, diagnostics Diagnostics) { //nolint:staticcheck // The error is a result.
+// Verdicts gives what the published schema and the reader each make of the shape of a flow, or of an rpa.yaml.
+func (l *Loader) Verdicts(text string, schema *jsonschema.Schema, isProject bool) (rejection error, misshapen bool, diagnostics Diagnostics) { //nolint:staticcheck // The error is a result.
 	r := newReader(l.grammar, newSource("flow.yaml", text))
 	root := r.parse("")
 	if root == nil || len(r.diagnostics) > 0 {
 		return nil, false, r.diagnostics
 	}
-	rejection = l.flowSchema().validate(root)
-	if top := r.document(root, l.grammar.flow); top != nil {
+	rejection = schema.Validate(root.Plain())
+	if isProject {
+		r.document(root, l.grammar.project)
+	} else if top := r.document(root, l.grammar.flow); top != nil {
 		r.flow(top)
-		r.checkExpressions(expr.Names{})
 	}
+	r.checkExpressions(expr.Names{})
 	return rejection, r.misshapen, r.diagnostics
 }

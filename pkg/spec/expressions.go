@@ -7,6 +7,7 @@ import (
 	"strings"
 	"unicode/utf8"
 
+	"github.com/rpa/rpa/internal/base/fault"
 	"github.com/rpa/rpa/internal/lang/expr"
 )
 
@@ -43,7 +44,7 @@ func (r *reader) interpolated(v *Value, field *Field, name string, want expr.Kin
 		return false
 	}
 	parts, err := expr.Scan(v.Text)
-	if problem, ok := errors.AsType[*expr.Problem](err); ok {
+	if problem, ok := errors.AsType[*fault.Error](err); ok {
 		r.reportProblem(v, 0, *problem)
 		return false
 	}
@@ -72,7 +73,7 @@ func (r *reader) plainText(v *Value, name string) bool {
 	return false
 }
 
-func (r *reader) reportProblem(v *Value, offset int, problem expr.Problem) {
+func (r *reader) reportProblem(v *Value, offset int, problem fault.Error) {
 	// Finding a place costs a pass over the text, which a huge one cannot afford for each of its mistakes.
 	const longestSearch = 100_000
 	at := v.Pos

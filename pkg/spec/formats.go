@@ -1,6 +1,7 @@
 package spec
 
 import (
+	"errors"
 	"fmt"
 	"net/url"
 	"path"
@@ -95,7 +96,7 @@ func (r *reader) checkSelector(v *Value, name string, ofElement bool) bool {
 	switch {
 	case flaw == nil:
 		return true
-	case !flaw.Prose:
+	case !errors.Is(flaw, selector.ErrProse):
 	case !ofElement:
 		flaw.Hint = `select the iframe, as in "#payment" or "iframe[title=Payment]"`
 	case name == "scroll" && slices.Contains([]string{"up", "down", "left", "right"}, v.Text):

@@ -5,6 +5,8 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+
+	"github.com/rpa/rpa/internal/base/safefile"
 )
 
 // grammar is the language with one set of verbs.
@@ -28,7 +30,7 @@ func newGrammar(defs []VerbDef) (*grammar, error) {
 	g := &grammar{
 		verbs: map[string]*verb{}, besideKeys: map[string]bool{},
 		flow:    form{name: "a flow", fields: flowFields(), example: "steps: [{goto: /login}]"},
-		project: form{name: projectFile, fields: projectFields(), example: "base_url: https://portal.example.com"},
+		project: form{name: safefile.ProjectFile, fields: projectFields(), example: "base_url: https://portal.example.com"},
 	}
 	common := stepFields()
 	for _, def := range slices.Concat(defs, BlockDefs()) {

@@ -26,7 +26,7 @@ func newLoader(tb testing.TB) *spec.Loader {
 	return loader
 }
 
-// textLoader is shared by the tests that load texts, so that the schema is compiled once.
+// textLoader is shared by the tests that load texts.
 var textLoader = sync.OnceValue(func() *spec.Loader {
 	loader, err := spec.NewLoader(builtins())
 	if err != nil {

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/rpa/rpa/internal/base/safefile"
 	"github.com/rpa/rpa/internal/base/suggest"
 	"github.com/rpa/rpa/internal/lang/expr"
 )
@@ -54,7 +55,7 @@ func (w *loading) named(r *reader, written *Value) *loaded {
 		result, _ = known.(*loaded)
 	}
 	if result == nil {
-		if start := slices.IndexFunc(w.chain, func(file string) bool { return sameFile(file, path) }); start >= 0 {
+		if start := slices.IndexFunc(w.chain, func(file string) bool { return safefile.Real(file) == safefile.Real(path) }); start >= 0 {
 			circle := strings.Join(append(slices.Clone(w.chain[start:]), path), " -> ")
 			r.report(written.Pos, "the flows use each other in a circle: "+filepath.ToSlash(circle), "move what they share into a third flow, or repeat steps with while")
 			return &loaded{}
@@ -88,12 +89,6 @@ func (w *loading) read(r *reader, written *Value, path string) *loaded {
 	}
 	w.seen[path] = result
 	return result
-}
-
-func sameFile(a, b string) bool {
-	first, errFirst := os.Stat(a)
-	second, errSecond := os.Stat(b)
-	return errFirst == nil && errSecond == nil && os.SameFile(first, second)
 }
 
 func neighbourHint(written, path string) string {

@@ -4,8 +4,7 @@ import (
 	"path/filepath"
 	"sync"
 
-	"github.com/santhosh-tekuri/jsonschema/v5"
-
+	"github.com/rpa/rpa/internal/base/safefile"
 	"github.com/rpa/rpa/internal/lang/expr"
 )
 
@@ -20,9 +19,7 @@ func Load(path string, verbs []VerbDef) (*Flow, error) {
 
 // Loader loads many flows, and reads each file that they share only once. It is safe for concurrent use.
 type Loader struct {
-	grammar       *grammar
-	flowSchema    func() *flowSchema
-	projectSchema func() *jsonschema.Schema
+	grammar *grammar
 	// projects has a *project for each folder, and shared a *loaded for each valid flow that another one names.
 	projects, shared sync.Map
 }
@@ -33,11 +30,7 @@ func NewLoader(verbs []VerbDef) (*Loader, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &Loader{
-		grammar:       g,
-		flowSchema:    sync.OnceValue(func() *flowSchema { return newFlowSchema(schemaWriter{grammar: g}.flow()) }),
-		projectSchema: sync.OnceValue(func() *jsonschema.Schema { return compileOwn(schemaWriter{grammar: g}.project()) }),
-	}, nil
+	return &Loader{grammar: g}, nil
 }
 
 // Load reads and checks one flow, with the flows that it uses and its rpa.yaml.
@@ -61,7 +54,7 @@ func (l *Loader) loadSource(src *source) (*Flow, error) {
 
 // Check gives the mistakes of a flow, or of an rpa.yaml by itself.
 func (l *Loader) Check(path string) Diagnostics {
-	if isProjectFile(path) {
+	if safefile.IsProjectFile(path) {
 		return l.readProject(path).diagnostics.tidy(path)
 	}
 	_, err := l.Load(path)
@@ -93,8 +86,6 @@ func (w *loading) flow(src *source) *loaded {
 	if root == nil {
 		return &loaded{}
 	}
-	// The schema says whether the shape is right. Where it is not, the reader says why in the author's words.
-	rejection := w.flowSchema().validate(root)
 	top := r.document(root, w.grammar.flow)
 	if top == nil {
 		return &loaded{}
@@ -105,7 +96,6 @@ func (w *loading) flow(src *source) *loaded {
 	r.inherit(flow, project.top)
 	result := w.link(r, flow, top.Get("session"))
 	r.checkExpressions(r.names(flow, top))
-	r.reportRejection(root, rejection)
 	if len(r.diagnostics)+len(project.diagnostics) > 0 {
 		result.flow = nil
 	}

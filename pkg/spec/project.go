@@ -2,17 +2,10 @@ package spec
 
 import (
 	"cmp"
-	"os"
-	"path/filepath"
-	"slices"
-	"strings"
 
+	"github.com/rpa/rpa/internal/base/safefile"
 	"github.com/rpa/rpa/internal/lang/expr"
 )
-
-const projectFile = "rpa.yaml"
-
-var projectFiles = []string{projectFile, "rpa.yml"}
 
 // project is an rpa.yaml that was read.
 type project struct {
@@ -21,32 +14,18 @@ type project struct {
 	diagnostics Diagnostics
 }
 
-func isProjectFile(path string) bool {
-	return slices.Contains(projectFiles, strings.ToLower(filepath.Base(path)))
-}
-
 // projectFor finds the rpa.yaml in a folder or the nearest one above it.
 func (l *Loader) projectFor(folder string) *project {
 	if known, ok := l.projects.Load(folder); ok {
 		found, _ := known.(*project)
 		return found
 	}
-	found := l.findProject(folder)
+	found := &project{}
+	if path := safefile.FindProject(folder); path != "" {
+		found = l.readProject(path)
+	}
 	l.projects.Store(folder, found)
 	return found
-}
-
-func (l *Loader) findProject(folder string) *project {
-	for _, name := range projectFiles {
-		path := filepath.Join(folder, name)
-		if info, err := os.Stat(path); err == nil && !info.IsDir() {
-			return l.readProject(path)
-		}
-	}
-	if absolute, err := filepath.Abs(folder); err != nil || filepath.Dir(absolute) == absolute {
-		return &project{}
-	}
-	return l.projectFor(filepath.Join(folder, ".."))
 }
 
 func (l *Loader) readProject(path string) *project {
@@ -62,10 +41,8 @@ func (l *Loader) readProject(path string) *project {
 	if root == nil {
 		return &project{diagnostics: r.diagnostics}
 	}
-	rejection := l.projectSchema().Validate(root.Plain())
 	top := r.document(root, l.grammar.project)
 	r.checkExpressions(expr.Names{})
-	r.reportRejection(root, rejection)
 	if len(r.diagnostics) > 0 {
 		top = nil
 	}

@@ -13,6 +13,7 @@ import (
 	"testing"
 	"unicode/utf8"
 
+	"github.com/santhosh-tekuri/jsonschema/v5"
 	"gopkg.in/yaml.v3"
 
 	"github.com/rpa/rpa/pkg/spec"
@@ -84,8 +85,8 @@ func (m *mutator) mutate(value any) any {
 	return entries
 }
 
-// TestSchemaAndMessagesAgree holds the two descriptions of a flow's shape together: what the schema rejects
-// has a message of its own, and what has such a message is rejected in an editor too.
+// TestSchemaAndMessagesAgree compares the two descriptions of a flow's shape. A run uses only the reader and an editor
+// only the schema, so each must reject exactly what the other does.
 func TestSchemaAndMessagesAgree(t *testing.T) {
 	var everything record
 	text, err := os.ReadFile("testdata/everything.yaml")
@@ -96,14 +97,20 @@ func TestSchemaAndMessagesAgree(t *testing.T) {
 	m.learn(everything)
 	steps, _ := everything["steps"].([]any)
 	topKeys, rejected, failures := slices.Sorted(maps.Keys(everything)), 0, 0
+	published := schemas(t)
+	flowSchema := jsonschema.MustCompileString("flow.json", string(published["flow"]))
+	projectSchema := jsonschema.MustCompileString("project.json", string(published["project"]))
 	for round := range *rounds {
-		// The mutant stands second, where the schema passes over a step whose shape it has accepted before.
 		flow := record{"steps": []any{"back", m.mutate(pick(m.random, steps))}}
 		if key := pick(m.random, topKeys); round%4 == 0 {
 			flow = record{"steps": []any{"back"}, key: m.mutate(everything[key])}
 		}
+		schema := flowSchema
+		if key := pick(m.random, []string{"version", "base_url", "timeout", "browser", "vision", "inputs"}); round%8 == 1 {
+			flow, schema = record{key: m.mutate(everything[key])}, projectSchema
+		}
 		mutant, _ := yaml.Marshal(flow)
-		rejection, misshapen, diagnostics := textLoader().Verdicts(string(mutant))
+		rejection, misshapen, diagnostics := textLoader().Verdicts(string(mutant), schema, schema == projectSchema)
 		if (rejection != nil) != misshapen {
 			t.Errorf("%s\nschema: %v\nmessages: %v", mutant, rejection, diagnostics)
 			if failures++; failures == 10 {

@@ -17,7 +17,7 @@ func Schema(verbs []VerbDef) ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
-	return indented(schemaWriter{grammar: g, annotate: true}.flow())
+	return indented(schemaWriter{grammar: g}.flow())
 }
 
 // ProjectSchema is the JSON Schema of rpa.yaml.
@@ -26,7 +26,7 @@ func ProjectSchema() ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
-	return indented(schemaWriter{grammar: g, annotate: true}.project())
+	return indented(schemaWriter{grammar: g}.project())
 }
 
 func indented(document node) ([]byte, error) {
@@ -46,9 +46,7 @@ type node = map[string]any
 // It avoids oneOf over the verbs, which is slow and makes an editor list every alternative. A step has all verbs
 // as properties, and `dependencies` says what may stand beside the one that is there.
 type schemaWriter struct {
-	grammar *grammar
-	// annotate adds what only people read. Validation compiles faster without.
-	annotate    bool
+	grammar     *grammar
 	definitions node
 	// shared names the definition of each list of fields that is being, or was, written. A list may hold itself.
 	shared map[*Field]string
@@ -70,7 +68,7 @@ func (w schemaWriter) document(f form, title, description string) node {
 	}
 	document := w.object(f)
 	document["type"] = "object"
-	document["patternProperties"] = node{"^x-": w.annotated(node{}, "Ignored, so that anchors have a home.", "{timeout: 30s}")}
+	document["patternProperties"] = node{"^x-": annotated(node{}, "Ignored, so that anchors have a home.", "{timeout: 30s}")}
 	properties, _ := document["properties"].(node)
 	version, _ := properties["version"].(node)
 	version["maximum"] = Version
@@ -81,10 +79,7 @@ func (w schemaWriter) document(f form, title, description string) node {
 
 func ref(name string) node { return node{"$ref": "#/definitions/" + name} }
 
-func (w schemaWriter) annotated(schema node, doc, example string) node {
-	if !w.annotate {
-		return schema
-	}
+func annotated(schema node, doc, example string) node {
 	if schema["$ref"] != nil {
 		schema = node{"allOf": []any{schema}} // Draft-07 ignores what stands beside a $ref.
 	}
@@ -106,7 +101,7 @@ func (w schemaWriter) defineTargets() {
 	for i, key := range target.LocatorKeys[:len(target.LocatorKeys)-1] {
 		onlyOne[key] = forbidding(target.LocatorKeys[i+1:])
 	}
-	w.definitions["finds"] = w.anyKeyOf(findingKeys, "The target does not say what to look for.")
+	w.definitions["finds"] = anyKeyOf(findingKeys, "The target does not say what to look for.")
 	w.definitions["oneLocator"] = node{"dependencies": onlyOne}
 	w.definitions["target"] = node{
 		"type": []string{"string", "object"}, "properties": keys, "additionalProperties": false,
@@ -123,15 +118,11 @@ func forbidding(keys []string) node {
 }
 
 // anyKeyOf holds unless the value is a map that lacks all of the keys.
-func (w schemaWriter) anyKeyOf(keys []string, message string) node {
+func anyKeyOf(keys []string, message string) node {
 	lacksAll := forbidding(keys)
 	lacksAll["type"] = "object"
 	// A type that no map has stands in for `not`, which editors cannot give a message to.
-	refusal := node{"type": "string"}
-	if w.annotate {
-		refusal["errorMessage"] = message
-	}
-	return node{"if": lacksAll, "then": refusal}
+	return node{"if": lacksAll, "then": node{"type": "string", "errorMessage": message}}
 }
 
 func (w schemaWriter) step() node {
@@ -147,15 +138,12 @@ func (w schemaWriter) step() node {
 	}
 	return node{
 		"type": []string{"object", "string"}, "properties": properties, "additionalProperties": false, "dependencies": dependencies,
-		"if": node{"type": "object"}, "then": w.anyKeyOf(w.grammar.names, "The step has no verb."), "else": node{"enum": bare},
+		"if": node{"type": "object"}, "then": anyKeyOf(w.grammar.names, "The step has no verb."), "else": node{"enum": bare},
 	}
 }
 
 func (w schemaWriter) verb(verb *verb) node {
-	schema := w.annotated(w.form(verb.form), verb.Summary, "")
-	if !w.annotate {
-		return schema
-	}
+	schema := annotated(w.form(verb.form), verb.Summary, "")
 	// The example is a whole step, which a hover can show and `examples` cannot.
 	schema["markdownDescription"] = verb.Summary + "\n\n```yaml\n" + asListItem(verb.Example) + "\n```"
 	var step map[string]any

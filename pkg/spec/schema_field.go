@@ -173,8 +173,8 @@ func addRelations(schema node, fields []Field, dependencies node) {
 }
 
 func (w schemaWriter) field(field *Field) node {
-	schema := w.annotated(w.value(field), field.Doc, field.Example)
-	if w.annotate && field.Default != nil {
+	schema := annotated(w.value(field), field.Doc, field.Example)
+	if field.Default != nil {
 		schema["default"] = field.Default
 	}
 	return schema
@@ -185,12 +185,12 @@ func (w schemaWriter) value(field *Field) node {
 	case TypeText, TypeCode:
 		return textSchema(field)
 	case TypeNumber, TypeInteger, TypeBoolean:
-		return w.computable(field)
+		return computable(field)
 	case TypeDuration:
 		if field.Literal {
-			return w.patterned([]string{"string"}, durationPattern, "Write a duration such as 500ms, 10s or 2m.")
+			return patterned([]string{"string"}, durationPattern, "Write a duration such as 500ms, 10s or 2m.")
 		}
-		return w.patterned([]string{"string"}, durationPattern+"|"+templatePattern, "Write a duration such as 500ms, 10s or 2m.")
+		return patterned([]string{"string"}, durationPattern+"|"+templatePattern, "Write a duration such as 500ms, 10s or 2m.")
 	case TypeCondition:
 		return node{"type": []string{"string", "boolean"}}
 	case TypeItems:
@@ -202,7 +202,7 @@ func (w schemaWriter) value(field *Field) node {
 	case TypeTextList:
 		return node{"if": node{"type": "array"}, "then": node{"items": textSchema(field)}, "else": textSchema(field)}
 	case TypeTextMap:
-		schema := w.patterned([]string{"object", "string"}, wholeTemplatePattern, "Write a map, or one ${{ }}.")
+		schema := patterned([]string{"object", "string"}, wholeTemplatePattern, "Write a map, or one ${{ }}.")
 		schema["additionalProperties"] = node{"type": scalarTypes}
 		return schema
 	case TypeObject:
@@ -243,12 +243,12 @@ func textSchema(field *Field) node {
 }
 
 // computable is a number or a boolean, for which one ${{ }} may stand.
-func (w schemaWriter) computable(field *Field) node {
+func computable(field *Field) node {
 	kind := map[Type]string{TypeNumber: "number", TypeInteger: "integer", TypeBoolean: "boolean"}[field.Type]
 	schema := node{"type": []string{kind}}
 	if !field.Literal {
 		wanted := map[Type]string{TypeNumber: "a number", TypeInteger: "a whole number", TypeBoolean: "true or false"}[field.Type]
-		schema = w.patterned([]string{kind, "string"}, wholeTemplatePattern, "Write "+wanted+", or one ${{ }}.")
+		schema = patterned([]string{kind, "string"}, wholeTemplatePattern, "Write "+wanted+", or one ${{ }}.")
 	}
 	if field.Min != nil {
 		schema["minimum"] = *field.Min
@@ -257,12 +257,8 @@ func (w schemaWriter) computable(field *Field) node {
 }
 
 // patterned gives editors words to show instead of the pattern.
-func (w schemaWriter) patterned(types []string, pattern, message string) node {
-	schema := node{"type": types, "pattern": pattern}
-	if w.annotate {
-		schema["patternErrorMessage"] = message
-	}
-	return schema
+func patterned(types []string, pattern, message string) node {
+	return node{"type": types, "pattern": pattern, "patternErrorMessage": message}
 }
 
 // member refers to the definition of the objects in a map or a list, and writes it on first use.

@@ -12,6 +12,8 @@ import (
 
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
+
+	"github.com/rpa/rpa/internal/base/safefile"
 )
 
 // source is a file's text, with its lines counted as the YAML parser counts them.
@@ -50,10 +52,7 @@ func whyUnreadable(path string, err error) string {
 	if info, statErr := os.Stat(path); statErr == nil && info.IsDir() {
 		return "it is a folder"
 	}
-	if inner, ok := errors.AsType[*fs.PathError](err); ok {
-		return inner.Err.Error()
-	}
-	return err.Error()
+	return safefile.Cause(err).Error()
 }
 
 func decodeSource(name string, raw []byte) (*source, *Diagnostic) {

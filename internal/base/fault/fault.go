@@ -1,4 +1,4 @@
-// Package fault is the error that users read: what went wrong, what was seen, and the cure.
+// Package fault is the one error type for users: what went wrong, what was seen, and a hint.
 package fault
 
 import (
@@ -27,7 +27,9 @@ type Error struct {
 	Message string
 	Details []result.Detail
 	Hint    string
-	cause   error
+	// Offset and Width locate a mistake inside an expression or a template, in characters.
+	Offset, Width int
+	cause         error
 }
 
 // Failed makes an error that blames the flow. As in the other constructors, %w wraps.

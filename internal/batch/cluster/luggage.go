@@ -3,24 +3,20 @@ package cluster
 import (
 	"context"
 	"maps"
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
 
+	"github.com/rpa/rpa/internal/base/safefile"
 	"github.com/rpa/rpa/internal/batch/job"
 	"github.com/rpa/rpa/internal/healing/lockfile"
 	"github.com/rpa/rpa/internal/lang/expr"
 	"github.com/rpa/rpa/pkg/spec"
 )
 
-var projectFiles = []string{"rpa.yaml", "rpa.yml"}
-
 // portable is a client's path as orders spell it: absolute, but with no root, drive colon or backslash.
 func portable(path string) string {
-	if absolute, err := filepath.Abs(path); err == nil {
-		path = absolute
-	}
+	path = safefile.Abs(path)
 	volume := filepath.VolumeName(path)
 	return strings.TrimLeft(filepath.ToSlash(strings.TrimSuffix(volume, ":")+path[len(volume):]), "/")
 }
@@ -39,26 +35,9 @@ func family(flow *spec.Flow) (flows []*spec.Flow) {
 func sources(flow *spec.Flow) []string {
 	var paths []string
 	for _, member := range family(flow) {
-		paths = append(paths, member.File, member.File+lockfile.Suffix, projectOf(member.File))
+		paths = append(paths, member.File, member.File+lockfile.Suffix, safefile.FindProject(filepath.Dir(member.File)))
 	}
-	return slices.DeleteFunc(paths, func(path string) bool { return !isFile(path) })
-}
-
-func projectOf(flow string) string {
-	absolute, _ := filepath.Abs(flow)
-	for below, dir := absolute, filepath.Dir(absolute); dir != below; below, dir = dir, filepath.Dir(dir) {
-		for _, name := range projectFiles {
-			if project := filepath.Join(dir, name); isFile(project) {
-				return project
-			}
-		}
-	}
-	return ""
-}
-
-func isFile(path string) bool {
-	info, err := os.Stat(path)
-	return err == nil && info.Mode().IsRegular()
+	return slices.DeleteFunc(paths, func(path string) bool { return !safefile.IsFile(path) })
 }
 
 // luggage is the files that one job reads as it runs.
@@ -73,7 +52,7 @@ func luggageOf(ctx context.Context, j job.Job) luggage {
 	if j.Flow.Session != nil {
 		l.gather(ctx, j.Flow.Session, j.SessionInputs)
 	}
-	l.uploads = slices.DeleteFunc(l.uploads, func(path string) bool { return !isFile(path) })
+	l.uploads = slices.DeleteFunc(l.uploads, func(path string) bool { return !safefile.IsFile(path) })
 	return l
 }
 

@@ -17,6 +17,7 @@ import (
 	"go.temporal.io/sdk/workflow"
 
 	"github.com/rpa/rpa/internal/base/fault"
+	"github.com/rpa/rpa/internal/base/safefile"
 	"github.com/rpa/rpa/internal/batch/job"
 	"github.com/rpa/rpa/pkg/result"
 	"github.com/rpa/rpa/pkg/spec"
@@ -112,7 +113,7 @@ func (s *station) makeFolders() (err error) {
 	}
 	if err == nil {
 		// A flow that came with no project file must not find one of this machine's.
-		err = os.WriteFile(filepath.Join(s.scratch, projectFiles[0]), []byte("{}\n"), 0o600)
+		err = os.WriteFile(filepath.Join(s.scratch, safefile.ProjectFile), []byte("{}\n"), 0o600)
 	}
 	if err != nil {
 		return fault.Broken("the worker cannot make its folders: %w", err).WithHint("free some space, or give --out a folder that you can write to")

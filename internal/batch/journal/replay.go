@@ -12,6 +12,7 @@ import (
 	"slices"
 
 	"github.com/rpa/rpa/internal/base/fault"
+	"github.com/rpa/rpa/internal/base/safefile"
 	"github.com/rpa/rpa/pkg/result"
 )
 
@@ -106,16 +107,7 @@ func (j *Journal) Restart(forget func(id string, entry Entry) bool) error {
 
 // replace leaves either the old journal or the new one, whenever the power is cut.
 func (j *Journal) replace(content []byte) error {
-	draft, err := os.Create(filepath.Join(j.dir, "."+File+".new"))
-	if err != nil {
-		return err
-	}
-	_, err = draft.Write(content)
-	if err = errors.Join(err, draft.Sync(), draft.Close()); err == nil {
-		err = os.Rename(draft.Name(), j.path())
-	}
-	if err != nil {
-		_ = os.Remove(draft.Name())
+	if err := safefile.WriteBytes(j.path(), safefile.Options{Durable: true}, content); err != nil {
 		return err
 	}
 	// The folder may be as new as the file. Some systems cannot sync a folder, and need not.

@@ -13,6 +13,7 @@ import (
 	"gopkg.in/yaml.v3"
 
 	"github.com/rpa/rpa/internal/base/fault"
+	"github.com/rpa/rpa/internal/base/safefile"
 	"github.com/rpa/rpa/internal/base/suggest"
 	"github.com/rpa/rpa/internal/batch/job"
 	"github.com/rpa/rpa/internal/batch/journal"
@@ -51,7 +52,7 @@ func find(paths []string, verbs []spec.VerbDef, data string) ([]*spec.Flow, erro
 	}
 	serving := servingFiles(candidates)
 	if data != "" {
-		serving[realPath(data)] = true
+		serving[safefile.Real(data)] = true
 	}
 	var flows []*spec.Flow
 	var mistakes spec.Diagnostics
@@ -79,7 +80,7 @@ func list(paths []string) ([]*candidate, error) {
 	var candidates []*candidate
 	seen := map[string]*candidate{}
 	add := func(path string, named bool) {
-		c := &candidate{path: filepath.Clean(path), real: realPath(path)}
+		c := &candidate{path: filepath.Clean(path), real: safefile.Real(path)}
 		if seen[c.real] == nil {
 			seen[c.real], candidates = c, append(candidates, c)
 		}
@@ -148,21 +149,7 @@ func isYAML(name string) bool {
 func isProjectFile(path string) bool {
 	name := strings.ToLower(filepath.Base(path))
 	unlocked, locked := strings.CutSuffix(name, ".lock")
-	return name == "rpa.yaml" || name == "rpa.yml" || locked && isYAML(unlocked)
-}
-
-// realPath is the same for every way to reach a file.
-func realPath(path string) string {
-	if absolute, err := filepath.Abs(path); err == nil {
-		path = absolute
-	}
-	if target, err := filepath.EvalSymlinks(path); err == nil {
-		return target
-	}
-	if parent := filepath.Dir(path); parent != path {
-		return filepath.Join(realPath(parent), filepath.Base(path))
-	}
-	return path
+	return safefile.IsProjectFile(path) || locked && isYAML(unlocked)
 }
 
 func load(candidates []*candidate, verbs []spec.VerbDef) error {
@@ -189,13 +176,13 @@ func servingFiles(candidates []*candidate) map[string]bool {
 			continue
 		}
 		if c.flow.Data != nil {
-			serving[realPath(c.flow.Data.File)] = true
+			serving[safefile.Real(c.flow.Data.File)] = true
 		}
 		if c.flow.Session != nil {
-			serving[realPath(c.flow.Session.File)] = true
+			serving[safefile.Real(c.flow.Session.File)] = true
 		}
 		for _, used := range job.WithUsed(c.flow)[1:] {
-			serving[realPath(used.File)] = true
+			serving[safefile.Real(used.File)] = true
 		}
 	}
 	return serving

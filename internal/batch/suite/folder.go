@@ -13,6 +13,7 @@ import (
 	"strings"
 
 	"github.com/rpa/rpa/internal/base/fault"
+	"github.com/rpa/rpa/internal/base/safefile"
 )
 
 // reportFiles are what Options.Report writes at the top of the results folder. The last is for tables only.
@@ -22,7 +23,7 @@ var reportFiles = []string{"results.json", "junit.xml", "report.html", "rows.csv
 func (p *plan) refuseTableInReports(out string) error {
 	for _, g := range p.groups {
 		for _, name := range reportFiles {
-			if g.rows != nil && strings.EqualFold(realPath(g.rows.Path), realPath(filepath.Join(out, name))) {
+			if g.rows != nil && strings.EqualFold(safefile.Real(g.rows.Path), safefile.Real(filepath.Join(out, name))) {
 				return fault.BadUsage("the table %s is where this run's report would go", g.rows.Path).WithHint("copy the table elsewhere, or choose another --out")
 			}
 		}

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/rpa/rpa/internal/base/fault"
+	"github.com/rpa/rpa/internal/base/safefile"
 	"github.com/rpa/rpa/internal/batch/journal"
 	"github.com/rpa/rpa/pkg/result"
 )
@@ -97,7 +98,7 @@ func (r *run) shown(path string) string {
 	if filepath.IsAbs(path) {
 		return path
 	}
-	return pathFrom(".", filepath.Join(realPath(r.Out), path))
+	return pathFrom(".", filepath.Join(safefile.Real(r.Out), path))
 }
 
 func hasRun(entry journal.Entry) bool { return entry.Standing() != journal.Pending }

@@ -13,6 +13,7 @@ import (
 	"strings"
 
 	"github.com/rpa/rpa/internal/base/fault"
+	"github.com/rpa/rpa/internal/base/safefile"
 	"github.com/rpa/rpa/internal/batch/job"
 	"github.com/rpa/rpa/pkg/result"
 	"github.com/rpa/rpa/pkg/spec"
@@ -162,8 +163,8 @@ func (s *settings) group(flow *spec.Flow) (g *group, err error) {
 }
 
 func pathFrom(out, file string) string {
-	path := realPath(file)
-	if relative, err := filepath.Rel(realPath(out), path); err == nil {
+	path := safefile.Real(file)
+	if relative, err := filepath.Rel(safefile.Real(out), path); err == nil {
 		path = relative
 	}
 	return filepath.ToSlash(path)

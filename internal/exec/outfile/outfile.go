@@ -2,7 +2,6 @@
 package outfile
 
 import (
-	"bytes"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -10,8 +9,6 @@ import (
 	"path/filepath"
 	"strings"
 	"unicode"
-
-	"github.com/natefinch/atomic"
 
 	"github.com/rpa/rpa/internal/base/fault"
 	"github.com/rpa/rpa/internal/base/safefile"
@@ -46,13 +43,13 @@ func Claim(path string) (string, error) {
 	}
 }
 
-// WritePrivate replaces a file that only its owner should read.
+// WritePrivate replaces a file and gives it mode 0600, whatever mode it had.
 func WritePrivate(path string, content []byte) error {
 	path, err := withFolder(path)
 	if err != nil {
 		return err
 	}
-	return Explain(path, atomic.WriteFile(path, bytes.NewReader(content)))
+	return Explain(path, safefile.WriteBytes(path, safefile.Options{Private: true, Durable: true}, content))
 }
 
 func withFolder(path string) (string, error) {

@@ -4,6 +4,7 @@ import (
 	"path/filepath"
 	"strings"
 
+	"github.com/rpa/rpa/internal/base/safefile"
 	"github.com/rpa/rpa/pkg/spec"
 )
 
@@ -19,7 +20,7 @@ type outline struct {
 
 func outlineOf(flow *spec.Flow) *outline {
 	o := &outline{path: flow.File + Suffix, ids: map[*spec.Step]stepID{}}
-	root := absolute(filepath.Dir(flow.File))
+	root := safefile.Abs(filepath.Dir(flow.File))
 	walked, listed := map[*spec.Flow]bool{}, map[stepID]bool{}
 	var add func(part *spec.Flow, in string)
 	add = func(part *spec.Flow, in string) {
@@ -40,15 +41,8 @@ func outlineOf(flow *spec.Flow) *outline {
 	return o
 }
 
-func absolute(path string) string {
-	if whole, err := filepath.Abs(path); err == nil {
-		return whole
-	}
-	return path
-}
-
 func pathFrom(root, path string) string {
-	if relative, err := filepath.Rel(root, absolute(path)); err == nil {
+	if relative, err := filepath.Rel(root, safefile.Abs(path)); err == nil {
 		path = relative
 	}
 	return filepath.ToSlash(path)

@@ -8,6 +8,8 @@ import (
 
 	"github.com/expr-lang/expr/ast"
 	"github.com/expr-lang/expr/parser"
+
+	"github.com/rpa/rpa/internal/base/fault"
 )
 
 // Names are what an expression may refer to at its place in a flow. A nil map admits any name.
@@ -20,7 +22,7 @@ type Names struct {
 }
 
 // Check finds the mistakes in a bare expression, and the kind of its value where that is certain.
-func Check(source string, names Names) (Kind, []Problem) {
+func Check(source string, names Names) (Kind, []fault.Error) {
 	source, offset := unwrap(source)
 	c := analyze(source, names)
 	for i := range c.problems {
@@ -49,7 +51,7 @@ type analysis struct {
 	kind   Kind
 	// locals are the names that let has made.
 	locals   []string
-	problems []Problem
+	problems []fault.Error
 	visited  int
 	// closures is how many tests of filter, map and their like enclose the node.
 	closures    int
@@ -60,12 +62,12 @@ type analysis struct {
 func analyze(source string, names Names) *analysis {
 	a := &analysis{source: source, names: names}
 	if problem := a.parse(); problem != nil {
-		a.problems = []Problem{*problem}
+		a.problems = []fault.Error{*problem}
 		return a
 	}
 	a.kind = a.visit(a.tree.Node)
 	if a.visited > maxNodes {
-		a.problems = []Problem{{Width: 1, Message: "the expression is too large", Hint: "split it over several set steps"}}
+		a.problems = []fault.Error{{Width: 1, Message: "the expression is too large", Hint: "split it over several set steps"}}
 	}
 	if len(a.problems) == 0 && a.usesBuiltin {
 		a.checkBuiltins()
@@ -73,19 +75,19 @@ func analyze(source string, names Names) *analysis {
 	return a
 }
 
-func (a *analysis) parse() *Problem {
+func (a *analysis) parse() *fault.Error {
 	if len(a.source) > maxSourceBytes {
-		return &Problem{Width: 1, Message: fmt.Sprintf("the expression is longer than %d KB", maxSourceBytes>>10), Hint: "split it over several set steps"}
+		return &fault.Error{Width: 1, Message: fmt.Sprintf("the expression is longer than %d KB", maxSourceBytes>>10), Hint: "split it over several set steps"}
 	}
 	if strings.TrimSpace(a.source) == "" {
-		return &Problem{Message: "the expression is empty"}
+		return &fault.Error{Message: "the expression is empty"}
 	}
 	var err error
 	if a.tree, err = parser.Parse(a.source); err == nil {
 		return nil
 	}
 	if before, _, found := strings.Cut(a.source, opener); found {
-		return &Problem{
+		return &fault.Error{
 			Offset: utf8.RuneCountInString(before), Width: len(opener),
 			Message: "this is an expression already, so ${{ }} has no place inside it", Hint: "drop the ${{ and the }}",
 		}
@@ -96,8 +98,10 @@ func (a *analysis) parse() *Problem {
 // report notes a mistake. What is wrong has no known kind, so that it causes no further messages.
 func (a *analysis) report(node ast.Node, message, hint string) Kind {
 	at := node.Location()
-	problem := Problem{Offset: at.From, Width: max(1, at.To-at.From), Message: message, Hint: hint}
-	if !slices.Contains(a.problems, problem) {
+	problem := fault.Error{Offset: at.From, Width: max(1, at.To-at.From), Message: message, Hint: hint}
+	if !slices.ContainsFunc(a.problems, func(known fault.Error) bool {
+		return known.Offset == problem.Offset && known.Width == problem.Width && known.Message == message
+	}) {
 		a.problems = append(a.problems, problem)
 	}
 	return Unknown

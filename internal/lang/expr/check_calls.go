@@ -116,7 +116,7 @@ func (a *analysis) targetEntry(key *ast.StringNode, value ast.Node) any {
 
 func (a *analysis) selector(n *ast.StringNode) {
 	if flaw := selector.Check([]selector.Piece{{Text: n.Value}}); flaw != nil {
-		if flaw.Prose {
+		if errors.Is(flaw, selector.ErrProse) {
 			flaw.Hint = fmt.Sprintf("for an element with this text, write %q", "text="+n.Value)
 		}
 		a.report(n, flaw.Message, flaw.Hint)
@@ -155,13 +155,13 @@ func (a *analysis) checkBuiltins() {
 }
 
 // CheckPattern says why a text is no regular expression, or gives nil.
-func CheckPattern(pattern string) *Problem {
+func CheckPattern(pattern string) *fault.Error {
 	_, err := regexp.Compile(pattern)
 	broken, ok := errors.AsType[*syntax.Error](err)
 	if !ok {
 		return nil
 	}
-	problem := &Problem{Message: "the pattern is not a regular expression: " + string(broken.Code), Hint: "put a backslash before a sign that stands for itself"}
+	problem := &fault.Error{Message: "the pattern is not a regular expression: " + string(broken.Code), Hint: "put a backslash before a sign that stands for itself"}
 	if slices.ContainsFunc([]string{"(?=", "(?!", "(?<=", "(?<!"}, func(look string) bool { return strings.Contains(pattern, look) }) {
 		problem.Message, problem.Hint = "patterns cannot look ahead or behind", "match the surroundings too, and put a group around the part to keep"
 	}

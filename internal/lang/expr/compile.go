@@ -10,6 +10,8 @@ import (
 	"github.com/expr-lang/expr/conf"
 	"github.com/expr-lang/expr/parser"
 	"github.com/expr-lang/expr/vm"
+
+	"github.com/rpa/rpa/internal/base/fault"
 )
 
 // program is a compiled expression. It holds nothing of any one run.
@@ -45,14 +47,14 @@ func build(source string) *program {
 	source, _ = unwrap(source)
 	a := analyze(source, Names{})
 	if len(a.problems) > 0 {
-		return &program{err: asFault(&a.problems[0])}
+		return &program{err: &a.problems[0]}
 	}
 	config := conf.CreateNew()
 	config.Functions[dispatcher] = &builtin.Function{Name: dispatcher, Func: dispatch}
 	strict := rewriter{}.operand(a.tree.Node)
 	code, err := compiler.Compile(&parser.Tree{Node: strict, Source: a.tree.Source}, config)
 	if err != nil {
-		return &program{err: asFault(&Problem{Message: "the expression cannot be compiled: " + source})}
+		return &program{err: &fault.Error{Message: "the expression cannot be compiled: " + source}}
 	}
 	return &program{code: code, readsPage: a.readsPage}
 }

@@ -134,7 +134,7 @@ func (r *run) onTexts(operator, left, right string) (bool, error) {
 	}
 	if r.pattern == nil || r.pattern.String() != right {
 		if problem := CheckPattern(right); problem != nil {
-			return false, asFault(problem)
+			return false, problem
 		}
 		r.pattern = regexp.MustCompile(right)
 	}

@@ -11,23 +11,6 @@ import (
 	"github.com/rpa/rpa/internal/base/fault"
 )
 
-// Problem is a mistake in an expression or a template that shows without running it.
-type Problem struct {
-	// Offset and Width place it in the text, in characters.
-	Offset, Width int
-	Message       string
-	Hint          string
-}
-
-func (p *Problem) Error() string { return p.Message }
-
-func asFault(err error) error {
-	if problem, ok := errors.AsType[*Problem](err); ok {
-		return fault.Failed("%w", problem).WithHint("%s", problem.Hint)
-	}
-	return err
-}
-
 // syntaxWords put expr's messages, which are only strings, into the words of a flow's author. The first match wins.
 var syntaxWords = []struct {
 	pattern       *regexp.Regexp
@@ -57,8 +40,8 @@ var syntaxWords = []struct {
 	{regexp.MustCompile(`^bad number syntax: (.*)`), "$1 is not a number", "put text in quotes"},
 }
 
-func syntaxProblem(source string, err error) *Problem {
-	problem := &Problem{Width: utf8.RuneCountInString(source), Message: err.Error()}
+func syntaxProblem(source string, err error) *fault.Error {
+	problem := &fault.Error{Width: utf8.RuneCountInString(source), Message: err.Error()}
 	if located, ok := errors.AsType[*file.Error](err); ok {
 		problem.Offset = max(0, min(located.From, problem.Width-1))
 		problem.Width, problem.Message = max(1, located.To-located.From), located.Message

@@ -8,6 +8,8 @@ import (
 
 	"github.com/expr-lang/expr/file"
 	"github.com/expr-lang/expr/parser/lexer"
+
+	"github.com/rpa/rpa/internal/base/fault"
 )
 
 const opener = "${{"
@@ -15,7 +17,7 @@ const opener = "${{"
 // IsTemplate reports whether a text holds any ${{.
 func IsTemplate(text string) bool { return strings.Contains(text, opener) }
 
-// Scan splits a template into its parts, and evaluates nothing. Its error is a *Problem.
+// Scan splits a template into its parts, and evaluates nothing. Its error is a *fault.Error.
 func Scan(template string) ([]Part, error) {
 	var parts []Part
 	for offset := 0; template != ""; {
@@ -42,8 +44,8 @@ func Scan(template string) ([]Part, error) {
 }
 
 // untilCloser gives the text before the }} that ends an expression. The lexer knows which braces are in strings.
-func untilCloser(text string) (string, *Problem) {
-	unclosed := &Problem{Offset: -len(opener), Width: len(opener), Message: "this ${{ is never closed", Hint: "end it with }}"}
+func untilCloser(text string) (string, *fault.Error) {
+	unclosed := &fault.Error{Offset: -len(opener), Width: len(opener), Message: "this ${{ is never closed", Hint: "end it with }}"}
 	tokens := lexer.New()
 	tokens.Reset(file.NewSource(text))
 	for depth := 0; ; {
@@ -114,7 +116,7 @@ func (e *Env) RenderText(ctx context.Context, template string) (string, error) {
 func (e *Env) RenderParts(ctx context.Context, template string) ([]Part, error) {
 	parts, err := Scan(template)
 	if err != nil {
-		return nil, asFault(err)
+		return nil, err
 	}
 	size := 0
 	for i, part := range parts {

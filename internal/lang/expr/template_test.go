@@ -12,6 +12,7 @@ import (
 	"time"
 	"unicode/utf8"
 
+	"github.com/rpa/rpa/internal/base/fault"
 	"github.com/rpa/rpa/internal/lang/expr"
 )
 
@@ -72,7 +73,7 @@ func checkAnyTemplate(t *testing.T, template string) {
 	t.Helper()
 	length := utf8.RuneCountInString(template)
 	parts, err := expr.Scan(template)
-	if problem, ok := errors.AsType[*expr.Problem](err); err != nil && (!ok || problem.Offset < 0 || problem.Offset > length) {
+	if problem, ok := errors.AsType[*fault.Error](err); err != nil && (!ok || problem.Offset < 0 || problem.Offset > length) {
 		t.Fatalf("%q gives %#v", template, err)
 	}
 	for _, part := range parts {

@@ -1,6 +1,7 @@
 package selector
 
 import (
+	"errors"
 	"fmt"
 	"regexp"
 	"slices"
@@ -8,16 +9,13 @@ import (
 	"unicode"
 	"unicode/utf8"
 
+	"github.com/rpa/rpa/internal/base/fault"
 	"github.com/rpa/rpa/internal/base/suggest"
 )
 
-// Flaw is why a selector can never work.
-type Flaw struct {
-	Message string
-	Hint    string
-	// Prose marks words that were probably meant as the element's text. The caller knows how to write that cure.
-	Prose bool
-}
+// ErrProse is the cause of a Check error for words that were probably meant as the element's text.
+// That error has no hint, because only the caller knows how the target should be written.
+var ErrProse = errors.New("reads as words, but a string here is a selector")
 
 var engines = []string{"css", "xpath", "text", "role", "id", "data-testid", "data-test-id", "data-test", "nth", "visible"}
 
@@ -25,7 +23,7 @@ var engines = []string{"css", "xpath", "text", "role", "id", "data-testid", "dat
 var targetKeys = []string{"label", "placeholder", "alt", "title", "test_id", "name"}
 
 // Check looks for what is certainly wrong with a selector. The texts of its values are not looked at.
-func Check(pieces []Piece) *Flaw {
+func Check(pieces []Piece) *fault.Error {
 	var template strings.Builder
 	for _, piece := range pieces {
 		if piece.Value {
@@ -36,7 +34,7 @@ func Check(pieces []Piece) *Flaw {
 	}
 	text := strings.TrimSpace(template.String())
 	if text == string(hole) {
-		return &Flaw{
+		return &fault.Error{
 			Message: "a value cannot be a whole selector, because it always stays text",
 			Hint:    `say what the value is, as in {text: "${{ ... }}"} or "#${{ ... }}"`,
 		}
@@ -44,18 +42,20 @@ func Check(pieces []Piece) *Flaw {
 	stages := split(text)
 	for _, s := range stages {
 		if flaw := s.check(); flaw != nil {
-			flaw.Prose = flaw.Prose && len(stages) == 1
+			if len(stages) > 1 && errors.Is(flaw, ErrProse) {
+				return fault.Failed("%s", flaw.Message) // One part of a chain is not a whole target.
+			}
 			return flaw
 		}
 	}
 	return nil
 }
 
-func (s stage) check() *Flaw {
+func (s stage) check() *fault.Error {
 	engine := strings.TrimSuffix(s.engine, ":light")
 	switch {
 	case strings.TrimSpace(s.body) == "":
-		return &Flaw{Message: "the selector has an empty part", Hint: "put a selector on both sides of each >>, and a value after each ="}
+		return &fault.Error{Message: "the selector has an empty part", Hint: "put a selector on both sides of each >>, and a value after each ="}
 	case engine == "css":
 		return checkCSS(s.body)
 	case engine == "xpath":
@@ -66,13 +66,13 @@ func (s stage) check() *Flaw {
 		}
 		return checkBrackets(cssQuoted.ReplaceAllString(s.body, "x"))
 	case slices.Contains(targetKeys, engine):
-		flaw := &Flaw{Message: fmt.Sprintf("selectors have no %s= form", engine), Hint: fmt.Sprintf("write {%s: %s}", engine, unhole(s.body))}
+		flaw := &fault.Error{Message: fmt.Sprintf("selectors have no %s= form", engine), Hint: fmt.Sprintf("write {%s: %s}", engine, unhole(s.body))}
 		if engine == "name" {
 			flaw.Hint = fmt.Sprintf(`for the attribute, write "[name=%s]"`, unhole(s.body))
 		}
 		return flaw
 	case !slices.Contains(engines, engine) && !strings.HasPrefix(engine, "internal:") && engine != "aria-ref":
-		return &Flaw{Message: fmt.Sprintf("selectors have no %s= form", engine), Hint: suggest.Hint(engine, engines, "before an = may stand")}
+		return &fault.Error{Message: fmt.Sprintf("selectors have no %s= form", engine), Hint: suggest.Hint(engine, engines, "before an = may stand")}
 	}
 	return nil
 }
@@ -88,40 +88,40 @@ var (
 	playwrightCall = regexp.MustCompile(`^(?:page\.)?(getBy\w+|get_by_\w+|locator)\(`)
 )
 
-func checkCSS(body string) *Flaw {
+func checkCSS(body string) *fault.Error {
 	if call := playwrightCall.FindStringSubmatch(body); call != nil {
-		return &Flaw{Message: call[1] + " is Playwright's code, not a selector", Hint: "write a selector alone, or a map such as {role: button, name: Save} or {label: Email}"}
+		return &fault.Error{Message: call[1] + " is Playwright's code, not a selector", Hint: "write a selector alone, or a map such as {role: button, name: Save} or {label: Email}"}
 	}
 	if first, _ := utf8.DecodeRuneInString(body); strings.ContainsRune("“”„‘’", first) {
-		return &Flaw{Message: fmt.Sprintf("%c is a typographic quote", first), Hint: `use a straight one: "`}
+		return &fault.Error{Message: fmt.Sprintf("%c is a typographic quote", first), Hint: `use a straight one: "`}
 	}
 	if isProse(body) {
-		return &Flaw{Message: fmt.Sprintf("%q reads as words, but a string here is a selector", unhole(body)), Prose: true}
+		return fault.Failed("%q %w", unhole(body), ErrProse)
 	}
 	if strings.HasPrefix(body, "/") || strings.HasPrefix(body, "./") {
-		return &Flaw{Message: "only an XPath that starts with // is known as one", Hint: "write xpath=" + unhole(body)}
+		return &fault.Error{Message: "only an XPath that starts with // is known as one", Hint: "write xpath=" + unhole(body)}
 	}
 	bare := cssQuoted.ReplaceAllString(body, "x")
 	if flaw := checkBrackets(bare); flaw != nil {
 		return flaw
 	}
 	if strings.Contains(bare, "[@") {
-		return &Flaw{Message: "[@...] is XPath, but this selector is CSS", Hint: "drop the @, or start the selector with //"}
+		return &fault.Error{Message: "[@...] is XPath, but this selector is CSS", Hint: "drop the @, or start the selector with //"}
 	}
 	bare = strings.TrimSpace(cssBrackets.ReplaceAllString(bare, "[]"))
 	if name := digitFirst.FindString(bare); name != "" {
 		cure := map[byte]string{'#': "id=", '.': "class~="}[name[0]]
-		return &Flaw{Message: fmt.Sprintf("in CSS, %s cannot start with a digit", name), Hint: fmt.Sprintf("write [%s'%s']", cure, name[1:])}
+		return &fault.Error{Message: fmt.Sprintf("in CSS, %s cannot start with a digit", name), Hint: fmt.Sprintf("write [%s'%s']", cure, name[1:])}
 	}
 	if match := jQueryOnly.FindStringSubmatch(bare); match != nil {
 		cure := "use nth in a target: {selector: ..., nth: 0}"
 		if match[1] == "contains" {
 			cure = "use :has-text(...)"
 		}
-		return &Flaw{Message: fmt.Sprintf(":%s is jQuery's, and no part of CSS", match[1]), Hint: cure}
+		return &fault.Error{Message: fmt.Sprintf(":%s is jQuery's, and no part of CSS", match[1]), Hint: cure}
 	}
 	if last := bare[len(bare)-1:]; strings.Contains(">+~,.#:", last) {
-		return &Flaw{Message: fmt.Sprintf("the selector ends in %q", last), Hint: "finish it, or drop that character"}
+		return &fault.Error{Message: fmt.Sprintf("the selector ends in %q", last), Hint: "finish it, or drop that character"}
 	}
 	return nil
 }
@@ -139,24 +139,24 @@ func isProse(body string) bool {
 	return false
 }
 
-func checkBrackets(bare string) *Flaw {
+func checkBrackets(bare string) *fault.Error {
 	const opening, closing = "([", ")]"
 	var open []byte
 	for _, c := range []byte(bare) {
 		switch {
 		case c == '"' || c == '\'':
-			return &Flaw{Message: fmt.Sprintf("the selector has a %c that is never closed", c), Hint: "close the quote"}
+			return &fault.Error{Message: fmt.Sprintf("the selector has a %c that is never closed", c), Hint: "close the quote"}
 		case strings.IndexByte(opening, c) >= 0:
 			open = append(open, closing[strings.IndexByte(opening, c)])
 		case strings.IndexByte(closing, c) >= 0:
 			if len(open) == 0 || open[len(open)-1] != c {
-				return &Flaw{Message: fmt.Sprintf("the selector has a %c that closes nothing", c), Hint: "check its brackets"}
+				return &fault.Error{Message: fmt.Sprintf("the selector has a %c that closes nothing", c), Hint: "check its brackets"}
 			}
 			open = open[:len(open)-1]
 		}
 	}
 	if len(open) > 0 {
-		return &Flaw{Message: fmt.Sprintf("the selector lacks a %c", open[len(open)-1]), Hint: "check its brackets"}
+		return &fault.Error{Message: fmt.Sprintf("the selector lacks a %c", open[len(open)-1]), Hint: "check its brackets"}
 	}
 	return nil
 }

@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"github.com/rpa/rpa/internal/base/fault"
+	"github.com/rpa/rpa/internal/base/safefile"
 	"github.com/rpa/rpa/internal/healing/lockfile"
 	"github.com/rpa/rpa/pkg/spec"
 )
@@ -58,8 +59,8 @@ func Open(flows []*spec.Flow, origin string) (*Review, error) {
 	}
 	seen := map[string]bool{}
 	for _, first := range flows {
-		for flow := first; flow != nil && !seen[absolute(flow.File)]; flow = flow.Session {
-			seen[absolute(flow.File)] = true
+		for flow := first; flow != nil && !seen[safefile.Real(flow.File)]; flow = flow.Session {
+			seen[safefile.Real(flow.File)] = true
 			file, err := lockfile.Read(flow)
 			if err != nil {
 				return nil, err
@@ -70,23 +71,15 @@ func Open(flows []*spec.Flow, origin string) (*Review, error) {
 	return r, nil
 }
 
-func absolute(path string) string {
-	if linked, err := filepath.EvalSymlinks(path); err == nil {
-		path = linked
-	}
-	if whole, err := filepath.Abs(path); err == nil {
-		return whole
-	}
-	return path
-}
-
 // spot names a step by where it is written, which is the same through every flow that uses it.
 type spot struct {
 	file      string
 	line, col int
 }
 
-func spotOf(step *spec.Step) spot { return spot{absolute(step.Pos.File), step.Pos.Line, step.Pos.Col} }
+func spotOf(step *spec.Step) spot {
+	return spot{safefile.Real(step.Pos.File), step.Pos.Line, step.Pos.Col}
+}
 
 // healsOf lists a step's heals in a fixed order.
 func (r *Review) healsOf(file *lockfile.File, step *spec.Step) []Heal {
@@ -176,7 +169,7 @@ func isNamed(step *spec.Step, name string) bool {
 	line := strconv.Itoa(step.Pos.Line)
 	for _, own := range []string{line, step.ID, line + ":" + strconv.Itoa(step.Pos.Col)} {
 		file, found := strings.CutSuffix(name, ":"+own)
-		if own != "" && (name == own || found && (file == filepath.Base(step.Pos.File) || absolute(file) == absolute(step.Pos.File))) {
+		if own != "" && (name == own || found && (file == filepath.Base(step.Pos.File) || safefile.Real(file) == safefile.Real(step.Pos.File))) {
 			return true
 		}
 	}

@@ -38,7 +38,7 @@ func (r *Review) Plan() ([]Edit, error) {
 	for _, flow := range r.flows {
 		for _, step := range r.locks[flow].Steps() {
 			for _, heal := range r.healsOf(r.locks[flow], step) {
-				file := absolute(step.Pos.File)
+				file := safefile.Real(step.Pos.File)
 				byFile[file] = append(byFile[file], heal)
 			}
 		}

@@ -13,6 +13,7 @@ import (
 
 	"github.com/rpa/rpa/examples/ci"
 	"github.com/rpa/rpa/internal/base/fault"
+	"github.com/rpa/rpa/internal/base/safefile"
 	"github.com/rpa/rpa/internal/exec/outfile"
 	"github.com/rpa/rpa/schemas"
 )
@@ -38,10 +39,10 @@ var workflows = map[string]file{
 	"gitlab": {".gitlab-ci.yml", ci.GitLab()},
 }
 
-// Write makes the files that the folder lacks, and says of each what became of it. Service may be empty.
+// Write creates the files that the folder lacks, and returns a line about each file. Service may be empty.
 func Write(dir, service string) (outcomes []string, err error) {
 	files := []file{
-		{"rpa.yaml", settings}, {"flows/first.yaml", firstFlow},
+		{safefile.ProjectFile, settings}, {"flows/first.yaml", firstFlow},
 		{".rpa/flow.schema.json", schemas.Flow()}, {".rpa/project.schema.json", schemas.Project()}, {ignoreFile, ignoreRules},
 	}
 	if workflow, known := workflows[strings.ToLower(service)]; known {
@@ -49,9 +50,9 @@ func Write(dir, service string) (outcomes []string, err error) {
 	} else if service != "" {
 		return nil, fault.BadUsage("--ci cannot be %q", service).WithHint("use github or gitlab")
 	}
-	// The settings have two spellings, and a second file would hide the first.
-	if _, err := os.Lstat(filepath.Join(dir, "rpa.yml")); err == nil {
-		files[0].name = "rpa.yml"
+	// A new rpa.yaml would hide an existing rpa.yml.
+	if existing := safefile.ProjectIn(dir); existing != "" {
+		files[0].name = filepath.Base(existing)
 	}
 	for _, file := range files {
 		path := filepath.Join(dir, file.name)

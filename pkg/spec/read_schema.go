@@ -32,21 +32,6 @@ func compileSchema(document any) (*jsonschema.Schema, error) {
 	return compiler.Compile(address)
 }
 
-func compileOwn(document node) *jsonschema.Schema {
-	schema, err := compileSchema(document)
-	if err != nil {
-		panic(fmt.Sprintf("spec: the schema composed from the verbs does not compile: %v", err))
-	}
-	return schema
-}
-
-// reportRejection makes the schema's verdict binding even where the reader found nothing to say.
-func (r *reader) reportRejection(root *Value, rejection error) {
-	if invalid, ok := errors.AsType[*jsonschema.ValidationError](rejection); ok && len(r.diagnostics) == 0 {
-		r.report(deepestCause(root, invalid).Pos, "the flow language does not allow this value here", "rpa schema prints what it allows")
-	}
-}
-
 // deepestCause is the innermost value that a schema found fault with.
 func deepestCause(root *Value, invalid *jsonschema.ValidationError) *Value {
 	deepest := ""
