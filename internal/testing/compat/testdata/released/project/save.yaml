@@ -1,0 +1,3 @@
+steps:
+  - click: "#save"
+    timeout: 1s

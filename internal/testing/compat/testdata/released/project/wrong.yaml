@@ -1,0 +1,4 @@
+steps:
+  - goto: /code
+  - assert: page.title == "Verified"
+    timeout: 200ms
