@@ -1,51 +1,104 @@
 package rpa_test
 
 import (
+	"go/parser"
+	"go/token"
+	"io/fs"
 	"os"
-	"os/exec"
 	"path"
-	"regexp"
+	"slices"
 	"strings"
 	"testing"
 )
 
 const module = "github.com/rpa/rpa/"
 
-// rowsOfTheMap reads CONTRIBUTING.md, so that the map cannot go stale.
-func rowsOfTheMap(t *testing.T) map[string]int {
-	t.Helper()
-	text, err := os.ReadFile("CONTRIBUTING.md")
-	if err != nil {
-		t.Fatal(err)
-	}
-	rows := map[string]int{}
-	for row, line := range regexp.MustCompile("(?m)^\\| (`.*?) \\|").FindAllStringSubmatch(string(text), -1) {
-		for name := range strings.SplitSeq(strings.ReplaceAll(line[1], "`", ""), ", ") {
-			rows[path.Base(name)] = row
-		}
-	}
-	return rows
+// layers lists folders from the top down. A package belongs to the longest entry that contains it, so a new
+// package needs no line here unless it sits at another height than its folder. It may import packages of its
+// own entry and of lower rows. Test files may import anything.
+var layers = [][]string{
+	{"cmd", "bench", "examples"},
+	{"internal/testing"},
+	{"pkg/cli"},
+	{"internal/tools"},
+	{"pkg/runner"},
+	{"internal/report"},
+	{"internal/batch", "internal/exec/engine"},
+	{"pkg/steps"},
+	{"internal/model/goal", "internal/exec/extract"},
+	{"internal/exec"},
+	{"internal/healing"},
+	{"internal/exec/eventlog", "internal/exec/outfile", "internal/batch/job", "internal/lang/graph", "pkg/vision"},
+	{"internal/browser", "internal/model", "pkg/spec"},
+	{"internal/lang", "internal/healing/fingerprint"},
+	{"internal/base"},
+	{"internal/lang/jsonvalue", "pkg/result", "schemas", "examples/ci"},
 }
 
-func TestImportsPointDownTheMap(t *testing.T) {
-	rows := rowsOfTheMap(t)
-	listed, err := exec.Command("go", "list", "-deps", "-f", `{{.ImportPath}} {{join .Imports " "}}`, "./cmd/...", "./pkg/...").Output()
-	if err != nil {
-		t.Fatal(err)
+// layerOf gives the entry that a package belongs to and that entry's row, or -1.
+func layerOf(pkg string) (entry string, row int) {
+	for entry = pkg; entry != "."; entry = path.Dir(entry) {
+		if row = slices.IndexFunc(layers, func(entries []string) bool { return slices.Contains(entries, entry) }); row >= 0 {
+			return entry, row
+		}
 	}
-	for line := range strings.Lines(string(listed)) {
-		names := strings.Fields(line)
-		if !strings.HasPrefix(names[0], module) || strings.HasPrefix(names[0], module+"examples/") {
+	return "", -1
+}
+
+// goFiles lists the Go files for every platform, without test data.
+func goFiles(t *testing.T) (files []string) {
+	t.Helper()
+	err := fs.WalkDir(os.DirFS("."), ".", func(name string, entry fs.DirEntry, err error) error {
+		switch base := path.Base(name); {
+		case err != nil || name == ".":
+		case entry.IsDir() && (base[0] == '.' || base == "testdata" || base == "node_modules"):
+			return fs.SkipDir
+		case strings.HasSuffix(name, ".go"):
+			files = append(files, name)
+		}
+		return err
+	})
+	if err != nil || len(files) == 0 {
+		t.Fatal("no source was read:", err)
+	}
+	return files
+}
+
+func TestImportsPointDown(t *testing.T) {
+	for _, name := range goFiles(t) {
+		if strings.HasSuffix(name, "_test.go") {
 			continue
 		}
-		own, mapped := rows[path.Base(names[0])]
-		if !mapped {
-			t.Errorf("%s is not on the map", names[0])
+		own, ownRow := layerOf(path.Dir(name))
+		if ownRow < 0 {
+			t.Errorf("%s is in no layer: add its folder to layers_test.go", name)
+			continue
 		}
-		for _, imported := range names[1:] {
-			if row, ours := rows[path.Base(imported)]; ours && strings.HasPrefix(imported, module) && row <= own {
-				t.Errorf("%s imports %s, which does not stand below it", names[0], imported)
+		file, err := parser.ParseFile(token.NewFileSet(), name, nil, parser.ImportsOnly)
+		if err != nil {
+			t.Fatal(err)
+		}
+		for _, spec := range file.Imports {
+			if imported, ours := strings.CutPrefix(strings.Trim(spec.Path.Value, `"`), module); ours {
+				if other, row := layerOf(imported); other != own && row <= ownRow {
+					t.Errorf("%s imports %s, but %s is not below %s in layers_test.go", name, imported, other, own)
+				}
 			}
 		}
+	}
+}
+
+func TestEveryLayerExists(t *testing.T) {
+	for _, entry := range slices.Concat(layers...) {
+		if _, err := os.Stat(entry); err != nil {
+			t.Error(err)
+		}
+	}
+}
+
+func TestInternalHasAtMostTwelveFolders(t *testing.T) {
+	entries, err := os.ReadDir("internal")
+	if entries = slices.DeleteFunc(entries, func(entry fs.DirEntry) bool { return !entry.IsDir() }); err != nil || len(entries) > 12 {
+		t.Errorf("internal/ has %d folders (%v): put a new package into the folder whose job it shares", len(entries), err)
 	}
 }
