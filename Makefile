@@ -3,11 +3,13 @@
 GOLANGCI_LINT_VERSION := v2.15.0
 GOLANGCI_LINT := .cache/golangci-lint-$(GOLANGCI_LINT_VERSION)/golangci-lint
 TSC := tools/node_modules/.bin/tsc --allowJs --checkJs --noEmit --strict --skipLibCheck --target es2023
-# The race detector doubles a browser test's time, so it gets the code that flows share.
-CONCURRENT := $(addprefix ./internal/,suite engine lock journal cluster secret) ./pkg/runner
+SYSTEM = $(shell grep -rlE --include='*_test.go' '^//go:build .*system' cmd internal pkg | xargs -n1 dirname | sort -u | sed 's|^|./|')
+# The race detector runs on the code that flows share, and on the code that the driver's events call.
+CONCURRENT := $(addprefix ./internal/,base/secret batch/... browser/... exec/... healing/lockfile model/... testing/conformance) ./pkg/runner
+RACE := GORACE='suppressions="$(CURDIR)/make/race-suppressions.txt" atexit_sleep_ms=0' go test -race -timeout 30m
 SUDO := $(shell [ "$$(id -u)" = 0 ] || echo sudo)
 
-.PHONY: build help demo test lint types browser
+.PHONY: build help demo test-short test test-system lint types browser
 
 build: ## Build bin/rpa
 	go build -o bin/rpa ./cmd/rpa
@@ -18,10 +20,17 @@ help:
 demo: browser ## Show a pass, a heal and a refusal on the built-in site
 	bin/rpa demo
 
-test: browser temporal-cli ## Run every test
+# A test that starts a browser without flowtest.NeedsBrowser fails here, as there is none at that path.
+test-short: ## Run the tests that need no browser
+	RPA_BROWSER_PATH=no-browser-under-short go test -short ./...
+
+test: browser ## Run the tests that need at most a browser
 	go test -timeout 30m ./...
-	go test -race -timeout 30m $(CONCURRENT)
-	go test -race -timeout 30m ./pkg/cli -run 'TestScripts/^(suite|heal-batch)$$'
+
+test-system: browser temporal-cli ## Run the tests with servers and real kills, and the race detector
+	go test -tags system -timeout 30m -run '^TestSystem' $(SYSTEM)
+	$(RACE) $(CONCURRENT)
+	$(RACE) ./pkg/cli -run 'TestScripts/^(suite|heal-batch)$$'
 
 # rpa itself never runs a package manager. It exits with 3 where it cannot get a browser.
 browser: build

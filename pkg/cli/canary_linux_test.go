@@ -126,6 +126,7 @@ var quotingSteps = []string{
 }
 
 func TestCanaryShowsNowhere(t *testing.T) {
+	flowtest.NeedsBrowser(t)
 	var failing strings.Builder
 	for _, step := range quotingSteps {
 		fmt.Fprintf(&failing, "      - %s\n        continue_on_error: true\n", step)
@@ -133,7 +134,7 @@ func TestCanaryShowsNowhere(t *testing.T) {
 			failing.WriteString("        as: got\n")
 		}
 	}
-	w := newWorkplace(t, flowtest.Pages{"/": canaryPage}, map[string]string{"a.yaml": canaryFlow, "b.yaml": fmt.Sprintf(failingCanaryFlow, &failing)})
+	w := newTestProject(t, flowtest.Pages{"/": canaryPage}, map[string]string{"a.yaml": canaryFlow, "b.yaml": fmt.Sprintf(failingCanaryFlow, &failing)})
 	w.site.Handle("/mirror", func(reply http.ResponseWriter, r *http.Request) {
 		reply.Header().Set("Content-Type", "application/octet-stream")
 		fmt.Fprint(reply, "\xff\x00", r.URL.Query().Get("secret"))

@@ -1,4 +1,4 @@
-//go:build unix
+//go:build system && unix
 
 package cli
 
@@ -25,37 +25,37 @@ import (
 	"github.com/rpa/rpa/pkg/result"
 )
 
-// fleet is one test's queue on a real server.
-type fleet struct {
+// testQueue is one test's queue on a real server.
+type testQueue struct {
 	*temporaltest.Server
 	queue string
 }
 
-func TestCluster(t *testing.T) {
+func TestSystemCluster(t *testing.T) {
 	t.Parallel()
 	server := temporaltest.Start(t)
-	for name, test := range map[string]func(fleet, *testing.T){
-		"kills":     fleet.aKilledWorkerAndClientSendNoRowTwice,
-		"files":     fleet.filesGoOutAndHealsComeBackButNoSecret,
-		"interrupt": fleet.anInterruptCancels,
-		"settings":  fleet.connectionSettingsAreTemporals,
+	for name, test := range map[string]func(testQueue, *testing.T){
+		"kills":     testQueue.aKilledWorkerAndClientSendNoRowTwice,
+		"files":     testQueue.filesGoOutAndHealsComeBackButNoSecret,
+		"interrupt": testQueue.anInterruptCancels,
+		"settings":  testQueue.connectionSettingsAreTemporals,
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
-			test(fleet{server, name}, t)
+			test(testQueue{server, name}, t)
 		})
 	}
 }
 
-func (f fleet) start(t *testing.T, dir string, words ...string) *rpaProcess {
+func (f testQueue) start(t *testing.T, dir string, words ...string) *rpaProcess {
 	t.Helper()
 	return startRPA(t, dir, append(words, "--temporal", f.Address, "--queue", f.queue)...)
 }
 
-func (f fleet) worker(t *testing.T, dir string) *rpaProcess {
+func (f testQueue) worker(t *testing.T, dir string) *rpaProcess {
 	t.Helper()
 	// A killed worker cannot clear its temporary folder.
-	scratch, err := os.MkdirTemp("", "w") // Short, for the sake of the browser's socket.
+	scratch, err := os.MkdirTemp("", "w") // The path of the browser's socket must be short.
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -65,23 +65,23 @@ func (f fleet) worker(t *testing.T, dir string) *rpaProcess {
 	return worker
 }
 
-func (f fleet) aKilledWorkerAndClientSendNoRowTwice(t *testing.T) {
+func (f testQueue) aKilledWorkerAndClientSendNoRowTwice(t *testing.T) {
 	const rows = 200
 	portal := newCountingPortal(t)
-	dir, doomed := portal.batchFolder(t, rows), f.worker(t, t.TempDir())
+	dir, first := portal.batchFolder(t, rows), f.worker(t, t.TempDir())
 
 	// The first worker is killed with one row past its once step and one short of it.
 	held, killed := make(chan string, 2), make(chan struct{})
 	var submitted, opened sync.Once
 	portal.change(func() {
 		portal.watch = func(r *http.Request) {
-			first := false
+			isFirst := false
 			if len(portal.counts()) >= 10 && r.URL.Path == "/submit" {
-				submitted.Do(func() { first = true })
+				submitted.Do(func() { isFirst = true })
 			} else if len(held) == 1 && r.URL.Path == "/form" {
-				opened.Do(func() { first = true })
+				opened.Do(func() { isFirst = true })
 			}
-			if first {
+			if isFirst {
 				held <- r.FormValue("reference")
 				<-killed
 			}
@@ -90,7 +90,7 @@ func (f fleet) aKilledWorkerAndClientSendNoRowTwice(t *testing.T) {
 	client := f.start(t, dir, "run", "enter.yaml", "--workers", "4")
 	client.until(t, func() bool { return len(held) == 2 })
 	f.worker(t, t.TempDir())
-	doomed.kill()
+	first.kill()
 	close(killed)
 
 	client.until(t, func() bool { return len(portal.counts()) >= 120 })
@@ -103,7 +103,7 @@ func (f fleet) aKilledWorkerAndClientSendNoRowTwice(t *testing.T) {
 	}
 }
 
-func (f fleet) filesGoOutAndHealsComeBackButNoSecret(t *testing.T) {
+func (f testQueue) filesGoOutAndHealsComeBackButNoSecret(t *testing.T) {
 	portal, scan := newCountingPortal(t), strings.Repeat("a scanned page\n", 200_000)
 	dir := folderWith(t, map[string]string{
 		"rpa.yaml": "base_url: " + portal.URL + "\n", "scans/a.txt": scan, "token.txt": "the-clients-own-token",
@@ -168,7 +168,7 @@ func decoded(text string) string {
 }
 
 // histories is all that the server holds of this queue's workflows of one type, with the payloads decoded.
-func (f fleet) histories(t *testing.T, kind string) (all string) {
+func (f testQueue) histories(t *testing.T, kind string) (all string) {
 	t.Helper()
 	list, err := f.Ask(t.Context(), "workflow", "list", "--query", fmt.Sprintf("TaskQueue=%q AND WorkflowType=%q", f.queue, kind))
 	if err != nil {
@@ -184,7 +184,7 @@ func (f fleet) histories(t *testing.T, kind string) (all string) {
 	return all
 }
 
-func (f fleet) anInterruptCancels(t *testing.T) {
+func (f testQueue) anInterruptCancels(t *testing.T) {
 	portal := newCountingPortal(t)
 	dir := folderWith(t, map[string]string{
 		"rpa.yaml":    "base_url: " + portal.URL + "\n",
@@ -209,25 +209,25 @@ func (f fleet) anInterruptCancels(t *testing.T) {
 	worker.exits(t, 0, "stopping")
 }
 
-func (f fleet) connectionSettingsAreTemporals(t *testing.T) {
+func (f testQueue) connectionSettingsAreTemporals(t *testing.T) {
 	dir := folderWith(t, map[string]string{"a.yaml": "steps: [log: hello]\n"})
 	f.start(t, dir, "TEMPORAL_NAMESPACE=elsewhere", "run", "a.yaml").exits(t, 3, `has no namespace "elsewhere"`)
 
-	secured, authority := tlsBefore(t, f.Address)
-	doubter := startRPA(t, dir, "TEMPORAL_API_KEY=key-canary", "run", "a.yaml", "--temporal", secured)
-	if doubter.exits(t, 3, "certificate"); strings.Contains(doubter.said(), "canary") {
-		t.Errorf("the API key is in the output:\n%s", doubter.said())
+	secured, authority := tlsProxy(t, f.Address)
+	untrusting := startRPA(t, dir, "TEMPORAL_API_KEY=key-canary", "run", "a.yaml", "--temporal", secured)
+	if untrusting.exits(t, 3, "certificate"); strings.Contains(untrusting.said(), "canary") {
+		t.Errorf("the API key is in the output:\n%s", untrusting.said())
 	}
 	startRPA(t, dir, "TEMPORAL_TLS_SERVER_CA_CERT_DATA="+authority, "worker", "--temporal", secured, "--queue", f.queue).untilSaid(t, "takes jobs")
 	f.start(t, dir, "run", "a.yaml").exits(t, 0)
 }
 
-// tlsBefore serves a plain address over TLS, and gives the certificate that a client must trust.
-func tlsBefore(t *testing.T, plain string) (address, authority string) {
+// tlsProxy serves a plain address over TLS, and gives the certificate that a client must trust.
+func tlsProxy(t *testing.T, plain string) (address, authority string) {
 	t.Helper()
-	donor := httptest.NewTLSServer(nil)
-	donor.Close()
-	listener, err := tls.Listen("tcp", "127.0.0.1:0", &tls.Config{Certificates: donor.TLS.Certificates, NextProtos: []string{"h2"}, MinVersion: tls.VersionTLS12})
+	certified := httptest.NewTLSServer(nil)
+	certified.Close()
+	listener, err := tls.Listen("tcp", "127.0.0.1:0", &tls.Config{Certificates: certified.TLS.Certificates, NextProtos: []string{"h2"}, MinVersion: tls.VersionTLS12})
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -244,5 +244,5 @@ func tlsBefore(t *testing.T, plain string) (address, authority string) {
 			}
 		}
 	}()
-	return listener.Addr().String(), string(pem.EncodeToMemory(&pem.Block{Type: "CERTIFICATE", Bytes: donor.Certificate().Raw}))
+	return listener.Addr().String(), string(pem.EncodeToMemory(&pem.Block{Type: "CERTIFICATE", Bytes: certified.Certificate().Raw}))
 }

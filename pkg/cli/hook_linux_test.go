@@ -6,7 +6,7 @@ import (
 )
 
 func TestPreCommitHookChecksWhatIsStaged(t *testing.T) {
-	w := newWorkplace(t, nil, map[string]string{"flows/a.yaml": "steps: [clik]\n"})
+	w := newTestProject(t, nil, map[string]string{"flows/a.yaml": "steps: [clik]\n"})
 	w.env = append(w.env, "GIT_CONFIG_GLOBAL="+os.DevNull)
 	w.start("git", "init", "--quiet").exits(0)
 	w.write(".git/hooks/pre-commit", readRepoFile(t, "examples/ci/pre-commit"))

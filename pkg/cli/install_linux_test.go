@@ -1,3 +1,5 @@
+//go:build system
+
 package cli
 
 import (
@@ -23,7 +25,7 @@ import (
 	"github.com/rpa/rpa/internal/testing/flowtest"
 )
 
-// These tests hold playwright-go to the behaviour that internal/browser leans on. What they
+// These tests check the behaviour of playwright-go that internal/browser depends on. What they
 // fetch comes from their own server, which serves copies of what is already installed.
 
 type installation struct{ driver, browser, node string }
@@ -46,10 +48,10 @@ var installed = sync.OnceValues(func() (found installation, err error) {
 	return found, err
 })
 
-// bareWorkplace has nothing on its PATH but a Node.js that logs each start, and fetches from its own site.
-func bareWorkplace(t *testing.T) (*workplace, installation) {
+// bareProject has nothing on its PATH but a Node.js that logs each start, and fetches from its own site.
+func bareProject(t *testing.T) (*testProject, installation) {
 	t.Helper()
-	w := newWorkplace(t, faultPages, nil)
+	w := newTestProject(t, faultPages, nil)
 	have, err := installed()
 	if err != nil {
 		t.Fatal(err)
@@ -81,7 +83,7 @@ func serveDriver(reply http.ResponseWriter, have installation) {
 	_, _ = archive.Close(), zipped.Close()
 }
 
-func (w *workplace) expectDrivers(pattern string, want int) []string {
+func (w *testProject) expectDrivers(pattern string, want int) []string {
 	w.t.Helper()
 	found, _ := filepath.Glob(w.path("drivers/" + pattern))
 	if len(found) != want {
@@ -90,8 +92,8 @@ func (w *workplace) expectDrivers(pattern string, want int) []string {
 	return found
 }
 
-func TestTwoFirstUsesAtOnce(t *testing.T) {
-	w, have := bareWorkplace(t)
+func TestSystemTwoFirstUsesAtOnce(t *testing.T) {
+	w, have := bareProject(t)
 	w.env = append(w.env, "PLAYWRIGHT_DRIVER_PATH="+w.path("drivers"), "RPA_BROWSER_PATH="+have.browser)
 	var asked atomic.Int32
 	both := make(chan struct{})
@@ -111,8 +113,8 @@ func TestTwoFirstUsesAtOnce(t *testing.T) {
 	w.expectDrivers("*", 1)
 }
 
-func TestInterruptedInstallMendsItself(t *testing.T) {
-	w, have := bareWorkplace(t)
+func TestSystemInterruptedInstallRecovers(t *testing.T) {
+	w, have := bareProject(t)
 	w.env = append(w.env, "PLAYWRIGHT_DRIVER_PATH="+w.path("drivers"), "RPA_BROWSER_PATH="+have.browser)
 	var asked atomic.Int32
 	w.site.Handle("*", func(_ http.ResponseWriter, r *http.Request) {
@@ -140,12 +142,12 @@ func TestInterruptedInstallMendsItself(t *testing.T) {
 	w.rpa("install").exits(0)
 }
 
-func TestDriverStartsNodeOnceAndInItsOwnGroup(t *testing.T) {
-	w, have := bareWorkplace(t)
+func TestSystemDriverStartsNodeOnceAndInItsOwnGroup(t *testing.T) {
+	w, have := bareProject(t)
 	w.write("a.yaml", fmt.Sprintf(waitingFlow, "Wait", clickLogout))
 	run := w.rpa("run", "a.yaml", "--browser-path", have.browser).reaches("waiting")
-	driver := slices.IndexFunc(run.family, func(d descendant) bool { return isDriver(d.commandLine) })
-	if group, err := syscall.Getpgid(run.family[driver].pid); err != nil || group == run.cmd.Process.Pid {
+	driver := slices.IndexFunc(run.descendants, func(d descendant) bool { return isDriver(d.commandLine) })
+	if group, err := syscall.Getpgid(run.descendants[driver].pid); err != nil || group == run.cmd.Process.Pid {
 		t.Errorf("the driver shares rpa's process group (%v)", err)
 	}
 	run.signal(syscall.SIGINT, true)
@@ -163,8 +165,8 @@ func TestDriverStartsNodeOnceAndInItsOwnGroup(t *testing.T) {
 	}
 }
 
-func TestBrowserIsDownloadedOnlyWhereThereIsNone(t *testing.T) {
-	w, have := bareWorkplace(t)
+func TestSystemBrowserIsDownloadedOnlyWhereThereIsNone(t *testing.T) {
+	w, have := bareProject(t)
 	w.rpa("doctor").exits(3, "no browser was found", "rpa install")
 	w.site.Handle("*", func(reply http.ResponseWriter, _ *http.Request) { reply.WriteHeader(http.StatusForbidden) })
 	w.rpa("install").exits(3, "could not be downloaded", "403", "apt-get install chromium-headless-shell")
@@ -182,8 +184,8 @@ func TestBrowserIsDownloadedOnlyWhereThereIsNone(t *testing.T) {
 	w.rpa("doctor").exits(0, "at Playwright's own download")
 }
 
-func TestConnect(t *testing.T) {
-	w, have := bareWorkplace(t)
+func TestSystemConnect(t *testing.T) {
+	w, have := bareProject(t)
 	w.site.Set("/cookie", `<script>hit(document.cookie || "no cookie"); document.cookie = "seen=1"</script>`)
 	w.write("a.yaml", "steps:\n  - goto: /cookie\n  - goto: /\n  - "+clickLogout+"\n")
 	w.write("server.json", fmt.Sprintf(`{"executablePath": %q, "host": "127.0.0.1"}`, have.browser))
@@ -195,10 +197,10 @@ func TestConnect(t *testing.T) {
 	w.env = bare
 
 	var want []string
-	for _, remote := range []*liveCommand{chrome, server} {
+	for _, remote := range []*runningCommand{chrome, server} {
 		endpoint := regexp.MustCompile(`ws://(127\.0\.0\.1:\d+)\S*\n`)
 		remote.waitFor("its address", func() bool { return endpoint.MatchString(remote.output.String()) })
-		remote.noteFamily()
+		remote.findDescendants()
 		said := endpoint.FindStringSubmatch(remote.output.String())
 		addresses := []string{strings.TrimSpace(said[0])}
 		if remote == chrome {
@@ -214,7 +216,7 @@ func TestConnect(t *testing.T) {
 		if remote.hasEnded() {
 			t.Errorf("rpa closed a browser that it did not start:\n%s", &remote.output)
 		}
-		remote.signalFamily(syscall.SIGKILL, func(string) bool { return true })
+		remote.signalDescendants(syscall.SIGKILL, func(string) bool { return true })
 	}
 	w.site.ExpectHits(t, want...)
 

@@ -88,7 +88,7 @@ func (p *countingPortal) seen(path string) (count int) {
 	return count
 }
 
-// checkBatch holds a finished batch to its promise, and returns the keys in doubt.
+// checkBatch checks that no row of a finished batch was sent twice, and returns the keys in doubt.
 func (p *countingPortal) checkBatch(t testing.TB, dir string, rows int) (inDoubt []string) {
 	t.Helper()
 	run, submissions := resultsIn(t, dir), p.counts()
@@ -201,7 +201,7 @@ func (p *rpaProcess) exits(t testing.TB, code int, saying ...string) {
 	}
 }
 
-// until waits for a condition that must come to hold while the process lives.
+// until waits for a condition that must come to hold while the process runs.
 func (p *rpaProcess) until(t testing.TB, holds func() bool) {
 	t.Helper()
 	for !holds() {

@@ -21,20 +21,20 @@ import (
 )
 
 // Only a test that is about to fail waits this long.
-const livePatience = 2 * time.Minute
+const waitLimit = 2 * time.Minute
 
-// workplace is a folder to run the real command in, with a temporary folder of its own.
-type workplace struct {
+// testProject is a folder to run the real command in, with a temporary folder of its own.
+type testProject struct {
 	t         *testing.T
 	dir, temp string
 	site      *flowtest.Site
 	env       []string
 }
 
-func newWorkplace(t *testing.T, pages flowtest.Pages, files map[string]string) *workplace {
+func newTestProject(t *testing.T, pages flowtest.Pages, files map[string]string) *testProject {
 	t.Helper()
 	t.Parallel()
-	w := &workplace{t: t, dir: t.TempDir(), temp: t.TempDir(), site: flowtest.Serve(t, pages)}
+	w := &testProject{t: t, dir: t.TempDir(), temp: t.TempDir(), site: flowtest.Serve(t, pages)}
 	w.env = []string{"TMPDIR=" + w.temp, "RPA_BASE_URL=" + w.site.URL, "GORACE=atexit_sleep_ms=0",
 		"GITHUB_ACTIONS=", "GEMINI_API_KEY=", "GOOGLE_API_KEY=", "GOOGLE_GENAI_USE_VERTEXAI=", "GOOGLE_GENAI_USE_ENTERPRISE="}
 	for name, content := range files {
@@ -43,22 +43,22 @@ func newWorkplace(t *testing.T, pages flowtest.Pages, files map[string]string) *
 	return w
 }
 
-func (w *workplace) path(name string) string { return filepath.Join(w.dir, name) }
+func (w *testProject) path(name string) string { return filepath.Join(w.dir, name) }
 
-func (w *workplace) write(name, content string) {
+func (w *testProject) write(name, content string) {
 	w.t.Helper()
 	if err := cmp.Or(os.MkdirAll(filepath.Dir(w.path(name)), 0o755), os.WriteFile(w.path(name), []byte(content), 0o644)); err != nil {
 		w.t.Fatal(err)
 	}
 }
 
-func (w *workplace) has(name string) bool {
+func (w *testProject) has(name string) bool {
 	_, err := os.Stat(w.path(name))
 	return err == nil
 }
 
 // results reads results.json, and checks that its flows ended in these ways.
-func (w *workplace) results(want ...result.Status) *result.Run {
+func (w *testProject) results(want ...result.Status) *result.Run {
 	w.t.Helper()
 	run, err := report.Read(w.path("rpa-results"))
 	if err != nil {
@@ -91,21 +91,21 @@ func (b *sharedBuffer) String() string {
 	return b.bytes.String()
 }
 
-// liveCommand is a program that leads a process group of its own, as one does at a terminal.
-type liveCommand struct {
-	*workplace
+// runningCommand is a program that leads a process group of its own, as one does at a terminal.
+type runningCommand struct {
+	*testProject
 	cmd    *exec.Cmd
 	output sharedBuffer
 	ended  chan struct{}
-	// family is every process that was seen to descend from it.
-	family []descendant
+	// descendants are all that were seen, including those that have ended.
+	descendants []descendant
 }
 
-func (w *workplace) rpa(args ...string) *liveCommand { return w.start("rpa", args...) }
+func (w *testProject) rpa(args ...string) *runningCommand { return w.start("rpa", args...) }
 
-func (w *workplace) start(program string, args ...string) *liveCommand {
+func (w *testProject) start(program string, args ...string) *runningCommand {
 	w.t.Helper()
-	c := &liveCommand{workplace: w, cmd: exec.CommandContext(w.t.Context(), program, args...), ended: make(chan struct{})}
+	c := &runningCommand{testProject: w, cmd: exec.CommandContext(w.t.Context(), program, args...), ended: make(chan struct{})}
 	c.cmd.Dir, c.cmd.Env, c.cmd.Stdout, c.cmd.Stderr = w.dir, append(os.Environ(), w.env...), &c.output, &c.output
 	c.cmd.SysProcAttr, c.cmd.WaitDelay = &syscall.SysProcAttr{Setpgid: true}, 10*time.Second
 	if err := c.cmd.Start(); err != nil {
@@ -117,23 +117,23 @@ func (w *workplace) start(program string, args ...string) *liveCommand {
 	}()
 	w.t.Cleanup(func() {
 		<-c.ended
-		for _, member := range c.family {
+		for _, member := range c.descendants {
 			member.signal(syscall.SIGKILL)
 		}
 	})
 	return c
 }
 
-func (c *liveCommand) waitFor(what string, holds func() bool) {
+func (c *runningCommand) waitFor(what string, holds func() bool) {
 	c.t.Helper()
-	for deadline := time.Now().Add(livePatience); !holds(); time.Sleep(5 * time.Millisecond) {
+	for deadline := time.Now().Add(waitLimit); !holds(); time.Sleep(5 * time.Millisecond) {
 		if time.Now().After(deadline) {
 			c.t.Fatalf("gave up waiting for %s; the output so far:\n%s", what, &c.output)
 		}
 	}
 }
 
-func (c *liveCommand) hasEnded() bool {
+func (c *runningCommand) hasEnded() bool {
 	select {
 	case <-c.ended:
 		return true
@@ -143,19 +143,19 @@ func (c *liveCommand) hasEnded() bool {
 }
 
 // reaches waits until a page has called hit with this name, and notes which processes the command has by then.
-func (c *liveCommand) reaches(hit string) *liveCommand {
+func (c *runningCommand) reaches(hit string) *runningCommand {
 	c.t.Helper()
 	seen := func() bool { return slices.Contains(c.site.Hits(), hit) }
 	c.waitFor("the page to see "+hit, func() bool { return seen() || c.hasEnded() })
 	if !seen() {
 		c.t.Fatalf("the command ended before the page saw %s:\n%s", hit, &c.output)
 	}
-	c.noteFamily()
+	c.findDescendants()
 	return c
 }
 
 // exits waits for this exit code, where -1 is death by a signal, and for output that holds these texts.
-func (c *liveCommand) exits(code int, saying ...string) *liveCommand {
+func (c *runningCommand) exits(code int, saying ...string) *runningCommand {
 	c.t.Helper()
 	c.waitFor("the command to end", c.hasEnded)
 	if got := c.cmd.ProcessState.ExitCode(); got != code {
@@ -169,7 +169,7 @@ func (c *liveCommand) exits(code int, saying ...string) *liveCommand {
 	return c
 }
 
-func (c *liveCommand) signal(signal syscall.Signal, wholeGroup bool) {
+func (c *runningCommand) signal(signal syscall.Signal, wholeGroup bool) {
 	c.t.Helper()
 	pid := c.cmd.Process.Pid
 	if wholeGroup {
@@ -180,15 +180,15 @@ func (c *liveCommand) signal(signal syscall.Signal, wholeGroup bool) {
 	}
 }
 
-// signalFamily signals the descendants whose command line is chosen.
-func (c *liveCommand) signalFamily(signal syscall.Signal, chosen func(commandLine string) bool) {
+// signalDescendants signals the descendants whose command line is chosen.
+func (c *runningCommand) signalDescendants(signal syscall.Signal, chosen func(commandLine string) bool) {
 	c.t.Helper()
-	victims := slices.DeleteFunc(slices.Clone(c.family), func(d descendant) bool { return !chosen(d.commandLine) })
-	if len(victims) == 0 {
-		c.t.Fatalf("no such process among %v", c.family)
+	targets := slices.DeleteFunc(slices.Clone(c.descendants), func(d descendant) bool { return !chosen(d.commandLine) })
+	if len(targets) == 0 {
+		c.t.Fatalf("no such process among %v", c.descendants)
 	}
-	for _, victim := range victims {
-		victim.signal(signal)
+	for _, target := range targets {
+		target.signal(signal)
 	}
 }
 
@@ -198,12 +198,12 @@ func isBrowser(commandLine string) bool {
 	return strings.Contains(commandLine, "--remote-debugging-pipe") && !strings.Contains(commandLine, "--type=")
 }
 
-func (c *liveCommand) leavesNothing() {
+func (c *runningCommand) leavesNothing() {
 	c.t.Helper()
-	if !slices.ContainsFunc(c.family, func(d descendant) bool { return isBrowser(d.commandLine) }) {
-		c.t.Fatalf("no browser was seen among %v", c.family)
+	if !slices.ContainsFunc(c.descendants, func(d descendant) bool { return isBrowser(d.commandLine) }) {
+		c.t.Fatalf("no browser was seen among %v", c.descendants)
 	}
-	c.waitFor("the driver and the browser to end", func() bool { return !slices.ContainsFunc(c.family, descendant.lives) })
+	c.waitFor("the driver and the browser to end", func() bool { return !slices.ContainsFunc(c.descendants, descendant.isAlive) })
 	if left, _ := os.ReadDir(c.temp); len(left) > 0 {
 		c.t.Errorf("left in the temporary folder: %v", left)
 	}
@@ -226,18 +226,18 @@ func statusOf(pid int) (state string, parent int, started string) {
 	return fields[0], parent, fields[19]
 }
 
-func (d descendant) lives() bool {
+func (d descendant) isAlive() bool {
 	state, _, started := statusOf(d.pid)
 	return started == d.started && state != "Z" && state != ""
 }
 
 func (d descendant) signal(signal syscall.Signal) {
-	if d.lives() {
+	if d.isAlive() {
 		_ = syscall.Kill(d.pid, signal) // It may have just ended.
 	}
 }
 
-func (c *liveCommand) noteFamily() {
+func (c *runningCommand) findDescendants() {
 	children := map[int][]descendant{}
 	entries, _ := os.ReadDir("/proc")
 	for _, entry := range entries {
@@ -253,6 +253,6 @@ func (c *liveCommand) noteFamily() {
 		member := queue[0]
 		commandLine, _ := os.ReadFile(fmt.Sprintf("/proc/%d/cmdline", member.pid))
 		member.commandLine = strings.ReplaceAll(string(commandLine), "\x00", " ")
-		c.family, queue = append(c.family, member), append(queue, children[member.pid]...)
+		c.descendants, queue = append(c.descendants, member), append(queue, children[member.pid]...)
 	}
 }

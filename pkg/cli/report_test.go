@@ -18,15 +18,15 @@ func init() {
 	scriptCommands["sameflows"] = cmdSameFlows
 }
 
-// sameflows DIR DIR: both results folders are sound, and hold the same flows and rows with the same endings.
+// sameflows DIR DIR: both results folders are valid, and hold the same flows and rows with the same endings.
 func cmdSameFlows(ts *testscript.TestScript, _ bool, dirs []string) {
-	if want, got := soundFlows(ts, dirs[0]), soundFlows(ts, dirs[1]); !slices.Equal(got, want) {
+	if want, got := checkedFlows(ts, dirs[0]), checkedFlows(ts, dirs[1]); !slices.Equal(got, want) {
 		ts.Fatalf("%s holds %q, and %s holds %q", dirs[0], want, dirs[1], got)
 	}
 }
 
-// soundFlows lists the flows of a folder whose results fit the schema and name only files that are there.
-func soundFlows(ts *testscript.TestScript, dir string) []string {
+// checkedFlows lists the flows of a folder whose results fit the schema and name only files that are there.
+func checkedFlows(ts *testscript.TestScript, dir string) []string {
 	dir = ts.MkAbs(dir)
 	document, err := jsonvalue.FromJSON([]byte(ts.ReadFile(filepath.Join(dir, report.ResultsFile))))
 	ts.Check(err)

@@ -1,3 +1,5 @@
+//go:build system
+
 package cli
 
 import (
@@ -16,20 +18,8 @@ import (
 	"github.com/rpa/rpa/pkg/result"
 )
 
-var faultPages = flowtest.Pages{
-	"/": `<button onclick="hit('logout')">Log out</button>
-		<button onclick="hit('waiting')">Wait</button>
-		<button onclick="hit('waiting'); for (;;) {}">Freeze</button>
-		<button onclick="hit('waiting'); setInterval(() => { for (;;) {} })">Freeze for good</button>
-		<a href="/never">Hang</a>`,
-	"/next":   `<script>hit("next")</script>`,
-	"/logout": `<script>hit("logout")</script>`,
-}
-
-const (
-	nextFlow = "steps:\n  - goto: /next\n"
-	// waitingFlow presses a button and then waits for longer than any test does.
-	waitingFlow = `timeout: 1h
+// waitingFlow presses a button and then waits for longer than any test does.
+const waitingFlow = `timeout: 1h
 steps:
   - goto: /
   - click: {text: %s, exact: true}
@@ -37,12 +27,10 @@ steps:
 finally:
   - %s
 `
-	clickLogout = "click: {text: Log out}"
-)
 
-func waitingWorkplace(t *testing.T, button, finally string) *workplace {
+func waitingProject(t *testing.T, button, finally string) *testProject {
 	t.Helper()
-	w := newWorkplace(t, faultPages, map[string]string{"a.yaml": fmt.Sprintf(waitingFlow, button, finally), "b.yaml": nextFlow})
+	w := newTestProject(t, faultPages, map[string]string{"a.yaml": fmt.Sprintf(waitingFlow, button, finally), "b.yaml": nextFlow})
 	w.site.Handle("/never", func(_ http.ResponseWriter, r *http.Request) {
 		if hit, err := http.NewRequestWithContext(r.Context(), http.MethodPost, w.site.URL+"/hit?name=waiting", nil); err == nil {
 			if reply, err := http.DefaultClient.Do(hit); err == nil {
@@ -54,7 +42,7 @@ func waitingWorkplace(t *testing.T, button, finally string) *workplace {
 	return w
 }
 
-func TestFirstSignalRunsFinallyAndWritesReports(t *testing.T) {
+func TestSystemFirstSignalRunsFinallyAndWritesReports(t *testing.T) {
 	for name, test := range map[string]struct {
 		signal     syscall.Signal
 		wholeGroup bool
@@ -66,7 +54,7 @@ func TestFirstSignalRunsFinallyAndWritesReports(t *testing.T) {
 		"SIGTERM on a hanging server": {syscall.SIGTERM, false, "Hang"},
 	} {
 		t.Run(name, func(t *testing.T) {
-			w := waitingWorkplace(t, test.button, clickLogout)
+			w := waitingProject(t, test.button, clickLogout)
 			run := w.rpa("run", ".", "--workers", "1").reaches("waiting")
 			run.signal(test.signal, test.wholeGroup)
 			signalled := time.Now()
@@ -82,10 +70,10 @@ func TestFirstSignalRunsFinallyAndWritesReports(t *testing.T) {
 	}
 }
 
-func TestSecondSignalQuitsAtOnce(t *testing.T) {
+func TestSystemSecondSignalQuitsAtOnce(t *testing.T) {
 	for _, signal := range []syscall.Signal{syscall.SIGINT, syscall.SIGTERM} {
 		t.Run(signal.String(), func(t *testing.T) {
-			w := waitingWorkplace(t, "Wait", clickLogout+"\n  - wait: {text: Never}")
+			w := waitingProject(t, "Wait", clickLogout+"\n  - wait: {text: Never}")
 			run := w.rpa("run", "a.yaml").reaches("waiting")
 			run.signal(signal, true)
 			run.reaches("logout").signal(signal, true)
@@ -97,13 +85,13 @@ func TestSecondSignalQuitsAtOnce(t *testing.T) {
 	}
 }
 
-func TestKillLeavesNoProcessProfileOrRawRecording(t *testing.T) {
+func TestSystemKillLeavesNoProcessProfileOrRawRecording(t *testing.T) {
 	for name, hung := range map[string]bool{"a stuck page": false, "a browser that hangs": true} {
 		t.Run(name, func(t *testing.T) {
-			w := waitingWorkplace(t, "Freeze", clickLogout)
+			w := waitingProject(t, "Freeze", clickLogout)
 			run := w.rpa("run", "a.yaml", "--har", "--trace").reaches("waiting")
 			if hung {
-				run.signalFamily(syscall.SIGSTOP, isBrowser)
+				run.signalDescendants(syscall.SIGSTOP, isBrowser)
 			}
 			run.signal(syscall.SIGKILL, hung)
 			run.exits(-1).leavesNothing()
@@ -114,9 +102,9 @@ func TestKillLeavesNoProcessProfileOrRawRecording(t *testing.T) {
 	}
 }
 
-func TestSuiteGoesOnAfterACrash(t *testing.T) {
+func TestSystemSuiteGoesOnAfterACrash(t *testing.T) {
 	for name, test := range map[string]struct {
-		victim func(string) bool
+		target func(string) bool
 		says   string
 		hits   []string
 	}{
@@ -125,9 +113,9 @@ func TestSuiteGoesOnAfterACrash(t *testing.T) {
 		"driver":  {isDriver, "stopped unexpectedly", []string{"waiting", "next"}},
 	} {
 		t.Run(name, func(t *testing.T) {
-			w := waitingWorkplace(t, "Wait", "goto: /logout")
+			w := waitingProject(t, "Wait", "goto: /logout")
 			run := w.rpa("run", ".", "--workers", "1").reaches("waiting")
-			run.signalFamily(syscall.SIGKILL, test.victim)
+			run.signalDescendants(syscall.SIGKILL, test.target)
 			run.exits(3, test.says).leavesNothing()
 			w.results(result.Errored, result.Passed)
 			w.site.ExpectHits(t, test.hits...)
@@ -135,25 +123,9 @@ func TestSuiteGoesOnAfterACrash(t *testing.T) {
 	}
 }
 
-func TestEndlessScriptCannotOutlastTheTimeout(t *testing.T) {
-	for name, test := range map[string]struct{ step, finally string }{
-		"in the page":     {"click: {text: Freeze, exact: true}", clickLogout},
-		"in the flow":     {`script: "hit('waiting'); for (;;) {}"`, clickLogout},
-		"again and again": {"click: {text: Freeze for good}", "goto: /logout"},
-	} {
-		t.Run(name, func(t *testing.T) {
-			flow := fmt.Sprintf("steps:\n  - goto: /\n  - steps:\n      - %s\n      - wait: {text: Never}\n    timeout: 1s\nfinally:\n  - %s\n", test.step, test.finally)
-			w := newWorkplace(t, faultPages, map[string]string{"a.yaml": flow, "b.yaml": nextFlow})
-			w.rpa("run", ".", "--workers", "1").reaches("waiting").exits(1, "the page did not answer").leavesNothing()
-			w.results(result.Failed, result.Passed)
-			w.site.ExpectHits(t, "waiting", "logout", "next")
-		})
-	}
-}
-
-func TestFullDiskStopsTheRun(t *testing.T) {
+func TestSystemFullDiskStopsTheRun(t *testing.T) {
 	flow := "timeout: 1m\nsteps:\n  - goto: /\n  - click: {text: Wait}\n  - goto: /full\n  - goto: /next\n"
-	w := newWorkplace(t, faultPages, map[string]string{"a.yaml": flow, "b.yaml": nextFlow})
+	w := newTestProject(t, faultPages, map[string]string{"a.yaml": flow, "b.yaml": nextFlow})
 	full := make(chan struct{})
 	w.site.Handle("/full", func(reply http.ResponseWriter, r *http.Request) {
 		select {
@@ -170,19 +142,4 @@ func TestFullDiskStopsTheRun(t *testing.T) {
 	close(full)
 	run.exits(3, "the results could not be written", "free some space").leavesNothing()
 	w.site.ExpectHits(t, "waiting")
-}
-
-func TestMissingBrowserIsSaidOnce(t *testing.T) {
-	var rows strings.Builder
-	for row := range 5000 {
-		fmt.Fprintln(&rows, row)
-	}
-	w := newWorkplace(t, nil, map[string]string{"rows.csv": "n\n" + rows.String(), "a.yaml": "data: rows.csv\ninputs: {n: {}}\n" + nextFlow})
-	output := w.rpa("run", "a.yaml", "--workers", "4", "--retries", "2", "--browser-path", "./absent").exits(3, "apt-get install").output.String()
-	if strings.Count(output, "there is no browser") != 1 || strings.Count(output, "\n") > 20 {
-		t.Errorf("not said once and briefly:\n%.3000s", output)
-	}
-	if w.has("rpa-results/a") {
-		t.Error("rows were started")
-	}
 }
