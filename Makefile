@@ -3,10 +3,15 @@
 GOLANGCI_LINT_VERSION := v2.15.0
 GOLANGCI_LINT := .cache/golangci-lint-$(GOLANGCI_LINT_VERSION)/golangci-lint
 TSC := tools/node_modules/.bin/tsc --allowJs --checkJs --noEmit --strict --skipLibCheck --target es2023
+# Every script but the driver's launcher runs in a page.
+NODE_SCRIPTS = $(shell find internal -name launcher.js)
+PAGE_SCRIPT_FOLDERS = $(sort $(dir $(filter-out $(NODE_SCRIPTS),$(shell find cmd internal pkg bench/healing/page -name '*.js' ! -path '*/testdata/*'))))
+# make types runs vet. Without -vet=off, go test would analyse every dependency again, and once more for -race.
+GO_TEST := go test -vet=off -timeout 30m
 SYSTEM = $(shell grep -rlE --include='*_test.go' '^//go:build .*system' cmd internal pkg | xargs -n1 dirname | sort -u | sed 's|^|./|')
 # The race detector runs on the code that flows share, and on the code that the driver's events call.
 CONCURRENT := $(addprefix ./internal/,base/secret batch/... browser/... exec/... healing/lockfile model/... testing/conformance) ./pkg/runner
-RACE := GORACE='suppressions="$(CURDIR)/make/race-suppressions.txt" atexit_sleep_ms=0' go test -race -timeout 30m
+RACE := GORACE='suppressions="$(CURDIR)/make/race-suppressions.txt" atexit_sleep_ms=0' $(GO_TEST) -race
 SUDO := $(shell [ "$$(id -u)" = 0 ] || echo sudo)
 
 .PHONY: build help demo test-short test test-system lint types browser
@@ -22,13 +27,13 @@ demo: browser ## Show a pass, a heal and a refusal on the built-in site
 
 # A test that starts a browser without flowtest.NeedsBrowser fails here, as there is none at that path.
 test-short: ## Run the tests that need no browser
-	RPA_BROWSER_PATH=no-browser-under-short go test -short ./...
+	RPA_BROWSER_PATH=no-browser-under-short $(GO_TEST) -short ./...
 
 test: browser ## Run the tests that need at most a browser
-	go test -timeout 30m ./...
+	$(GO_TEST) ./...
 
 test-system: browser temporal-cli ## Run the tests with servers and real kills, and the race detector
-	go test -tags system -timeout 30m -run '^TestSystem' $(SYSTEM)
+	$(GO_TEST) -tags system -run '^TestSystem' $(SYSTEM)
 	$(RACE) $(CONCURRENT)
 	$(RACE) ./pkg/cli -run 'TestScripts/^(suite|heal-batch)$$'
 
@@ -50,9 +55,8 @@ $(GOLANGCI_LINT):
 # The scripts of one folder share a scope, so each folder is checked as a program of its own.
 types: tools/node_modules ## Run go vet, and tsc on the scripts
 	go vet -tags system ./...
-	@set -e; for folder in $$(find internal bench/healing/page -name '*.js' ! -path '*/testdata/*' ! -name launcher.js -exec dirname {} + | sort -u); do \
-		echo "tsc $$folder"; $(TSC) --lib es2023,dom,dom.iterable $$folder/*.js; done
-	$(TSC) --module node16 --typeRoots tools/node_modules/@types --types node internal/browser/launcher.js
+	@set -e; for folder in $(PAGE_SCRIPT_FOLDERS); do echo "tsc $$folder"; $(TSC) --lib es2023,dom,dom.iterable $$folder*.js; done
+	$(TSC) --module node16 --typeRoots tools/node_modules/@types --types node $(NODE_SCRIPTS)
 
 tools/node_modules: tools/package-lock.json
 	cd tools && npm ci --silent

@@ -7,10 +7,13 @@ import (
 	"strconv"
 	"strings"
 	"testing"
+
+	"github.com/rpa/rpa/internal/testing/flowtest"
 )
 
-// The compiler lets only a module of another name prove that the program needs nothing under internal/.
+// Building the program as another module proves that it needs nothing under internal/.
 func TestRunsAsAnotherModule(t *testing.T) {
+	flowtest.NeedsBrowser(t)
 	const module = "github.com/rpa/rpa"
 	root, err := filepath.Abs("../..")
 	if err != nil {

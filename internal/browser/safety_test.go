@@ -9,8 +9,8 @@ import (
 	"github.com/rpa/rpa/internal/testing/flowtest"
 )
 
-// On this stage a click that comes too early is caught: by the decoy that lies under everything, or by the button's own state.
-const stage = `<style>body{margin:0} #decoy{position:fixed;inset:0;z-index:-1} #go{position:absolute;top:100px;left:0;width:400px;height:40px}
+// clickPage reports a click that comes too early: it lands on the decoy behind everything, or the button says "early".
+const clickPage = `<style>body{margin:0} #decoy{position:fixed;inset:0;z-index:-1} #go{position:absolute;top:100px;left:0;width:400px;height:40px}
 	#cover{position:fixed;inset:0;background:#0003} @keyframes slide{from{left:0}to{left:600px}}</style>
 	<div id="decoy" onclick="hit('decoy')"></div><button id="start" onclick="begin()">Start</button>
 	<button id="go" onclick="hit(!event.isTrusted ? 'untrusted' : early() ? 'early' : 'go')">Go</button>
@@ -51,7 +51,7 @@ func TestClickWaitsUntilItIsSafe(t *testing.T) {
 	for name, begin := range cases {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
-			site := flowtest.Serve(t, flowtest.Pages{"/": stage + "<script>function begin() {" + begin + "}</script>"})
+			site := flowtest.Serve(t, flowtest.Pages{"/": clickPage + "<script>function begin() {" + begin + "}</script>"})
 			flowtest.Run(t, site, `steps: [goto: /, click: "#start", click: "#go"]`).Passes()
 			site.ExpectHits(t, "go")
 		})
@@ -60,7 +60,7 @@ func TestClickWaitsUntilItIsSafe(t *testing.T) {
 
 func TestClickWaitsForAnAnimationThatAWorkerDrives(t *testing.T) {
 	t.Parallel()
-	site := flowtest.Serve(t, flowtest.Pages{"/": stage + `<script>go.hidden = true;
+	site := flowtest.Serve(t, flowtest.Pages{"/": clickPage + `<script>go.hidden = true;
 		// A busy machine can hold the worker up for so long that the page is rightly taken to be at rest.
 		let x = 0, movedAt, heldUp = false; const late = () => heldUp ||= performance.now() - movedAt >= 100;
 		early = () => left() < 600 && !late();
@@ -72,7 +72,7 @@ func TestClickWaitsForAnAnimationThatAWorkerDrives(t *testing.T) {
 
 func TestClickWaitsForAnAnimationInAClosedShadowRoot(t *testing.T) {
 	t.Parallel()
-	site := flowtest.Serve(t, flowtest.Pages{"/": stage + `<style>#go{position:static;height:200px}</style><script>
+	site := flowtest.Serve(t, flowtest.Pages{"/": clickPage + `<style>#go{position:static;height:200px}</style><script>
 		early = () => go.offsetTop < 300;
 		const host = go.insertAdjacentElement("beforebegin", document.createElement("div"));
 		const panel = host.attachShadow({mode: "closed"}).appendChild(document.createElement("div"));
@@ -83,7 +83,7 @@ func TestClickWaitsForAnAnimationInAClosedShadowRoot(t *testing.T) {
 
 func TestClickWaitsForAnAnimationThatHasHadNoFrame(t *testing.T) {
 	t.Parallel()
-	site := flowtest.Serve(t, flowtest.Pages{"/": `<head><script async blocking="render" src="/slow.js"></script></head>` + stage + `<script>
+	site := flowtest.Serve(t, flowtest.Pages{"/": `<head><script async blocking="render" src="/slow.js"></script></head>` + clickPage + `<script>
 		early = () => left() < 600;
 		let x = 0; const step = () => { move(x += 30); if (x < 600) requestAnimationFrame(step) }; requestAnimationFrame(step)</script>`})
 	// Nothing is drawn until this arrives, which is after goto has stopped waiting for it.
@@ -102,7 +102,7 @@ func TestClickWaitsForAnAnimationInAFrameThatIsOutOfView(t *testing.T) {
 			site := flowtest.Serve(t, flowtest.Pages{
 				// The sandbox gives the frame an origin of its own.
 				"/":      `<iframe sandbox="allow-scripts" src="/inner" width="1100" height="300" style="margin-top: 300vh"></iframe>`,
-				"/inner": stage + `<script>early = () => left() < 600;` + begin + "</script>",
+				"/inner": clickPage + `<script>early = () => left() < 600;` + begin + "</script>",
 			})
 			flowtest.Run(t, site, `steps: [goto: /, click: {selector: "#go", frame: iframe}]`).Passes()
 			site.ExpectHits(t, "go")
@@ -127,7 +127,7 @@ func TestClickDoesNotWaitForAnAnimationThatLeavesItInPlace(t *testing.T) {
 	for name, begin := range cases {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
-			site := flowtest.Serve(t, flowtest.Pages{"/": stage + `<p id="bar"></p><script>function begin() { done = true; ` + begin + "}</script>"})
+			site := flowtest.Serve(t, flowtest.Pages{"/": clickPage + `<p id="bar"></p><script>function begin() { done = true; ` + begin + "}</script>"})
 			flowtest.Run(t, site, `steps: [goto: /, click: "#start", click: "#go"]`).Passes()
 			site.ExpectHits(t, "go")
 		})
@@ -141,7 +141,7 @@ func TestClickCatchesANoticeBeforeItLeaves(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
-			site := flowtest.Serve(t, flowtest.Pages{"/": stage + `<style>@keyframes in{from{top:0}} @keyframes out{to{top:0;visibility:hidden}}
+			site := flowtest.Serve(t, flowtest.Pages{"/": clickPage + `<style>@keyframes in{from{top:0}} @keyframes out{to{top:0;visibility:hidden}}
 				@keyframes visit{from{top:0} 10%,90%{top:100px} to{top:0;visibility:hidden}}</style>
 				<script>early = () => go.getAnimations()[0].currentTime < 300;
 				function begin() { go.style.animation = "none"; left(); go.style.animation = "` + animation + `" }
@@ -178,7 +178,7 @@ func TestClickThatNeverBecomesSafeIsNeverSent(t *testing.T) {
 	for saying, begin := range cases {
 		t.Run(saying, func(t *testing.T) {
 			t.Parallel()
-			site := flowtest.Serve(t, flowtest.Pages{"/": stage + "<script>function begin() {" + begin + "}</script>"})
+			site := flowtest.Serve(t, flowtest.Pages{"/": clickPage + "<script>function begin() {" + begin + "}</script>"})
 			flowtest.Run(t, site, `steps: [goto: /, click: "#start", {click: "#go", timeout: 300ms}]`).Fails(`button "Go" ` + saying)
 			site.ExpectHits(t)
 		})

@@ -8,7 +8,7 @@ import (
 	"github.com/rpa/rpa/pkg/result"
 )
 
-func TestLiveLineFitsAndMakesWay(t *testing.T) {
+func TestLiveLineFitsAndIsClearedForOutput(t *testing.T) {
 	var out strings.Builder
 	s := &screen{out: &out, columns: func() int { return 8 }, stop: make(chan struct{})}
 	status := func(time.Time) string { return "日本語の状態" }

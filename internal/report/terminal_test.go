@@ -106,7 +106,7 @@ func TestCarets(t *testing.T) {
 	}
 }
 
-// harm names what a log's text could do to a terminal or a CI runner.
+// harm says what in a log a terminal or a CI runner would interpret.
 func harm(log string) string {
 	switch {
 	case !utf8.ValidString(log):
@@ -124,7 +124,7 @@ func harm(log string) string {
 	return ""
 }
 
-func TestPageTextIsInert(t *testing.T) {
+func TestPageTextIsEscaped(t *testing.T) {
 	suite := hostileRun()
 	suite.Flows = append(suite.Flows, failedFlow())
 	for _, log := range []string{logOf(hostileRun()), logOf(suite)} {
@@ -134,7 +134,7 @@ func TestPageTextIsInert(t *testing.T) {
 	}
 }
 
-func TestAnyFailureIsInert(t *testing.T) {
+func TestAnyFailureIsEscaped(t *testing.T) {
 	pieces := rapid.SampledFrom([]string{":", "::", "#", "[", "\n", "\r", " ", "\u00a0", "\u0085", "\t", "\x1b", "a", "日", "\xff", "%", ","})
 	text := rapid.Map(rapid.SliceOfN(pieces, 0, 8), func(parts []string) string { return strings.Join(parts, "") })
 	rapid.Check(t, func(t *rapid.T) {

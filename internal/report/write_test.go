@@ -75,7 +75,7 @@ func TestOnlyOurOwnStaleRowsAreRemoved(t *testing.T) {
 	}
 }
 
-func TestUnwritableFileBlamesTheEnvironmentAndCostsNoOther(t *testing.T) {
+func TestAnUnwritableReportIsAnEnvironmentErrorAndTheOthersAreWritten(t *testing.T) {
 	dir := t.TempDir()
 	must(t, os.Mkdir(filepath.Join(dir, "junit.xml"), 0o755))
 	err := report.Write(dir, runOf(failedFlow()))

@@ -170,12 +170,12 @@ func decoded(text string) string {
 // histories is all that the server holds of this queue's workflows of one type, with the payloads decoded.
 func (f testQueue) histories(t *testing.T, kind string) (all string) {
 	t.Helper()
-	list, err := f.Ask(t.Context(), "workflow", "list", "--query", fmt.Sprintf("TaskQueue=%q AND WorkflowType=%q", f.queue, kind))
+	list, err := f.Command(t.Context(), "workflow", "list", "--query", fmt.Sprintf("TaskQueue=%q AND WorkflowType=%q", f.queue, kind))
 	if err != nil {
 		t.Fatal(err)
 	}
 	for _, id := range regexp.MustCompile(`rpa-job-\w+`).FindAllString(string(list), -1) {
-		history, err := f.Ask(t.Context(), "workflow", "show", "--workflow-id", id, "--output", "json")
+		history, err := f.Command(t.Context(), "workflow", "show", "--workflow-id", id, "--output", "json")
 		if err != nil {
 			t.Fatal(err)
 		}

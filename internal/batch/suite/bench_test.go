@@ -62,15 +62,15 @@ func asWorkbook(rows [][]string) ([]byte, error) {
 	return content.Bytes(), err
 }
 
-// weigher passes each row at once, with a result of ten steps, and weighs the heap at the first row and the last.
-type weigher struct {
+// heapMeter passes each row at once, with a result of ten steps, and measures the heap at the first row and the last.
+type heapMeter struct {
 	rows        int
 	first, last uint64
 }
 
-func (*weigher) Prepare(*spec.Flow) error { return nil }
+func (*heapMeter) Prepare(*spec.Flow) error { return nil }
 
-func (w *weigher) Run(ctx context.Context, j job.Job) result.Flow {
+func (w *heapMeter) Run(ctx context.Context, j job.Job) result.Flow {
 	if j.Row == 1 || j.Row == w.rows {
 		var memory runtime.MemStats
 		runtime.GC()
@@ -89,7 +89,7 @@ func BenchmarkScheduleRows(b *testing.B) {
 				rows = fmt.Appendln(rows, i)
 			}
 			in(b, files{"pay.yaml": pay, "pay.csv": string(rows)})
-			runner := &weigher{rows: size}
+			runner := &heapMeter{rows: size}
 			for b.Loop() {
 				if outcome := run(b, runner, suite.Options{Again: true}); outcome.Status != result.Passed {
 					b.Fatalf("the run ended as %s", outcome.Status)

@@ -63,7 +63,7 @@ func TestResumeAfterACrash(t *testing.T) {
 	}
 }
 
-func TestAPersonSettlesARowInDoubt(t *testing.T) {
+func TestRerunAndMarkDoneResolveARowInDoubt(t *testing.T) {
 	in(t, files{"pay.yaml": pay, "pay.csv": "id\na\nb's\nc\n"})
 	crash(t, true, local)
 	doubt := wantRun(t, resume, "c", "passed in_doubt passed").Flows[1]

@@ -95,7 +95,7 @@ func TestAfterQuitNeitherARetryNorTheNextRowStarts(t *testing.T) {
 	equal(t, runner.keys(), "a a b")
 }
 
-func TestTheResultsFolderIsHeldUntilTheReportsAreWritten(t *testing.T) {
+func TestTheResultsFolderIsLockedUntilTheReportsAreWritten(t *testing.T) {
 	in(t, files{"a.yaml": simple})
 	reported := false
 	run(t, &scripted{}, suite.Options{Report: func(*result.Run) error {
@@ -107,7 +107,7 @@ func TestTheResultsFolderIsHeldUntilTheReportsAreWritten(t *testing.T) {
 	run(t, &scripted{}, suite.Options{})
 }
 
-func TestAResultsFolderThatCannotBeMadeBlamesTheEnvironment(t *testing.T) {
+func TestAResultsFolderThatCannotBeMadeIsAnEnvironmentError(t *testing.T) {
 	in(t, files{"a.yaml": simple, "out": "a file"})
 	if _, err := try(t.Context(), &scripted{}, suite.Options{}); err == nil || fault.From(err).Blame != fault.Environment {
 		t.Errorf("got %v", err)

@@ -156,7 +156,7 @@ func TestAFolderRunsOnlyItsFlows(t *testing.T) {
 	equal(t, filesOf(run(t, &scripted{}, named)), []string{"lib/part.yml", "a.yaml"})
 }
 
-func TestABrokenFlowIsNeverPassedOver(t *testing.T) {
+func TestABrokenFlowIsNeverSkipped(t *testing.T) {
 	in(t, files{"good.yaml": simple, "syntax.yaml": "a: [", "list.yaml": "- goto: /\n", "slip.yaml": "Step: []\n", "other.yaml": "do: [{goto: /}]\n", "empty.yaml": "", "bare.yaml": "goto: /\n"})
 	refused(t, suite.Options{}, "syntax.yaml", "list.yaml", "slip.yaml", "other.yaml", "empty.yaml", "bare.yaml")
 }
@@ -223,7 +223,7 @@ func TestEveryRowIsCheckedBeforeTheFirstRuns(t *testing.T) {
 	refused(t, suite.Options{Data: "out/rows.csv"}, "where this run's report would go")
 }
 
-func TestShardsShareOutEverythingOnce(t *testing.T) {
+func TestShardsCoverEverythingOnce(t *testing.T) {
 	rows := "id\n"
 	for i := range 30 {
 		rows += fmt.Sprintln(i)

@@ -48,9 +48,9 @@ func runArchive(t *testing.T, path string) {
 	messages := make([]string, len(archive.Files))
 	if filepath.Base(path) == "messages.txtar" {
 		t.Cleanup(func() {
-			// A run of only some cases has nothing whole to compare.
+			// The golden file is compared only when every case has run.
 			if !slices.Contains(messages[len(shared):], "") {
-				pin(t, strings.TrimSuffix(path, ".txtar")+".golden", strings.Join(messages, ""))
+				compareGolden(t, strings.TrimSuffix(path, ".txtar")+".golden", strings.Join(messages, ""))
 			}
 		})
 	}
@@ -64,29 +64,29 @@ func runArchive(t *testing.T, path string) {
 	}
 }
 
-// trial is one flow with its own site and folder.
-type trial struct {
+// testCase is one flow with its own site and folder.
+type testCase struct {
 	*flowtest.Project
 	site    *flowtest.Site
 	outcome flowtest.Outcome
 }
 
-func newTrial(t *testing.T) *trial {
+func newTestCase(t *testing.T) *testCase {
 	t.Helper()
 	site := newSite(t)
 	project := flowtest.NewProject(t, site)
 	project.Options.Fallback, project.Env["PASSWORD"] = locate.Off, password
-	return &trial{Project: project, site: site}
+	return &testCase{Project: project, site: site}
 }
 
-func (r *trial) expand(text string) string {
+func (r *testCase) expand(text string) string {
 	return strings.NewReplacer("$SITE", r.site.URL, "$OTHER", otherSite(r.site), "$DIR", filepath.ToSlash(r.Dir)).Replace(text)
 }
 
-// runCase gives the failure's message, with what differs from run to run named again.
+// runCase gives the failure's message, with the addresses and the folder, which differ from run to run, replaced.
 func runCase(t *testing.T, text string, shared []txtar.File) string {
 	t.Helper()
-	r := newTrial(t)
+	r := newTestCase(t)
 	for _, section := range shared {
 		if strings.HasPrefix(section.Name, "/") {
 			r.site.Set(section.Name, r.expand(string(section.Data)))
@@ -132,18 +132,18 @@ func list(text string) []string {
 }
 
 // expectations are by the first word after "= ". Lists are separated by " | ".
-var expectations = map[string]func(t *testing.T, r *trial, rest string){
+var expectations = map[string]func(t *testing.T, r *testCase, rest string){
 	// fails TEXT...: the flow failed, and its message holds each text.
-	"fails": func(_ *testing.T, r *trial, rest string) { r.outcome.Fails(list(rest)...) },
+	"fails": func(_ *testing.T, r *testCase, rest string) { r.outcome.Fails(list(rest)...) },
 	// ends STATUS TEXT...: the same for any status.
-	"ends": func(_ *testing.T, r *trial, rest string) {
+	"ends": func(_ *testing.T, r *testCase, rest string) {
 		status, texts, _ := strings.Cut(rest, " ")
 		r.outcome.Ends(result.Status(status), list(texts)...)
 	},
 	// hits NAME...: the site saw exactly these, or none.
-	"hits": func(t *testing.T, r *trial, rest string) { r.site.ExpectHits(t, list(rest)...) },
+	"hits": func(t *testing.T, r *testCase, rest string) { r.site.ExpectHits(t, list(rest)...) },
 	// outputs JSON: the flow's outputs.
-	"outputs": func(t *testing.T, r *trial, rest string) {
+	"outputs": func(t *testing.T, r *testCase, rest string) {
 		var got, want any
 		encoded, _ := json.Marshal(r.outcome.Outputs)
 		if json.Unmarshal(encoded, &got) != nil || json.Unmarshal([]byte(rest), &want) != nil || !reflect.DeepEqual(got, want) {
@@ -151,7 +151,7 @@ var expectations = map[string]func(t *testing.T, r *trial, rest string){
 		}
 	},
 	// file NAME JSON-STRING: what a file beside the flow holds.
-	"file": func(t *testing.T, r *trial, rest string) {
+	"file": func(t *testing.T, r *testCase, rest string) {
 		name, quoted, _ := strings.Cut(rest, " ")
 		var want string
 		if got := r.Read(name); json.Unmarshal([]byte(quoted), &want) != nil || got != want {
@@ -159,7 +159,7 @@ var expectations = map[string]func(t *testing.T, r *trial, rest string){
 		}
 	},
 	// steps STATUS...: how each step ended.
-	"steps": func(t *testing.T, r *trial, rest string) {
+	"steps": func(t *testing.T, r *testCase, rest string) {
 		var got []string
 		for _, step := range r.outcome.Steps {
 			got = append(got, string(step.Status))
@@ -169,7 +169,7 @@ var expectations = map[string]func(t *testing.T, r *trial, rest string){
 		}
 	},
 	// notes TEXT...: the steps' notes, the warnings and the reason for a skip hold each text.
-	"notes": func(t *testing.T, r *trial, rest string) {
+	"notes": func(t *testing.T, r *testCase, rest string) {
 		notes := append(slices.Clone(r.outcome.Warnings), r.outcome.SkipReason)
 		for _, step := range r.outcome.Steps {
 			notes = append(notes, step.Notes...)
@@ -182,7 +182,7 @@ var expectations = map[string]func(t *testing.T, r *trial, rest string){
 	},
 }
 
-func pin(t *testing.T, path, got string) {
+func compareGolden(t *testing.T, path, got string) {
 	t.Helper()
 	if os.Getenv("UPDATE_GOLDEN") != "" {
 		if err := os.WriteFile(path, []byte(got), 0o644); err != nil {

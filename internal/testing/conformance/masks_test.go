@@ -31,7 +31,7 @@ func TestScreenshotsHideSecrets(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
-			r := newTrial(t)
+			r := newTestCase(t)
 			r.site.Set("/", r.expand(strings.ReplaceAll(test.head+maskPage, "SECRET", password)))
 			r.site.Set("/parts", strings.ReplaceAll(maskParts, "SECRET", password))
 			outcome := r.Run("browser: " + test.browser + `
@@ -54,7 +54,7 @@ steps:
 				t.Fatalf("the pictures are %v", pictures)
 			}
 			for _, path := range pictures {
-				if red, green := inkOf(t, path); red > 0 || green == 0 {
+				if red, green := countPixels(t, path); red > 0 || green == 0 {
 					t.Errorf("%s has %d pixels of a secret and %d of the text beside it", filepath.Base(path), red, green)
 				}
 			}
@@ -62,8 +62,8 @@ steps:
 	}
 }
 
-// inkOf leaves a copy among the test's artifacts, which -artifacts keeps.
-func inkOf(t *testing.T, path string) (red, green int) {
+// countPixels leaves a copy of the picture among the test's artifacts, which -artifacts keeps.
+func countPixels(t *testing.T, path string) (red, green int) {
 	t.Helper()
 	content, err := os.ReadFile(path)
 	if err == nil {

@@ -27,7 +27,7 @@ func TestProxyCarriesPages(t *testing.T) {
 		}
 		flowtest.WritePage(w, http.StatusOK, "<h1>By proxy: "+r.URL.Path+"</h1>")
 	})
-	newTrial(t).Run(`
+	newTestCase(t).Run(`
 secrets: {password: {env: PASSWORD}}
 browser: {proxy: {server: "` + proxy.URL + `", username: tom, password: "${{ secrets.password }}"}}
 steps:
@@ -68,7 +68,7 @@ steps:
 
 func TestFinallyRunsAfterAnInterrupt(t *testing.T) {
 	t.Parallel()
-	r := newTrial(t)
+	r := newTestCase(t)
 	ctx, cancel := context.WithCancel(t.Context())
 	defer cancel()
 	r.Options.OnEvent = func(event result.Event) {
@@ -84,7 +84,7 @@ func TestFinallyRunsAfterAnInterrupt(t *testing.T) {
 func TestMadeFilesAreRelativeToTheWorkingDirectory(t *testing.T) {
 	work := t.TempDir()
 	t.Chdir(work)
-	r := newTrial(t)
+	r := newTestCase(t)
 	r.site.Set("/", `<a href="/file?name=a.txt" onclick="document.cookie = 'id=7'; localStorage.name = 'Tom'">File</a>`)
 	r.Run(`
 timeout: 30s

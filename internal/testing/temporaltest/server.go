@@ -41,7 +41,7 @@ func Start(t testing.TB) *Server {
 		<-exited
 	})
 	for {
-		if _, err := s.Ask(t.Context(), "task-queue", "describe", "--task-queue", "ready"); err == nil {
+		if _, err := s.Command(t.Context(), "task-queue", "describe", "--task-queue", "ready"); err == nil {
 			return s
 		}
 		select {
@@ -52,8 +52,8 @@ func Start(t testing.TB) *Server {
 	}
 }
 
-// Ask runs the temporal command against the server.
-func (s *Server) Ask(ctx context.Context, args ...string) ([]byte, error) {
+// Command runs the temporal command against the server.
+func (s *Server) Command(ctx context.Context, args ...string) ([]byte, error) {
 	return exec.CommandContext(ctx, s.command, append(args, "--address", s.Address)...).Output()
 }
 

@@ -35,10 +35,10 @@ func TestPrompt(t *testing.T) {
 			result.Failed, []string{"finally"},
 			[]string{`one match: button "Menu"`, "nearest", "2 elements match", `"Desk***"`, `"clik"`},
 		},
-		"mend and retry": {"step click: '#menu'\nretry\n", result.Passed, []string{"save", "next", "finally"}, []string{"passed"}},
-		"skip":           {"skip\n", result.Passed, []string{"next", "finally"}, nil},
-		"continue":       {"continue\n", result.Failed, []string{"next", "finally"}, nil},
-		"end of input":   {"", result.Failed, []string{"finally"}, nil},
+		"fix and retry": {"step click: '#menu'\nretry\n", result.Passed, []string{"save", "next", "finally"}, []string{"passed"}},
+		"skip":          {"skip\n", result.Passed, []string{"next", "finally"}, nil},
+		"continue":      {"continue\n", result.Failed, []string{"next", "finally"}, nil},
+		"end of input":  {"", result.Failed, []string{"finally"}, nil},
 	}
 	for name, c := range cases {
 		t.Run(name, func(t *testing.T) {
@@ -61,7 +61,7 @@ func TestPrompt(t *testing.T) {
 				}
 			}
 			if _, err := os.Stat(filepath.Join(project.Dir, "flow.yaml.lock")); err == nil {
-				t.Error("a run that a person stepped into wrote the lock")
+				t.Error("a run that was debugged wrote the lock")
 			}
 		})
 	}

@@ -23,9 +23,20 @@ import (
 	"github.com/rpa/rpa/pkg/steps"
 )
 
-func TestMain(m *testing.M) { flowtest.Main(m) }
+func TestMain(m *testing.M) {
+	flowtest.Main(m)
+	if client != nil {
+		_ = client.Stop()
+	}
+}
 
-// person works the recorder's page with trusted input, through a Playwright client of its own.
+// client is the Playwright client of every person. The first test that needs it starts it.
+var (
+	client      *playwright.Playwright
+	startClient sync.Once
+)
+
+// person uses the recorder's page with trusted input, through a second Playwright client.
 type person struct {
 	playwright.Page
 	t       *testing.T
@@ -78,10 +89,11 @@ func launch(t *testing.T) (playwright.BrowserType, string) {
 	if err := flowtest.Host.Ready(t.Context()); err != nil {
 		t.Fatal(err)
 	}
-	// The cache may hold the drivers of other builds too.
-	_, installed, _ := strings.Cut(must(browser.DescribeDriver()), " in ")
-	driver := must(playwright.Run(&playwright.RunOptions{DriverDirectory: installed, Stdout: io.Discard}))
-	t.Cleanup(func() { _ = driver.Stop() })
+	startClient.Do(func() {
+		// The cache may hold the drivers of other builds too.
+		_, installed, _ := strings.Cut(must(browser.DescribeDriver()), " in ")
+		client = must(playwright.Run(&playwright.RunOptions{DriverDirectory: installed, Stdout: io.Discard}))
+	})
 	listener := must(net.Listen("tcp", "127.0.0.1:0"))
 	port := listener.Addr().(*net.TCPAddr).Port
 	listener.Close()
@@ -91,8 +103,9 @@ func launch(t *testing.T) (playwright.BrowserType, string) {
 			options.ExecutablePath = &path
 		}
 	}
-	must(driver.Chromium.Launch(options))
-	return driver.Chromium, fmt.Sprint("http://127.0.0.1:", port)
+	chrome := must(client.Chromium.Launch(options))
+	t.Cleanup(func() { _ = chrome.Close() })
+	return client.Chromium, fmt.Sprint("http://127.0.0.1:", port)
 }
 
 func must[T any](value T, err error) T {

@@ -125,7 +125,7 @@ func TestAClickOnNothingIsKeptWhereItClosesAMenu(t *testing.T) {
 	site.ExpectHits(t, "saved", "saved")
 }
 
-func TestAPasswordThatIsPartOfOtherWordsSpoilsNone(t *testing.T) {
+func TestAPasswordThatIsPartOfOtherWordsChangesNoOtherText(t *testing.T) {
 	t.Parallel()
 	site := flowtest.Serve(t, flowtest.Pages{"/": `<label>Email <input id=email></label><label>PIN <input id=pin type=password></label>
 		<button onclick="hit(email.value + ' ' + pin.value)">Go</button>`})
