@@ -3,6 +3,8 @@ package browser
 import (
 	"context"
 	"errors"
+
+	"github.com/rpa/rpa/internal/browser/page"
 )
 
 // Kind is what an action does to its element.
@@ -80,7 +82,7 @@ func (e *Element) Perform(ctx context.Context, action Action) error {
 	case Drag:
 		return e.drag(ctx, action.Onto)
 	case Fill, Type:
-		if err := e.Frame.session.checkTyping(action.Text, e.Frame); err != nil {
+		if err := e.Frame.session.Input.checkTyping(action.Text, e.Frame); err != nil {
 			return err
 		}
 	}
@@ -102,7 +104,7 @@ func (e *Element) prepare(ctx context.Context, action Action) (aimed, error) {
 		// A browser that we did not launch drops input until a page has been drawn.
 		"alwaysWatch": e.Frame.session.host.options.Connect != "",
 	}
-	if err := e.Frame.run(ctx, "rpa.prepare(arg.id, arg.intent)", map[string]any{"id": e.ID, "intent": intent}, &aim); err != nil {
+	if err := e.Frame.Call(ctx, page.Core("prepare"), &aim, e.ID, intent); err != nil {
 		return aim, e.asNotReady(err)
 	}
 	frame := e.Frame
@@ -116,7 +118,7 @@ func (e *Element) prepare(ctx context.Context, action Action) (aimed, error) {
 			return aim, e.asNotReady(err)
 		}
 		inner := map[string]any{"point": aim.Point, "input": aim.Input}
-		if err := owner.Evaluate(ctx, "(frame, arg, rpa) => rpa.aimThrough(frame, arg)", inner, &aim); err != nil {
+		if err := owner.Call(ctx, page.Core("aimThrough"), &aim, inner); err != nil {
 			return aim, e.asNotReady(err)
 		}
 		frame = owner.Frame
@@ -134,14 +136,14 @@ func (e *Element) prepare(ctx context.Context, action Action) (aimed, error) {
 // deliver sends input that prepare has armed the guards for, and learns what became of it.
 func (e *Element) deliver(ctx context.Context, aim aimed, action Action, input func(*tab) error) error {
 	s := e.Frame.session
-	tab, err := s.activeTab()
+	tab, err := s.Tabs.active()
 	if err != nil {
 		return err
 	}
-	mark, sentBefore := s.navigationMark(tab), s.Sent()
-	err = s.send(ctx, func() error { return input(tab) })
+	mark, sentBefore := s.Navigation.count(tab), s.Effects.Sent()
+	err = s.Effects.send(ctx, func() error { return input(tab) })
 	if _, unsent := errors.AsType[*NotReady](err); unsent {
-		s.input.sent = sentBefore
+		s.Effects.sent = sentBefore
 	}
 	// Input that closes its tab or replaces its document has arrived.
 	if err != nil && !errors.Is(err, ErrPageChanged) {
@@ -149,13 +151,13 @@ func (e *Element) deliver(ctx context.Context, aim aimed, action Action, input f
 	}
 	ended, err := e.finish(ctx, aim)
 	if errors.Is(err, ErrPageChanged) || err == nil && ended.Verdict == "unknown" {
-		return s.followNavigation(ctx, tab, e.Frame, mark, false)
+		return s.Navigation.follow(ctx, tab, e.Frame, mark, false)
 	}
 	if err != nil {
 		return err
 	}
 	if ended.Verdict == "blocked" {
-		s.input.sent = sentBefore
+		s.Effects.sent = sentBefore
 		return e.explainObstacle(obstacle{Obstacle: "intercepted"}, action)
 	}
 	if !ended.Leaving {
@@ -163,16 +165,16 @@ func (e *Element) deliver(ctx context.Context, aim aimed, action Action, input f
 			return err
 		}
 	}
-	return s.followNavigation(ctx, tab, e.Frame, mark, ended.Leaving)
+	return s.Navigation.follow(ctx, tab, e.Frame, mark, ended.Leaving)
 }
 
 // finish disarms the guards, and sums up what they saw.
 func (e *Element) finish(ctx context.Context, aim aimed) (outcome, error) {
 	var ended outcome
-	err := e.Frame.run(ctx, "rpa.finish(arg)", e.ID, &ended)
+	err := e.Frame.Call(ctx, page.Core("finish"), &ended, e.ID)
 	for _, frame := range aim.guarded {
 		var outer outcome
-		if frame.run(ctx, "rpa.disarm()", nil, &outer) != nil {
+		if frame.Call(ctx, page.Core("disarm"), &outer) != nil {
 			continue
 		}
 		ended.Leaving = ended.Leaving || outer.Leaving
@@ -185,5 +187,5 @@ func (e *Element) finish(ctx context.Context, aim aimed) (outcome, error) {
 
 // Reveal scrolls the element to the middle of the view.
 func (e *Element) Reveal(ctx context.Context) error {
-	return e.Evaluate(ctx, "(element, _, rpa) => rpa.reveal(element, 'center')", nil, nil)
+	return e.Call(ctx, page.Core("reveal"), nil, "center")
 }

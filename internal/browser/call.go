@@ -3,14 +3,13 @@ package browser
 import (
 	"context"
 	"errors"
-	"fmt"
 	"regexp"
-	"strings"
 	"time"
 
 	"github.com/mxschmitt/playwright-go"
 
 	"github.com/rpa/rpa/internal/base/fault"
+	"github.com/rpa/rpa/internal/browser/driver"
 )
 
 // Even a step with a very short timeout gives a busy machine this long to answer one call.
@@ -25,45 +24,36 @@ var (
 	errTabCrashed = fault.Broken("the tab crashed").WithHint("this is often a lack of memory; try fewer --workers")
 )
 
-// bounded runs work, which takes no context, for no longer than ctx lasts. Abandoned work ends when its page is closed.
-func bounded[T any](ctx context.Context, work func() (T, error)) (T, error) {
-	type outcome struct {
-		value T
-		err   error
-	}
-	var none T
-	if ctx.Err() != nil {
-		return none, context.Cause(ctx)
-	}
-	done := make(chan outcome, 1)
-	go func() {
-		// playwright-go panics on some replies that a closing page gives.
-		defer func() {
-			if cause := recover(); cause != nil {
-				done <- outcome{err: fault.Broken("the Playwright driver failed: %v", cause)}
-			}
-		}()
-		value, err := work()
-		done <- outcome{value, err}
-	}()
-	select {
-	case got := <-done:
-		return got.value, got.err
-	case <-ctx.Done():
-		return none, context.Cause(ctx)
-	}
+type callTimeoutKey struct{}
+
+// WithCallTimeout says how long any one call to the page may take under this context.
+func WithCallTimeout(ctx context.Context, limit time.Duration) context.Context {
+	return context.WithValue(ctx, callTimeoutKey{}, limit)
 }
 
-// call is the way to the driver. It ends with ctx, with the session's patience or with the browser.
+func (s *Session) callTimeout(ctx context.Context) time.Duration {
+	limit, given := ctx.Value(callTimeoutKey{}).(time.Duration)
+	if !given {
+		limit = driver.LaunchLimit
+	}
+	return max(limit, minCallTimeout, s.host.options.MinCallTimeout)
+}
+
+// call makes one call to the driver. It ends with ctx, at the call timeout, or when the browser has gone.
 func call[T any](ctx context.Context, s *Session, work func() (T, error)) (T, error) {
-	return callWithin(ctx, s, s.Patience(), work)
+	return callWithin(ctx, s, s.callTimeout(ctx), work)
 }
 
 func callWithin[T any](ctx context.Context, s *Session, limit time.Duration, work func() (T, error)) (T, error) {
+	return callOrDiscard(ctx, s, limit, work, func(T) {})
+}
+
+// callOrDiscard is for a call that creates something. If that arrives too late, discard gets it.
+func callOrDiscard[T any](ctx context.Context, s *Session, limit time.Duration, work func() (T, error), discard func(T)) (T, error) {
 	ctx, cancel := context.WithTimeoutCause(ctx, limit, ErrUnresponsive)
 	defer cancel()
-	defer context.AfterFunc(s.process.alive, cancel)()
-	value, err := bounded(ctx, work)
+	defer context.AfterFunc(s.process.Alive, cancel)()
+	value, err := driver.AwaitOrDiscard(ctx, work, discard)
 	return value, s.explain(err, limit)
 }
 
@@ -79,90 +69,41 @@ var (
 	contextGone = regexp.MustCompile(`Execution context was destroyed|Frame was detached|Frame has been detached|frame got detached|Cannot find context|not attached to the DOM|from a different document`)
 )
 
+// connectionLost is false for anything that the driver itself replied, since that may quote a page or an address.
+func connectionLost(err error) bool {
+	_, isFault := errors.AsType[*fault.Error](err)
+	return !isFault && !errors.Is(err, playwright.ErrPlaywright) && driverGone.MatchString(err.Error())
+}
+
 // explain turns the driver's error into one for users, or into a sentinel.
 func (s *Session) explain(err error, limit time.Duration) error {
 	switch {
 	case err == nil:
 		return nil
-	case s.process.crashed() || driverGone.MatchString(err.Error()):
-		s.process.die()
+	case s.process.Crashed() || connectionLost(err):
+		s.process.Die()
 		return errCrashed
-	case s.tabCrashed():
+	case s.Tabs.crashed():
 		return errTabCrashed
 	case errors.Is(err, ErrUnresponsive) || errors.Is(err, playwright.ErrTimeout):
 		return s.unresponsive(limit)
-	case errors.Is(err, playwright.ErrTargetClosed) || contextGone.MatchString(firstLine(err)):
+	case errors.Is(err, playwright.ErrTargetClosed) || errors.Is(err, playwright.ErrPlaywright) && contextGone.MatchString(driver.FirstLine(err)):
 		return ErrPageChanged
 	case errors.Is(err, playwright.ErrPlaywright):
-		return &driverError{firstLine(err)}
+		return &driverError{driver.FirstLine(err)}
 	}
 	return err
 }
 
 func (s *Session) unresponsive(limit time.Duration) error {
 	failure := fault.Failed("%w in %s", ErrUnresponsive, limit)
-	if address := s.pendingNavigation(); address != "" {
+	if address := s.Navigation.pending(); address != "" {
 		return failure.With("loading", address).WithHint("if the site is just slow, raise the step's timeout")
 	}
 	return failure.WithHint("a script on the page may be stuck; if it is just slow, raise the step's timeout")
 }
 
-// driverError is the first line of what the driver said. Its call log is left out, since it quotes typed text.
+// driverError is the first line of an error that the driver replied.
 type driverError struct{ message string }
 
 func (e *driverError) Error() string { return e.message }
-
-func firstLine(err error) string {
-	message := err.Error()
-	if own, ok := errors.AsType[*playwright.Error](err); ok {
-		message = own.Message
-	}
-	line, _, _ := strings.Cut(message, "\n")
-	return strings.TrimPrefix(line, "Error: ")
-}
-
-func milliseconds(d time.Duration) *float64 { return new(float64(max(d.Milliseconds(), 1))) }
-
-// Pause waits for a time, or until ctx ends.
-func Pause(ctx context.Context, d time.Duration) error {
-	timer := time.NewTimer(d)
-	defer timer.Stop()
-	select {
-	case <-timer.C:
-		return nil
-	case <-ctx.Done():
-		return context.Cause(ctx)
-	}
-}
-
-// Poll calls try until it is done or the time is up, at least once and once more at the end. It looks
-// again soon at first, since most waits are short. ErrPageChanged counts as not done, and earns a few tries past the limit.
-func Poll(ctx context.Context, limit time.Duration, try func() (done bool, err error)) (bool, error) {
-	const firstPause, longestPause, spareTries = 2 * time.Millisecond, 100 * time.Millisecond, 5
-	deadline := time.Now().Add(limit)
-	for pause, spare := firstPause, spareTries; ; pause = min(pause*3/2, longestPause) {
-		late := !time.Now().Before(deadline)
-		done, err := try()
-		changed := errors.Is(err, ErrPageChanged)
-		switch {
-		case changed && late && spare == 0:
-			return false, fmt.Errorf("%w, again and again", ErrPageChanged)
-		case changed && late:
-			spare--
-		case !changed && (done || err != nil || late):
-			return done && err == nil, err
-		}
-		if err := Pause(ctx, min(pause, max(time.Until(deadline), firstPause))); err != nil {
-			return false, err
-		}
-	}
-}
-
-// RetryOnNavigation calls read once, and again only where the page changed under it.
-func RetryOnNavigation[T any](ctx context.Context, read func() (T, error)) (value T, err error) {
-	_, err = Poll(ctx, 0, func() (bool, error) {
-		value, err = read()
-		return true, err
-	})
-	return value, err
-}

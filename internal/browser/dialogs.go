@@ -25,8 +25,9 @@ type Dialog struct {
 	Kind, Message string
 }
 
-// dialogs belongs to the session's mutex.
-type dialogs struct {
+// Dialogs answers alerts, confirms and prompts. Its fields are guarded by the session's mutex.
+type Dialogs struct {
+	session *Session
 	answers []Answer
 	// due is set once the step that should use the answers has begun.
 	due        bool
@@ -36,48 +37,48 @@ type dialogs struct {
 	leftToPerson bool
 }
 
-// ExpectDialog queues the answer to one dialog.
-func (s *Session) ExpectDialog(ctx context.Context, answer Answer) error {
-	if err := s.dropStaleAnswers(ctx); err != nil {
+// Expect queues the answer to one dialog.
+func (d *Dialogs) Expect(ctx context.Context, answer Answer) error {
+	if err := d.dropStaleAnswers(ctx); err != nil {
 		return err
 	}
-	s.update(func() { s.dialogs.answers = append(s.dialogs.answers, answer) })
+	d.session.update(func() { d.answers = append(d.answers, answer) })
 	return nil
 }
 
 // BeginAction is called before each step that acts. An answer serves the first such step only:
 // left standing, it would accept a later dialog that nobody meant it for.
-func (s *Session) BeginAction(ctx context.Context) error {
-	if err := s.dropStaleAnswers(ctx); err != nil {
+func (d *Dialogs) BeginAction(ctx context.Context) error {
+	if err := d.dropStaleAnswers(ctx); err != nil {
 		return err
 	}
-	s.update(func() { s.dialogs.due = len(s.dialogs.answers) > 0 })
+	d.session.update(func() { d.due = len(d.answers) > 0 })
 	return nil
 }
 
-// SetAnswersAside keeps the waiting answers from the dialogs that a handler opens, until restore is called.
-func (s *Session) SetAnswersAside() (restore func()) {
+// Suspend keeps the waiting answers from the dialogs that a handler opens, until restore is called.
+func (d *Dialogs) Suspend() (restore func()) {
 	var answers []Answer
 	var due bool
-	s.update(func() { answers, due, s.dialogs.answers, s.dialogs.due = s.dialogs.answers, s.dialogs.due, nil, false })
-	return func() { s.update(func() { s.dialogs.answers, s.dialogs.due = answers, due }) }
+	d.session.update(func() { answers, due, d.answers, d.due = d.answers, d.due, nil, false })
+	return func() { d.session.update(func() { d.answers, d.due = answers, due }) }
 }
 
-func (s *Session) dropStaleAnswers(ctx context.Context) error {
-	used, err := s.await(ctx, lateDialogLimit, func() bool { return !s.dialogs.due || len(s.dialogs.answers) == 0 })
-	s.update(func() {
+func (d *Dialogs) dropStaleAnswers(ctx context.Context) error {
+	used, err := d.session.await(ctx, lateDialogLimit, func() bool { return !d.due || len(d.answers) == 0 })
+	d.session.update(func() {
 		if !used {
-			s.dialogs.answers = nil
-			s.notes = append(s.notes, "an earlier dialog step was not used: the step after it opened no dialog")
+			d.answers = nil
+			d.session.notes = append(d.session.notes, "an earlier dialog step was not used: the step after it opened no dialog")
 		}
-		s.dialogs.due = false
+		d.due = false
 	})
 	return err
 }
 
-// answerDialog has a goroutine of its own, and the page hangs until it returns.
-func (s *Session) answerDialog(dialog playwright.Dialog) {
-	if read(s, func() bool { return s.dialogs.leftToPerson }) {
+// answer has a goroutine of its own, and the page hangs until it returns.
+func (d *Dialogs) answer(dialog playwright.Dialog) {
+	if read(d.session, func() bool { return d.leftToPerson }) {
 		return
 	}
 	if dialog.Type() == "beforeunload" {
@@ -85,52 +86,54 @@ func (s *Session) answerDialog(dialog playwright.Dialog) {
 		return
 	}
 	var answer Answer
-	s.update(func() {
-		s.dialogs.last = dialog.Message()
-		if len(s.dialogs.answers) == 0 {
-			s.dialogs.unexpected = append(s.dialogs.unexpected, Dialog{Kind: dialog.Type(), Message: dialog.Message()})
+	d.session.update(func() {
+		d.last = dialog.Message()
+		if len(d.answers) == 0 {
+			d.unexpected = append(d.unexpected, Dialog{Kind: dialog.Type(), Message: dialog.Message()})
 			return
 		}
-		answer, s.dialogs.answers = s.dialogs.answers[0], s.dialogs.answers[1:]
+		answer, d.answers = d.answers[0], d.answers[1:]
 	})
 	if answer.Text == nil {
 		answer.Text = new(dialog.DefaultValue())
 	}
 	// An error means that the page has gone, and its dialog with it.
-	if answer.Accept && s.mayType(*answer.Text, dialog.Page()) {
+	if answer.Accept && d.mayType(*answer.Text, dialog.Page()) {
 		_ = dialog.Accept(*answer.Text)
 	} else {
 		_ = dialog.Dismiss()
 	}
 }
 
-func (s *Session) mayType(text string, page playwright.Page) bool {
-	if s.settings.MayType == nil || page == nil {
+func (d *Dialogs) mayType(text string, page playwright.Page) bool {
+	if d.session.settings.MayType == nil || page == nil {
 		return true
 	}
-	err := s.settings.MayType(text, origin.Of(page.URL()))
+	err := d.session.settings.MayType(text, origin.Of(page.URL()))
 	if err != nil {
-		s.update(func() {
-			s.dialogs.unexpected = append(s.dialogs.unexpected, Dialog{Kind: "prompt", Message: err.Error()})
+		d.session.update(func() {
+			d.unexpected = append(d.unexpected, Dialog{Kind: "prompt", Message: err.Error()})
 		})
 	}
 	return err == nil
 }
 
-// LastDialog is the message of the last dialog, or nothing before the first.
-func (s *Session) LastDialog() string { return read(s, func() string { return s.dialogs.last }) }
+// Last is the message of the last dialog, or nothing before the first.
+func (d *Dialogs) Last() string { return read(d.session, func() string { return d.last }) }
 
-// TakeDialogs gives the dialogs that had no answer waiting, and were dismissed, since it was last called.
-func (s *Session) TakeDialogs() (dismissed []Dialog) {
-	s.update(func() { dismissed, s.dialogs.unexpected = s.dialogs.unexpected, nil })
+// TakeDismissed gives the dialogs that had no answer waiting, and were dismissed, since it was last called.
+func (d *Dialogs) TakeDismissed() (dismissed []Dialog) {
+	d.session.update(func() { dismissed, d.unexpected = d.unexpected, nil })
 	return dismissed
 }
 
-// CheckDialogs turns dismissed alerts into notes, and fails on a dismissed question.
-func (s *Session) CheckDialogs() (err error) {
-	for _, dialog := range s.TakeDialogs() {
+// Check turns dismissed alerts into notes, and fails on a dismissed question.
+func (d *Dialogs) Check() (err error) {
+	for _, dialog := range d.TakeDismissed() {
 		if dialog.Kind == "alert" {
-			s.update(func() { s.notes = append(s.notes, fmt.Sprintf("dismissed an unexpected alert: %q", dialog.Message)) })
+			d.session.update(func() {
+				d.session.notes = append(d.session.notes, fmt.Sprintf("dismissed an unexpected alert: %q", dialog.Message))
+			})
 		} else if err == nil {
 			err = fault.Failed("an unexpected %s dialog opened, and was dismissed", dialog.Kind).With("dialog", dialog.Message).
 				WithHint("put `- dialog: accept` or `- dialog: dismiss` right before the step that opens it")

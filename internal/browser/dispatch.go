@@ -10,6 +10,7 @@ import (
 	"github.com/mxschmitt/playwright-go"
 
 	"github.com/rpa/rpa/internal/base/fault"
+	"github.com/rpa/rpa/internal/browser/page"
 )
 
 // How long a checkbox may take to show a click: some wait for their server.
@@ -24,13 +25,13 @@ func (e *Element) dispatch(ctx context.Context, tab *tab, aim aimed, action Acti
 	case action.Kind == Hover:
 		return s.do(ctx, func() error { return mouse.Move(aim.Point.X, aim.Point.Y) })
 	case action.Kind == Fill && action.Text == "":
-		return s.press(ctx, tab, "Delete")
+		return s.Input.press(ctx, tab, "Delete")
 	case action.Kind == Fill:
 		return s.do(ctx, func() error { return keyboard.InsertText(action.Text) })
 	case action.Kind == Type:
-		return s.typeLines(ctx, tab, action.Text)
+		return s.Input.typeLines(ctx, tab, action.Text)
 	case action.Kind == Press:
-		return s.press(ctx, tab, action.Text)
+		return s.Input.press(ctx, tab, action.Text)
 	}
 	return s.do(ctx, func() error { return click(tab.page, aim.Point, action) })
 }
@@ -50,18 +51,18 @@ func click(page playwright.Page, at Point, action Action) (err error) {
 }
 
 // typeKeys types in pieces, so that a long text gets the time that it needs and an interrupt stops it.
-func (s *Session) typeKeys(ctx context.Context, tab *tab, text string) error {
+func (in *Input) typeKeys(ctx context.Context, tab *tab, text string) error {
 	const piece = 20
 	for keys := range slices.Chunk([]rune(text), piece) {
-		if err := s.do(ctx, func() error { return tab.page.Keyboard().Type(string(keys)) }); err != nil {
+		if err := in.session.do(ctx, func() error { return tab.page.Keyboard().Type(string(keys)) }); err != nil {
 			return err
 		}
 	}
 	return nil
 }
 
-func (s *Session) press(ctx context.Context, tab *tab, key string) error {
-	err := s.do(ctx, func() error { return tab.page.Keyboard().Press(key) })
+func (in *Input) press(ctx context.Context, tab *tab, key string) error {
+	err := in.session.do(ctx, func() error { return tab.page.Keyboard().Press(key) })
 	if _, refused := errors.AsType[*driverError](err); refused {
 		return fault.Failed("there is no key %q", key).WithHint("use a name such as Enter, Escape, ArrowDown or Control+A; for text, use type")
 	}
@@ -69,27 +70,27 @@ func (s *Session) press(ctx context.Context, tab *tab, key string) error {
 }
 
 // PressKey presses a key or a chord wherever the focus is.
-func (s *Session) PressKey(ctx context.Context, key string) error {
-	return s.unaimed(ctx, func(tab *tab) error { return s.press(ctx, tab, key) })
+func (in *Input) PressKey(ctx context.Context, key string) error {
+	return in.untargeted(ctx, func(tab *tab) error { return in.press(ctx, tab, key) })
 }
 
-// unaimed sends input that is meant for no element in particular, and waits for a navigation that it starts.
-func (s *Session) unaimed(ctx context.Context, input func(*tab) error) error {
-	tab, err := s.activeTab()
+// untargeted sends input that is meant for no element in particular, and waits for a navigation that it starts.
+func (in *Input) untargeted(ctx context.Context, input func(*tab) error) error {
+	tab, err := in.session.Tabs.active()
 	if err != nil {
 		return err
 	}
-	mark := s.navigationMark(tab)
-	if err := s.send(ctx, func() error { return input(tab) }); err != nil && !errors.Is(err, ErrPageChanged) {
+	mark := in.session.Navigation.count(tab)
+	if err := in.session.Effects.send(ctx, func() error { return input(tab) }); err != nil && !errors.Is(err, ErrPageChanged) {
 		return err
 	}
-	return s.followInput(ctx, tab, mark)
+	return in.session.Navigation.followInput(ctx, tab, mark)
 }
 
 func (e *Element) assign(ctx context.Context, action Action) error {
 	var refusal string
-	wanted := map[string]any{"id": e.ID, "value": action.Text, "options": action.Options}
-	if err := e.Frame.run(ctx, "rpa.assign(arg.id, arg)", wanted, &refusal); err != nil {
+	wanted := map[string]any{"value": action.Text, "options": action.Options}
+	if err := e.Frame.Call(ctx, page.Core("assign"), &refusal, e.ID, wanted); err != nil {
 		return err
 	}
 	if kind, malformed := strings.CutPrefix(refusal, "malformed:"); malformed {
@@ -137,7 +138,7 @@ func (e *Element) confirmCheck(ctx context.Context, wanted bool, ended outcome) 
 		return nil
 	}
 	changed, err := Poll(ctx, checkLimit, func() (bool, error) {
-		err := e.Evaluate(ctx, "(element, _, rpa) => rpa.checkedState(element)", nil, &state)
+		err := e.Call(ctx, page.Core("checkedState"), &state)
 		// A page that redraws its list on a click leaves nothing to ask.
 		if errors.Is(err, ErrPageChanged) {
 			return ended.Verdict == "landed", nil

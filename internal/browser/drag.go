@@ -20,7 +20,7 @@ func (e *Element) drag(ctx context.Context, onto *Element) error {
 		return err
 	}
 	s := e.Frame.session
-	active, err := s.activeTab()
+	active, err := s.Tabs.active()
 	if err != nil {
 		return err
 	}
@@ -32,7 +32,7 @@ func (e *Element) drag(ctx context.Context, onto *Element) error {
 		_ = s.do(ctx, func() error { return mouse.Up() })
 		return err
 	}
-	return s.unaimed(ctx, func(*tab) error { return onto.dropOn(ctx, mouse, aim.Point) })
+	return s.Input.untargeted(ctx, func(*tab) error { return onto.dropOn(ctx, mouse, aim.Point) })
 }
 
 // dropOn looks for its element only now: the page may have shifted or scrolled since the drag began.
@@ -71,5 +71,5 @@ func (e *Element) dropPoint(ctx context.Context) (Point, error) {
 	if err != nil {
 		return centre, err
 	}
-	return e.Frame.session.mousePoint(ctx, centre)
+	return e.Frame.session.Screen.mousePoint(ctx, centre)
 }

@@ -2,41 +2,35 @@ package browser
 
 import "context"
 
-// inputState belongs to the goroutine that drives the session.
-type inputState struct {
+// Effects counts everything that can change a page or a server, so that retries and once can respect it.
+// Only the goroutine that drives the session uses it.
+type Effects struct {
 	sent   int
 	before func(context.Context) error
 }
 
 // Sent counts what may have reached a page or a server. A step during which it grew must not be tried again.
-func (s *Session) Sent() int { return s.input.sent }
+func (e *Effects) Sent() int { return e.sent }
 
-// CountEffect adds something to Sent that did not go through the page.
-func (s *Session) CountEffect() { s.input.sent++ }
+// Add adds something to Sent that did not go through the page.
+func (e *Effects) Add() { e.sent++ }
 
 // BeforeInput sets a function that runs just before any input is sent, and can stop it. It gives the one that was set before.
-func (s *Session) BeforeInput(hook func(context.Context) error) (previous func(context.Context) error) {
-	previous, s.input.before = s.input.before, hook
+func (e *Effects) BeforeInput(hook func(context.Context) error) (previous func(context.Context) error) {
+	previous, e.before = e.before, hook
 	return previous
 }
 
 // send is the one path for everything that can have an effect.
-func (s *Session) send(ctx context.Context, input func() error) error {
-	if s.input.before != nil {
-		if err := s.input.before(ctx); err != nil {
+func (e *Effects) send(ctx context.Context, input func() error) error {
+	if e.before != nil {
+		if err := e.before(ctx); err != nil {
 			return err
 		}
 	}
 	if ctx.Err() != nil {
 		return context.Cause(ctx)
 	}
-	s.input.sent++
+	e.sent++
 	return input()
-}
-
-func (s *Session) checkTyping(text string, in Frame) error {
-	if s.settings.MayType == nil {
-		return nil
-	}
-	return s.settings.MayType(text, in.Origin())
 }

@@ -6,7 +6,7 @@ import (
 
 	"github.com/mxschmitt/playwright-go"
 
-	"github.com/rpa/rpa/internal/base/origin"
+	"github.com/rpa/rpa/internal/browser/page"
 )
 
 const longestName = 80
@@ -34,7 +34,7 @@ type Element struct {
 // Element names the element that a script in this frame has held.
 func (f Frame) Element(ctx context.Context, id int64) (*Element, error) {
 	element := &Element{Summary: Summary{ID: id}, Frame: f}
-	if err := element.Evaluate(ctx, "(element, _, rpa) => rpa.summarize(element)", nil, &element.Summary); err != nil {
+	if err := element.Call(ctx, page.Core("summarize"), &element.Summary); err != nil {
 		return nil, err
 	}
 	return element, nil
@@ -68,21 +68,9 @@ func (s *Session) describe(element Summary) string {
 	return fmt.Sprintf("%s %q", kind, string(name))
 }
 
-// Evaluate calls a JavaScript function as function(element, arg, rpa), and is otherwise like Frame.Evaluate.
-// It gives ErrPageChanged once the element has left the page.
-func (e *Element) Evaluate(ctx context.Context, function string, arg, out any) error {
-	body := "(async (element) => element ? {value: await (" + function + "\n)(element, arg.arg, rpa)} : {gone: true})(rpa.held(arg.id))"
-	answer := struct {
-		Gone  bool
-		Value any
-	}{Value: out}
-	if err := e.Frame.run(ctx, body, map[string]any{"id": e.ID, "arg": arg}, &answer); err != nil {
-		return err
-	}
-	if answer.Gone {
-		return ErrPageChanged
-	}
-	return nil
+// Call is Frame.Call with the element as the first argument. It gives ErrPageChanged once the element has left the page.
+func (e *Element) Call(ctx context.Context, function page.Function, out any, args ...any) error {
+	return e.Frame.callOn(ctx, e.ID, function, out, args)
 }
 
 // withHandle lends the element to Playwright.
@@ -110,33 +98,3 @@ func (e *Element) Content(ctx context.Context) (frame Frame, isFrame bool, err e
 	})
 	return Frame{s, content}, content != nil, err
 }
-
-// Owner is the iframe element that holds this frame, or nil for the top one.
-func (f Frame) Owner(ctx context.Context) (*Element, error) {
-	parent := f.frame.ParentFrame()
-	if parent == nil {
-		return nil, nil
-	}
-	held, err := call(ctx, f.session, func() (any, error) {
-		handle, err := f.frame.FrameElement()
-		if err != nil {
-			return nil, err
-		}
-		defer handle.Dispose() //nolint:errcheck // It goes with its page otherwise.
-		return handle.Evaluate(`element => window[Symbol.for("rpa")].hold(element)`)
-	})
-	id, _ := held.(int)
-	return &Element{Summary: Summary{ID: int64(id), Tag: "iframe"}, Frame: Frame{f.session, parent}}, err
-}
-
-// Origin is the frame's origin. A frame with no address of its own has its parent's.
-func (f Frame) Origin() string {
-	address := f.frame.URL()
-	if parent := f.frame.ParentFrame(); parent != nil && (address == "" || address == "about:blank" || address == "about:srcdoc") {
-		return Frame{f.session, parent}.Origin()
-	}
-	return origin.Of(address)
-}
-
-// URL is the address of the frame's document.
-func (f Frame) URL() string { return f.frame.URL() }

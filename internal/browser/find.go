@@ -1,7 +1,6 @@
 package browser
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -9,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/rpa/rpa/internal/base/fault"
+	"github.com/rpa/rpa/internal/browser/page"
 	"github.com/rpa/rpa/internal/lang/target"
 )
 
@@ -51,8 +51,8 @@ type Query struct {
 	Attr      string
 	// Inside is where the search starts instead of the page. An empty target then means that element itself.
 	Inside *Element
-	// Inspect is a JavaScript function that is given a sole match, and whose text becomes its Inspection.
-	Inspect string
+	// Inspect is given a sole match, and the text that it returns becomes its Inspection.
+	Inspect page.Function
 	// Otherwise is looked for in the same call where nothing matches.
 	Otherwise *Alternative
 }
@@ -60,7 +60,7 @@ type Query struct {
 // Alternative is a second target, with its own Inspect.
 type Alternative struct {
 	Target  target.Target
-	Inspect string
+	Inspect page.Function
 }
 
 // Matches is what a target matched at one moment.
@@ -132,31 +132,33 @@ func (f Frame) findFrom(ctx context.Context, roots []*Element, t target.Target, 
 			ids[i] = &root.ID
 		}
 	}
-	search, inspectors := query.forPage(t), cmp.Or(query.Inspect, "null")
+	search := query.forPage(t)
 	if other := query.Otherwise; other != nil && other.Target.Locates() && slices.Equal(other.Target.Frames(), t.Frames()) {
-		search["otherwise"], inspectors = query.forPage(other.Target), inspectors+", "+cmp.Or(other.Inspect, "null")
+		alternative := query
+		alternative.Inspect = other.Inspect
+		search["otherwise"] = alternative.forPage(other.Target)
 	}
 	// A request that ends during the call may have its effect only after it.
-	calm := query.Otherwise != nil && !f.session.Busy()
+	networkIdle := query.Otherwise != nil && !f.session.Network.Busy()
 	var answers []struct {
 		Matches
 		// Invalid is the selector engine's complaint.
 		Invalid string
 	}
-	if err := f.run(ctx, "rpa.findFrom(...arg, "+inspectors+")", []any{ids, search}, &answers); err != nil {
+	if err := f.Call(ctx, page.Core("findFrom"), &answers, ids, search); err != nil {
 		return nil, err
 	}
 	if len(answers) != len(roots) {
 		return nil, ErrPageChanged
 	}
-	calm = calm && !f.session.Busy()
+	networkIdle = networkIdle && !f.session.Network.Busy()
 	found := make([]Matches, len(answers))
 	for i, answer := range answers {
 		if answer.Invalid != "" {
 			return nil, invalidSelector(t, answer.Invalid)
 		}
 		found[i] = answer.Matches
-		found[i].Idle = answer.Idle && calm
+		found[i].Idle = answer.Idle && networkIdle
 		for matches := &found[i]; matches != nil; matches = matches.Otherwise {
 			for _, element := range matches.Elements {
 				element.Frame = f
@@ -176,7 +178,7 @@ func invalidSelector(t target.Target, complaint string) error {
 }
 
 func (q Query) forPage(t target.Target) map[string]any {
-	arg := map[string]any{"selector": t.Playwright(), "among": Visible, "nth": t.Nth, "limit": listedMatches, "read": q.Read, "attr": q.Attr}
+	arg := map[string]any{"selector": t.Playwright(), "among": Visible, "nth": t.Nth, "limit": listedMatches, "read": q.Read, "attr": q.Attr, "inspect": q.Inspect}
 	if q.Among != "" {
 		arg["among"] = q.Among
 	}

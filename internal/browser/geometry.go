@@ -3,6 +3,8 @@ package browser
 import (
 	"context"
 	"math"
+
+	"github.com/rpa/rpa/internal/browser/page"
 )
 
 // Point is a place on a screenshot of the viewport, unless said otherwise.
@@ -29,7 +31,7 @@ func (f Frame) view(ctx context.Context) (view, error) {
 	if f.session.settings.Device == "" {
 		return shown, nil
 	}
-	err := f.run(ctx, "rpa.view()", nil, &shown)
+	err := f.Call(ctx, page.Core("view"), &shown)
 	return shown, err
 }
 
@@ -40,8 +42,8 @@ func (f Frame) toMouse(ctx context.Context, point Point) (Point, error) {
 }
 
 // mousePoint takes a point of a screenshot.
-func (s *Session) mousePoint(ctx context.Context, point Point) (Point, error) {
-	top, err := s.MainFrame()
+func (sc *Screen) mousePoint(ctx context.Context, point Point) (Point, error) {
+	top, err := sc.session.MainFrame()
 	if err != nil {
 		return point, err
 	}
@@ -60,7 +62,7 @@ func (f Frame) toTop(ctx context.Context, boxes []Box) (top Frame, err error) {
 			Box
 			Scale float64
 		}
-		if err := owner.Evaluate(ctx, "(frame, _, rpa) => rpa.frameBox(frame)", nil, &content); err != nil {
+		if err := owner.Call(ctx, page.Core("frameBox"), &content); err != nil {
 			return f, err
 		}
 		for i, box := range boxes {
@@ -77,7 +79,7 @@ func (v view) toScreen(box Box) Box {
 
 func (e *Element) topBox(ctx context.Context) (Box, Frame, error) {
 	boxes := make([]Box, 1)
-	if err := e.Evaluate(ctx, "(element, _, rpa) => rpa.box(element)", nil, &boxes[0]); err != nil {
+	if err := e.Call(ctx, page.Core("boxOf"), &boxes[0]); err != nil {
 		return Box{}, Frame{}, err
 	}
 	top, err := e.Frame.toTop(ctx, boxes)
@@ -101,8 +103,8 @@ func (e *Element) Centre(ctx context.Context) (Point, error) {
 }
 
 // Viewport is the size of a screenshot.
-func (s *Session) Viewport() Size {
-	return read(s, func() Size { return Size(*s.current.page.ViewportSize()) })
+func (sc *Screen) Viewport() Size {
+	return read(sc.session, func() Size { return Size(*sc.session.Tabs.current.page.ViewportSize()) })
 }
 
 // Hit is what lies under a point.
@@ -116,8 +118,8 @@ type Hit struct {
 }
 
 // HitTest looks through frames and open shadow roots. It gives nil for a point outside the page.
-func (s *Session) HitTest(ctx context.Context, point Point, kind Kind) (*Hit, error) {
-	frame, err := s.MainFrame()
+func (sc *Screen) HitTest(ctx context.Context, point Point, kind Kind) (*Hit, error) {
+	frame, err := sc.session.MainFrame()
 	if err != nil {
 		return nil, err
 	}
@@ -131,7 +133,7 @@ func (s *Session) HitTest(ctx context.Context, point Point, kind Kind) (*Hit, er
 			Hit
 			IsFrame bool
 		}
-		if err := frame.run(ctx, "rpa.hitTest(arg)", map[string]any{"point": point, "kind": kind}, &found); err != nil || found == nil {
+		if err := frame.Call(ctx, page.Core("hitTest"), &found, map[string]any{"point": point, "kind": kind}); err != nil || found == nil {
 			return nil, err
 		}
 		found.Element.Frame = frame
@@ -144,40 +146,4 @@ func (s *Session) HitTest(ctx context.Context, point Point, kind Kind) (*Hit, er
 		}
 		point = found.Local
 	}
-}
-
-// Focused is the element that keys go to, in whichever frame it is.
-func (s *Session) Focused(ctx context.Context) (*Element, error) {
-	frame, err := s.MainFrame()
-	for err == nil {
-		var found *struct {
-			Element *Element
-			IsFrame bool
-		}
-		if err := frame.run(ctx, "rpa.focused()", nil, &found); err != nil || found == nil {
-			return nil, err
-		}
-		found.Element.Frame = frame
-		if found.IsFrame {
-			frame, found.IsFrame, err = found.Element.Content(ctx)
-		}
-		if !found.IsFrame {
-			return found.Element, err
-		}
-	}
-	return nil, err
-}
-
-// Scroll moves the page, or the box that holds within, by some pixels: 0 means most of a screenful.
-func (s *Session) Scroll(ctx context.Context, direction string, pixels int, within *Element) error {
-	frame, err := s.MainFrame()
-	if err != nil {
-		return err
-	}
-	towards := map[string]Point{"up": {0, -1}, "down": {0, 1}, "left": {-1, 0}, "right": {1, 0}}[direction]
-	arg := map[string]any{"id": nil, "x": towards.X, "y": towards.Y, "pixels": pixels}
-	if within != nil {
-		frame, arg["id"] = within.Frame, within.ID
-	}
-	return frame.run(ctx, "rpa.scrollIn(arg.id, arg)", arg, nil)
 }

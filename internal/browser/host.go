@@ -1,4 +1,4 @@
-// Package browser is the only door to Playwright: the driver, the browser, and a Session for each flow.
+// Package browser drives Chromium through Playwright, with a Session for each flow.
 //
 // Playwright finds elements and carries input. Whether an element can take an action, and whether the input
 // arrived, is decided by the scripts in page/, which run in every frame.
@@ -7,30 +7,19 @@ package browser
 import (
 	"context"
 	"sync"
-	"time"
 
 	"github.com/rpa/rpa/internal/base/fault"
+	"github.com/rpa/rpa/internal/browser/driver"
+	"github.com/rpa/rpa/internal/browser/page"
 )
 
 // The driver's memory grows with every context that it has made.
 const sessionsPerProcess = 125
 
 // Options choose the browser.
-type Options struct {
-	// Path is the browser's executable. Without one, PATH is searched, and then Playwright's own build is fetched.
-	Path   string
-	Headed bool
-	// Connect is the address of a running Chrome or of a Playwright server, to use instead of launching.
-	Connect string
-	// NoDownload makes a missing browser an error.
-	NoDownload bool
-	// MinCallTimeout gives each call to a page this long, however short its step's timeout.
-	MinCallTimeout time.Duration
-	// Note is told of slow set-up work. It may be nil.
-	Note func(message string)
-}
+type Options = driver.Options
 
-// Host keeps one browser for many sessions. It starts on first use, and again after a crash.
+// Host keeps one browser for many sessions. It starts on first use, and again after a crash or a failed start.
 type Host struct {
 	options Options
 	// life ends when the host is closed.
@@ -40,6 +29,16 @@ type Host struct {
 	mutex    sync.Mutex
 	current  *process
 	stopping sync.WaitGroup
+}
+
+// process is a driver with its browser, and who is using it.
+type process struct {
+	*driver.Process
+	script func() string
+
+	// These are guarded by the host's mutex.
+	users, sessions int
+	retired         bool
 }
 
 // NewHost starts nothing yet.
@@ -55,8 +54,21 @@ func NewHost(options Options) *Host {
 func (h *Host) Ready(ctx context.Context) error {
 	process := h.acquire(0)
 	defer h.release(process)
-	return process.wait(ctx)
+	return process.Wait(ctx)
 }
+
+// Describe starts the browser, and says which one it is.
+func (h *Host) Describe(ctx context.Context) (string, error) {
+	process := h.acquire(0)
+	defer h.release(process)
+	if err := process.Wait(ctx); err != nil {
+		return "", err
+	}
+	return process.Describe(h.options), nil
+}
+
+// DescribeDriver says which driver is installed where. It fetches nothing.
+func DescribeDriver() (string, error) { return driver.Describe() }
 
 // Close stops the browser and the driver. Sessions that are still open fail.
 func (h *Host) Close() {
@@ -70,18 +82,19 @@ func (h *Host) Close() {
 	h.stopping.Wait()
 }
 
-// acquire gives a process that is starting or running. One that never started is not tried again.
+// acquire gives a process that is starting or running.
 func (h *Host) acquire(newSessions int) *process {
 	h.mutex.Lock()
 	defer h.mutex.Unlock()
-	if old := h.current; old != nil && (old.crashed() || old.sessions >= sessionsPerProcess) {
+	if old := h.current; old != nil && (old.Unusable() || old.sessions >= sessionsPerProcess) {
 		h.current = nil
 		if old.users == 0 {
 			h.retire(old)
 		}
 	}
 	if h.current == nil {
-		h.current = startProcess(h.life, h.options)
+		started := driver.Start(h.life, h.options)
+		h.current = &process{Process: started, script: sync.OnceValue(func() string { return page.Script(started.SelectorEngines) })}
 	}
 	h.current.users++
 	h.current.sessions += newSessions
@@ -99,7 +112,7 @@ func (h *Host) release(p *process) {
 func (h *Host) retire(p *process) {
 	if !p.retired {
 		p.retired = true
-		h.stopping.Go(p.stop)
+		h.stopping.Go(p.Stop)
 	}
 }
 

@@ -8,18 +8,19 @@ import (
 	"unicode/utf16"
 
 	"github.com/rpa/rpa/internal/base/secret"
+	"github.com/rpa/rpa/internal/browser/page"
 )
 
-func (s *Session) hidesAnything() bool {
-	return !s.settings.Redactor.Empty() || len(s.settings.Masks) > 0
+func (sc *Screen) hidesAnything() bool {
+	return !sc.session.settings.Redactor.Empty() || len(sc.session.settings.Masks) > 0
 }
 
 // hiddenBoxes are the places of the top document that show a secret or a masked target.
-func (s *Session) hiddenBoxes(ctx context.Context) ([]Box, error) {
-	if !s.hidesAnything() {
+func (sc *Screen) hiddenBoxes(ctx context.Context) ([]Box, error) {
+	if !sc.hidesAnything() {
 		return nil, nil
 	}
-	frames, err := s.Frames()
+	frames, err := sc.session.Frames()
 	if err != nil {
 		return nil, err
 	}
@@ -45,7 +46,7 @@ func (f Frame) hiddenBoxes(ctx context.Context) ([]Box, error) {
 	// A mask holds in every frame, whichever one it names: hiding too much does no harm.
 	for _, mask := range f.session.settings.Masks {
 		var masked []Box
-		if err := f.run(ctx, "rpa.maskedBoxes(rpa.match(arg[0]), arg[1])", []any{mask.Playwright(), mask.Nth}, &masked); err != nil {
+		if err := f.Call(ctx, page.Core("maskedBoxesOf"), &masked, mask.Playwright(), mask.Nth); err != nil {
 			return nil, err
 		}
 		boxes = append(boxes, masked...)
@@ -62,12 +63,12 @@ func (f Frame) secretBoxes(ctx context.Context) (boxes []Box, err error) {
 		return nil, nil
 	}
 	var pieces []string
-	if err := f.run(ctx, "rpa.shownText()", nil, &pieces); err != nil {
+	if err := f.Call(ctx, page.Core("shownText"), &pieces); err != nil {
 		return nil, err
 	}
 	// Joined, so that a secret is found across the elements that mark part of it up.
 	if parts := partsOf(pieces, redactor.Spans(strings.Join(pieces, ""))); len(parts) > 0 {
-		err = f.run(ctx, "rpa.shownBoxes(arg)", parts, &boxes)
+		err = f.Call(ctx, page.Core("shownBoxes"), &boxes, parts)
 	}
 	return boxes, err
 }

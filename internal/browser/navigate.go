@@ -12,6 +12,8 @@ import (
 
 	"github.com/rpa/rpa/internal/base/fault"
 	"github.com/rpa/rpa/internal/base/origin"
+	"github.com/rpa/rpa/internal/browser/driver"
+	"github.com/rpa/rpa/internal/browser/page"
 )
 
 var (
@@ -24,54 +26,61 @@ var (
 	}
 )
 
+// Navigation opens addresses in the current tab, and waits for the documents that input asks for.
+type Navigation struct {
+	session *Session
+	// origins are those that the flow itself has opened. They are guarded by the session's mutex.
+	origins map[string]bool
+}
+
 // Goto opens an absolute address in the current tab. An HTTP error status is no error.
-func (s *Session) Goto(ctx context.Context, address string) error {
-	err := s.navigate(ctx, address, func(page playwright.Page) (playwright.Response, error) {
-		return page.Goto(address, playwright.PageGotoOptions{WaitUntil: playwright.WaitUntilStateCommit, Timeout: milliseconds(s.Patience())})
+func (n *Navigation) Goto(ctx context.Context, address string) error {
+	err := n.navigate(ctx, address, func(page playwright.Page) (playwright.Response, error) {
+		return page.Goto(address, playwright.PageGotoOptions{WaitUntil: playwright.WaitUntilStateCommit, Timeout: driver.Milliseconds(n.session.callTimeout(ctx))})
 	})
 	if err == nil {
-		reached := s.URL()
-		s.update(func() { s.origins[origin.Of(address)], s.origins[origin.Of(reached)] = true, true })
+		reached := n.session.URL()
+		n.session.update(func() { n.origins[origin.Of(address)], n.origins[origin.Of(reached)] = true, true })
 	}
 	return err
 }
 
 // Back goes one page back in the current tab's history.
-func (s *Session) Back(ctx context.Context) error {
-	return s.travel(ctx, "earlier", func(page playwright.Page) (playwright.Response, error) {
-		return page.GoBack(playwright.PageGoBackOptions{WaitUntil: playwright.WaitUntilStateCommit, Timeout: milliseconds(s.Patience())})
+func (n *Navigation) Back(ctx context.Context) error {
+	return n.moveInHistory(ctx, "earlier", func(page playwright.Page) (playwright.Response, error) {
+		return page.GoBack(playwright.PageGoBackOptions{WaitUntil: playwright.WaitUntilStateCommit, Timeout: driver.Milliseconds(n.session.callTimeout(ctx))})
 	})
 }
 
 // Forward goes one page forward in the current tab's history.
-func (s *Session) Forward(ctx context.Context) error {
-	return s.travel(ctx, "later", func(page playwright.Page) (playwright.Response, error) {
-		return page.GoForward(playwright.PageGoForwardOptions{WaitUntil: playwright.WaitUntilStateCommit, Timeout: milliseconds(s.Patience())})
+func (n *Navigation) Forward(ctx context.Context) error {
+	return n.moveInHistory(ctx, "later", func(page playwright.Page) (playwright.Response, error) {
+		return page.GoForward(playwright.PageGoForwardOptions{WaitUntil: playwright.WaitUntilStateCommit, Timeout: driver.Milliseconds(n.session.callTimeout(ctx))})
 	})
 }
 
 // Reload loads the current tab's page again.
-func (s *Session) Reload(ctx context.Context) error {
-	err := s.navigate(ctx, s.URL(), func(page playwright.Page) (playwright.Response, error) {
-		return page.Reload(playwright.PageReloadOptions{WaitUntil: playwright.WaitUntilStateCommit, Timeout: milliseconds(s.Patience())})
+func (n *Navigation) Reload(ctx context.Context) error {
+	err := n.navigate(ctx, n.session.URL(), func(page playwright.Page) (playwright.Response, error) {
+		return page.Reload(playwright.PageReloadOptions{WaitUntil: playwright.WaitUntilStateCommit, Timeout: driver.Milliseconds(n.session.callTimeout(ctx))})
 	})
 	if err != nil {
 		// It may have posted a form again, whether or not an answer came.
-		s.CountEffect()
+		n.session.Effects.Add()
 	}
 	return err
 }
 
 type navigation func(playwright.Page) (playwright.Response, error)
 
-// travel notices the end of the history, which the driver passes over in silence.
-func (s *Session) travel(ctx context.Context, which string, move navigation) error {
-	moves := func() int { return read(s, func() int { return s.current.arrivals }) }
-	if _, err := s.activeTab(); err != nil {
+// moveInHistory notices the end of the history, which the driver passes over in silence.
+func (n *Navigation) moveInHistory(ctx context.Context, which string, move navigation) error {
+	moves := func() int { return read(n.session, func() int { return n.session.Tabs.current.arrivals }) }
+	if _, err := n.session.Tabs.active(); err != nil {
 		return err
 	}
 	before := moves()
-	if err := s.navigate(ctx, "the "+which+" page", move); err != nil {
+	if err := n.navigate(ctx, "the "+which+" page", move); err != nil {
 		return err
 	}
 	if moves() == before {
@@ -80,28 +89,28 @@ func (s *Session) travel(ctx context.Context, which string, move navigation) err
 	return nil
 }
 
-func (s *Session) navigate(ctx context.Context, what string, move navigation) error {
-	tab, err := s.activeTab()
+func (n *Navigation) navigate(ctx context.Context, what string, move navigation) error {
+	tab, err := n.session.Tabs.active()
 	if err != nil {
 		return err
 	}
-	sentBefore := s.Sent()
-	err = s.send(ctx, func() error {
-		_, err := call(ctx, s, func() (playwright.Response, error) { return move(tab.page) })
+	sentBefore := n.session.Effects.Sent()
+	err = n.session.Effects.send(ctx, func() error {
+		_, err := call(ctx, n.session, func() (playwright.Response, error) { return move(tab.page) })
 		return err
 	})
 	if refusal, ok := errors.AsType[*driverError](err); ok {
 		if err = navigationRefused(what, refusal); err == nil {
 			// The browser's own page for an empty error reply is still on its way.
-			_, err = s.await(ctx, departureLimit, func() bool { return strings.HasPrefix(tab.page.URL(), "chrome-error:") })
+			_, err = n.session.await(ctx, departureLimit, func() bool { return strings.HasPrefix(tab.page.URL(), "chrome-error:") })
 		}
 	}
 	if err != nil {
 		// No page came of it, so it may be asked for again.
-		s.input.sent = sentBefore
+		n.session.Effects.sent = sentBefore
 		return err
 	}
-	return s.awaitDocument(ctx, tab)
+	return n.awaitDocument(ctx, tab)
 }
 
 func navigationRefused(what string, refusal *driverError) error {
@@ -118,14 +127,14 @@ func navigationRefused(what string, refusal *driverError) error {
 }
 
 // Opened lists the origins that Goto was given or was redirected to.
-func (s *Session) Opened() []string {
-	origins := read(s, func() []string { return slices.Sorted(maps.Keys(s.origins)) })
+func (n *Navigation) Opened() []string {
+	origins := read(n.session, func() []string { return slices.Sorted(maps.Keys(n.origins)) })
 	return slices.DeleteFunc(origins, func(origin string) bool { return origin == "" })
 }
 
 // URL is the current tab's address, or nothing once every tab has closed.
 func (s *Session) URL() string {
-	tab, err := s.activeTab()
+	tab, err := s.Tabs.active()
 	if err != nil {
 		return ""
 	}
@@ -142,16 +151,16 @@ func (s *Session) Title(ctx context.Context) (title string, err error) {
 	if err != nil {
 		return "", err
 	}
-	err = top.run(ctx, "document.title", nil, &title)
+	err = top.Call(ctx, page.Core("documentTitle"), &title)
 	return title, err
 }
 
-// documentStatus holds until the tab's next arrival.
-type documentStatus struct{ arrival, status int }
+// cachedStatus holds until the tab's next arrival.
+type cachedStatus struct{ arrival, status int }
 
 // Status is the HTTP status of the current tab's document, or 0 where it came from no server.
 func (s *Session) Status(ctx context.Context) (status int, err error) {
-	tab, err := s.activeTab()
+	tab, err := s.Tabs.active()
 	if err != nil {
 		return 0, err
 	}
@@ -163,9 +172,9 @@ func (s *Session) Status(ctx context.Context) (status int, err error) {
 		return known.status, nil
 	}
 	// The document knows its own status also where it opened a new tab, whose first events come too early.
-	err = s.mainFrame(tab).run(ctx, `performance.getEntriesByType("navigation")[0]?.responseStatus ?? 0`, nil, &status)
+	err = s.mainFrame(tab).Call(ctx, page.Core("documentStatus"), &status)
 	if err == nil {
-		tab.shownStatus = &documentStatus{arrival, status}
+		tab.shownStatus = &cachedStatus{arrival, status}
 	}
 	return status, err
 }

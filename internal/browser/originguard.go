@@ -2,24 +2,24 @@ package browser
 
 import (
 	"context"
-	"encoding/json"
-	"errors"
 	"slices"
 	"time"
 
 	"github.com/mxschmitt/playwright-go"
 
 	"github.com/rpa/rpa/internal/base/origin"
+	"github.com/rpa/rpa/internal/browser/cdp"
+	"github.com/rpa/rpa/internal/browser/driver"
 )
 
 // How long a tab that the browser has made may take to load its first document.
 const newTabLimit = 5 * time.Second
 
-// Fence keeps a session's tabs on some origins. A request for a page elsewhere is never sent.
+// OriginGuard keeps a session's tabs on some origins. A request for a page elsewhere is never sent.
 //
 // Playwright's routes miss redirects, and a tab's own Fetch domain misses the first request of a tab that it opens.
 // The browser's Fetch domain pauses every hop of both, though for all sessions, so requests are sorted by context.
-type Fence struct {
+type OriginGuard struct {
 	session   *Session
 	origins   []string
 	devtools  playwright.CDPSession
@@ -30,109 +30,51 @@ type Fence struct {
 	stopped string
 }
 
-type targetInfo struct{ Type, Subtype, BrowserContextID string }
-
-func devtoolsCall(devtools playwright.CDPSession, method string, params map[string]any, out any) error {
-	answer, err := devtools.Send(method, params)
-	if err != nil {
-		return err
-	}
-	encoded, err := json.Marshal(answer)
-	if err != nil {
-		return err
-	}
-	return json.Unmarshal(encoded, out)
-}
-
-// Fence holds until it is closed.
-func (s *Session) Fence(ctx context.Context, origins []string) (*Fence, error) {
-	tab, err := s.activeTab()
+// GuardOrigins starts a guard, which holds until it is closed.
+func (s *Session) GuardOrigins(ctx context.Context, origins []string) (*OriginGuard, error) {
+	tab, err := s.Tabs.active()
 	if err != nil {
 		return nil, err
 	}
-	fence := &Fence{session: s, origins: origins, knownTabs: read(s, func() int { return len(s.tabs) })}
-	raised := make(chan struct{})
-	err = s.do(ctx, func() error {
-		defer close(raised)
-		return fence.raise(tab.page)
-	})
-	if err != nil {
-		// Abandoned work may yet raise it, and it would then pause the pages of later flows.
-		go func() {
-			select {
-			case <-raised:
-				fence.Close()
-			case <-time.After(launchLimit):
-			}
-		}()
-		return nil, err
-	}
-	return fence, nil
+	guard := &OriginGuard{session: s, origins: origins, knownTabs: read(s, func() int { return len(s.Tabs.all) })}
+	// A guard that starts too late would pause the pages of later flows.
+	return callOrDiscard(ctx, s, s.callTimeout(ctx), func() (*OriginGuard, error) { return guard, guard.start(tab.page) }, (*OriginGuard).Close)
 }
 
-func (f *Fence) raise(page playwright.Page) error {
-	own, err := f.session.context.NewCDPSession(page)
+func (g *OriginGuard) start(tab playwright.Page) (err error) {
+	if g.contextID, err = cdp.ContextID(tab); err != nil {
+		return err
+	}
+	if g.devtools, err = g.session.process.Browser.NewBrowserCDPSession(); err != nil {
+		return err
+	}
+	err = cdp.GuardTabs(g.devtools, g.contextID, g.Allows, func(address string) { g.session.update(func() { g.stopped = address }) })
 	if err != nil {
-		return err
+		g.Close()
 	}
-	var about struct{ TargetInfo targetInfo }
-	if err := errors.Join(devtoolsCall(own, "Target.getTargetInfo", map[string]any{}, &about), own.Detach()); err != nil {
-		return err
-	}
-	f.contextID = about.TargetInfo.BrowserContextID
-	if f.devtools, err = f.session.process.browser.NewBrowserCDPSession(); err != nil {
-		return err
-	}
-	f.devtools.On("Fetch.requestPaused", func(paused map[string]any) { go f.decide(paused) })
-	_, err = f.devtools.Send("Fetch.enable", map[string]any{"patterns": []any{map[string]any{"resourceType": "Document"}}})
 	return err
 }
 
-func (f *Fence) decide(paused map[string]any) {
-	request, _ := paused["request"].(map[string]any)
-	address, _ := request["url"].(string)
-	method, params := "Fetch.continueRequest", map[string]any{"requestId": paused["requestId"]}
-	if !f.Allows(address) && f.ownsTab(paused["frameId"]) {
-		f.session.update(func() { f.stopped = address })
-		// An aborted navigation leaves the page as it was.
-		method, params["errorReason"] = "Fetch.failRequest", "Aborted"
-	}
-	// An error means that the request or the fence has gone.
-	_, _ = f.devtools.Send(method, params)
-}
-
-// ownsTab goes by a top frame having its tab's id. What a page embeds in other frames is its own business.
-func (f *Fence) ownsTab(frameID any) bool {
-	var about struct{ TargetInfo targetInfo }
-	return devtoolsCall(f.devtools, "Target.getTargetInfo", map[string]any{"targetId": frameID}, &about) == nil && f.owns(about.TargetInfo)
-}
-
-func (f *Fence) owns(target targetInfo) bool {
-	return target.Type == "page" && target.Subtype == "" && target.BrowserContextID == f.contextID
-}
-
 // Allows reports whether an address is http(s) on one of the origins.
-func (f *Fence) Allows(address string) bool {
+func (g *OriginGuard) Allows(address string) bool {
 	own := origin.Of(address)
-	return own != "" && slices.Contains(f.origins, own)
+	return own != "" && slices.Contains(g.origins, own)
 }
 
 // Stopped is the last address that a tab was kept from, or nothing.
-func (f *Fence) Stopped() string { return read(f.session, func() string { return f.stopped }) }
+func (g *OriginGuard) Stopped() string { return read(g.session, func() string { return g.stopped }) }
 
 // NewTab switches to a tab that has opened since it was last called, if one has.
 // Playwright tells of a tab only once it has a document, so the browser is asked whether one is on its way.
-func (f *Fence) NewTab(ctx context.Context) (switched bool, err error) {
-	s := f.session
+func (g *OriginGuard) NewTab(ctx context.Context) (switched bool, err error) {
+	s := g.session
 	_, err = Poll(ctx, newTabLimit, func() (bool, error) {
-		var all struct{ TargetInfos []targetInfo }
-		err := s.do(ctx, func() error { return devtoolsCall(f.devtools, "Target.getTargets", map[string]any{}, &all) })
-		own := slices.DeleteFunc(all.TargetInfos, func(target targetInfo) bool { return !f.owns(target) })
-		return len(own) <= s.TabCount() || f.Stopped() != "", err
+		own, err := call(ctx, s, func() ([]string, error) { return cdp.Tabs(g.devtools, g.contextID) })
+		return len(own) <= s.Tabs.Count() || g.Stopped() != "", err
 	})
 	newest := read(s, func() *tab {
-		opened := s.tabs[f.knownTabs:]
-		f.knownTabs = len(s.tabs)
+		opened := s.Tabs.all[g.knownTabs:]
+		g.knownTabs = len(s.Tabs.all)
 		for _, tab := range slices.Backward(opened) {
 			if !tab.closed {
 				return tab
@@ -140,18 +82,15 @@ func (f *Fence) NewTab(ctx context.Context) (switched bool, err error) {
 		}
 		return nil
 	})
-	if err != nil || newest == nil || f.Stopped() != "" {
+	if err != nil || newest == nil || g.Stopped() != "" {
 		return false, err
 	}
-	return true, s.switchTo(ctx, newest)
+	return true, s.Tabs.switchTo(ctx, newest)
 }
 
-// Close takes the fence down, also after an interrupt.
-func (f *Fence) Close() {
-	if f.devtools == nil {
-		return
-	}
-	ctx, cancel := context.WithTimeout(f.session.process.alive, stopLimit)
+// Close ends the guard, also after an interrupt.
+func (g *OriginGuard) Close() {
+	ctx, cancel := context.WithTimeout(g.session.process.Alive, driver.StopLimit)
 	defer cancel()
-	_, _ = bounded(ctx, func() (any, error) { return nil, f.devtools.Detach() })
+	_, _ = driver.Await(ctx, func() (any, error) { return nil, g.devtools.Detach() })
 }

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/rpa/rpa/internal/browser/page"
 	"github.com/rpa/rpa/internal/lang/target"
 )
 
@@ -16,6 +17,9 @@ const (
 	outlineOptions = 60
 )
 
+// Outline is the current tab as text, for a model.
+type Outline struct{ session *Session }
+
 type outlineLine struct {
 	Depth             int
 	Role, Name, Value string
@@ -23,13 +27,13 @@ type outlineLine struct {
 	InView            bool
 }
 
-// Outline is the page's roles, names and text, in all visible frames, without secrets, passwords and masked
+// Text is the page's roles, names and text, in all visible frames, without secrets, passwords and masked
 // targets. Playwright's own snapshot shows all three. Of a very long page it gives the part around the viewport.
-func (s *Session) Outline(ctx context.Context) (string, error) {
+func (o *Outline) Text(ctx context.Context) (string, error) {
 	var lines []outlineLine
-	err := s.inShownFrames(ctx, func(frame Frame) error {
+	err := o.inShownFrames(ctx, func(frame Frame) error {
 		var own []outlineLine
-		if err := frame.run(ctx, "rpa.outline()", nil, &own); err != nil || len(own) == 0 {
+		if err := frame.Call(ctx, page.Core("outline"), &own); err != nil || len(own) == 0 {
 			return err
 		}
 		if frame.frame.ParentFrame() != nil {
@@ -41,13 +45,13 @@ func (s *Session) Outline(ctx context.Context) (string, error) {
 		lines = append(lines, own...)
 		return nil
 	})
-	return s.writeOutline(lines), err
+	return o.write(lines), err
 }
 
 // inShownFrames visits the frames that a person can see, each with its masked targets marked.
-func (s *Session) inShownFrames(ctx context.Context, visit func(Frame) error) error {
+func (o *Outline) inShownFrames(ctx context.Context, visit func(Frame) error) error {
 	hidden := map[Frame]bool{}
-	return s.inEachFrame(func(frame Frame) error {
+	return o.session.inEachFrame(func(frame Frame) error {
 		hidden[frame] = true
 		owner, err := frame.Owner(ctx)
 		if err != nil {
@@ -55,14 +59,14 @@ func (s *Session) inShownFrames(ctx context.Context, visit func(Frame) error) er
 		}
 		shown := owner == nil
 		if owner != nil && !hidden[owner.Frame] {
-			err = owner.Evaluate(ctx, "(frame, _, rpa) => rpa.showsFrame(frame)", nil, &shown)
+			err = owner.Call(ctx, page.Core("showsFrame"), &shown)
 		}
 		if err != nil || !shown {
 			return err
 		}
 		// As in screenshots, a mask holds in every frame. Here it holds for every match too.
-		for i, mask := range s.settings.Masks {
-			if err := frame.run(ctx, "rpa.markMasked(rpa.match(arg[0]), arg[1])", []any{mask.Playwright(), i == 0}, nil); err != nil {
+		for i, mask := range o.session.settings.Masks {
+			if err := frame.Call(ctx, page.Core("markMasked"), nil, mask.Playwright(), i == 0); err != nil {
 				return err
 			}
 		}
@@ -71,7 +75,7 @@ func (s *Session) inShownFrames(ctx context.Context, visit func(Frame) error) er
 	})
 }
 
-func (s *Session) writeOutline(lines []outlineLine) string {
+func (o *Outline) write(lines []outlineLine) string {
 	if len(lines) == 0 {
 		return ""
 	}
@@ -88,11 +92,11 @@ func (s *Session) writeOutline(lines []outlineLine) string {
 	var before, after []string
 	for size, to := 0, from; size < outlineLimit && (from > 0 || to < len(lines)); {
 		if to < len(lines) {
-			after = append(after, s.writeLine(lines[to]))
+			after = append(after, o.writeLine(lines[to]))
 			size, to = size+len(after[len(after)-1]), to+1
 		}
 		if from > 0 {
-			before = append(before, s.writeLine(lines[from-1]))
+			before = append(before, o.writeLine(lines[from-1]))
 			size, from = size+len(before[len(before)-1]), from-1
 		}
 	}
@@ -106,9 +110,9 @@ func (s *Session) writeOutline(lines []outlineLine) string {
 	return strings.Join(append(before, after...), "\n")
 }
 
-func (s *Session) writeLine(line outlineLine) string {
+func (o *Outline) writeLine(line outlineLine) string {
 	quote := func(text string) string {
-		runes := []rune(s.settings.Redactor.Text(text))
+		runes := []rune(o.session.settings.Redactor.Text(text))
 		if len(runes) > longestLine {
 			runes = append(runes[:longestLine], '…')
 		}
@@ -141,12 +145,12 @@ type Legible struct {
 }
 
 // Legible reads all visible frames.
-func (s *Session) Legible(ctx context.Context) (all Legible, err error) {
-	err = s.inShownFrames(ctx, func(frame Frame) error {
+func (o *Outline) Legible(ctx context.Context) (all Legible, err error) {
+	err = o.inShownFrames(ctx, func(frame Frame) error {
 		var own Legible
-		err := frame.run(ctx, "rpa.legibleText()", nil, &own)
-		all.Prose += s.settings.Redactor.Text(own.Prose) + "\n"
-		all.Fields += s.settings.Redactor.Text(own.Fields) + "\n"
+		err := frame.Call(ctx, page.Core("legibleText"), &own)
+		all.Prose += o.session.settings.Redactor.Text(own.Prose) + "\n"
+		all.Fields += o.session.settings.Redactor.Text(own.Fields) + "\n"
 		return err
 	})
 	return all, err
@@ -156,9 +160,9 @@ func (s *Session) Legible(ctx context.Context) (all Legible, err error) {
 type Name struct{ Role, Label, Row string }
 
 // Named gives the elements of that whole name in all visible frames.
-func (s *Session) Named(ctx context.Context, name Name) ([]*Element, error) {
+func (o *Outline) Named(ctx context.Context, name Name) ([]*Element, error) {
 	listed := func(frame Frame) (elements []*Element, err error) {
-		err = frame.run(ctx, "rpa.controlsNamed(arg)", map[string]string{"role": name.Role, "name": name.Label}, &elements)
+		err = frame.Call(ctx, page.Core("controlsNamed"), &elements, map[string]string{"role": name.Role, "name": name.Label})
 		return elements, err
 	}
 	by := func(t target.Target) func(Frame) ([]*Element, error) {
@@ -177,7 +181,7 @@ func (s *Session) Named(ctx context.Context, name Name) ([]*Element, error) {
 	}
 	for _, search := range searches {
 		var named, inRow []*Element
-		err := s.inShownFrames(ctx, func(frame Frame) error {
+		err := o.inShownFrames(ctx, func(frame Frame) error {
 			elements, err := search(frame)
 			if err != nil {
 				return err
@@ -203,7 +207,7 @@ func (f Frame) inRow(ctx context.Context, elements []*Element, row string) (kept
 		return elements, nil
 	}
 	var fits []bool
-	err = f.run(ctx, "rpa.standInRow(arg)", map[string]any{"ids": ids, "row": row}, &fits)
+	err = f.Call(ctx, page.Core("standInRow"), &fits, map[string]any{"ids": ids, "row": row})
 	for i, fit := range fits {
 		if fit {
 			kept = append(kept, elements[i])

@@ -12,9 +12,13 @@ import (
 
 	"github.com/rpa/rpa/internal/base/fault"
 	"github.com/rpa/rpa/internal/base/origin"
+	"github.com/rpa/rpa/internal/browser/driver"
 )
 
 const mostRedirects = 20
+
+// HTTP sends requests with the session's cookies.
+type HTTP struct{ session *Session }
 
 // Request is an HTTP request that shares the session's cookies. Header names are in lower case.
 type Request struct {
@@ -30,11 +34,11 @@ type Response struct {
 	Body    []byte
 }
 
-// Request follows redirects itself, so that headers meant for one origin reach no other.
-func (s *Session) Request(ctx context.Context, request Request) (response Response, err error) {
+// Send follows redirects itself, so that headers meant for one origin reach no other.
+func (h *HTTP) Send(ctx context.Context, request Request) (response Response, err error) {
 	follow := func() error {
 		for range mostRedirects {
-			if response, err = s.fetch(ctx, request); err != nil {
+			if response, err = h.fetch(ctx, request); err != nil {
 				return err
 			}
 			next, redirected := request.redirect(response)
@@ -48,7 +52,7 @@ func (s *Session) Request(ctx context.Context, request Request) (response Respon
 	if request.Method == http.MethodGet || request.Method == http.MethodHead {
 		err = follow()
 	} else {
-		err = s.send(ctx, follow)
+		err = h.session.Effects.send(ctx, follow)
 	}
 	return response, err
 }
@@ -75,15 +79,15 @@ func (r Request) redirect(response Response) (Request, bool) {
 	return next, true
 }
 
-func (s *Session) fetch(ctx context.Context, request Request) (Response, error) {
+func (h *HTTP) fetch(ctx context.Context, request Request) (Response, error) {
 	options := playwright.APIRequestContextFetchOptions{
-		Method: &request.Method, Headers: s.withHeaders(request.URL, request.Headers), MaxRedirects: new(0), Timeout: milliseconds(s.Patience()),
+		Method: &request.Method, Headers: h.withHeaders(request.URL, request.Headers), MaxRedirects: new(0), Timeout: driver.Milliseconds(h.session.callTimeout(ctx)),
 	}
 	if request.Body != nil {
 		options.Data = request.Body
 	}
-	response, err := call(ctx, s, func() (Response, error) {
-		reply, err := s.context.Request().Fetch(request.URL, options)
+	response, err := call(ctx, h.session, func() (Response, error) {
+		reply, err := h.session.context.Request().Fetch(request.URL, options)
 		if err != nil {
 			return Response{}, err
 		}
@@ -92,7 +96,7 @@ func (s *Session) fetch(ctx context.Context, request Request) (Response, error) 
 		return Response{Status: reply.Status(), Headers: reply.Headers(), Body: body}, err
 	})
 	if errors.Is(err, ErrUnresponsive) {
-		return response, fault.Failed("%s did not answer in %s", request.URL, s.Patience()).WithHint("if it is just slow, raise the step's timeout")
+		return response, fault.Failed("%s did not answer in %s", request.URL, h.session.callTimeout(ctx)).WithHint("if it is just slow, raise the step's timeout")
 	}
 	if refusal, ok := errors.AsType[*driverError](err); ok {
 		return response, fault.Failed("%s could not be reached: %w", request.URL, refusal)
@@ -101,10 +105,10 @@ func (s *Session) fetch(ctx context.Context, request Request) (Response, error) 
 }
 
 // withHeaders adds the flow's headers to a request for the base origin. The request's own win.
-func (s *Session) withHeaders(address string, own map[string]string) map[string]string {
+func (h *HTTP) withHeaders(address string, own map[string]string) map[string]string {
 	headers := map[string]string{}
-	if origin.Of(address) == s.settings.BaseOrigin {
-		for name, value := range s.settings.Headers {
+	if origin.Of(address) == h.session.settings.BaseOrigin {
+		for name, value := range h.session.settings.Headers {
 			headers[strings.ToLower(name)] = value
 		}
 	}

@@ -11,9 +11,15 @@ import (
 	"slices"
 
 	"github.com/mxschmitt/playwright-go"
+
+	"github.com/rpa/rpa/internal/browser/driver"
+	"github.com/rpa/rpa/internal/browser/page"
 )
 
 var maskColour = color.RGBA{R: 0x33, G: 0x33, B: 0x33, A: 0xff}
+
+// Screen is the current tab as pixels: pictures of it, and what lies at a point.
+type Screen struct{ session *Session }
 
 // Shot says what to take a picture of. The zero value is the viewport.
 type Shot struct {
@@ -31,7 +37,7 @@ type framing struct {
 
 // Screenshot gives a PNG with one pixel for each CSS pixel. It is the only way to a picture,
 // and paints over every secret and mask, in frames too.
-func (s *Session) Screenshot(ctx context.Context, shot Shot) ([]byte, error) {
+func (sc *Screen) Screenshot(ctx context.Context, shot Shot) ([]byte, error) {
 	// The page can move between a look at it and the picture, so it is looked at on both sides.
 	const tries = 3
 	return RetryOnNavigation(ctx, func() ([]byte, error) {
@@ -40,16 +46,16 @@ func (s *Session) Screenshot(ctx context.Context, shot Shot) ([]byte, error) {
 				return nil, err
 			}
 		}
-		before, err := s.frameShot(ctx, shot)
+		before, err := sc.measure(ctx, shot)
 		if err != nil {
 			return nil, err
 		}
 		for try := 1; ; try++ {
-			picture, err := s.capture(ctx, shot, before)
-			if err != nil || !s.hidesAnything() {
+			picture, err := sc.capture(ctx, shot, before)
+			if err != nil || !sc.hidesAnything() {
 				return picture, err
 			}
-			after, err := s.frameShot(ctx, shot)
+			after, err := sc.measure(ctx, shot)
 			if err != nil {
 				return nil, err
 			}
@@ -75,30 +81,30 @@ func sweep(before, after []Box) []Box {
 	return swept
 }
 
-func (s *Session) capture(ctx context.Context, shot Shot, framed framing) ([]byte, error) {
-	tab, err := s.activeTab()
+func (sc *Screen) capture(ctx context.Context, shot Shot, framed framing) ([]byte, error) {
+	tab, err := sc.session.Tabs.active()
 	if err != nil {
 		return nil, err
 	}
 	if len(framed.hidden) > 0 {
 		// To take more than the viewport the browser lays the page out again, and things may then lie elsewhere than they were seen.
-		inAll := func(body string) error {
-			return s.inEachFrame(func(frame Frame) error { return frame.run(ctx, body, nil, nil) })
+		inAll := func(function page.Function) error {
+			return sc.session.inEachFrame(func(frame Frame) error { return frame.Call(ctx, function, nil) })
 		}
-		defer inAll("rpa.unconceal()") //nolint:errcheck // A page that does not answer fails the next call too.
-		if err := inAll("rpa.conceal()"); err != nil {
+		defer inAll(page.Core("unconceal")) //nolint:errcheck // A page that does not answer fails the next call too.
+		if err := inAll(page.Core("conceal")); err != nil {
 			return nil, err
 		}
 	}
 	options := playwright.PageScreenshotOptions{
-		Scale: playwright.ScreenshotScaleCss, Caret: playwright.ScreenshotCaretInitial, Timeout: milliseconds(s.Patience()),
+		Scale: playwright.ScreenshotScaleCss, Caret: playwright.ScreenshotCaretInitial, Timeout: driver.Milliseconds(sc.session.callTimeout(ctx)),
 		FullPage: new(shot.FullPage || framed.clip != nil), Clip: framed.clip,
 	}
-	return call(ctx, s, func() ([]byte, error) { return tab.page.Screenshot(options) })
+	return call(ctx, sc.session, func() ([]byte, error) { return tab.page.Screenshot(options) })
 }
 
-func (s *Session) frameShot(ctx context.Context, shot Shot) (framed framing, err error) {
-	top, err := s.MainFrame()
+func (sc *Screen) measure(ctx context.Context, shot Shot) (framed framing, err error) {
+	top, err := sc.session.MainFrame()
 	if err != nil {
 		return framed, err
 	}
@@ -106,7 +112,7 @@ func (s *Session) frameShot(ctx context.Context, shot Shot) (framed framing, err
 		view
 		OverflowLeft float64
 	}
-	if err := top.run(ctx, "rpa.view()", nil, &shown); err != nil {
+	if err := top.Call(ctx, page.Core("view"), &shown); err != nil {
 		return framed, err
 	}
 	// A picture counts from the page's left edge, where a right-to-left page does not.
@@ -120,14 +126,14 @@ func (s *Session) frameShot(ctx context.Context, shot Shot) (framed framing, err
 	case shot.FullPage:
 		place = view{X: -scrollX, Y: -shown.ScrollY, Scale: 1}
 	case shown.OverflowLeft > 0 && shown.Scale == 1:
-		size := s.Viewport()
+		size := sc.Viewport()
 		part = Box{shown.X, shown.Y, float64(size.Width), float64(size.Height)}
 	}
 	if part != (Box{}) {
 		framed.clip = &playwright.Rect{X: max(part.X+scrollX, 0), Y: max(part.Y+shown.ScrollY, 0), Width: part.Width, Height: part.Height}
 		place = view{X: framed.clip.X - scrollX, Y: framed.clip.Y - shown.ScrollY, Scale: 1}
 	}
-	framed.hidden, err = s.hiddenBoxes(ctx)
+	framed.hidden, err = sc.hiddenBoxes(ctx)
 	for i, box := range framed.hidden {
 		framed.hidden[i] = place.toScreen(box)
 	}
@@ -152,4 +158,23 @@ func paintOver(picture []byte, boxes []Box) ([]byte, error) {
 	var painted bytes.Buffer
 	err = (&png.Encoder{CompressionLevel: png.BestSpeed}).Encode(&painted, canvas)
 	return painted.Bytes(), err
+}
+
+// MissingGlyphs gives those of these characters that the browser has no font for.
+func (sc *Screen) MissingGlyphs(ctx context.Context, characters []string) (missing []string, err error) {
+	top, err := sc.session.MainFrame()
+	if err != nil {
+		return nil, err
+	}
+	err = top.Call(ctx, page.Core("undrawable"), &missing, characters)
+	return missing, err
+}
+
+// PDF prints the current tab.
+func (sc *Screen) PDF(ctx context.Context) ([]byte, error) {
+	tab, err := sc.session.Tabs.active()
+	if err != nil {
+		return nil, err
+	}
+	return call(ctx, sc.session, func() ([]byte, error) { return tab.page.PDF(playwright.PagePdfOptions{PrintBackground: new(true)}) })
 }

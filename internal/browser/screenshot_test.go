@@ -16,7 +16,7 @@ func TestPicturesComeFromTheQuickEncoder(t *testing.T) {
 		t.Fatal(err)
 	}
 	defer page.Close()
-	picture, err := page.Screenshot(t.Context(), browser.Shot{})
+	picture, err := page.Screen.Screenshot(t.Context(), browser.Shot{})
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -8,34 +8,36 @@ import (
 	"github.com/mxschmitt/playwright-go"
 
 	"github.com/rpa/rpa/internal/base/secret"
+	"github.com/rpa/rpa/internal/browser/driver"
 )
 
-// Session is one flow's browser context: its cookies, storage and tabs. One goroutine drives it, though others may read its pages.
+// Session is one flow's browser context. It finds elements and reads the current tab; each field does one other job.
+// One goroutine drives it, though others may read its pages.
 type Session struct {
+	Tabs        Tabs
+	Navigation  Navigation
+	Network     Network
+	Dialogs     Dialogs
+	Downloads   Downloads
+	Input       Input
+	Effects     Effects
+	Screen      Screen
+	Outline     Outline
+	Suggestions Suggestions
+	HTTP        HTTP
+	Capture     Capture
+	headers     baseHeaders
+
 	host     *Host
 	process  *process
 	context  playwright.BrowserContext
 	settings Settings
-	// harRecorders are known by the file that each will write.
-	harRecorders map[string]playwright.Tracing
 
-	// mutex guards what follows, which the driver's events change.
+	// mutex guards all that the driver's events change.
 	mutex sync.Mutex
 	// changed is closed and replaced at each such change.
-	changed  chan struct{}
-	patience time.Duration
-	tabs     []*tab
-	current  *tab
-	requests map[playwright.Request]time.Time
-	// opening are the requests of tabs that have no document yet.
-	opening map[playwright.Request]bool
-	// origins are those that the flow itself has opened.
-	origins   map[string]bool
-	downloads []playwright.Download
-	dialogs   dialogs
-	notes     []string
-
-	input inputState
+	changed chan struct{}
+	notes   []string
 }
 
 // NewSession opens a fresh context with one empty tab.
@@ -43,10 +45,11 @@ func (h *Host) NewSession(ctx context.Context, settings Settings) (*Session, err
 	if settings.Redactor == nil {
 		settings.Redactor = &secret.Redactor{}
 	}
-	s := &Session{
-		host: h, process: h.acquire(1), settings: settings, changed: make(chan struct{}), patience: launchLimit,
-		requests: map[playwright.Request]time.Time{}, opening: map[playwright.Request]bool{}, origins: map[string]bool{},
-	}
+	s := &Session{host: h, process: h.acquire(1), settings: settings, changed: make(chan struct{})}
+	s.Navigation = Navigation{session: s, origins: map[string]bool{}}
+	s.Network = Network{session: s, requests: map[playwright.Request]time.Time{}, opening: map[playwright.Request]bool{}}
+	s.Tabs.session, s.Dialogs.session, s.Downloads.session, s.Capture.session = s, s, s, s
+	s.Input, s.Screen, s.Outline, s.Suggestions, s.HTTP, s.headers = Input{s}, Screen{s}, Outline{s}, Suggestions{s}, HTTP{s}, baseHeaders{s}
 	if err := s.open(ctx); err != nil {
 		s.Close()
 		return nil, err
@@ -55,40 +58,42 @@ func (h *Host) NewSession(ctx context.Context, settings Settings) (*Session, err
 }
 
 func (s *Session) open(ctx context.Context) error {
-	if err := s.process.wait(ctx); err != nil {
+	if err := s.process.Wait(ctx); err != nil {
 		return err
 	}
-	options, err := s.settings.contextOptions(s.process.driver.Devices)
+	options, err := s.settings.contextOptions(s.process.Devices())
 	if err != nil {
 		return err
 	}
-	s.context, err = call(ctx, s, func() (playwright.BrowserContext, error) { return s.process.browser.NewContext(options) })
+	s.context, err = callOrDiscard(ctx, s, s.callTimeout(ctx),
+		func() (playwright.BrowserContext, error) { return s.process.Browser.NewContext(options) },
+		func(late playwright.BrowserContext) { _ = late.Close() })
 	if err != nil {
 		return settingsRefused(err)
 	}
 	s.listen()
-	if err := s.do(ctx, func() error { return s.context.AddInitScript(playwright.Script{Content: &s.process.pageScript}) }); err != nil {
+	if err := s.do(ctx, func() error { return s.context.AddInitScript(playwright.Script{Content: new(s.process.script())}) }); err != nil {
 		return err
 	}
-	if err := s.startRecording(ctx); err != nil {
+	if err := s.Capture.start(ctx); err != nil {
 		return err
 	}
-	if err := s.routeHeaders(ctx); err != nil {
+	if err := s.headers.route(ctx); err != nil {
 		return err
 	}
-	return settingsRefused(s.newTab(ctx))
+	return settingsRefused(s.Tabs.create(ctx))
 }
 
 // listen's handlers run on the driver's one goroutine, where any wait would stall every flow.
 func (s *Session) listen() {
-	s.context.OnPage(func(page playwright.Page) { s.adopt(page) })
-	s.context.OnRequest(s.requestStarted)
-	s.context.OnResponse(s.responded)
-	s.context.OnRequestFinished(s.requestEnded)
-	s.context.OnRequestFailed(s.requestEnded)
-	s.context.OnDialog(s.answerDialog)
+	s.context.OnPage(func(page playwright.Page) { s.Tabs.adopt(page) })
+	s.context.OnRequest(s.Network.requestStarted)
+	s.context.OnResponse(s.Network.responded)
+	s.context.OnRequestFinished(s.Network.requestEnded)
+	s.context.OnRequestFailed(s.Network.requestEnded)
+	s.context.OnDialog(s.Dialogs.answer)
 	s.context.On("download", func(download playwright.Download) {
-		s.update(func() { s.downloads = append(s.downloads, download) })
+		s.update(func() { s.Downloads.started = append(s.Downloads.started, download) })
 	})
 }
 
@@ -98,24 +103,12 @@ func (s *Session) Close() {
 	if s.context == nil {
 		return
 	}
-	ctx, cancel := context.WithTimeout(s.process.alive, 3*stopLimit)
+	ctx, cancel := context.WithTimeout(s.process.Alive, 3*driver.StopLimit)
 	defer cancel()
-	_, _ = bounded(ctx, func() (any, error) { return nil, s.context.Close() })
+	_, _ = driver.Await(ctx, func() (any, error) { return nil, s.context.Close() })
 	if ctx.Err() != nil {
-		s.process.die()
+		s.process.Die()
 	}
-}
-
-// SetPatience says how long any one call to the page may take from now on.
-func (s *Session) SetPatience(limit time.Duration) {
-	s.mutex.Lock()
-	defer s.mutex.Unlock()
-	s.patience = max(limit, minCallTimeout, s.host.options.MinCallTimeout)
-}
-
-// Patience is how long any one call to the page may take.
-func (s *Session) Patience() time.Duration {
-	return read(s, func() time.Duration { return s.patience })
 }
 
 // Headed reports whether a person can see the browser.
@@ -156,7 +149,7 @@ func (s *Session) await(ctx context.Context, limit time.Duration, holds func() b
 		case <-changed:
 		case <-timer.C:
 			return false, nil
-		case <-s.process.alive.Done():
+		case <-s.process.Alive.Done():
 			return false, errCrashed
 		case <-ctx.Done():
 			return false, context.Cause(ctx)

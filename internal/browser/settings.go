@@ -1,6 +1,7 @@
 package browser
 
 import (
+	"context"
 	"encoding/json"
 	"errors"
 	"strings"
@@ -44,9 +45,9 @@ type Settings struct {
 	// MayType can refuse text for a frame of some origin. It may be nil.
 	MayType func(text, origin string) error
 
-	Record Recording
-	// Revivable lets Revive stop a script that never ends, at the cost of a call for each tab.
-	Revivable bool
+	Capture CaptureOptions
+	// Recoverable lets Recover stop a script that never ends, at the cost of a call for each tab.
+	Recoverable bool
 }
 
 func (s Settings) contextOptions(devices map[string]*playwright.DeviceDescriptor) (playwright.BrowserNewContextOptions, error) {
@@ -101,4 +102,13 @@ func optional(text string) *string {
 		return nil
 	}
 	return &text
+}
+
+// State is the session's cookies and storage, in Playwright's JSON format.
+func (s *Session) State(ctx context.Context) ([]byte, error) {
+	state, err := call(ctx, s, func() (*playwright.StorageState, error) { return s.context.StorageState() })
+	if err != nil {
+		return nil, err
+	}
+	return json.MarshalIndent(state, "", "  ")
 }

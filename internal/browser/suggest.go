@@ -10,6 +10,7 @@ import (
 	"github.com/agnivade/levenshtein"
 
 	"github.com/rpa/rpa/internal/base/fault"
+	"github.com/rpa/rpa/internal/browser/page"
 	"github.com/rpa/rpa/internal/lang/target"
 )
 
@@ -18,30 +19,33 @@ const (
 	leastLikeness = 0.4
 )
 
-// Missing adds to a failure what stands on the page instead of a target that matched nothing.
-func (s *Session) Missing(ctx context.Context, failure *fault.Error, t target.Target, matches Matches) *fault.Error {
+// Suggestions finds what an author may have meant by a target that matched nothing.
+type Suggestions struct{ session *Session }
+
+// Explain adds to a failure what stands on the page instead of a target that matched nothing.
+func (sg *Suggestions) Explain(ctx context.Context, failure *fault.Error, t target.Target, matches Matches) *fault.Error {
 	failure = failure.With("target", t.String())
 	if why := matches.WhyNone(); why != "" {
 		return failure.With("found", why)
 	}
-	if nearest := s.nearest(ctx, t); len(nearest) > 0 {
+	if nearest := sg.nearest(ctx, t); len(nearest) > 0 {
 		return failure.With("nearest", strings.Join(nearest, "\n"))
 	}
 	return failure
 }
 
 // nearest is for people to read, and is never acted on.
-func (s *Session) nearest(ctx context.Context, t target.Target) []string {
+func (sg *Suggestions) nearest(ctx context.Context, t target.Target) []string {
 	type ranked struct {
 		line     string
 		likeness float64
 	}
 	wanted := letters(t.OwnWords() + t.TestID + t.HasText + t.Selector)
-	frames, _ := s.Frames()
+	frames, _ := sg.session.Frames()
 	var found []ranked
 	for i, frame := range frames {
 		var landmarks []Summary
-		if frame.run(ctx, "rpa.landmarks()", nil, &landmarks) != nil {
+		if frame.Call(ctx, page.Core("landmarks"), &landmarks) != nil {
 			break
 		}
 		for _, landmark := range landmarks {
@@ -49,7 +53,7 @@ func (s *Session) nearest(ctx context.Context, t target.Target) []string {
 			if t.Role != "" && t.Role == landmark.Role {
 				score += leastLikeness
 			}
-			line := s.describe(landmark)
+			line := sg.session.describe(landmark)
 			if landmark.DOMID != "" && !strings.Contains(line, "#"+landmark.DOMID) {
 				line += " #" + landmark.DOMID
 			}

@@ -10,7 +10,15 @@ import (
 	"github.com/mxschmitt/playwright-go"
 
 	"github.com/rpa/rpa/internal/base/fault"
+	"github.com/rpa/rpa/internal/browser/page"
 )
+
+// Tabs are a session's tabs, and which one the flow is in. Its fields are guarded by the session's mutex.
+type Tabs struct {
+	session *Session
+	all     []*tab
+	current *tab
+}
 
 // tab is a page and what its events have told. Its fields belong to the session's mutex.
 type tab struct {
@@ -30,29 +38,31 @@ type tab struct {
 	requested string
 	status    int
 	// shownStatus belongs to the goroutine that drives the session.
-	shownStatus *documentStatus
+	shownStatus *cachedStatus
 	chooser     playwright.FileChooser
 	// listensForChoosers is set at the first upload: listening keeps a person from seeing the chooser.
 	listensForChoosers bool
 	addsHeaders        bool
-	lifeline           playwright.CDPSession
+	devtools           playwright.CDPSession
 }
 
-func (s *Session) adopt(page playwright.Page) {
+func (ts *Tabs) adopt(page playwright.Page) {
 	opened := &tab{page: page, frames: []playwright.Frame{page.MainFrame()}, navigating: map[playwright.Frame]playwright.Request{}}
 	opener, _ := page.Opener()
-	s.update(func() {
-		opened.number, opened.opener = len(s.tabs), s.tabOf(opener)
+	ts.session.update(func() {
+		opened.number, opened.opener = len(ts.all), ts.of(opener)
 		if opened.opener == nil {
-			opened.opener = s.current
+			opened.opener = ts.current
 		}
-		s.tabs = append(s.tabs, opened)
+		ts.all = append(ts.all, opened)
 	})
-	page.OnClose(func(playwright.Page) { s.update(func() { opened.closed, opened.frames = true, nil }) })
-	page.OnCrash(func(playwright.Page) { s.update(func() { opened.crashed = true }) })
-	page.OnFrameAttached(func(frame playwright.Frame) { s.update(func() { opened.frames = append(opened.frames, frame) }) })
+	page.OnClose(func(playwright.Page) { ts.session.update(func() { opened.closed, opened.frames = true, nil }) })
+	page.OnCrash(func(playwright.Page) { ts.session.update(func() { opened.crashed = true }) })
+	page.OnFrameAttached(func(frame playwright.Frame) {
+		ts.session.update(func() { opened.frames = append(opened.frames, frame) })
+	})
 	page.OnFrameNavigated(func(frame playwright.Frame) {
-		s.update(func() {
+		ts.session.update(func() {
 			delete(opened.navigating, frame)
 			if frame.ParentFrame() == nil {
 				opened.arrivals++
@@ -60,15 +70,15 @@ func (s *Session) adopt(page playwright.Page) {
 		})
 	})
 	page.OnFrameDetached(func(frame playwright.Frame) {
-		s.update(func() {
+		ts.session.update(func() {
 			delete(opened.navigating, frame)
 			opened.frames = slices.DeleteFunc(opened.frames, func(known playwright.Frame) bool { return known == frame })
 		})
 	})
 }
 
-func (s *Session) tabOf(page playwright.Page) *tab {
-	for _, tab := range slices.Backward(s.tabs) {
+func (ts *Tabs) of(page playwright.Page) *tab {
+	for _, tab := range slices.Backward(ts.all) {
 		if tab.page == page {
 			return tab
 		}
@@ -76,39 +86,39 @@ func (s *Session) tabOf(page playwright.Page) *tab {
 	return nil
 }
 
-func (s *Session) openTabs() []*tab {
-	return slices.DeleteFunc(slices.Clone(s.tabs), func(tab *tab) bool { return tab.closed })
+func (ts *Tabs) open() []*tab {
+	return slices.DeleteFunc(slices.Clone(ts.all), func(tab *tab) bool { return tab.closed })
 }
 
-func (s *Session) tabCrashed() bool {
-	return read(s, func() bool { return s.current != nil && s.current.crashed })
+func (ts *Tabs) crashed() bool {
+	return read(ts.session, func() bool { return ts.current != nil && ts.current.crashed })
 }
 
-// activeTab is the current tab. After a tab has closed itself that is its opener, as a person would see.
-func (s *Session) activeTab() (*tab, error) {
-	s.mutex.Lock()
-	defer s.mutex.Unlock()
-	if s.current.closed {
-		next := s.successor(s.current)
+// active is the current tab. After a tab has closed itself that is its opener, as a person would see.
+func (ts *Tabs) active() (*tab, error) {
+	ts.session.mutex.Lock()
+	defer ts.session.mutex.Unlock()
+	if ts.current.closed {
+		next := ts.successor(ts.current)
 		if next == nil {
 			return nil, fault.Failed("the last tab has closed").WithHint("open another with tab: {open: URL}")
 		}
-		s.current = next
-		s.notes = append(s.notes, "the tab closed itself, so the flow went on in its opener")
+		ts.current = next
+		ts.session.notes = append(ts.session.notes, "the tab closed itself, so the flow went on in its opener")
 	}
-	if s.current.crashed {
+	if ts.current.crashed {
 		return nil, errTabCrashed
 	}
-	return s.current, nil
+	return ts.current, nil
 }
 
-func (s *Session) successor(of *tab) *tab {
+func (ts *Tabs) successor(of *tab) *tab {
 	for opener := of.opener; opener != nil; opener = opener.opener {
 		if !opener.closed {
 			return opener
 		}
 	}
-	for _, open := range s.openTabs() {
+	for _, open := range ts.open() {
 		if open != of {
 			return open
 		}
@@ -116,68 +126,41 @@ func (s *Session) successor(of *tab) *tab {
 	return nil
 }
 
-func (s *Session) mainFrame(tab *tab) Frame { return Frame{s, tab.page.MainFrame()} }
+// Count is how many tabs are open.
+func (ts *Tabs) Count() int { return read(ts.session, func() int { return len(ts.open()) }) }
 
-// MainFrame is the current tab's top document.
-func (s *Session) MainFrame() (Frame, error) {
-	tab, err := s.activeTab()
-	if err != nil {
-		return Frame{}, err
-	}
-	return s.mainFrame(tab), nil
-}
-
-// Frames are the current tab's documents, the top one first. A frame that has loaded nothing yet is left out:
-// a lazy one would keep a script waiting.
-func (s *Session) Frames() ([]Frame, error) {
-	tab, err := s.activeTab()
-	if err != nil {
-		return nil, err
-	}
-	var frames []Frame
-	for _, frame := range read(s, func() []playwright.Frame { return slices.Clone(tab.frames) }) {
-		if frame.URL() != "" || frame.ParentFrame() == nil {
-			frames = append(frames, Frame{s, frame})
-		}
-	}
-	return frames, nil
-}
-
-// TabCount is how many tabs are open.
-func (s *Session) TabCount() int { return read(s, func() int { return len(s.openTabs()) }) }
-
-func (s *Session) newTab(ctx context.Context) error {
-	page, err := call(ctx, s, s.context.NewPage)
+func (ts *Tabs) create(ctx context.Context) error {
+	page, err := call(ctx, ts.session, ts.session.context.NewPage)
 	if err != nil {
 		return err
 	}
-	s.update(func() { s.current = s.tabOf(page); s.current.visited = true })
-	if err := s.keepLifeline(ctx, page); err != nil {
+	ts.session.update(func() { ts.current = ts.of(page); ts.current.visited = true })
+	if err := ts.openDevTools(ctx, page); err != nil {
 		return err
 	}
-	return s.addHeaders(ctx, page)
+	return ts.session.headers.addTo(ctx, page)
 }
 
-// OpenTab opens an address in a new tab, and switches to it.
-func (s *Session) OpenTab(ctx context.Context, address string) error {
-	if err := s.newTab(ctx); err != nil {
+// Open opens an address in a new tab, and switches to it.
+func (ts *Tabs) Open(ctx context.Context, address string) error {
+	if err := ts.create(ctx); err != nil {
 		return err
 	}
-	return s.Goto(ctx, address)
+	return ts.session.Navigation.Goto(ctx, address)
 }
 
-// CloseTab closes the current tab and returns to its opener.
-func (s *Session) CloseTab(ctx context.Context) error {
-	closing := read(s, func() *tab { return s.current })
-	next := read(s, func() *tab { return s.successor(closing) })
+// Close closes the current tab and returns to its opener.
+func (ts *Tabs) Close(ctx context.Context) error {
+	closing := read(ts.session, func() *tab { return ts.current })
+	next := read(ts.session, func() *tab { return ts.successor(closing) })
 	if next == nil {
 		return fault.Failed("this is the only tab").WithHint("switch to a new tab with tab: latest before closing it")
 	}
-	if err := s.do(ctx, func() error { return closing.page.Close() }); err != nil && !errors.Is(err, ErrPageChanged) {
+	if err := ts.session.do(ctx, func() error { return closing.page.Close() }); err != nil && !errors.Is(err, ErrPageChanged) {
 		return err
 	}
-	s.update(func() { closing.closed = true })
-	return s.switchTo(ctx, next)
+	ts.session.update(func() { closing.closed = true })
+	return ts.switchTo(ctx, next)
 }
 
 // TabChoice picks a tab: the newest if it is newer than the current one, the first, or by part of its address or title.
@@ -186,23 +169,23 @@ type TabChoice struct {
 	URL, Title    string
 }
 
-// SwitchTab waits for exactly one tab to fit the choice.
-func (s *Session) SwitchTab(ctx context.Context, choice TabChoice, limit time.Duration) error {
+// Switch waits for exactly one tab to fit the choice.
+func (ts *Tabs) Switch(ctx context.Context, choice TabChoice, limit time.Duration) error {
 	if choice.Latest {
-		if err := s.awaitOpeningTabs(ctx, limit); err != nil {
+		if err := ts.awaitOpening(ctx, limit); err != nil {
 			return err
 		}
 	}
 	var fitting []*tab
 	found, err := Poll(ctx, limit, func() (done bool, err error) {
-		fitting, err = s.tabsFitting(ctx, choice)
+		fitting, err = ts.matching(ctx, choice)
 		return len(fitting) > 0, err
 	})
 	if err != nil {
 		return err
 	}
 	if len(fitting) == 1 {
-		return s.switchTo(ctx, fitting[0])
+		return ts.switchTo(ctx, fitting[0])
 	}
 	failure := fault.Failed("no tab matched in %s", limit)
 	if found {
@@ -210,35 +193,35 @@ func (s *Session) SwitchTab(ctx context.Context, choice TabChoice, limit time.Du
 	} else if choice.Latest {
 		failure = fault.Failed("no new tab opened in %s", limit)
 	}
-	for _, open := range read(s, s.openTabs) {
+	for _, open := range read(ts.session, ts.open) {
 		failure = failure.With("open tab", open.page.URL())
 	}
 	return failure
 }
 
-// awaitOpeningTabs keeps a tab that the flow has been in from passing for one that is still on its way.
-func (s *Session) awaitOpeningTabs(ctx context.Context, limit time.Duration) error {
-	newest := func() *tab { return s.tabs[len(s.tabs)-1] }
+// awaitOpening keeps a tab that the flow has been in from passing for one that is still on its way.
+func (ts *Tabs) awaitOpening(ctx context.Context, limit time.Duration) error {
+	newest := func() *tab { return ts.all[len(ts.all)-1] }
 	isOld := func() bool {
-		open := s.openTabs()
-		return len(open) > 0 && open[len(open)-1].visited && open[len(open)-1] != s.current
+		open := ts.open()
+		return len(open) > 0 && open[len(open)-1].visited && open[len(open)-1] != ts.current
 	}
-	if !read(s, isOld) {
+	if !read(ts.session, isOld) {
 		return nil
 	}
-	known := read(s, newest)
-	if err := s.Settle(ctx); err != nil {
+	known := read(ts.session, newest)
+	if err := ts.session.Settle(ctx); err != nil {
 		return err
 	}
-	arrived, err := s.await(ctx, limit, func() bool { return len(s.opening) == 0 || newest() != known })
+	arrived, err := ts.session.await(ctx, limit, func() bool { return len(ts.session.Network.opening) == 0 || newest() != known })
 	if err == nil && !arrived {
 		return fault.Failed("a new tab is still loading after %s", limit).WithHint("if the site is just slow, raise the step's timeout")
 	}
 	return err
 }
 
-func (s *Session) tabsFitting(ctx context.Context, choice TabChoice) ([]*tab, error) {
-	open := read(s, s.openTabs)
+func (ts *Tabs) matching(ctx context.Context, choice TabChoice) ([]*tab, error) {
+	open := read(ts.session, ts.open)
 	switch {
 	case len(open) == 0:
 		return nil, nil
@@ -246,7 +229,7 @@ func (s *Session) tabsFitting(ctx context.Context, choice TabChoice) ([]*tab, er
 		return open[:1], nil
 	case choice.Latest:
 		newest := open[len(open)-1]
-		if read(s, func() bool { return newest.number > s.current.number }) {
+		if read(ts.session, func() bool { return newest.number > ts.current.number }) {
 			return []*tab{newest}, nil
 		}
 		return nil, nil
@@ -256,7 +239,7 @@ func (s *Session) tabsFitting(ctx context.Context, choice TabChoice) ([]*tab, er
 		text, wanted := tab.page.URL(), choice.URL
 		if choice.Title != "" {
 			wanted = choice.Title
-			if err := s.mainFrame(tab).run(ctx, "document.title", nil, &text); err != nil {
+			if err := ts.session.mainFrame(tab).Call(ctx, page.Core("documentTitle"), &text); err != nil {
 				return nil, err
 			}
 		}
@@ -267,13 +250,28 @@ func (s *Session) tabsFitting(ctx context.Context, choice TabChoice) ([]*tab, er
 	return fitting, nil
 }
 
-func (s *Session) switchTo(ctx context.Context, tab *tab) error {
-	s.update(func() { s.current, tab.visited = tab, true })
-	if err := s.do(ctx, tab.page.BringToFront); err != nil {
+func (ts *Tabs) switchTo(ctx context.Context, tab *tab) error {
+	ts.session.update(func() { ts.current, tab.visited = tab, true })
+	if err := ts.session.do(ctx, tab.page.BringToFront); err != nil {
 		return err
 	}
-	if err := s.addHeaders(ctx, tab.page); err != nil {
+	if err := ts.session.headers.addTo(ctx, tab.page); err != nil {
 		return err
 	}
-	return s.awaitDocument(ctx, tab)
+	return ts.session.Navigation.awaitDocument(ctx, tab)
+}
+
+// CloseEmpty does what a desktop browser does with a tab that opened for nothing but a download.
+// It spares as many tabs as were open before.
+func (ts *Tabs) CloseEmpty(ctx context.Context, before int) error {
+	for i, opened := range read(ts.session, ts.open) {
+		if i < before || !slices.Contains([]string{"", ":", "about:blank"}, opened.page.URL()) {
+			continue
+		}
+		if err := ts.session.do(ctx, func() error { return opened.page.Close() }); err != nil && !errors.Is(err, ErrPageChanged) {
+			return err
+		}
+		ts.session.update(func() { opened.closed = true })
+	}
+	return nil
 }

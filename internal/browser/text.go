@@ -21,12 +21,12 @@ func fitLines(text string, oneLine bool) string {
 }
 
 // typeLines enters line breaks as text, since Enter sends many a message.
-func (s *Session) typeLines(ctx context.Context, tab *tab, text string) error {
+func (in *Input) typeLines(ctx context.Context, tab *tab, text string) error {
 	for line := range strings.Lines(text) {
 		keys, broken := strings.CutSuffix(line, "\n")
-		err := s.typeKeys(ctx, tab, keys)
+		err := in.typeKeys(ctx, tab, keys)
 		if err == nil && broken {
-			err = s.do(ctx, func() error { return tab.page.Keyboard().InsertText("\n") })
+			err = in.session.do(ctx, func() error { return tab.page.Keyboard().InsertText("\n") })
 		}
 		if err != nil {
 			return err

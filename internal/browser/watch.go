@@ -5,15 +5,17 @@ import (
 	"slices"
 
 	"github.com/mxschmitt/playwright-go"
+
+	"github.com/rpa/rpa/internal/browser/page"
 )
 
 // reportBinding is the function through which a watching script reports. internal/tools/recorder's script knows the name.
 const reportBinding = "rpaReport"
 
-// Watch hands the session to a person. The script runs in every frame from now on, and each call that it makes of
+// Watch hands the session to a person. The function start runs in every frame from now on, and each call that it makes of
 // rpaReport(text) resolves when report has returned. Calls come on goroutines of their own, in no certain order.
-func (s *Session) Watch(ctx context.Context, script string, report func(from Frame, text string)) error {
-	s.update(func() { s.dialogs.leftToPerson = true })
+func (s *Session) Watch(ctx context.Context, start page.Function, report func(from Frame, text string)) error {
+	s.update(func() { s.Dialogs.leftToPerson = true })
 	return s.do(ctx, func() error {
 		err := s.context.ExposeBinding(reportBinding, func(source *playwright.BindingSource, args ...any) any {
 			if text, isText := append(args, nil)[0].(string); isText && source.Frame != nil {
@@ -24,6 +26,7 @@ func (s *Session) Watch(ctx context.Context, script string, report func(from Fra
 		if err != nil {
 			return err
 		}
+		script := `window[Symbol.for("rpa")].functionNamed("` + string(start) + `")()`
 		return s.context.AddInitScript(playwright.Script{Content: &script})
 	})
 }
@@ -36,12 +39,12 @@ type TabState struct {
 	Closed         bool
 }
 
-// TabStates lists every tab that the session has had. They are all closed once the browser has gone.
-func (s *Session) TabStates() []TabState {
-	return read(s, func() []TabState {
-		states := make([]TabState, len(s.tabs))
-		for i, tab := range s.tabs {
-			states[i] = TabState{Number: i, Opener: -1, URL: tab.page.URL(), Closed: tab.closed || s.process.crashed()}
+// States lists every tab that the session has had. They are all closed once the browser has gone.
+func (ts *Tabs) States() []TabState {
+	return read(ts.session, func() []TabState {
+		states := make([]TabState, len(ts.all))
+		for i, tab := range ts.all {
+			states[i] = TabState{Number: i, Opener: -1, URL: tab.page.URL(), Closed: tab.closed || ts.session.process.Crashed()}
 			if tab.opener != nil {
 				states[i].Opener = tab.opener.number
 			}
@@ -54,9 +57,9 @@ func (s *Session) TabStates() []TabState {
 func (f Frame) Attend() int {
 	s := f.session
 	return read(s, func() int {
-		if tab := s.tabOf(f.frame.Page()); tab != nil {
-			s.current = tab
+		if tab := s.Tabs.of(f.frame.Page()); tab != nil {
+			s.Tabs.current = tab
 		}
-		return slices.Index(s.tabs, s.current)
+		return slices.Index(s.Tabs.all, s.Tabs.current)
 	})
 }

@@ -37,14 +37,13 @@ func newReader(tb testing.TB, host *browser.Host, width int) reader {
 	session, err := host.NewSession(tb.Context(), browser.Settings{Viewport: browser.Size{Width: width, Height: 900}})
 	must(tb, err)
 	tb.Cleanup(session.Close)
-	session.SetPatience(patience)
 	return reader{tb, session}
 }
 
 func (r reader) open(dir string) reader {
 	r.tb.Helper()
 	address := url.URL{Scheme: "file", Path: "/" + strings.TrimPrefix(filepath.ToSlash(filepath.Join(dir, report.HTMLFile)), "/")}
-	must(r.tb, r.session.Goto(r.tb.Context(), address.String()))
+	must(r.tb, r.session.Navigation.Goto(r.tb.Context(), address.String()))
 	return r
 }
 
@@ -85,7 +84,7 @@ func (r reader) clicks(selector string) {
 func (r reader) presses(keys ...string) {
 	r.tb.Helper()
 	for _, key := range keys {
-		must(r.tb, r.session.PressKey(r.tb.Context(), key))
+		must(r.tb, r.session.Input.PressKey(r.tb.Context(), key))
 	}
 }
 

@@ -130,7 +130,7 @@ func undrawableSamples(ctx context.Context, host *browser.Host) ([]string, error
 	for _, system := range writingSystems {
 		samples = append(samples, system.sample)
 	}
-	return session.Undrawable(ctx, samples)
+	return session.Screen.MissingGlyphs(ctx, samples)
 }
 
 func (d *doctor) checkModel(ctx context.Context, client *vision.Client, name string) {

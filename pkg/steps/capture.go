@@ -72,7 +72,7 @@ func runScreenshot(ctx context.Context, s *stepenv.Step) (_ any, err error) {
 	if err != nil {
 		return nil, err
 	}
-	png, err := s.Page.Screenshot(ctx, shot)
+	png, err := s.Page.Screen.Screenshot(ctx, shot)
 	if err != nil {
 		return nil, err
 	}
@@ -89,7 +89,7 @@ func screenshotName(ctx context.Context, s *stepenv.Step) (string, error) {
 	if written == nil {
 		return "", nil
 	}
-	name, err := s.Path(ctx, written)
+	name, err := s.Flow.Path(ctx, written)
 	if err != nil {
 		return "", err
 	}
@@ -99,27 +99,27 @@ func screenshotName(ctx context.Context, s *stepenv.Step) (string, error) {
 	if !strings.EqualFold(filepath.Ext(name), ".png") {
 		name += ".png"
 	}
-	return strings.ReplaceAll(s.Redactor.Text(name), "*", "_"), nil
+	return strings.ReplaceAll(s.Run.Redactor.Text(name), "*", "_"), nil
 }
 
 func runPDF(ctx context.Context, s *stepenv.Step) (any, error) {
-	path, err := s.Path(ctx, s.Spec.Args.Get("path"))
+	path, err := s.Flow.Path(ctx, s.Spec.Args.Get("path"))
 	if err != nil {
 		return nil, err
 	}
-	document, err := s.Page.PDF(ctx)
+	document, err := s.Page.Screen.PDF(ctx)
 	if err != nil {
 		return nil, err
 	}
 	if path, err = outfile.Claim(path); err != nil {
 		return nil, err
 	}
-	s.Made[path] = true
+	s.Run.Made[path] = true
 	return path, outfile.Explain(path, os.WriteFile(path, document, 0o644))
 }
 
 func runSaveState(ctx context.Context, s *stepenv.Step) (any, error) {
-	path, err := s.Path(ctx, s.Spec.Args.Get("path"))
+	path, err := s.Flow.Path(ctx, s.Spec.Args.Get("path"))
 	if err != nil {
 		return nil, err
 	}

@@ -30,5 +30,5 @@ func runDialog(ctx context.Context, s *stepenv.Step) (any, error) {
 	if s.Args.Has("accept") {
 		answer.Text = new(s.Args.Text("accept"))
 	}
-	return nil, s.Page.ExpectDialog(ctx, answer)
+	return nil, s.Page.Dialogs.Expect(ctx, answer)
 }

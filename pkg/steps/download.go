@@ -41,15 +41,15 @@ func downloadVerb() Verb {
 func runDownload(ctx context.Context, s *stepenv.Step) (_ any, err error) {
 	path := downloadsFolder
 	if written := s.Spec.Args.Get("path"); written != nil {
-		if path, err = s.Path(ctx, written); err != nil {
+		if path, err = s.Flow.Path(ctx, written); err != nil {
 			return nil, err
 		}
 	}
-	earlier, tabs := s.Page.Downloads(), s.Page.TabCount()
+	earlier, tabs := s.Page.Downloads.Count(), s.Page.Tabs.Count()
 	if err := s.Perform(ctx, "target", browser.Action{Kind: browser.Click}); err != nil {
 		return nil, err
 	}
-	download, err := s.Page.AwaitDownload(ctx, earlier, s.Timeout)
+	download, err := s.Page.Downloads.Await(ctx, earlier, s.Timeout)
 	if err != nil {
 		return nil, err
 	}
@@ -60,7 +60,7 @@ func runDownload(ctx context.Context, s *stepenv.Step) (_ any, err error) {
 		return nil, err
 	}
 	s.Events.Note("saved " + path)
-	if err := s.Page.CloseEmptyTabs(ctx, tabs); err != nil {
+	if err := s.Page.Tabs.CloseEmpty(ctx, tabs); err != nil {
 		return nil, err
 	}
 	return describeFile(path)
@@ -78,7 +78,7 @@ func keepDownload(ctx context.Context, s *stepenv.Step, download *browser.Downlo
 		_ = os.Remove(path) // The claim is empty, or holds part of a file.
 		return "", err
 	}
-	s.Made[path] = true
+	s.Run.Made[path] = true
 	return path, nil
 }
 

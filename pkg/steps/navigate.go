@@ -38,7 +38,7 @@ func backVerb() Verb {
 			Acts:    true,
 		},
 		Run: builtin(func(ctx context.Context, s *stepenv.Step) (any, error) {
-			return nil, s.Page.Back(ctx)
+			return nil, s.Page.Navigation.Back(ctx)
 		}),
 	}
 }
@@ -52,7 +52,7 @@ func forwardVerb() Verb {
 			Acts:    true,
 		},
 		Run: builtin(func(ctx context.Context, s *stepenv.Step) (any, error) {
-			return nil, s.Page.Forward(ctx)
+			return nil, s.Page.Navigation.Forward(ctx)
 		}),
 	}
 }
@@ -66,7 +66,7 @@ func reloadVerb() Verb {
 			Acts:    true,
 		},
 		Run: builtin(func(ctx context.Context, s *stepenv.Step) (any, error) {
-			return nil, s.Page.Reload(ctx)
+			return nil, s.Page.Navigation.Reload(ctx)
 		}),
 	}
 }
@@ -76,7 +76,7 @@ func runGoto(ctx context.Context, s *stepenv.Step) (any, error) {
 	if err != nil {
 		return nil, err
 	}
-	return nil, s.Page.Goto(ctx, address)
+	return nil, s.Page.Navigation.Goto(ctx, address)
 }
 
 // pageAddress takes another scheme than http(s) only from the author, so that a page's link cannot open a local file.
@@ -87,7 +87,7 @@ func pageAddress(s *stepenv.Step, field string) (string, error) {
 		return address, err
 	}
 	scheme, _, _ := strings.Cut(address, ":")
-	authored := strings.HasPrefix(s.Spec.Args.Get(field).Text, scheme+":") || s.Trusted[given] || !strings.HasPrefix(given, scheme+":") && strings.HasPrefix(s.BaseURL, scheme+":")
+	authored := strings.HasPrefix(s.Spec.Args.Get(field).Text, scheme+":") || s.Run.Trusted[given] || !strings.HasPrefix(given, scheme+":") && strings.HasPrefix(s.Run.BaseURL, scheme+":")
 	if !authored || scheme != "file" && scheme != "about" && scheme != "data" {
 		return "", fault.Failed("%q is not an http or https URL", address).WithHint("start it with https://, or with / to use base_url")
 	}

@@ -32,8 +32,8 @@ func runPress(ctx context.Context, s *stepenv.Step) (any, error) {
 	if s.Args.Has("target") {
 		return nil, s.Perform(ctx, "target", browser.Action{Kind: browser.Press, Text: s.Args.Text("key")})
 	}
-	if err := s.Handlers(ctx); err != nil {
+	if err := s.Run.Handlers(ctx); err != nil {
 		return nil, err
 	}
-	return nil, s.Page.PressKey(ctx, s.Args.Text("key"))
+	return nil, s.Page.Input.PressKey(ctx, s.Args.Text("key"))
 }

@@ -44,7 +44,7 @@ func runRequest(ctx context.Context, s *stepenv.Step) (any, error) {
 	if err != nil {
 		return nil, err
 	}
-	response, err := s.Page.Request(ctx, request)
+	response, err := s.Page.HTTP.Send(ctx, request)
 	if err != nil {
 		return nil, err
 	}

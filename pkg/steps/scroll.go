@@ -39,12 +39,12 @@ func runScroll(ctx context.Context, s *stepenv.Step) (any, error) {
 		return nil, s.Perform(ctx, "target", browser.Action{Kind: browser.ScrollTo})
 	}
 	scroll := func(within locate.Found) error {
-		return s.Page.Scroll(ctx, s.Args.Text("direction"), s.Args.Int("pixels"), within.Element)
+		return s.Page.Input.Scroll(ctx, s.Args.Text("direction"), s.Args.Int("pixels"), within.Element)
 	}
 	if s.Args.Has("within") {
 		return nil, s.Locate(ctx, "within", browser.ScrollTo, scroll)
 	}
-	if err := s.Handlers(ctx); err != nil {
+	if err := s.Run.Handlers(ctx); err != nil {
 		return nil, err
 	}
 	return nil, scroll(locate.Found{})

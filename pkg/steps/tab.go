@@ -35,17 +35,17 @@ func runTab(ctx context.Context, s *stepenv.Step) (any, error) {
 	which := s.Args.Text("which")
 	switch {
 	case which == "close":
-		return nil, s.Page.CloseTab(ctx)
+		return nil, s.Page.Tabs.Close(ctx)
 	case s.Args.Has("open"):
 		address, err := pageAddress(s, "open")
 		if err != nil {
 			return nil, err
 		}
-		return nil, s.Page.OpenTab(ctx, address)
+		return nil, s.Page.Tabs.Open(ctx, address)
 	}
 	if which+s.Args.Text("url")+s.Args.Text("title") == "" {
 		return nil, fault.Failed("the text to look for is empty").WithHint("an empty text would match any tab, so none was chosen")
 	}
 	choice := browser.TabChoice{Latest: which == "latest", First: which == "first", URL: s.Args.Text("url"), Title: s.Args.Text("title")}
-	return nil, s.Page.SwitchTab(ctx, choice, s.Timeout)
+	return nil, s.Page.Tabs.Switch(ctx, choice, s.Timeout)
 }

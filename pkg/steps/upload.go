@@ -31,7 +31,7 @@ func uploadVerb() Verb {
 }
 
 func runUpload(ctx context.Context, s *stepenv.Step) (any, error) {
-	files, err := s.Files(ctx, s.Spec.Args.Get("files"))
+	files, err := s.Flow.Files(ctx, s.Spec.Args.Get("files"))
 	if err != nil {
 		return nil, err
 	}

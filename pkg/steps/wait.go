@@ -54,7 +54,7 @@ func runWait(ctx context.Context, s *stepenv.Step) (any, error) {
 	case reached || err != nil:
 		return nil, err
 	case toShow:
-		return nil, s.Page.Missing(ctx, fault.Failed("nothing visible matched in %s", s.Timeout), wanted, matches)
+		return nil, s.Page.Suggestions.Explain(ctx, fault.Failed("nothing visible matched in %s", s.Timeout), wanted, matches)
 	}
 	return nil, fault.Failed("%s is still visible after %s", wanted, s.Timeout)
 }

@@ -35,7 +35,7 @@ func writeVerb() Verb {
 }
 
 func runWrite(ctx context.Context, s *stepenv.Step) (any, error) {
-	path, err := s.Path(ctx, s.Spec.Args.Get("path"))
+	path, err := s.Flow.Path(ctx, s.Spec.Args.Get("path"))
 	if err != nil {
 		return nil, err
 	}
@@ -47,14 +47,14 @@ func runWrite(ctx context.Context, s *stepenv.Step) (any, error) {
 	for i, row := range rows {
 		record, isRecord := row.(map[string]any)
 		if !isRecord {
-			return nil, fault.Failed("rows must be a list of records, but holds %s", s.Show(row)).WithHint("give each row named values, as in {id: 17}")
+			return nil, fault.Failed("rows must be a list of records, but holds %s", s.Run.Show(row)).WithHint("give each row named values, as in {id: 17}")
 		}
-		records[i] = secret.Clean(s.Redactor, record)
+		records[i] = secret.Clean(s.Run.Redactor, record)
 	}
 	table := outfile.Table{Columns: columnsOf(records, s), Records: records}
 	if s.Args.Bool("append") {
 		// A retry would add the rows twice.
-		s.Page.CountEffect()
+		s.Page.Effects.Add()
 		return nil, table.Append(path)
 	}
 	return nil, table.Write(path)
@@ -88,7 +88,7 @@ func columnsOf(records []map[string]any, s *stepenv.Step) []string {
 		}
 	}
 	consider(s.Spec.Args.Get("rows"))
-	s.File.Walk(func(step *spec.Step) {
+	s.Flow.File.Walk(func(step *spec.Step) {
 		for _, entry := range step.Args.Entries {
 			consider(entry.Value)
 		}

@@ -1,4 +1,4 @@
-package browser
+package driver
 
 import (
 	"context"
@@ -65,7 +65,7 @@ func downloadBrowser(ctx context.Context, driverDir string, options Options) err
 		return fault.Broken("no browser was found").WithHint("run `rpa install`, or %s", installAdvice(options.Headed))
 	}
 	options.Note("No browser on PATH: fetching Playwright's Chromium (first use only)")
-	driver, err := playwright.NewDriver(driverOptions(driverDir))
+	driver, err := playwright.NewDriver(runOptions(driverDir))
 	if err != nil {
 		return err
 	}

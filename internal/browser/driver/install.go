@@ -1,4 +1,4 @@
-package browser
+package driver
 
 import (
 	"context"
@@ -35,23 +35,23 @@ const (
 var (
 	setUpOnce    sync.Once
 	installMutex sync.Mutex
-	// driverVersion is known after setUp.
-	driverVersion string
+	// version is known after setUp.
+	version string
 )
 
 func setUp() {
 	setUpOnce.Do(func() {
 		prepareEnvironment()
-		options := driverOptions(".")
+		options := runOptions(".")
 		options.Logger = slog.New(slog.DiscardHandler)
 		driver, _ := playwright.NewDriver(options) // It fails only where it has to guess the folder.
-		driverVersion = driver.Version
+		version = driver.Version
 		detach(driver.Command())
 	})
 }
 
-// driverOptions leave Stderr alone: setting it would redirect Go's global log.
-func driverOptions(dir string) *playwright.RunOptions {
+// runOptions leave Stderr alone: setting it would redirect Go's global log.
+func runOptions(dir string) *playwright.RunOptions {
 	return &playwright.RunOptions{DriverDirectory: dir, Stdout: io.Discard, SkipInstallBrowsers: true}
 }
 
@@ -69,7 +69,7 @@ func driverDir() (string, error) {
 	}
 	// With PLAYWRIGHT_CLI_PATH nothing is fetched, and that folder must not pass for a whole one later.
 	sum := sha256.Sum256(append([]byte(nodeShim+os.Getenv("PLAYWRIGHT_CLI_PATH")), launcher...))
-	return filepath.Abs(filepath.Join(base, fmt.Sprintf("driver-%s-%x", driverVersion, sum[:4])))
+	return filepath.Abs(filepath.Join(base, fmt.Sprintf("driver-%s-%x", version, sum[:4])))
 }
 
 // ensureDriver gives the driver's folder, and fetches the driver on first use.
@@ -81,7 +81,7 @@ func ensureDriver(ctx context.Context, note func(string)) (string, error) {
 	installMutex.Lock()
 	defer installMutex.Unlock()
 	if !exists(dir) {
-		note("Fetching the Playwright driver " + driverVersion + " (first use only)")
+		note("Fetching the Playwright driver " + version + " (first use only)")
 		if err := installDriver(ctx, dir); err != nil {
 			return "", fault.Broken("the Playwright driver could not be installed in %s", dir).With("cause", err.Error()).
 				WithHint("it needs Node.js %d or later on PATH, the npm registry, and a folder to write to (PLAYWRIGHT_DRIVER_PATH)", oldestNode)
@@ -105,8 +105,8 @@ func installDriver(ctx context.Context, dir string) error {
 	defer os.RemoveAll(building)
 	defer setUnlessSet(nodeVariable, usableNode(ctx))()
 	defer setUnlessSet(registryVariable, commandOutput(ctx, "npm", "config", "get", "registry"))()
-	if _, err := bounded(ctx, func() (any, error) {
-		return nil, playwright.Install(driverOptions(filepath.Join(building, "core")))
+	if _, err := Await(ctx, func() (any, error) {
+		return nil, playwright.Install(runOptions(filepath.Join(building, "core")))
 	}); err != nil {
 		return err
 	}
@@ -136,7 +136,7 @@ func writeLauncher(dir string) error {
 	if err := os.WriteFile(filepath.Join(dir, "package", "cli.js"), launcher, 0o644); err != nil {
 		return err
 	}
-	shim := strings.ReplaceAll(nodeShim, "@VERSION@", driverVersion)
+	shim := strings.ReplaceAll(nodeShim, "@VERSION@", version)
 	if err := os.WriteFile(filepath.Join(dir, "node"), []byte(shim), 0o755); err != nil {
 		return err
 	}
@@ -171,11 +171,14 @@ func exists(path string) bool {
 	return err == nil
 }
 
-func startDriver(dir string) (*playwright.Playwright, error) {
-	driver, err := playwright.Run(driverOptions(dir))
-	if err != nil {
+func startDriver(ctx context.Context, dir string) (*playwright.Playwright, error) {
+	start := func() (*playwright.Playwright, error) { return playwright.Run(runOptions(dir)) }
+	limited, cancel := context.WithTimeout(ctx, LaunchLimit)
+	defer cancel()
+	started, err := AwaitOrDiscard(limited, start, func(late *playwright.Playwright) { _ = late.Stop() })
+	if err != nil && ctx.Err() == nil {
 		return nil, fault.Broken("the Playwright driver in %s did not start", dir).With("cause", err.Error()).
 			WithHint("put Node.js %d or later on PATH, or remove that folder to have it fetched again", oldestNode)
 	}
-	return driver, nil
+	return started, err
 }

@@ -1,4 +1,4 @@
-package browser
+package driver
 
 import (
 	"crypto/rand"
@@ -21,15 +21,16 @@ func prepareEnvironment() {
 	_ = os.Unsetenv("DEBUGP")
 }
 
-func (p *process) tempDir() string {
+// TempDir is the private folder of this driver.
+func (p *Process) TempDir() string {
 	return fmt.Sprintf("%s-%d", os.Getenv(tempVariable), p.driver.Pid())
 }
 
-// removeTemp keeps at it, since a browser that has lost its driver still writes to its profile as it exits.
-func (p *process) removeTemp() {
-	const tries, lull = 10, 500 * time.Millisecond
-	for try := 0; try < tries && exists(p.tempDir()); try++ {
-		_ = os.RemoveAll(p.tempDir())
-		time.Sleep(lull)
+// removeTemp tries several times, since a browser that has lost its driver still writes to its profile as it exits.
+func (p *Process) removeTemp() {
+	const tries, pause = 10, 500 * time.Millisecond
+	for try := 0; try < tries && exists(p.TempDir()); try++ {
+		_ = os.RemoveAll(p.TempDir())
+		time.Sleep(pause)
 	}
 }

@@ -189,3 +189,25 @@ function focusedElement() {
   while (element?.shadowRoot?.activeElement) element = element.shadowRoot.activeElement;
   return element;
 }
+
+/** @param {Element} element */
+function boxOf(element) {
+  return plainBox(drawn(element).getBoundingClientRect());
+}
+
+/**
+ * @param {Element} element
+ * @param {string} css
+ */
+function matchesCSS(element, css) {
+  return element.matches(css);
+}
+
+/**
+ * The file input that the element is or labels. The id is 0 where there is none.
+ * @param {Element} element
+ */
+function fileInputOf(element) {
+  const input = controlOf(element);
+  return input instanceof HTMLInputElement && input.type === "file" ? { id: hold(input), multiple: input.multiple, enabled: isEnabled(input) } : { id: 0 };
+}

@@ -2,7 +2,7 @@
 
 /** @typedef {{parseSelector(selector: string): unknown, querySelectorAll(parsed: unknown, root: Node): Element[]}} Engines */
 
-/** @type {() => Engines} Playwright's own selector engines. page.go assigns this. */
+/** @type {() => Engines} Playwright's own selector engines. start assigns this. */
 let loadEngines;
 /** @type {Engines | undefined} */
 let engines;
@@ -24,17 +24,15 @@ function match(selector, root = document) {
  * @property {number} limit
  * @property {string} read
  * @property {string} attr
+ * @property {string} inspect the name of a function that describes a sole match
  * @property {Query} [otherwise]
  */
-
-/** @typedef {((element: Element) => string) | null} Inspect */
 
 /**
  * @param {Node} root
  * @param {Query} query
- * @param {Inspect} inspect
  */
-function find(root, query, inspect) {
+function find(root, query) {
   let matches = [/** @type {Element} */ (root)];
   try {
     if (query.selector) matches = match(query.selector, root);
@@ -51,18 +49,18 @@ function find(root, query, inspect) {
   const elements = (query.limit < 0 ? chosen : chosen.slice(0, query.limit)).map((element) => ({
     ...(quiet ? { id: hold(element), tag: element.localName } : summarize(element)),
     value: read(element, query),
-    inspection: chosen.length === 1 && inspect ? inspected(element, inspect) : undefined,
+    inspection: chosen.length === 1 && query.inspect ? inspected(element, query.inspect) : undefined,
   }));
   return { count: chosen.length, counted, hidden: matches.length - counted, elements };
 }
 
 /**
  * @param {Element} element
- * @param {NonNullable<Inspect>} inspect
+ * @param {string} inspect
  */
 function inspected(element, inspect) {
   try {
-    return inspect(element);
+    return functionNamed(inspect)(element);
   } catch (cause) {
     throw new Error(`the element could not be described: ${cause}`);
   }
@@ -71,19 +69,17 @@ function inspected(element, inspect) {
 /**
  * @param {(number | null)[]} ids of the elements to search in; null is the document
  * @param {Query} query
- * @param {Inspect} inspect
- * @param {Inspect} [inspectOther]
  * @returns what each holds, or null if one has left the page
  */
-function findFrom(ids, query, inspect, inspectOther = null) {
+function findFrom(ids, query) {
   const roots = ids.flatMap((id) => (id === null ? document : held(id) ?? []));
   if (roots.length < ids.length) return null;
   return roots.map((root) => {
-    const found = find(root, query, inspect);
+    const found = find(root, query);
     if (found.counted !== 0 || !query.otherwise) return found;
     // The first target is not to blame for a fault of the second, and a search for that alone will say what is wrong.
     try {
-      const otherwise = find(root, query.otherwise, inspectOther);
+      const otherwise = find(root, query.otherwise);
       return otherwise.invalid ? found : { ...found, otherwise, idle: isIdle() };
     } catch {
       return found;

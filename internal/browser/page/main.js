@@ -1,46 +1,40 @@
-// Starts the watchers before any script of the page's, and publishes what Go calls.
+// The entry point: starts the watchers before any script of the page's, and serves calls from Go.
 
-installGuard();
-watchForListeners();
-watchForMotion();
+/** @typedef {Record<string, Function>} Exports */
 
-const { parse, stringify } = JSON;
+/** @type {Record<string, () => Exports>} */
+let moduleLoaders = {};
+/** @type {Record<string, Exports>} */
+const loadedModules = {};
 
 /**
- * Some old libraries give arrays a toJSON that returns text.
- * @this {any}
- * @param {string} key
- * @param {unknown} value
+ * @param {Record<string, () => Exports>} modules
+ * @param {() => any} selectorEngines gives the exports of Playwright's injected script
  */
-function keepArrays(key, value) {
-  return Array.isArray(this[key]) ? this[key] : value;
+function start(modules, selectorEngines) {
+  moduleLoaders = modules;
+  loadEngines = () => new (selectorEngines().InjectedScript())(window, { browserName: "chromium", sdkLanguage: "javascript", customEngines: [] });
+  installGuard();
+  watchForListeners();
+  watchForMotion();
+  Object.defineProperty(window, Symbol.for("rpa"), { value: { serve, held, hold, functionNamed } });
+}
+
+/** @param {string} name as page.Function spells it: the module, a dot, and the function */
+function functionNamed(name) {
+  const [module, member] = name.split(".");
+  return (loadedModules[module] ??= moduleLoaders[module]())[member];
 }
 
 /**
- * Resolves once the document is parsed, and has loaded or had its time to.
- * @param {number} limitMs
+ * Runs one call from Go. Errors are part of the answer, so that no text from a page is ever read as the driver's.
+ * @param {{name: string, element: number, args: unknown[]}} call element is the id of the first argument, or 0
  */
-async function loaded(limitMs) {
-  if (!scriptsRun()) return;
-  /** @param {EventTarget} source @param {string} type */
-  const event = (source, type) => new Promise((resolve) => source.addEventListener(type, resolve, { once: true }));
-  if (document.readyState === "loading") await event(document, "readystatechange");
-  if (document.readyState === "complete") return;
-  await Promise.race([event(window, "load"), new Promise((resolve) => nativeSetTimeout(resolve, limitMs))]);
+async function serve({ name, element, args }) {
+  try {
+    const first = element ? [held(element)] : [];
+    return JSON.stringify(first[0] === null ? { gone: true } : { value: await functionNamed(name)(...first, ...args) });
+  } catch (cause) {
+    return JSON.stringify({ error: String(cause) });
+  }
 }
-
-Object.defineProperty(window, Symbol.for("rpa"), {
-  value: {
-    hold, held, listens, isVisible, textOf, nameOf, roleOf, controlOf, summarize, focusedElement, allRoots, pressedControl,
-    maskedBoxes, conceal, unconceal,
-    match, findFrom, prepare, assign, finish, disarm, aimThrough, frameBox, view, hitTest, scrollIn, quiet, shownText, shownBoxes,
-    landmarks, loaded, isIdle, parse, reveal, checkedState, isEnabled,
-    markMasked, showsFrame, outline, controlsNamed, standInRow, legibleText, remember, recall, highlight, takesText,
-    stringify: (/** @type {unknown} */ value) => stringify(value ?? null, "toJSON" in Array.prototype ? keepArrays : undefined),
-    box: (/** @type {Element} */ element) => plainBox(drawn(element).getBoundingClientRect()),
-    focused: () => {
-      const element = focusedElement();
-      return element && { element: summarize(element), isFrame: element.matches("iframe, frame") };
-    },
-  },
-});

@@ -11,10 +11,10 @@ let maskedElements = new WeakSet();
 const groupRoles = [["nav", "navigation"], ["form", "form"], ["table", "table"], ["fieldset", "group"], ["article", "article"], ["canvas", "canvas"]];
 const roleOfAGroup = /^(navigation|form|table|grid|group|radiogroup|article|row|listitem|dialog|alertdialog|alert|status|menu|listbox|tablist|tabpanel)$/;
 
-/** @param {Element[]} elements @param {boolean} afresh */
-function markMasked(elements, afresh) {
+/** @param {string} selector @param {boolean} afresh */
+function markMasked(selector, afresh) {
   if (afresh) maskedElements = new WeakSet();
-  for (const element of elements) maskedElements.add(element);
+  for (const element of match(selector)) maskedElements.add(element);
 }
 
 /** @param {Element} element */

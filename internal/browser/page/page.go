@@ -1,57 +1,83 @@
-package browser
+// Package page holds the scripts that run in every frame, and lets Go name their functions.
+//
+// The scripts in this folder are the core. Another package adds a Module, whose scripts reach the core's
+// functions through the variable rpa. Go never sends source code: it names a function and passes JSON.
+package page
 
 import (
-	"bytes"
-	"cmp"
 	"embed"
-	"os"
-	"path/filepath"
+	"fmt"
+	"io/fs"
+	"path"
+	"regexp"
+	"slices"
 	"strings"
-
-	"github.com/rpa/rpa/internal/base/fault"
-	"github.com/rpa/rpa/internal/healing/fingerprint"
 )
 
-//go:embed page/*.js
-var pageFiles embed.FS
+//go:embed *.js
+var coreFiles embed.FS
 
-// buildPageScript gives what runs first in every frame: the files of page/ in one scope, with the driver's selector engines.
-//
-// The driver would send its engines to each new document, to be compiled anew, and take three round trips for each
-// match. As part of this script they are compiled once for a tab, and a match is one call.
-func buildPageScript(driverDir string) (string, error) {
-	engines, err := selectorEngines(driverDir)
-	if err != nil {
-		return "", err
-	}
-	var script strings.Builder
-	script.WriteString(`((fingerprinting) => {"use strict"; if (window[Symbol.for("rpa")]) return;` + "\n")
-	entries, _ := pageFiles.ReadDir("page")
-	for _, entry := range entries {
-		if entry.Name() != "main.js" {
-			source, _ := pageFiles.ReadFile("page/" + entry.Name())
-			script.Write(source)
-		}
-	}
-	script.WriteString("loadEngines = () => { const module = {};\n" + engines +
-		"\nreturn new (module.exports.InjectedScript())(window, {browserName: 'chromium', sdkLanguage: 'javascript', customEngines: []}); };\n")
-	// It comes last, because it uses the others at once.
-	main, _ := pageFiles.ReadFile("page/main.js")
-	return script.String() + string(main) + `window[Symbol.for("rpa")].fingerprinting = fingerprinting; })(` + fingerprint.PageSource() + ")", nil
+// Module is a folder of scripts that share one scope. Its top-level code runs when one of its functions is first called.
+type Module struct {
+	name, source string
+	functions    []string
 }
 
-// stringEscapes are the only ones in the bundle's string of the engines. Indentation goes with them.
-var stringEscapes = strings.NewReplacer(`\\`, `\`, `\n      `, "\n", `\n    `, "\n", `\n  `, "\n", `\n`, "\n", `\'`, `'`)
+// Function is a top-level function of the core or of a module. As an argument it reaches the page as its name.
+type Function string
 
-// selectorEngines reads the source of Playwright's InjectedScript, which its bundle holds as a string on one line.
-func selectorEngines(driverDir string) (string, error) {
-	cli := cmp.Or(os.Getenv("PLAYWRIGHT_CLI_PATH"), filepath.Join(driverDir, "core", "package", "cli.js"))
-	bundle, _ := os.ReadFile(filepath.Join(filepath.Dir(cli), "lib", "coreBundle.js"))
-	at := bytes.Index(bundle, []byte(`\nvar InjectedScript = class {`))
-	if at < 0 {
-		return "", fault.Broken("the Playwright driver in %s is incomplete", filepath.Dir(cli)).WithHint("remove %s to have it fetched again", driverDir)
+var (
+	declaration = regexp.MustCompile(`(?m)^(?:async )?function (\w+)`)
+	core        = readModule("core", coreFiles)
+	modules     []*Module
+)
+
+func readModule(name string, files fs.FS) *Module {
+	m := &Module{name: name}
+	_ = fs.WalkDir(files, ".", func(file string, _ fs.DirEntry, _ error) error {
+		if path.Ext(file) == ".js" {
+			source, _ := fs.ReadFile(files, file) // The files are embedded.
+			m.source += string(source)
+		}
+		return nil
+	})
+	for _, found := range declaration.FindAllStringSubmatch(m.source, -1) {
+		m.functions = append(m.functions, found[1])
 	}
-	line, _, _ := bytes.Cut(bundle[bytes.LastIndexByte(bundle[:at], '\n')+1:], []byte("\n"))
-	literal := line[bytes.IndexByte(line, '\'')+1 : bytes.LastIndexByte(line, '\'')]
-	return stringEscapes.Replace(string(literal)), nil
+	return m
+}
+
+// Register adds all .js files to the script of every page. Call it while packages are initialized.
+func Register(name string, files fs.FS) *Module {
+	m := readModule(name, files)
+	modules = append(modules, m)
+	return m
+}
+
+// Function panics if the module declares no such function, so that a misspelled name fails the first test that meets it.
+func (m *Module) Function(name string) Function {
+	if !slices.Contains(m.functions, name) {
+		panic(fmt.Sprintf("the page module %s has no function %s", m.name, name))
+	}
+	return Function(m.name + "." + name)
+}
+
+// Core names a function of the scripts in this folder.
+func Core(name string) Function { return core.Function(name) }
+
+func (m *Module) exports() string { return "{" + strings.Join(m.functions, ", ") + "}" }
+
+// Script is what runs first in every frame: the core, the modules, and Playwright's selector engines.
+//
+// The driver would send its engines to each new document and take three round trips for each match.
+// As part of this script they are compiled once for a tab, and a match is one call.
+func Script(selectorEngines string) string {
+	var script strings.Builder
+	script.WriteString(`(() => {"use strict"; if (window[Symbol.for("rpa")]) return;` + "\n" + core.source)
+	script.WriteString("const rpa = " + core.exports() + ";\nstart({core: () => rpa,\n")
+	for _, m := range modules {
+		script.WriteString(m.name + ": () => {\n" + m.source + "\nreturn " + m.exports() + "; },\n")
+	}
+	script.WriteString("}, () => { const module = {};\n" + selectorEngines + "\nreturn module.exports; }); })()")
+	return script.String()
 }

@@ -105,3 +105,11 @@ function unconceal() {
 function plainBox({ x, y, width, height }) {
   return { x, y, width, height };
 }
+
+/**
+ * @param {string} selector
+ * @param {number | null} nth
+ */
+function maskedBoxesOf(selector, nth) {
+  return maskedBoxes(match(selector), nth);
+}

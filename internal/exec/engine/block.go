@@ -37,7 +37,7 @@ func (w *walker) leaveBlocks(node *graph.Node) {
 
 func (w *walker) atBlock(ctx context.Context, node *graph.Node) *graph.Node {
 	if len(w.blocks) == 0 || w.blocks[len(w.blocks)-1].node != node {
-		w.blocks = append(w.blocks, &openBlock{node: node, inherited: w.inherit(node.Step, nil), sentBefore: w.sent(), outerLoop: w.flow.Eval.Loop})
+		w.blocks = append(w.blocks, &openBlock{node: node, inherited: w.inherit(node.Step, nil), sentBefore: w.run.sent(), outerLoop: w.flow.Eval.Loop})
 	}
 	block := w.blocks[len(w.blocks)-1]
 	var err error
@@ -49,7 +49,7 @@ func (w *walker) atBlock(ctx context.Context, node *graph.Node) *graph.Node {
 	}
 	again := true
 	if err == nil && node.IsLoop() {
-		again, err = w.nextRound(ctx, block)
+		again, err = w.nextRound(browser.WithCallTimeout(ctx, block.timeout), block)
 	}
 	switch {
 	case err != nil:
@@ -63,15 +63,15 @@ func (w *walker) atBlock(ctx context.Context, node *graph.Node) *graph.Node {
 func (w *walker) enter(ctx context.Context, block *openBlock) (err error) {
 	step := block.node.Step
 	block.entered, block.rounds, w.flow.Eval.Loop = true, 0, block.outerLoop
-	block.options, err = w.admit(ctx, step)
+	block.options, err = w.resolveOptions(ctx, step)
 	block.inherited = w.inherit(step, block.options)
 	if err != nil {
 		return err
 	}
 	s := w.newStep(step, block.inherited)
-	err = s.ResolveArgs(ctx, "steps", "else")
+	err = s.ResolveArgs(browser.WithCallTimeout(ctx, block.timeout), "steps", "else")
 	block.args = s.Args
-	return w.flow.ExplainMiss(ctx, err)
+	return w.flow.Run.ExplainMiss(ctx, err)
 }
 
 // nextRound reports whether the loop goes on, and sets its item and index if so.
@@ -114,13 +114,13 @@ func (w *walker) blockFailed(ctx context.Context, node *graph.Node, err error) e
 func (w *walker) atBlockEnd(ctx context.Context, node *graph.Node) *graph.Node {
 	block, err := w.blocks[len(w.blocks)-1], w.failed
 	if err == nil {
-		if err = w.awaitUntil(ctx, w.newStep(node.Step, block.inherited)); err == nil {
+		if err = w.awaitUntil(browser.WithCallTimeout(ctx, block.timeout), w.newStep(node.Step, block.inherited)); err == nil {
 			return node.Next
 		}
 		err = w.blockFailed(ctx, node, err)
 	}
 	if retry := block.options.Object("retry"); block.tries < retry.Int("times") && worthRetrying(ctx, err) {
-		if w.sent() > block.sentBefore {
+		if w.run.sent() > block.sentBefore {
 			w.events.Warn(fmt.Sprintf("the block at line %d was %s", node.Step.Pos.Line, notRetried))
 		} else if browser.Pause(ctx, retry.Duration("delay")) == nil {
 			block.tries, block.entered, w.failed = block.tries+1, false, nil

@@ -16,17 +16,17 @@ const (
 	noTrace   = "no trace was kept: this flow has secrets, and nothing can take them out of a trace. --unredacted keeps one all the same"
 )
 
-func (a *attempt) recording(flow *spec.Flow) browser.Recording {
-	record := browser.Recording{HAR: a.options.HAR}
-	if a.options.Trace && a.mayTrace() {
-		record.Trace = flow.File
+func (a *jobRun) captureOptions(flow *spec.Flow) browser.CaptureOptions {
+	wanted := browser.CaptureOptions{HAR: a.engine.options.HAR}
+	if a.engine.options.Trace && a.mayTrace() {
+		wanted.Trace = flow.File
 	}
-	return record
+	return wanted
 }
 
 // mayTrace says why not. It is asked again at the end, since totp makes secrets as the flow runs.
-func (a *attempt) mayTrace() bool {
-	if a.options.Unredacted || !a.madeSecret && !a.hasSecrets(a.job.Flow) {
+func (a *jobRun) mayTrace() bool {
+	if a.engine.options.Unredacted || !a.madeSecret && !a.engine.hasSecrets(a.job.Flow) {
 		return true
 	}
 	a.events.Warn(noTrace)
@@ -46,33 +46,33 @@ func (e *Engine) hasSecrets(flow *spec.Flow) bool {
 	return false
 }
 
-func (a *attempt) addSecret(value string) {
+func (a *jobRun) addSecret(value string) {
 	a.madeSecret = true
-	a.redactor.Add(value)
+	a.engine.redactor.Add(value)
 }
 
-// saveRecordings runs after an interrupt too. A recording that is lost does not change how the flow ended.
-func (v *visit) saveRecordings(ctx context.Context, flow *spec.Flow) {
+// saveCaptures runs after an interrupt too. A capture that is lost does not change how the flow ended.
+func (r *flowRun) saveCaptures(ctx context.Context, flow *spec.Flow) {
 	ctx, folder := context.WithoutCancel(ctx), ""
-	if flow != v.job.Flow {
+	if flow != r.jobRun.job.Flow {
 		folder = "session"
 	}
-	if v.opened.Record.Trace != "" && v.mayTrace() {
-		if err := v.shared.Page.SaveTrace(ctx, v.events.Path(path.Join(folder, traceFile))); err != nil {
-			v.events.Warn("the trace could not be saved: " + err.Error())
+	if r.opened.Capture.Trace != "" && r.jobRun.mayTrace() {
+		if err := r.shared.Page.Capture.SaveTrace(ctx, r.events.Path(path.Join(folder, traceFile))); err != nil {
+			r.events.Warn("the trace could not be saved: " + err.Error())
 		}
 	}
-	if !v.opened.Record.HAR {
+	if !r.opened.Capture.HAR {
 		return
 	}
 	var archive []byte
-	raw, err := v.shared.Page.TakeHAR(ctx)
+	raw, err := r.shared.Page.Capture.TakeHAR(ctx)
 	if err == nil {
-		archive, err = har.Clean(raw, &v.redactor, v.opened.Headers)
+		archive, err = har.Clean(raw, &r.engine.redactor, r.opened.Headers)
 	}
 	if err != nil {
-		v.events.Warn("the HAR file could not be saved: " + err.Error())
+		r.events.Warn("the HAR file could not be saved: " + err.Error())
 		return
 	}
-	v.events.Save(path.Join(folder, harFile), archive)
+	r.events.Save(path.Join(folder, harFile), archive)
 }

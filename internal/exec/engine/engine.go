@@ -147,19 +147,19 @@ func (e *Engine) Run(ctx context.Context, j job.Job) result.Flow {
 	if j.Key != "" {
 		header.Key = &j.Key
 	}
-	a := &attempt{Engine: e, job: j, events: eventlog.Begin(e.options.Out, header, &e.redactor, e.options.OnEvent)}
+	a := &jobRun{engine: e, job: j, events: eventlog.Begin(e.options.Out, header, &e.redactor, e.options.OnEvent)}
 	outputs, err := a.run(ctx)
 	return a.events.End(func(flow *result.Flow) {
 		if outputs != nil {
 			flow.Outputs = outputs
 		}
-		a.judge(ctx, flow, cmp.Or(err, a.events.Err()))
+		a.setOutcome(ctx, flow, cmp.Or(err, a.events.Err()))
 	})
 }
 
-// attempt is one job as it runs.
-type attempt struct {
-	*Engine
+// jobRun is one job as it runs.
+type jobRun struct {
+	engine *Engine
 	job    job.Job
 	events *eventlog.Log
 	// reachedOnce is set when a once step's action is about to be sent.
@@ -168,23 +168,23 @@ type attempt struct {
 	madeSecret bool
 }
 
-func (a *attempt) run(ctx context.Context) (map[string]any, error) {
+func (a *jobRun) run(ctx context.Context) (map[string]any, error) {
 	if err := a.events.Err(); err != nil {
 		return nil, err
 	}
-	if err := a.host.Ready(ctx); err != nil {
+	if err := a.engine.host.Ready(ctx); err != nil {
 		return nil, err
 	}
-	if limit := a.options.FlowTimeout; limit > 0 {
+	if limit := a.engine.options.FlowTimeout; limit > 0 {
 		var cancel context.CancelFunc
 		ctx, cancel = context.WithTimeoutCause(ctx, limit, fault.Failed("the flow ran out of its %s", limit).WithHint("raise --flow-timeout"))
 		defer cancel()
 	}
-	return a.visit(ctx, visitPlan{flow: a.job.Flow, inputs: a.job.Inputs, sessionInputs: a.job.SessionInputs})
+	return a.runFlow(ctx, flowPlan{flow: a.job.Flow, inputs: a.job.Inputs, sessionInputs: a.job.SessionInputs})
 }
 
-// judge turns the flow's error into its status.
-func (a *attempt) judge(ctx context.Context, flow *result.Flow, err error) {
+// setOutcome turns the flow's error into its status.
+func (a *jobRun) setOutcome(ctx context.Context, flow *result.Flow, err error) {
 	if skip, skipped := errors.AsType[*stepenv.Skip](err); skipped {
 		flow.Status, flow.SkipReason = result.Skipped, skip.Reason
 		return

@@ -19,15 +19,15 @@ const (
 	shortEvidenceLimit = 700 * time.Millisecond
 )
 
-// reported is an error whose place and evidence have been gathered. Steps around it pass it on as it is.
-type reported struct {
+// reportedError is an error whose place and evidence have been gathered. Steps around it pass it on as it is.
+type reportedError struct {
 	failure *result.Failure
 	cause   error
 }
 
-func (r *reported) Error() string { return r.failure.Message }
+func (r *reportedError) Error() string { return r.failure.Message }
 
-func (r *reported) Unwrap() error { return r.cause }
+func (r *reportedError) Unwrap() error { return r.cause }
 
 func statusOf(ctx context.Context, err error) result.Status {
 	switch {
@@ -48,7 +48,7 @@ func isFault(err error) bool {
 
 // failureOf gives a copy that the caller may change.
 func failureOf(err error) *result.Failure {
-	if known, is := errors.AsType[*reported](err); is {
+	if known, is := errors.AsType[*reportedError](err); is {
 		return new(*known.failure)
 	}
 	failure := fault.From(err).Failure()
@@ -66,8 +66,8 @@ func setPlace(failure *result.Failure, pos spec.Pos) {
 }
 
 // report gives a step's error its place, the page's address and a screenshot.
-func (v *visit) report(ctx context.Context, step *spec.Step, err error) *reported {
-	if known, is := errors.AsType[*reported](err); is {
+func (r *flowRun) report(ctx context.Context, step *spec.Step, err error) *reportedError {
+	if known, is := errors.AsType[*reportedError](err); is {
 		return known
 	}
 	failure := failureOf(err)
@@ -76,7 +76,7 @@ func (v *visit) report(ctx context.Context, step *spec.Step, err error) *reporte
 	}
 	if statusOf(ctx, err) == result.Interrupted {
 		failure.Message = step.Verb + " was interrupted"
-		return &reported{failure, err}
+		return &reportedError{failure, err}
 	}
 	if step.Verb != spec.VerbSteps && step.Verb != "fail" {
 		failure.Message = step.Verb + " failed: " + failure.Message
@@ -90,23 +90,23 @@ func (v *visit) report(ctx context.Context, step *spec.Step, err error) *reporte
 	}
 	ctx, cancel := context.WithTimeout(ctx, limit)
 	defer cancel()
-	v.addEvidence(ctx, failure)
-	return &reported{failure, err}
+	r.addEvidence(ctx, failure)
+	return &reportedError{failure, err}
 }
 
-func (v *visit) addEvidence(ctx context.Context, failure *result.Failure) {
-	page := v.shared.Page
+func (r *flowRun) addEvidence(ctx context.Context, failure *result.Failure) {
+	page := r.shared.Page
 	address := page.URL()
 	if address == "" {
 		return
 	}
-	page.SetPatience(evidenceLimit)
+	ctx = browser.WithCallTimeout(ctx, evidenceLimit)
 	if status, _ := page.Status(ctx); status != 0 {
 		address += " (status " + strconv.Itoa(status) + ")"
 	}
 	failure.Details = append([]result.Detail{{Label: "page", Text: address}}, failure.Details...)
-	if png, err := page.Screenshot(ctx, browser.Shot{}); err == nil {
-		failure.Screenshot = v.events.SavePicture("failure", png)
-		v.events.Show(result.Picture{Path: failure.Screenshot, Caption: "the page when the step failed"})
+	if png, err := page.Screen.Screenshot(ctx, browser.Shot{}); err == nil {
+		failure.Screenshot = r.events.SavePicture("failure", png)
+		r.events.Show(result.Picture{Path: failure.Screenshot, Caption: "the page when the step failed"})
 	}
 }

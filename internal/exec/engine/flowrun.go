@@ -15,15 +15,15 @@ import (
 	"github.com/rpa/rpa/internal/base/safefile"
 	"github.com/rpa/rpa/internal/batch/job"
 	"github.com/rpa/rpa/internal/browser"
+	"github.com/rpa/rpa/internal/exec/eventlog"
 	"github.com/rpa/rpa/internal/exec/stepenv"
-	"github.com/rpa/rpa/internal/healing/locate"
 	"github.com/rpa/rpa/internal/lang/expr"
 	"github.com/rpa/rpa/pkg/spec"
 	"github.com/rpa/rpa/pkg/vision"
 )
 
-// visitPlan is a flow to run in a browser context of its own: a job's, or its session's.
-type visitPlan struct {
+// flowPlan is a flow to run in a browser context of its own: a job's, or its session's.
+type flowPlan struct {
 	flow                  *spec.Flow
 	inputs, sessionInputs map[string]any
 	// baseURL serves a flow that has none.
@@ -32,9 +32,11 @@ type visitPlan struct {
 	beforeClose func(context.Context, *browser.Session) error
 }
 
-// visit is one browser context, with the flow that it was opened for and those that this flow uses.
-type visit struct {
-	*attempt
+// flowRun is one browser context, with the flow that it was opened for and those that this flow uses.
+type flowRun struct {
+	jobRun *jobRun
+	engine *Engine
+	events *eventlog.Log
 	shared *stepenv.Run
 	opened browser.Settings
 	// handlers are those of the flows in progress, the outermost first.
@@ -43,75 +45,75 @@ type visit struct {
 	nested int
 	// sentByHandlers is not held against the step that they interrupted.
 	sentByHandlers int
-	// byHand is set once a person has stepped in. What such a run learned stays out of the lock.
-	byHand    bool
+	// debugged is set once a person has stepped in. What such a run learned stays out of the lock.
+	debugged  bool
 	inHandler bool
 }
 
-func (a *attempt) visit(ctx context.Context, plan visitPlan) (map[string]any, error) {
+func (a *jobRun) runFlow(ctx context.Context, plan flowPlan) (map[string]any, error) {
 	env, err := a.newEnv(plan.flow, plan.inputs)
 	if err != nil {
 		return nil, err
 	}
-	v := &visit{attempt: a}
-	if err := v.open(ctx, plan, env); err != nil {
+	r := &flowRun{jobRun: a, engine: a.engine, events: a.events}
+	if err := r.open(ctx, plan, env); err != nil {
 		return nil, err
 	}
-	defer v.shared.Page.Close()
-	defer v.saveRecordings(ctx, plan.flow)
-	env.Page = stepenv.PageOf(v.shared.Page)
+	defer r.shared.Page.Close()
+	defer r.saveCaptures(ctx, plan.flow)
+	env.Page = stepenv.PageOf(r.shared.Page)
 
-	outputs, err := v.runFile(ctx, plan.flow, env, inherited{timeout: cmp.Or(a.options.Timeout, plan.flow.Timeout), fallback: a.options.Fallback})
+	outputs, err := r.runFile(ctx, plan.flow, env, inherited{timeout: cmp.Or(a.engine.options.Timeout, plan.flow.Timeout), fallback: a.engine.options.Fallback})
 	if err == nil && plan.beforeClose != nil {
-		err = plan.beforeClose(ctx, v.shared.Page)
+		err = plan.beforeClose(ctx, r.shared.Page)
 	}
-	if err == nil && !a.options.Frozen && !v.byHand {
-		if err := v.shared.Lock.Commit(); err != nil {
+	if err == nil && !a.engine.options.Frozen && !r.debugged {
+		if err := r.shared.Lock.Commit(); err != nil {
 			a.events.Warn(err.Error())
 		}
 	}
 	return outputs, err
 }
 
-func (a *attempt) newEnv(flow *spec.Flow, inputs map[string]any) (*expr.Env, error) {
-	secrets, err := a.readSecrets(flow)
+func (a *jobRun) newEnv(flow *spec.Flow, inputs map[string]any) (*expr.Env, error) {
+	secrets, err := a.engine.readSecrets(flow)
 	return &expr.Env{Inputs: inputs, Secrets: secrets, Vars: map[string]any{}, OnSecret: a.addSecret}, err
 }
 
 // open resolves the flow's settings, logs in if it has a session, and opens its page.
-func (v *visit) open(ctx context.Context, plan visitPlan, env *expr.Env) (err error) {
-	finder := &locate.Finder{Events: v.events, Redactor: &v.redactor, HasKey: v.gemini.Configured(), Frozen: v.options.Frozen}
-	v.shared = &stepenv.Run{
-		Finder: finder, PictureEveryStep: v.options.PictureEveryStep, Handlers: v.runHandlers,
-		Trusted: v.trustedTexts(), Made: map[string]bool{}, Loader: v.loader,
+func (r *flowRun) open(ctx context.Context, plan flowPlan, env *expr.Env) (err error) {
+	r.shared = &stepenv.Run{
+		Events: r.events, Redactor: &r.engine.redactor, HasKey: r.engine.gemini.Configured(), Frozen: r.engine.options.Frozen,
+		PictureEveryStep: r.engine.options.PictureEveryStep, Handlers: r.runHandlers,
+		Trusted: r.jobRun.trustedTexts(), Made: map[string]bool{}, Loader: r.engine.loader,
 	}
-	if finder.BaseURL, err = v.baseURL(ctx, plan, env); err != nil {
+	if r.shared.BaseURL, err = r.baseURL(ctx, plan, env); err != nil {
 		return err
 	}
-	if finder.Lock, err = v.locks.Open(plan.flow); err != nil {
+	if r.shared.Lock, err = r.engine.locks.Open(plan.flow); err != nil {
 		return err
 	}
-	if v.shared.Vision, err = stepenv.Resolve(ctx, env, plan.flow.Vision, spec.VisionFields()); err != nil {
+	if r.shared.Vision, err = stepenv.Resolve(ctx, env, plan.flow.Vision, spec.VisionFields()); err != nil {
 		return err
 	}
-	finder.Model = v.newModel(v.shared.Vision)
-	settings, err := v.settings(ctx, plan.flow, env)
+	r.shared.Model = r.jobRun.newModel(r.shared.Vision)
+	settings, err := r.settings(ctx, plan.flow, env)
 	if err != nil {
 		return err
 	}
 	if plan.flow.Session != nil {
-		if settings.State, err = v.logIn(ctx, plan, finder.BaseURL); err != nil {
+		if settings.State, err = r.jobRun.logIn(ctx, plan, r.shared.BaseURL); err != nil {
 			return err
 		}
 	}
-	v.opened = settings
-	finder.Page, err = v.host.NewSession(ctx, settings)
+	r.opened = settings
+	r.shared.Page, err = r.engine.host.NewSession(ctx, settings)
 	return err
 }
 
-func (v *visit) baseURL(ctx context.Context, plan visitPlan, env *expr.Env) (string, error) {
-	if v.options.BaseURL != "" || plan.flow.BaseURL == nil {
-		return cmp.Or(v.options.BaseURL, plan.baseURL), nil
+func (r *flowRun) baseURL(ctx context.Context, plan flowPlan, env *expr.Env) (string, error) {
+	if r.engine.options.BaseURL != "" || plan.flow.BaseURL == nil {
+		return cmp.Or(r.engine.options.BaseURL, plan.baseURL), nil
 	}
 	address, err := stepenv.ResolveField(ctx, env, plan.flow.BaseURL, spec.Field{Name: "base_url"})
 	text, _ := address.(string)
@@ -119,7 +121,7 @@ func (v *visit) baseURL(ctx context.Context, plan visitPlan, env *expr.Env) (str
 }
 
 // trustedTexts leaves out what came from a table.
-func (a *attempt) trustedTexts() map[string]bool {
+func (a *jobRun) trustedTexts() map[string]bool {
 	trusted := map[string]bool{}
 	trust := func(value any) {
 		members, _ := value.([]any)
@@ -129,7 +131,7 @@ func (a *attempt) trustedTexts() map[string]bool {
 			}
 		}
 	}
-	for _, value := range a.options.Inputs {
+	for _, value := range a.engine.options.Inputs {
 		trust(value)
 	}
 	for _, input := range a.job.Flow.Inputs {
@@ -137,7 +139,7 @@ func (a *attempt) trustedTexts() map[string]bool {
 		if a.job.Row == 0 {
 			trust(a.job.Inputs[input.Name])
 		} else if input.Env != "" {
-			trust(a.options.Getenv(input.Env))
+			trust(a.engine.options.Getenv(input.Env))
 		}
 	}
 	// What the author wrote is still the author's after it has passed through vars or another flow's inputs.
@@ -158,18 +160,18 @@ func (a *attempt) trustedTexts() map[string]bool {
 	return trusted
 }
 
-func (a *attempt) newModel(args stepenv.Args) *vision.Model {
+func (a *jobRun) newModel(args stepenv.Args) *vision.Model {
 	maxCalls := args.Int("max_calls")
-	if maxCalls == 0 || a.options.Frozen {
+	if maxCalls == 0 || a.engine.options.Frozen {
 		maxCalls = -1
 	}
-	return a.gemini.Model(vision.Options{
-		Name: cmp.Or(a.options.Model, args.Text("model")), Context: args.Text("context"), MaxCalls: maxCalls,
-		Redact: a.redactor.Text, OnCall: a.events.ModelCalled, OnRetry: a.events.Note, Confirm: a.options.Confirm,
+	return a.engine.gemini.Model(vision.Options{
+		Name: cmp.Or(a.engine.options.Model, args.Text("model")), Context: args.Text("context"), MaxCalls: maxCalls,
+		Redact: a.engine.redactor.Text, OnCall: a.events.ModelCalled, OnRetry: a.events.Note, Confirm: a.engine.options.Confirm,
 	})
 }
 
-func (v *visit) settings(ctx context.Context, flow *spec.Flow, env *expr.Env) (browser.Settings, error) {
+func (r *flowRun) settings(ctx context.Context, flow *spec.Flow, env *expr.Env) (browser.Settings, error) {
 	args, err := stepenv.Resolve(ctx, env, flow.Browser, spec.BrowserFields())
 	if err != nil {
 		return browser.Settings{}, err
@@ -177,30 +179,30 @@ func (v *visit) settings(ctx context.Context, flow *spec.Flow, env *expr.Env) (b
 	env.Locale = args.Text("locale")
 	viewport, proxy := args.Object("viewport"), args.Object("proxy")
 	settings := browser.Settings{
-		BaseOrigin: origin.Of(v.shared.BaseURL), Viewport: browser.Size{Width: viewport.Int("width"), Height: viewport.Int("height")},
+		BaseOrigin: origin.Of(r.shared.BaseURL), Viewport: browser.Size{Width: viewport.Int("width"), Height: viewport.Int("height")},
 		Device: args.Text("device"), Locale: env.Locale, Timezone: args.Text("timezone"),
 		Headers: stepenv.Get[map[string]string](args, "headers"), HTTPLogin: loginOf(args.Object("http_credentials")),
 		Proxy: proxy.Text("server"), ProxyLogin: loginOf(proxy),
 		IgnoreHTTPSErrors: args.Bool("ignore_https_errors"), Permissions: args.Texts("permissions"),
-		Redactor: &v.redactor, Record: v.recording(flow), Revivable: slices.ContainsFunc(job.WithUsed(flow), hasFinally),
+		Redactor: &r.engine.redactor, Capture: r.jobRun.captureOptions(flow), Recoverable: slices.ContainsFunc(job.WithUsed(flow), hasFinally),
 	}
-	for _, mask := range stepenv.Get[[]expr.Resolved](v.shared.Vision, "mask") {
+	for _, mask := range stepenv.Get[[]expr.Resolved](r.shared.Vision, "mask") {
 		settings.Masks = append(settings.Masks, mask.Target)
 	}
 	if err := checkHeaders(settings); err != nil {
 		return settings, &stepenv.Placed{Pos: flow.Browser.Get("headers").Pos, Err: err}
 	}
-	if settings.MayType, err = v.typingRule(flow); err != nil {
+	if settings.MayType, err = r.engine.typingRule(flow); err != nil {
 		return settings, err
 	}
 	if written := flow.Browser.Get("storage_state"); written != nil && args.Text("storage_state") != "" {
-		settings.State, err = v.readState(ctx, env, written)
+		settings.State, err = r.readState(ctx, env, written)
 	}
 	return settings, err
 }
 
-func (v *visit) readState(ctx context.Context, env *expr.Env, written *spec.Value) ([]byte, error) {
-	path, err := (&stepenv.Flow{Run: v.shared, Eval: env}).Path(ctx, written)
+func (r *flowRun) readState(ctx context.Context, env *expr.Env, written *spec.Value) ([]byte, error) {
+	path, err := (&stepenv.Flow{Run: r.shared, Eval: env}).Path(ctx, written)
 	if err != nil {
 		return nil, err
 	}

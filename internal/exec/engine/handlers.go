@@ -19,31 +19,31 @@ type handler struct {
 }
 
 // addHandlers puts a flow's handlers in force until remove is called.
-func (v *visit) addHandlers(owner *walker, nodes []*graph.Node) (remove func()) {
-	before := len(v.handlers)
+func (r *flowRun) addHandlers(owner *walker, nodes []*graph.Node) (remove func()) {
+	before := len(r.handlers)
 	for _, node := range nodes {
-		v.handlers = append(v.handlers, handler{node, owner})
+		r.handlers = append(r.handlers, handler{node, owner})
 	}
-	return func() { v.handlers = v.handlers[:before] }
+	return func() { r.handlers = r.handlers[:before] }
 }
 
 // runHandlers implements stepenv.Run.Handlers.
-func (v *visit) runHandlers(ctx context.Context) error {
-	if v.inHandler {
+func (r *flowRun) runHandlers(ctx context.Context) error {
+	if r.inHandler {
 		return nil
 	}
-	for _, h := range v.handlers {
+	for _, h := range r.handlers {
 		when, err := h.owner.flow.Eval.ResolveTarget(ctx, h.node.Handler.When.Spelled())
 		if err != nil {
 			return &stepenv.Placed{Pos: h.node.Handler.When.Pos, Err: err}
 		}
 		gone := func() (bool, error) {
-			matches, err := v.shared.Page.Find(ctx, when.Target, browser.Query{Among: browser.Seen, CountOnly: true})
+			matches, err := r.shared.Page.Find(ctx, when.Target, browser.Query{Among: browser.Seen, CountOnly: true})
 			return matches.Count == 0, err
 		}
 		absent, err := browser.Poll(ctx, 0, gone)
 		if err == nil && !absent {
-			if err = v.runHandler(ctx, h); err == nil {
+			if err = r.runHandler(ctx, h); err == nil {
 				_, err = browser.Poll(ctx, fadeLimit, gone)
 			}
 		}
@@ -55,18 +55,17 @@ func (v *visit) runHandlers(ctx context.Context) error {
 }
 
 // runHandler keeps what the handler does apart from the step that it interrupts.
-func (v *visit) runHandler(ctx context.Context, h handler) error {
-	page := v.shared.Page
-	sent, patience, hook := page.Sent(), page.Patience(), page.BeforeInput(nil)
-	defer page.SetAnswersAside()()
-	v.inHandler, v.nested = true, v.nested+1
+func (r *flowRun) runHandler(ctx context.Context, h handler) error {
+	page := r.shared.Page
+	sent, hook := page.Effects.Sent(), page.Effects.BeforeInput(nil)
+	defer page.Dialogs.Suspend()()
+	r.inHandler, r.nested = true, r.nested+1
 	defer func() {
-		v.inHandler, v.nested = false, v.nested-1
-		v.sentByHandlers += page.Sent() - sent
-		page.SetPatience(patience)
-		page.BeforeInput(hook)
+		r.inHandler, r.nested = false, r.nested-1
+		r.sentByHandlers += page.Effects.Sent() - sent
+		page.Effects.BeforeInput(hook)
 	}()
-	w := &walker{visit: v, flow: h.owner.flow, defaults: h.owner.defaults, storedBy: h.owner.storedBy}
+	w := &walker{run: r, engine: r.engine, events: r.events, page: page, flow: h.owner.flow, defaults: h.owner.defaults, storedBy: h.owner.storedBy}
 	w.defaults.once = false
 	_, err := w.walk(ctx, h.node.Then)
 	return err

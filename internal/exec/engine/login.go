@@ -24,12 +24,12 @@ type login struct {
 	err   error
 }
 
-// logIn gives the state of the flow's session. The first job that needs it runs the session flow, as part of its own trail.
-func (a *attempt) logIn(ctx context.Context, plan visitPlan, baseURL string) ([]byte, error) {
-	session := visitPlan{flow: plan.flow.Session, inputs: plan.sessionInputs, baseURL: baseURL}
+// logIn gives the state of the flow's session. The first job that needs it runs the session flow, as part of its own event log.
+func (a *jobRun) logIn(ctx context.Context, plan flowPlan, baseURL string) ([]byte, error) {
+	session := flowPlan{flow: plan.flow.Session, inputs: plan.sessionInputs, baseURL: baseURL}
 	if session.inputs == nil {
 		var err error
-		if session.inputs, err = bindInputs(session.flow, plan.inputs, a.options.Getenv); err != nil {
+		if session.inputs, err = bindInputs(session.flow, plan.inputs, a.engine.options.Getenv); err != nil {
 			return nil, err
 		}
 	}
@@ -38,7 +38,7 @@ func (a *attempt) logIn(ctx context.Context, plan visitPlan, baseURL string) ([]
 	if err != nil {
 		return nil, err
 	}
-	known, _ := a.logins.byKey.LoadOrStore(string(key), &login{turn: make(chan struct{}, 1)})
+	known, _ := a.engine.logins.byKey.LoadOrStore(string(key), &login{turn: make(chan struct{}, 1)})
 	shared := known.(*login)
 	select {
 	case shared.turn <- struct{}{}:
@@ -54,10 +54,10 @@ func (a *attempt) logIn(ctx context.Context, plan visitPlan, baseURL string) ([]
 	return shared.state, shared.err
 }
 
-func (a *attempt) runSession(ctx context.Context, session visitPlan) (state []byte, err error) {
+func (a *jobRun) runSession(ctx context.Context, session flowPlan) (state []byte, err error) {
 	session.beforeClose = func(ctx context.Context, page *browser.Session) (err error) {
 		// A login's last request may still be on its way with the cookie.
-		if page.Busy() {
+		if page.Network.Busy() {
 			if err := page.Settle(ctx); err != nil {
 				return err
 			}
@@ -65,11 +65,11 @@ func (a *attempt) runSession(ctx context.Context, session visitPlan) (state []by
 		state, err = page.State(ctx)
 		return err
 	}
-	_, err = a.visit(ctx, session)
+	_, err = a.runFlow(ctx, session)
 	if _, skipped := errors.AsType[*stepenv.Skip](err); err != nil && !skipped {
 		failure := failureOf(err)
 		failure.Message = fmt.Sprintf("the session %s did not log in: %s", session.flow.Name, failure.Message)
-		err = &reported{failure, err}
+		err = &reportedError{failure, err}
 	}
 	return state, err
 }

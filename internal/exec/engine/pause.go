@@ -35,26 +35,26 @@ type Paused struct {
 	RunStep func(context.Context, *spec.Step) error
 }
 
-var errSkippedByHand = errors.New("skipped at the prompt")
+var errSkippedAtPrompt = errors.New("skipped at the prompt")
 
-// consult runs a step, and puts each of its failures to Options.OnFailure.
-func (w *walker) consult(ctx context.Context, step *spec.Step, run func() error) (Decision, error) {
+// runOrDebug runs a step, and puts each of its failures to Options.OnFailure.
+func (w *walker) runOrDebug(ctx context.Context, step *spec.Step, run func() error) (Decision, error) {
 	for {
-		sent := w.sent()
+		sent := w.run.sent()
 		err := run()
-		_, askedAlready := errors.AsType[*reported](err)
-		if w.options.OnFailure == nil || askedAlready || errors.Is(err, errIfFalse) || !worthRetrying(ctx, err) {
+		_, askedAlready := errors.AsType[*reportedError](err)
+		if w.engine.options.OnFailure == nil || askedAlready || errors.Is(err, errIfFalse) || !worthRetrying(ctx, err) {
 			return Stop, err
 		}
-		failed := w.report(ctx, step, err)
+		failed := w.run.report(ctx, step, err)
 		shown := *failed.failure
 		shown.Screenshot = ""
-		decision := w.options.OnFailure(ctx, Paused{Flow: w.flow, Failure: shown, Sent: w.sent() > sent, RunStep: w.runByHand})
-		w.byHand = true
+		decision := w.engine.options.OnFailure(ctx, Paused{Flow: w.flow, Failure: shown, Sent: w.run.sent() > sent, RunStep: w.runFromPrompt})
+		w.run.debugged = true
 		switch decision {
 		case Skip:
-			w.events.Warn(fmt.Sprintf("the step at line %d failed, and was %s", step.Pos.Line, errSkippedByHand))
-			return decision, errSkippedByHand
+			w.events.Warn(fmt.Sprintf("the step at line %d failed, and was %s", step.Pos.Line, errSkippedAtPrompt))
+			return decision, errSkippedAtPrompt
 		case Retry:
 			w.events.Warn(fmt.Sprintf("the step at line %d failed, and was tried again at the prompt", step.Pos.Line))
 		default:
@@ -63,11 +63,11 @@ func (w *walker) consult(ctx context.Context, step *spec.Step, run func() error)
 	}
 }
 
-func (w *walker) runByHand(ctx context.Context, step *spec.Step) error {
+func (w *walker) runFromPrompt(ctx context.Context, step *spec.Step) error {
 	if step.Verb == spec.VerbSteps || step.Verb == spec.VerbBreak || step.Verb == spec.VerbUse {
 		return fault.Failed("%s cannot be run from the prompt", step.Verb)
 	}
-	options, err := w.admit(ctx, step)
+	options, err := w.resolveOptions(ctx, step)
 	if err != nil {
 		return err
 	}

@@ -52,7 +52,7 @@ func TestFlowWithSecretsIsTracedOnlyWhenUnredacted(t *testing.T) {
 				_, sessionErr := os.Stat(recorded(outcome, "session/trace.zip"))
 				told := slices.ContainsFunc(outcome.Warnings, func(warning string) bool { return strings.Contains(warning, "--unredacted") })
 				if want := project.Options.Unredacted; (err == nil) != want || (sessionErr == nil) != (want && name == "session") || told == want {
-					t.Errorf("unredacted %t: the trace: %v, the session's: %v, warnings: %q", want, err, sessionErr, outcome.Warnings)
+					t.Errorf("unredacted %t: the trace: %r, the session's: %r, warnings: %q", want, err, sessionErr, outcome.Warnings)
 				}
 			}
 		})

@@ -20,9 +20,9 @@ func (e *Engine) readSecrets(flow *spec.Flow) (map[string]string, error) {
 	values := make(map[string]string, len(flow.Secrets))
 	var missing spec.Diagnostics
 	for _, declared := range flow.Secrets {
-		value, lack, cure := e.readSecret(declared)
+		value, problem, hint := e.readSecret(declared)
 		if value == "" && !declared.Optional {
-			missing = append(missing, diagnosticAt(declared.Pos, "the secret "+declared.Name+" is missing: "+lack, cure))
+			missing = append(missing, diagnosticAt(declared.Pos, "the secret "+declared.Name+" is missing: "+problem, hint))
 		}
 		e.redactor.Add(value)
 		values[declared.Name] = value
@@ -33,7 +33,7 @@ func (e *Engine) readSecrets(flow *spec.Flow) (map[string]string, error) {
 	return values, nil
 }
 
-func (e *Engine) readSecret(declared spec.Secret) (value, lack, cure string) {
+func (e *Engine) readSecret(declared spec.Secret) (value, problem, hint string) {
 	if declared.File == "" {
 		return e.options.Getenv(declared.Env), declared.Env + " is not set", "export " + declared.Env + ", or pass --env-file"
 	}

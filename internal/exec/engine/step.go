@@ -25,10 +25,10 @@ var (
 func (w *walker) atStep(ctx context.Context, node *graph.Node) *graph.Node {
 	step := node.Step
 	w.beginStep(node)
-	defer w.flow.Page.Chapter(ctx, strings.TrimSpace(w.events.Step().Source))()
+	defer w.page.Capture.Group(ctx, strings.TrimSpace(w.events.Step().Source))()
 	var options stepenv.Args
-	decision, err := w.consult(ctx, step, func() (err error) {
-		if options, err = w.admit(ctx, step); err != nil {
+	decision, err := w.runOrDebug(ctx, step, func() (err error) {
+		if options, err = w.resolveOptions(ctx, step); err != nil {
 			return err
 		}
 		return w.runWithRetries(ctx, step, options)
@@ -49,15 +49,15 @@ func (w *walker) beginStep(node *graph.Node) {
 	})
 }
 
-// admit gives the keys beside a step, or errIfFalse.
-func (w *walker) admit(ctx context.Context, step *spec.Step) (options stepenv.Args, err error) {
+// resolveOptions gives the keys beside a step, or errIfFalse.
+func (w *walker) resolveOptions(ctx context.Context, step *spec.Step) (options stepenv.Args, err error) {
 	if ctx.Err() != nil {
 		return nil, context.Cause(ctx)
 	}
 	if err := w.events.Err(); err != nil {
 		return nil, err
 	}
-	w.flow.Page.SetPatience(w.inherit(step, nil).timeout)
+	ctx = browser.WithCallTimeout(ctx, w.inherit(step, nil).timeout)
 	// A step that will not run may have options that cannot be computed.
 	options, optionsErr := stepenv.Resolve(ctx, w.flow.Eval, step.Options, optionFields)
 	if step.If != nil {
@@ -75,32 +75,32 @@ func (w *walker) admit(ctx context.Context, step *spec.Step) (options stepenv.Ar
 func (w *walker) holds(ctx context.Context, condition *spec.Value) (bool, error) {
 	verdict, err := w.flow.Eval.Condition(ctx, condition.Text)
 	if err != nil {
-		return false, &stepenv.Placed{Pos: condition.Pos, Err: w.flow.ExplainMiss(ctx, err)}
+		return false, &stepenv.Placed{Pos: condition.Pos, Err: w.flow.Run.ExplainMiss(ctx, err)}
 	}
 	return verdict.Holds, nil
 }
 
-// endStep closes the step in the trail. It reports whether the step ran, and gives the error that the flow must follow.
+// endStep closes the step in the event log. It reports whether the step ran, and gives the error that the flow must follow.
 func (w *walker) endStep(ctx context.Context, step *spec.Step, err error) (bool, error) {
-	for _, note := range w.flow.Page.TakeNotes() {
+	for _, note := range w.page.TakeNotes() {
 		w.events.Note(note)
 	}
 	_, skipsFlow := errors.AsType[*stepenv.Skip](err)
 	switch {
 	case err == nil:
-		if w.flow.PictureEveryStep && len(w.events.Step().Pictures) == 0 {
-			w.flow.Picture(ctx, "after "+step.Verb, nil)
+		if w.flow.Run.PictureEveryStep && len(w.events.Step().Pictures) == 0 {
+			w.flow.Run.Picture(ctx, "after "+step.Verb, nil)
 		}
 		w.events.EndStep(result.Passed, nil)
 		return true, nil
-	case errors.Is(err, errIfFalse) || errors.Is(err, stepenv.ErrAbsent) || errors.Is(err, errSkippedByHand):
+	case errors.Is(err, errIfFalse) || errors.Is(err, stepenv.ErrAbsent) || errors.Is(err, errSkippedAtPrompt):
 		w.events.EndStep(result.Skipped, nil)
 		return false, nil
 	case skipsFlow:
 		w.events.EndStep(result.Skipped, nil)
 		return true, err
 	}
-	failed := w.report(ctx, step, err)
+	failed := w.run.report(ctx, step, err)
 	w.events.EndStep(statusOf(ctx, err), failed.failure)
 	return true, failed
 }
@@ -116,12 +116,13 @@ type progress struct {
 
 func (w *walker) runWithRetries(ctx context.Context, step *spec.Step, options stepenv.Args) error {
 	own := w.inherit(step, options)
-	if w.verbs[step.Verb].Def.Acts && w.nested == 0 {
-		if err := w.flow.Page.BeginAction(ctx); err != nil {
+	ctx = browser.WithCallTimeout(ctx, own.timeout)
+	if w.engine.verbs[step.Verb].Def.Acts && w.run.nested == 0 {
+		if err := w.page.Dialogs.BeginAction(ctx); err != nil {
 			return err
 		}
 	}
-	retry, done := options.Object("retry"), progress{sentBefore: w.sent()}
+	retry, done := options.Object("retry"), progress{sentBefore: w.run.sent()}
 	defer func() {
 		if !done.stored {
 			w.forgetResult(step)
@@ -134,7 +135,7 @@ func (w *walker) runWithRetries(ctx context.Context, step *spec.Step, options st
 		if try >= retry.Int("times") || !worthRetrying(ctx, err) {
 			return err
 		}
-		if !done.acted && w.sent() > done.sentBefore {
+		if !done.acted && w.run.sent() > done.sentBefore {
 			w.events.Note(notRetried)
 			return err
 		}
@@ -152,18 +153,17 @@ func worthRetrying(ctx context.Context, err error) bool {
 	return err != nil && ctx.Err() == nil && !skips && !errors.Is(err, stepenv.ErrAbsent) && fault.From(err).Blame == fault.Flow
 }
 
-func (v *visit) sent() int { return v.shared.Page.Sent() - v.sentByHandlers }
+func (r *flowRun) sent() int { return r.shared.Page.Effects.Sent() - r.sentByHandlers }
 
 func (w *walker) newStep(step *spec.Step, own inherited) *stepenv.Step {
-	w.flow.Page.SetPatience(own.timeout)
-	return &stepenv.Step{Flow: w.flow, Spec: step, Def: w.verbs[step.Verb].Def, Timeout: own.timeout, Fallback: own.fallback}
+	return w.flow.NewStep(step, w.engine.verbs[step.Verb].Def, own.timeout, own.fallback)
 }
 
 func (w *walker) try(ctx context.Context, s *stepenv.Step, own inherited, done *progress) error {
 	if !done.acted {
 		value, err := w.guardOnce(ctx, s, own, func() (any, error) { return w.runVerb(ctx, s, own) })
 		// A dismissed question explains more than whatever followed from it.
-		if dialogErr := w.flow.Page.CheckDialogs(); dialogErr != nil && ctx.Err() == nil {
+		if dialogErr := w.page.Dialogs.Check(); dialogErr != nil && ctx.Err() == nil {
 			return dialogErr
 		}
 		if err != nil {
@@ -172,7 +172,7 @@ func (w *walker) try(ctx context.Context, s *stepenv.Step, own inherited, done *
 		if name := s.Spec.As; name != "" {
 			w.flow.Eval.Vars[name], w.storedBy[name], done.stored = value, s.Spec, true
 		}
-		done.acted = w.sent() > done.sentBefore && !s.UntilChecked
+		done.acted = w.run.sent() > done.sentBefore && !s.UntilChecked
 	}
 	return w.awaitUntil(ctx, s)
 }
@@ -182,7 +182,7 @@ func (w *walker) awaitUntil(ctx context.Context, s *stepenv.Step) error {
 		return nil
 	}
 	err := s.Expect(ctx, s.Spec.Until.Text)
-	if dialogErr := w.flow.Page.CheckDialogs(); dialogErr != nil && ctx.Err() == nil {
+	if dialogErr := w.page.Dialogs.Check(); dialogErr != nil && ctx.Err() == nil {
 		return dialogErr
 	}
 	if err != nil {
@@ -204,7 +204,7 @@ func (w *walker) runVerb(ctx context.Context, s *stepenv.Step, own inherited) (v
 			err = fault.Broken("the verb panicked: %v", cause)
 		}
 	}()
-	if value, err = w.verbs[s.Spec.Verb].Run(ctx, stepenv.Env{Step: s}); err != nil || value == nil {
+	if value, err = w.engine.verbs[s.Spec.Verb].Run(ctx, stepenv.Env{Step: s}); err != nil || value == nil {
 		return nil, err
 	}
 	return jsonvalue.FromGo(value)
@@ -217,12 +217,12 @@ func (w *walker) guardOnce(ctx context.Context, s *stepenv.Step, own inherited, 
 	}
 	reached := false
 	reach := func(ctx context.Context) error {
-		if !reached && w.job.OnOnce != nil {
-			if err := w.job.OnOnce(ctx, s.Spec.Key); err != nil {
+		if !reached && w.run.jobRun.job.OnOnce != nil {
+			if err := w.run.jobRun.job.OnOnce(ctx, s.Spec.Key); err != nil {
 				return err
 			}
 		}
-		reached, w.reachedOnce = true, true
+		reached, w.run.jobRun.reachedOnce = true, true
 		return nil
 	}
 	// Only the page can say when it is about to act. Any other effect is taken to begin with its step.
@@ -230,10 +230,10 @@ func (w *walker) guardOnce(ctx context.Context, s *stepenv.Step, own inherited, 
 		if err := reach(ctx); err != nil {
 			return nil, err
 		}
-		w.flow.Page.CountEffect()
+		w.page.Effects.Add()
 	}
-	outer := w.flow.Page.BeforeInput(reach)
-	defer func() { w.flow.Page.BeforeInput(outer) }()
+	outer := w.page.Effects.BeforeInput(reach)
+	defer func() { w.page.Effects.BeforeInput(outer) }()
 	value, err := run()
 	if err == nil && s.Spec.Once {
 		err = reach(ctx)
@@ -250,15 +250,14 @@ func (w *walker) forgetResult(step *spec.Step) {
 
 // runInner implements stepenv.Flow.RunStep.
 func (w *walker) runInner(ctx context.Context, step *spec.Step, timeout time.Duration) error {
-	w.nested++
-	resolvedBy, patience := w.events.Step().ResolvedBy, w.flow.Page.Patience()
+	w.run.nested++
+	resolvedBy := w.events.Step().ResolvedBy
 	defer func() {
-		w.nested--
+		w.run.nested--
 		w.events.Step().ResolvedBy = resolvedBy
-		w.flow.Page.SetPatience(patience)
 	}()
 	own := inherited{timeout: timeout, fallback: locate.Off}
-	_, err := w.runVerb(ctx, w.newStep(step, own), own)
+	_, err := w.runVerb(browser.WithCallTimeout(ctx, timeout), w.newStep(step, own), own)
 	if placed, is := errors.AsType[*stepenv.Placed](err); is {
 		return placed.Err
 	}

@@ -16,20 +16,20 @@ func (w *walker) use(ctx context.Context, step *spec.Step, own inherited) (any, 
 	if err != nil {
 		return nil, err
 	}
-	bound, err := bindInputs(step.Use, given, w.options.Getenv)
+	bound, err := bindInputs(step.Use, given, w.engine.options.Getenv)
 	if err != nil {
 		return nil, err
 	}
-	env, err := w.newEnv(step.Use, bound)
+	env, err := w.run.jobRun.newEnv(step.Use, bound)
 	if err != nil {
 		return nil, err
 	}
 	env.Page, env.Locale = w.flow.Eval.Page, w.flow.Eval.Locale
 	// A used flow that sets no timeout of its own keeps its caller's.
-	if step.Use.Timeout != spec.DefaultTimeout && w.options.Timeout == 0 && step.Options.Get("timeout") == nil {
+	if step.Use.Timeout != spec.DefaultTimeout && w.engine.options.Timeout == 0 && step.Options.Get("timeout") == nil {
 		own.timeout = step.Use.Timeout
 	}
-	return w.runFile(ctx, step.Use, env, own)
+	return w.run.runFile(ctx, step.Use, env, own)
 }
 
 // with evaluates a use step's values. One for a string input keeps its spelling.
@@ -44,7 +44,7 @@ func (w *walker) with(ctx context.Context, step *spec.Step) (map[string]any, err
 	}
 	given, isRecord := value.(map[string]any)
 	if !isRecord {
-		return nil, fault.Failed("with must be a record, but is %s", w.flow.Show(value))
+		return nil, fault.Failed("with must be a record, but is %s", w.flow.Run.Show(value))
 	}
 	for _, input := range step.Use.Inputs {
 		if typed := written.Get(input.Name); typed != nil && input.Type == "string" && (typed.Kind == spec.KindNumber || typed.Kind == spec.KindBoolean) {

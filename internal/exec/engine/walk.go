@@ -6,6 +6,8 @@ import (
 	"errors"
 	"time"
 
+	"github.com/rpa/rpa/internal/browser"
+	"github.com/rpa/rpa/internal/exec/eventlog"
 	"github.com/rpa/rpa/internal/exec/stepenv"
 	"github.com/rpa/rpa/internal/healing/locate"
 	"github.com/rpa/rpa/internal/lang/expr"
@@ -27,29 +29,33 @@ type inherited struct {
 
 // walker follows the edges of one flow file's graph.
 type walker struct {
-	*visit
+	run      *flowRun
+	engine   *Engine
+	events   *eventlog.Log
+	page     *browser.Session
 	flow     *stepenv.Flow
 	defaults inherited
 	// blocks are those that the walk is inside, the innermost last.
 	blocks []*openBlock
-	// failed is the failure whose edges are being followed, and passedOver the first that continue_on_error let by.
-	failed, passedOver error
+	// failed is the failure whose edges are being followed, and ignored the first that continue_on_error let by.
+	failed, ignored error
 	// storedBy remembers which step gave each name in vars its value.
 	storedBy map[string]*spec.Step
 }
 
 // runFile runs a flow's steps, computes its outputs, and runs its finally.
-func (v *visit) runFile(ctx context.Context, file *spec.Flow, env *expr.Env, defaults inherited) (map[string]any, error) {
-	w := &walker{visit: v, defaults: defaults, storedBy: map[string]*spec.Step{}}
-	w.flow = &stepenv.Flow{Run: v.shared, File: file, Eval: env, RunStep: w.runInner}
-	compiled := v.graphOf(file)
-	defer v.addHandlers(w, compiled.Handlers)()
+func (r *flowRun) runFile(ctx context.Context, file *spec.Flow, env *expr.Env, defaults inherited) (map[string]any, error) {
+	ctx = browser.WithCallTimeout(ctx, defaults.timeout)
+	w := &walker{run: r, engine: r.engine, events: r.events, page: r.shared.Page, defaults: defaults, storedBy: map[string]*spec.Step{}}
+	w.flow = &stepenv.Flow{Run: r.shared, File: file, Eval: env, RunStep: w.runInner}
+	compiled := r.engine.graphOf(file)
+	defer r.addHandlers(w, compiled.Handlers)()
 
 	outputsNode, err := w.walk(ctx, compiled.Start.Next)
-	cleanup, cancel := outlast(ctx)
+	cleanup, cancel := withGracePeriod(ctx)
 	defer cancel()
 	if err != nil && hasFinally(file) {
-		v.shared.Page.Revive(cleanup)
+		r.shared.Page.Tabs.Recover(cleanup)
 	}
 	outputs, outputsErr := w.outputs(ctx, err != nil)
 	_, finallyErr := w.walk(cleanup, outputsNode.Next)
@@ -64,8 +70,8 @@ func (v *visit) runFile(ctx context.Context, file *spec.Flow, env *expr.Env, def
 
 func hasFinally(flow *spec.Flow) bool { return len(flow.Finally) > 0 }
 
-// outlast gives a context that ends cleanupLimit after ctx does.
-func outlast(ctx context.Context) (context.Context, context.CancelFunc) {
+// withGracePeriod gives a context that ends cleanupLimit after ctx does.
+func withGracePeriod(ctx context.Context) (context.Context, context.CancelFunc) {
 	later, cancel := context.WithCancel(context.WithoutCancel(ctx))
 	stop := context.AfterFunc(ctx, func() {
 		select {
@@ -95,7 +101,7 @@ func (w *walker) outputs(ctx context.Context, lenient bool) (outputs map[string]
 
 // walk follows edges to the end of a list of steps, and gives the node there and the first failure on the way.
 func (w *walker) walk(ctx context.Context, node *graph.Node) (*graph.Node, error) {
-	w.failed, w.passedOver = nil, nil
+	w.failed, w.ignored = nil, nil
 	for {
 		w.leaveBlocks(node)
 		switch node.Kind {
@@ -109,7 +115,7 @@ func (w *walker) walk(ctx context.Context, node *graph.Node) (*graph.Node, error
 			if ctx.Err() != nil && w.failed != nil {
 				return node, w.failed
 			}
-			return node, cmp.Or(w.passedOver, w.failed)
+			return node, cmp.Or(w.ignored, w.failed)
 		}
 	}
 }
@@ -117,7 +123,7 @@ func (w *walker) walk(ctx context.Context, node *graph.Node) (*graph.Node, error
 // fail picks the edge to follow after an error.
 func (w *walker) fail(ctx context.Context, node *graph.Node, err error, continueOnError bool) *graph.Node {
 	if _, skipped := errors.AsType[*stepenv.Skip](err); continueOnError && !skipped && ctx.Err() == nil {
-		w.failed, w.passedOver = nil, cmp.Or(w.passedOver, err)
+		w.failed, w.ignored = nil, cmp.Or(w.ignored, err)
 		return node.Next
 	}
 	w.failed = err
@@ -140,7 +146,7 @@ func (w *walker) inherit(step *spec.Step, options stepenv.Args) inherited {
 		own.fallback = locate.Off
 	}
 	// The command's --fallback is a ceiling: no step can ask for more than it allows.
-	if ceiling := w.options.Fallback; ceiling == locate.Off || ceiling == locate.Local && own.fallback == locate.Auto {
+	if ceiling := w.engine.options.Fallback; ceiling == locate.Off || ceiling == locate.Local && own.fallback == locate.Auto {
 		own.fallback = ceiling
 	}
 	return own

@@ -165,7 +165,7 @@ func (r reader) convert(args stepenv.Args, pattern *regexp.Regexp, raw any) (any
 	case args.Has("pattern"):
 		groups := pattern.FindStringSubmatch(text)
 		if groups == nil {
-			return nil, fault.Failed("the pattern %s does not match", pattern).With("text", r.Show(text))
+			return nil, fault.Failed("the pattern %s does not match", pattern).With("text", r.Run.Show(text))
 		}
 		text = groups[min(1, len(groups)-1)]
 	}
@@ -176,7 +176,7 @@ func (r reader) convert(args stepenv.Args, pattern *regexp.Regexp, raw any) (any
 		if flag, err := inputs.Typed("boolean", text); err == nil {
 			return flag, nil
 		}
-		return nil, fault.Failed("%s is neither true nor false", r.Show(text))
+		return nil, fault.Failed("%s is neither true nor false", r.Run.Show(text))
 	}
 	return text, nil
 }

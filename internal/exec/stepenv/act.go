@@ -28,16 +28,16 @@ func (s *Step) Perform(ctx context.Context, field string, action browser.Action)
 
 // PerformOn tries an action once on a known element, and logs it if it went through.
 func (s *Step) PerformOn(ctx context.Context, element *browser.Element, action browser.Action) error {
-	if s.PictureEveryStep {
+	if s.Run.PictureEveryStep {
 		var outer func(context.Context) error
-		outer = s.Page.BeforeInput(func(ctx context.Context) error {
-			s.Picture(ctx, fmt.Sprintf("%s %s", action.Kind, element), element)
+		outer = s.Page.Effects.BeforeInput(func(ctx context.Context) error {
+			s.Run.Picture(ctx, fmt.Sprintf("%s %s", action.Kind, element), element)
 			if outer == nil {
 				return nil
 			}
 			return outer(ctx)
 		})
-		defer func() { s.Page.BeforeInput(outer) }()
+		defer func() { s.Page.Effects.BeforeInput(outer) }()
 	}
 	if err := element.Perform(ctx, action); err != nil {
 		return err
@@ -50,9 +50,9 @@ func (s *Step) PerformOn(ctx context.Context, element *browser.Element, action b
 	return nil
 }
 
-// Picture adds a screenshot to the step's replay, marked at an element if one is given. It is never worth a failure.
+// Picture adds a screenshot to the step's replay, marked at an element if one is given. A failure to take it is ignored.
 func (r *Run) Picture(ctx context.Context, caption string, marked *browser.Element) {
-	png, err := r.Page.Screenshot(ctx, browser.Shot{})
+	png, err := r.Page.Screen.Screenshot(ctx, browser.Shot{})
 	if err != nil {
 		return
 	}
@@ -65,11 +65,11 @@ func (r *Run) Picture(ctx context.Context, caption string, marked *browser.Eleme
 	r.Events.Show(picture)
 }
 
-// Locate climbs the ladder for the target in one of the step's fields, and hands its element to use.
+// Locate finds the target in one of the step's fields, healing it if need be, and hands its element to use.
 func (s *Step) Locate(ctx context.Context, field string, kind browser.Kind, use func(locate.Found) error) error {
 	request := locate.Request{
 		Step: s.Spec, Field: field, Target: s.Args.Target(field), Kind: kind,
-		Timeout: s.Timeout, Fallback: s.Fallback, Optional: s.Optional, Eval: s.Eval, Handlers: s.Handlers,
+		Timeout: s.Timeout, Fallback: s.Fallback, Optional: s.Optional, Eval: s.Eval, Handlers: s.Run.Handlers,
 	}
 	if s.Optional {
 		query := browser.Query{}
@@ -81,7 +81,10 @@ func (s *Step) Locate(ctx context.Context, field string, kind browser.Kind, use 
 		}
 		request.Fallback = locate.Off
 	}
-	return s.Act(ctx, request, use)
+	run := s.Run
+	return locate.Act(ctx, locate.Services{
+		Page: run.Page, Events: run.Events, Lock: run.Lock, Model: run.Model, Redactor: run.Redactor, BaseURL: run.BaseURL, HasKey: run.HasKey, Frozen: run.Frozen,
+	}, request, use)
 }
 
 // SkipIfAbsent gives ErrAbsent where the step is optional and its target does not show up.
@@ -116,7 +119,7 @@ func (s *Step) Await(ctx context.Context, try func() (bool, error)) (bool, error
 		if done, err := try(); done || err != nil {
 			return done, err
 		}
-		return false, s.Handlers(ctx)
+		return false, s.Run.Handlers(ctx)
 	})
 }
 
@@ -134,7 +137,7 @@ func (s *Step) One(ctx context.Context, t target.Target, query browser.Query) (*
 	case err != nil:
 		return nil, err
 	case matches.Count == 0:
-		return nil, s.Page.Missing(ctx, fault.Failed("nothing visible matched in %s", s.Timeout), t, matches)
+		return nil, s.Page.Suggestions.Explain(ctx, fault.Failed("nothing visible matched in %s", s.Timeout), t, matches)
 	case matches.Count > 1:
 		return nil, matches.Several(t)
 	}

@@ -14,7 +14,7 @@ func (s *Step) AddressIn(field string) (string, error) {
 	if strings.HasPrefix(given, "//") && strings.HasPrefix(written, "/$") {
 		return "", fault.Failed("%q would name another host", given).WithHint("the value starts with a slash; leave out the one before it, or use urlencode")
 	}
-	return s.Address(given)
+	return s.Run.Address(given)
 }
 
 // Address makes a URL absolute against base_url.

@@ -36,11 +36,11 @@ func (s *Step) Expect(ctx context.Context, source string) error {
 		err = unreadable
 	}
 	if err != nil || verdict.Holds {
-		return s.ExplainMiss(ctx, err)
+		return s.Run.ExplainMiss(ctx, err)
 	}
 	failure := fault.Failed("%s did not hold%s", strings.Join(strings.Fields(source), " "), waited)
 	for _, operand := range verdict.Operands {
-		failure = failure.With("saw", operand.Source+" = "+s.Show(operand.Value))
+		failure = failure.With("saw", operand.Source+" = "+s.Run.Show(operand.Value))
 	}
 	return failure
 }
@@ -61,7 +61,7 @@ func (r *Run) Show(value any) string {
 // ExplainMiss adds the page's nearest elements to an expression's error, where a target in it matched nothing.
 func (r *Run) ExplainMiss(ctx context.Context, err error) error {
 	if miss, missed := errors.AsType[*noMatch](err); missed {
-		return r.Page.Missing(ctx, fault.Failed("%s", err.Error()), miss.target, miss.matches)
+		return r.Page.Suggestions.Explain(ctx, fault.Failed("%s", err.Error()), miss.target, miss.matches)
 	}
 	return err
 }

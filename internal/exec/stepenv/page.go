@@ -25,9 +25,9 @@ func (e *noMatch) Error() string { return fmt.Sprintf("nothing visible matches %
 
 func (p page) URL(context.Context) (string, error) { return p.session.URL(), nil }
 
-func (p page) Dialog(context.Context) (string, error) { return p.session.LastDialog(), nil }
+func (p page) Dialog(context.Context) (string, error) { return p.session.Dialogs.Last(), nil }
 
-func (p page) Tabs(context.Context) (int, error) { return p.session.TabCount(), nil }
+func (p page) Tabs(context.Context) (int, error) { return p.session.Tabs.Count(), nil }
 
 func (p page) Title(ctx context.Context) (string, error) {
 	return browser.RetryOnNavigation(ctx, func() (string, error) { return p.session.Title(ctx) })

@@ -18,7 +18,7 @@ func (f *Flow) Path(ctx context.Context, written *spec.Value) (string, error) {
 	var trusted, rest strings.Builder
 	authored := true
 	for _, part := range parts {
-		if authored = authored && (part.Expr == "" || f.trusts(part.Text)); authored {
+		if authored = authored && (part.Expr == "" || f.Run.trusts(part.Text)); authored {
 			trusted.WriteString(part.Text)
 		} else {
 			rest.WriteString(part.Text)
@@ -62,7 +62,7 @@ func (f *Flow) Files(ctx context.Context, list *spec.Value) ([]string, error) {
 		}
 		for _, member := range members {
 			path, _ := member.(string)
-			if !f.trusts(path) {
+			if !f.Run.trusts(path) {
 				if _, err := Confine("", path); err != nil {
 					return nil, place(item, err)
 				}

@@ -5,15 +5,27 @@ import (
 	"context"
 	"time"
 
+	"github.com/rpa/rpa/internal/base/secret"
+	"github.com/rpa/rpa/internal/browser"
+	"github.com/rpa/rpa/internal/exec/eventlog"
 	"github.com/rpa/rpa/internal/healing/locate"
+	"github.com/rpa/rpa/internal/healing/lockfile"
 	"github.com/rpa/rpa/internal/lang/expr"
 	"github.com/rpa/rpa/pkg/spec"
+	"github.com/rpa/rpa/pkg/vision"
 )
 
-// Run is what a flow shares with the flows that it uses.
+// Run owns the services of one browser context, which a flow shares with the flows that it uses.
 type Run struct {
-	// Finder has the page, the trail, the lock, the model and the base URL.
-	*locate.Finder
+	Page     *browser.Session
+	Events   *eventlog.Log
+	Lock     *lockfile.Changes
+	Model    *vision.Model
+	Redactor *secret.Redactor
+	BaseURL  string
+	// HasKey is whether a model can be called at all.
+	HasKey bool
+	Frozen bool
 	// Vision is the flow's vision key.
 	Vision Args
 	// Loader gives what reads steps that were recorded as text.
@@ -29,7 +41,7 @@ type Run struct {
 
 // Flow is one flow file as it runs.
 type Flow struct {
-	*Run
+	Run  *Run
 	File *spec.Flow
 	Eval *expr.Env
 	// RunStep runs a step that is not in the flow's text as part of the step in progress, with no fallback.
@@ -38,7 +50,13 @@ type Flow struct {
 
 // Step is one try at one step.
 type Step struct {
-	*Flow
+	Run  *Run
+	Flow *Flow
+	// Page, Events and Eval are the run's and the flow's. They stand here because nearly every verb needs them.
+	Page   *browser.Session
+	Events *eventlog.Log
+	Eval   *expr.Env
+
 	Spec *spec.Step
 	Def  spec.VerbDef
 	// Args are set by ResolveArgs.
@@ -50,6 +68,11 @@ type Step struct {
 	Fallback   locate.Fallback
 	// UntilChecked is set by a verb that has dealt with the step's until itself.
 	UntilChecked bool
+}
+
+// NewStep prepares one try at a step of this flow.
+func (f *Flow) NewStep(step *spec.Step, def spec.VerbDef, timeout time.Duration, fallback locate.Fallback) *Step {
+	return &Step{Run: f.Run, Flow: f, Page: f.Run.Page, Events: f.Run.Events, Eval: f.Eval, Spec: step, Def: def, Timeout: timeout, Fallback: fallback}
 }
 
 // Skip is the error that ends a flow as skipped.

@@ -13,7 +13,9 @@ import (
 	"gopkg.in/yaml.v3"
 
 	"github.com/rpa/rpa/internal/browser"
+	"github.com/rpa/rpa/internal/browser/page"
 	"github.com/rpa/rpa/internal/healing/fingerprint"
+	"github.com/rpa/rpa/internal/lang/target"
 )
 
 // The tests take turns on one page. In their markup, the attribute "it" marks the element that is meant.
@@ -22,15 +24,15 @@ var (
 	site = httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) {
 		_, _ = fmt.Fprint(w, `<!doctype html><meta charset="utf-8"><body>`)
 	}))
-	openPage = sync.OnceValues(func() (browser.Frame, error) {
+	openPage = sync.OnceValues(func() (*browser.Session, error) {
 		session, err := host.NewSession(context.Background(), browser.Settings{})
 		if err != nil {
-			return browser.Frame{}, err
+			return nil, err
 		}
-		if err := session.Goto(context.Background(), site.URL); err != nil {
-			return browser.Frame{}, err
+		if err := session.Navigation.Goto(context.Background(), site.URL); err != nil {
+			return nil, err
 		}
-		return session.MainFrame()
+		return session, nil
 	})
 )
 
@@ -41,28 +43,32 @@ func TestMain(m *testing.M) {
 	os.Exit(code)
 }
 
-const findIt = `(function find(root) {
-	return root.querySelector("[it]") ?? [...root.querySelectorAll("*")].map((e) => e.shadowRoot && find(e.shadowRoot)).find(Boolean);
-})(document)`
-
-func evaluate(t testing.TB, function string, arg, out any) {
+// runScript gives the script the element that has the attribute "it", if there is one.
+func runScript(t testing.TB, script page.Function, markup string) (answer string) {
 	t.Helper()
-	frame, err := openPage()
-	if err == nil {
-		err = frame.Evaluate(t.Context(), function, arg, out)
+	check := func(err error) {
+		t.Helper()
+		if err != nil {
+			t.Fatal(err)
+		}
 	}
-	if err != nil {
-		t.Fatal(err)
+	session, err := openPage()
+	check(err)
+	_, err = session.Script(t.Context(), "(markup) => document.body.setHTMLUnsafe(markup)", markup)
+	check(err)
+	found, err := session.Find(t.Context(), target.Target{Selector: "[it]"}, browser.Query{Among: browser.All})
+	check(err)
+	if found.Count > 0 {
+		check(found.Elements[0].Call(t.Context(), script, &answer))
+		return answer
 	}
-}
-
-func runScript(t testing.TB, script, markup string) (answer string) {
-	t.Helper()
-	evaluate(t, "(markup) => { document.body.setHTMLUnsafe(markup); return ("+script+")("+findIt+"); }", markup, &answer)
+	top, err := session.MainFrame()
+	check(err)
+	check(top.Call(t.Context(), script, &answer))
 	return answer
 }
 
-func sight(t testing.TB, script, markup string) fingerprint.Sighting {
+func sight(t testing.TB, script page.Function, markup string) fingerprint.Sighting {
 	t.Helper()
 	seen, err := fingerprint.ParseSighting(runScript(t, script, markup))
 	if err != nil {

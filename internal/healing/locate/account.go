@@ -33,7 +33,7 @@ func (c *climb) note(rung result.Rung, text string) {
 }
 
 func (c *climb) refuse(ctx context.Context, r refusal) {
-	c.Events.Refused(result.Refusal{Rung: r.rung, Element: r.words, Reason: r.reason})
+	c.events.Refused(result.Refusal{Rung: r.rung, Element: r.words, Reason: r.reason})
 	c.note(r.rung, r.String())
 	switch {
 	case r.element == nil:
@@ -48,7 +48,7 @@ func (c *climb) refuse(ctx context.Context, r refusal) {
 // inView gives the element's centre, or nil where a screenshot would not show that.
 func (c *climb) inView(ctx context.Context, element *browser.Element) *browser.Point {
 	box, err := element.Box(ctx)
-	size, centre := c.Page.Viewport(), browser.Point{X: box.X + box.Width/2, Y: box.Y + box.Height/2}
+	size, centre := c.page.Screen.Viewport(), browser.Point{X: box.X + box.Width/2, Y: box.Y + box.Height/2}
 	if err != nil || box.Width*box.Height == 0 || centre.X < 0 || centre.Y < 0 || centre.X > float64(size.Width) || centre.Y > float64(size.Height) {
 		return nil
 	}
@@ -63,36 +63,36 @@ func (c *climb) picture(ctx context.Context, caption string, element *browser.El
 	if at == nil && element.Reveal(ctx) == nil {
 		at = c.inView(ctx, element)
 	}
-	if png, err := c.Page.Screenshot(ctx, browser.Shot{}); err == nil {
+	if png, err := c.page.Screen.Screenshot(ctx, browser.Shot{}); err == nil {
 		c.show(png, caption, at)
 	}
 }
 
 func (c *climb) show(png []byte, caption string, at *browser.Point) {
 	label, _, _ := strings.Cut(caption, " ")
-	c.Events.Show(result.Picture{Path: c.Events.SavePicture(label, png), Caption: caption, Point: (*result.Point)(at)})
+	c.events.Show(result.Picture{Path: c.events.SavePicture(label, png), Caption: caption, Point: (*result.Point)(at)})
 }
 
 // report tells of an action that another rung than the first made possible.
 func (c *climb) report(rung result.Rung, to, reason string) {
-	step, from := c.Events.Step(), c.Target.Template
+	step, from := c.events.Step(), c.Target.Template
 	// Finding a target that has only describe mends nothing, unless it had been found before.
 	if !c.locates() && (rung == result.ByLock || c.known().Heal == nil) {
 		if step.Heal == nil {
 			step.ResolvedBy = rung
 		}
 		if rung != result.ByLock {
-			c.Events.Note(fmt.Sprintf("found %s: %s", to, reason))
+			c.events.Note(fmt.Sprintf("found %s: %s", to, reason))
 		}
 		return
 	}
 	if earlier := step.Heal; earlier != nil {
-		c.Events.Note(fmt.Sprintf("also healed %s to %s: %s", earlier.From, earlier.To, earlier.Reason))
+		c.events.Note(fmt.Sprintf("also healed %s to %s: %s", earlier.From, earlier.To, earlier.Reason))
 	}
 	if c.locates() {
 		from.Describe = ""
 	}
-	c.Events.Healed(rung, result.Heal{From: from.String(), To: to, Reason: reason})
+	c.events.Healed(rung, result.Heal{From: from.String(), To: to, Reason: reason})
 }
 
 // isFatal is false for an error that is only the fault of a recorded locator.
@@ -112,12 +112,12 @@ func (c *climb) barred(ctx context.Context) (*fault.Error, error) {
 	case sign != "":
 		why = "not tried; the site answered with an error page (" + sign + ")"
 		cure = "the site is down, the address is wrong or the login has expired"
-	case c.Optional || !c.Lock.Holds(c.Step) && c.Fallback == Off:
+	case c.Optional || !c.lock.Holds(c.Step) && c.Fallback == Off:
 	case c.Fallback == Off && c.Step.Once && c.Step.Fallback == "":
 		why, cure = "not tried; a once step does not heal", "mend the target, or allow healing with fallback: auto beside the step"
 	case c.Fallback == Off:
 		why = "not tried; fallback is off"
-	case c.Frozen:
+	case c.frozen:
 		why, cure = "not tried; --frozen allows no new heal and no model call", "run once without --frozen, and commit the lock file"
 	case c.picksByValue():
 		why = "not tried; the target's position comes from ${{ }}, so nothing says which element is meant"
@@ -137,7 +137,7 @@ func (c *climb) missing(ctx context.Context) *fault.Error {
 	if !c.locates() {
 		return fault.Failed("%q was not found", c.Target.Target.Describe)
 	}
-	return c.Page.Missing(ctx, fault.Failed("nothing visible matched in %s", c.Timeout), c.Target.Target, c.last.matches)
+	return c.page.Suggestions.Explain(ctx, fault.Failed("nothing visible matched in %s", c.Timeout), c.Target.Target, c.last.matches)
 }
 
 // fail adds what the rungs said to an error, or to a failure, or else to "nothing matched".
@@ -162,7 +162,7 @@ func (c *climb) fail(ctx context.Context, failure *fault.Error, err error) error
 
 // forgetCommand is what drops this step's entry from the lock.
 func (c *climb) forgetCommand() string {
-	flow, step := c.Lock.Flow(), strconv.Itoa(c.Step.Pos.Line)
+	flow, step := c.lock.Flow(), strconv.Itoa(c.Step.Pos.Line)
 	if c.Step.Pos.File != flow {
 		step = c.Step.Pos.File + ":" + step
 	}

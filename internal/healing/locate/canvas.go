@@ -33,7 +33,7 @@ func (c *climb) vetCanvas(ctx context.Context, hit *browser.Hit, refused refusal
 		c.refuse(ctx, refused)
 		return nil, nil
 	}
-	now, err := c.Page.Screenshot(ctx, browser.Shot{})
+	now, err := c.page.Screen.Screenshot(ctx, browser.Shot{})
 	if err != nil {
 		return nil, err
 	}

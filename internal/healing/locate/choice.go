@@ -32,12 +32,12 @@ func (c *climb) choose(ctx context.Context, chosen choice, seen fingerprint.Sigh
 	element := chosen.found.Element
 	chosen.control = seen.Control
 	locator, err := locatorgen.For(ctx, element, locatorgen.Rules{
-		Redactor: c.Redactor, Values: c.Target.Values, AllValues: true, Private: c.runData(), Hidden: c.Kind == browser.Upload,
+		Redactor: c.redactor, Values: c.Target.Values, AllValues: true, Private: c.runData(), Hidden: c.Kind == browser.Upload,
 		Vouched: append(locatorWords(c.Target.Template), c.Target.Template.Describe),
 	})
 	if err == nil {
 		chosen.heal = &lockfile.Heal{
-			To: lockfile.Locator{Target: locator}, By: chosen.rung, Reason: c.Redactor.Text(chosen.reason), Fingerprint: fingerprint.New(seen, c.run),
+			To: lockfile.Locator{Target: locator}, By: chosen.rung, Reason: c.redactor.Text(chosen.reason), Fingerprint: fingerprint.New(seen, c.run),
 		}
 	} else if !errors.Is(err, locatorgen.ErrNone) {
 		return nil, err
@@ -101,7 +101,7 @@ func (c *climb) byChoice(ctx context.Context, chosen *choice) (bool, error) {
 	}
 	c.report(chosen.rung, chosen.heal.To.String(), chosen.reason)
 	if err == nil {
-		c.Lock.SetHeal(c.Step, c.Field, origin, chosen.heal)
+		c.lock.SetHeal(c.Step, c.Field, origin, chosen.heal)
 	}
 	return true, err
 }

@@ -6,15 +6,26 @@ import (
 	"time"
 
 	"github.com/rpa/rpa/internal/base/fault"
+	"github.com/rpa/rpa/internal/base/secret"
 	"github.com/rpa/rpa/internal/browser"
+	"github.com/rpa/rpa/internal/browser/page"
+	"github.com/rpa/rpa/internal/exec/eventlog"
 	"github.com/rpa/rpa/internal/healing/fingerprint"
 	"github.com/rpa/rpa/internal/healing/lockfile"
 	"github.com/rpa/rpa/pkg/result"
+	"github.com/rpa/rpa/pkg/vision"
 )
 
 // climb is one search for one target.
 type climb struct {
-	*Finder
+	page           *browser.Session
+	events         *eventlog.Log
+	lock           *lockfile.Changes
+	model          *vision.Model
+	redactor       *secret.Redactor
+	baseURL        string
+	hasKey, frozen bool
+
 	Request
 	use   func(Found) error
 	run   fingerprint.Run
@@ -110,12 +121,12 @@ func (c *climb) wait(ctx context.Context, limit time.Duration, otherwise stand) 
 // lookForOwn asks in the same call for what rungs 1 and 2 will want to know.
 func (c *climb) lookForOwn(ctx context.Context) (err error) {
 	origin := c.origin()
-	if c.last.known = c.Lock.Known(c.Step, c.Field, origin); !c.locates() {
+	if c.last.known = c.lock.Known(c.Step, c.Field, origin); !c.locates() {
 		return nil
 	}
 	query := c.query
 	query.Inspect, query.Otherwise = c.ownInspection(), c.healAsAlternative(ctx)
-	c.last.matches, err = c.Page.Find(ctx, c.Target.Target, query)
+	c.last.matches, err = c.page.Find(ctx, c.Target.Target, query)
 	if err == nil && c.origin() != origin {
 		// A heal holds for one origin.
 		c.last.known.Heal, c.last.matches.Otherwise = c.known().Heal, nil
@@ -136,14 +147,14 @@ func (c *climb) try(found Found) (done bool, err error) {
 	return true, err
 }
 
-func (c *climb) origin() lockfile.Origin { return lockfile.OriginOf(c.Page.URL(), c.BaseURL) }
+func (c *climb) origin() lockfile.Origin { return lockfile.OriginOf(c.page.URL(), c.baseURL) }
 
-func (c *climb) known() lockfile.Known { return c.Lock.Known(c.Step, c.Field, c.origin()) }
+func (c *climb) known() lockfile.Known { return c.lock.Known(c.Step, c.Field, c.origin()) }
 
 // sight runs one of the fingerprint's scripts on an element.
-func sight(ctx context.Context, element *browser.Element, script string) (fingerprint.Sighting, error) {
+func sight(ctx context.Context, element *browser.Element, script page.Function) (fingerprint.Sighting, error) {
 	var answer string
-	if err := element.Evaluate(ctx, script, nil, &answer); err != nil {
+	if err := element.Call(ctx, script, &answer); err != nil {
 		return fingerprint.Sighting{}, err
 	}
 	return fingerprint.ParseSighting(answer)

@@ -2,14 +2,18 @@ package locate
 
 import (
 	"context"
-	_ "embed"
+	"embed"
 	"fmt"
 	"regexp"
 	"slices"
+
+	"github.com/rpa/rpa/internal/browser/page"
 )
 
-//go:embed page/headlines.js
-var headlinesSource string
+//go:embed page/*.js
+var pageFiles embed.FS
+
+var scripts = page.Register("locate", pageFiles)
 
 // apology is a headline that is an error and little else, as single-page apps and proxies show with status 200.
 var apology = regexp.MustCompile(`(?i)^\W*(oops\W*|sorry\W*)?(error\W*)?((40[134]|50[0234])\W*)?` +
@@ -21,19 +25,19 @@ func isErrorStatus(status int) bool { return status >= 400 }
 
 // errorPage says what shows that the page is an error and not the app, or nothing.
 func (c *climb) errorPage(ctx context.Context) (string, error) {
-	status, err := c.Page.Status(ctx)
+	status, err := c.page.Status(ctx)
 	if err != nil {
 		return "", err
 	}
 	if isErrorStatus(status) {
 		return fmt.Sprintf("HTTP %d", status), nil
 	}
-	top, err := c.Page.MainFrame()
+	top, err := c.page.MainFrame()
 	if err != nil {
 		return "", err
 	}
 	var headlines []string
-	err = top.Evaluate(ctx, "() => {\n"+headlinesSource+"return headlines();\n}", nil, &headlines)
+	err = top.Call(ctx, scripts.Function("headlines"), &headlines)
 	if i := slices.IndexFunc(headlines, apology.MatchString); i >= 0 {
 		return fmt.Sprintf("it says %q", headlines[i]), err
 	}

@@ -5,6 +5,7 @@ import (
 	"errors"
 
 	"github.com/rpa/rpa/internal/browser"
+	"github.com/rpa/rpa/internal/browser/page"
 	"github.com/rpa/rpa/internal/healing/fingerprint"
 	"github.com/rpa/rpa/pkg/result"
 )
@@ -64,7 +65,7 @@ func (c *climb) fingerprints() []*fingerprint.Fingerprint {
 // controls lists the page's controls, and the frame of each. Another site's frame, such as an advertisement,
 // counts only for a target that was in a frame.
 func (c *climb) controls(ctx context.Context) (controls []fingerprint.Control, homes []browser.Frame, err error) {
-	frames, err := c.Page.Frames()
+	frames, err := c.page.Frames()
 	if err != nil {
 		return nil, nil, err
 	}
@@ -90,13 +91,13 @@ func listControls(ctx context.Context, frame browser.Frame) ([]fingerprint.Contr
 	owner, err := frame.Owner(ctx)
 	shown := owner == nil
 	if err == nil && owner != nil {
-		err = owner.Evaluate(ctx, "(frame, _, rpa) => rpa.isVisible(frame)", nil, &shown)
+		err = owner.Call(ctx, page.Core("isVisible"), &shown)
 	}
 	if err != nil || !shown {
 		return nil, err
 	}
 	var answer string
-	if err := frame.Evaluate(ctx, fingerprint.ListScript, nil, &answer); err != nil {
+	if err := frame.Call(ctx, fingerprint.ListScript, &answer); err != nil {
 		return nil, err
 	}
 	return fingerprint.ParseControls(answer)

@@ -27,8 +27,8 @@ const (
 	Off   Fallback = "off"
 )
 
-// Finder serves one running flow.
-type Finder struct {
+// Services are what the running flow lends to a search.
+type Services struct {
 	Page     *browser.Session
 	Events   *eventlog.Log
 	Lock     *lockfile.Changes
@@ -65,8 +65,11 @@ type Found struct {
 }
 
 // Act finds the target's element and hands it to use, again and again while use says that it is not ready.
-func (f *Finder) Act(ctx context.Context, request Request, use func(Found) error) error {
-	c := &climb{Finder: f, Request: request, use: use, run: fingerprint.Run{Redact: f.Redactor.Text}}
+func Act(ctx context.Context, s Services, request Request, use func(Found) error) error {
+	c := &climb{
+		page: s.Page, events: s.Events, lock: s.Lock, model: s.Model, redactor: s.Redactor, baseURL: s.BaseURL, hasKey: s.HasKey, frozen: s.Frozen,
+		Request: request, use: use, run: fingerprint.Run{Redact: s.Redactor.Text},
+	}
 	for _, value := range request.Target.Values {
 		c.run.Values = append(c.run.Values, value.Text)
 	}

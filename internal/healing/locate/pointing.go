@@ -28,7 +28,7 @@ func (c *climb) byVision(ctx context.Context) (*choice, error) {
 	if may, err := c.mayAskModel(); !may {
 		return nil, err
 	}
-	pointing := c.Model.Point(c.sought())
+	pointing := c.model.Point(c.sought())
 	problem := ""
 	for range maxTurns {
 		view, err := browser.RetryOnNavigation(ctx, func() (vision.View, error) { return c.view(ctx) })
@@ -44,7 +44,7 @@ func (c *climb) byVision(ctx context.Context) (*choice, error) {
 		switch {
 		case errors.Is(err, errStale) || errors.Is(err, browser.ErrPageChanged):
 			problem = errStale.Error()
-			c.Events.Note("the page changed while the model was looking, so it got a fresh picture")
+			c.events.Note("the page changed while the model was looking, so it got a fresh picture")
 		case final || err != nil:
 			return chosen, err
 		}
@@ -57,10 +57,10 @@ func (c *climb) mayAskModel() (bool, error) {
 	switch own := c.Target.Target; {
 	case c.Fallback != Auto:
 		c.note(result.ByVision, "not tried; fallback is "+string(c.Fallback))
-	case !c.HasKey && !c.locates() && c.known().Heal == nil:
+	case !c.hasKey && !c.locates() && c.known().Heal == nil:
 		return false, fault.Broken("a target with only describe needs the model once, and there is no key").
 			WithHint("set GEMINI_API_KEY for one run and commit the lock file, or give the target a locator")
-	case !c.HasKey:
+	case !c.hasKey:
 		c.note(result.ByVision, "not tried; GEMINI_API_KEY would allow one more try")
 	case len(c.fingerprints()) == 0 && own.Describe == "" && !hasWords(own):
 		c.note(result.ByVision, "not tried; nothing says what the element is, and describe would")
@@ -87,7 +87,7 @@ func (c *climb) sought() vision.Sought {
 
 // view is the settled page as the model gets it.
 func (c *climb) view(ctx context.Context) (vision.View, error) {
-	for _, prepare := range []func(context.Context) error{c.Page.Settle, c.Handlers, c.lookForOwn} {
+	for _, prepare := range []func(context.Context) error{c.page.Settle, c.Handlers, c.lookForOwn} {
 		if err := prepare(ctx); err != nil {
 			return vision.View{}, err
 		}
@@ -95,12 +95,12 @@ func (c *climb) view(ctx context.Context) (vision.View, error) {
 	if c.last.matches.Count > 0 {
 		return vision.View{}, errMatchesNow
 	}
-	if err := c.Page.Remember(ctx); err != nil {
+	if err := c.page.Screen.Remember(ctx); err != nil {
 		return vision.View{}, err
 	}
-	png, err := c.Page.Screenshot(ctx, browser.Shot{})
-	size := c.Page.Viewport()
-	return vision.View{PNG: png, URL: c.Page.URL(), Width: size.Width, Height: size.Height}, err
+	png, err := c.page.Screen.Screenshot(ctx, browser.Shot{})
+	size := c.page.Screen.Viewport()
+	return vision.View{PNG: png, URL: c.page.URL(), Width: size.Width, Height: size.Height}, err
 }
 
 // follow carries out one answer, and reports whether it ends the search.
@@ -114,7 +114,7 @@ func (c *climb) follow(ctx context.Context, answer vision.Action, view vision.Vi
 		if answer.At != nil {
 			at = browser.Point(*answer.At)
 		}
-		return nil, false, c.Page.Wheel(ctx, at, answer.DX, answer.DY)
+		return nil, false, c.page.Input.Wheel(ctx, at, answer.DX, answer.DY)
 	case vision.Wait:
 		return nil, false, browser.Pause(ctx, min(answer.Delay, c.Timeout))
 	}
@@ -126,11 +126,8 @@ func (c *climb) follow(ctx context.Context, answer vision.Action, view vision.Vi
 	return nil, true, nil
 }
 
-// surfaceScript gives the label that stands in for a hidden field.
-const surfaceScript = `(field, _, rpa) => rpa.hold([field, ...(field.labels ?? [])].find(rpa.isVisible) ?? field)`
-
 func (c *climb) vetPoint(ctx context.Context, at browser.Point, view vision.View) (*choice, error) {
-	hit, err := c.Page.HitTest(ctx, at, c.Kind)
+	hit, err := c.page.Screen.HitTest(ctx, at, c.Kind)
 	if err != nil {
 		return nil, err
 	}
@@ -138,10 +135,10 @@ func (c *climb) vetPoint(ctx context.Context, at browser.Point, view vision.View
 		c.refuse(ctx, refusal{rung: result.ByVision, reason: "the model pointed outside the page"})
 		return nil, nil
 	}
-	if same, err := c.Page.Unchanged(ctx, at); err != nil || !same {
+	if same, err := c.page.Screen.Unchanged(ctx, at); err != nil || !same {
 		return nil, errors.Join(err, errStale)
 	}
-	_ = c.Page.Highlight(ctx, at) // It is only for a person who watches.
+	_ = c.page.Screen.Highlight(ctx, at) // It is only for a person who watches.
 	element := hit.Element
 	refused := refusal{rung: result.ByVision, element: element, at: &at, words: element.String()}
 	switch {
@@ -153,7 +150,7 @@ func (c *climb) vetPoint(ctx context.Context, at browser.Point, view vision.View
 		return nil, nil
 	}
 	var id int64
-	if err := element.Evaluate(ctx, surfaceScript, nil, &id); err != nil {
+	if err := element.Call(ctx, scripts.Function("visibleSurface"), &id); err != nil {
 		return nil, err
 	}
 	if element, err = element.Frame.Element(ctx, id); err != nil {

@@ -6,6 +6,7 @@ import (
 	"fmt"
 
 	"github.com/rpa/rpa/internal/browser"
+	"github.com/rpa/rpa/internal/browser/page"
 	"github.com/rpa/rpa/internal/healing/fingerprint"
 	"github.com/rpa/rpa/internal/healing/lockfile"
 	"github.com/rpa/rpa/pkg/result"
@@ -33,7 +34,7 @@ func (c *climb) byLock(ctx context.Context) (bool, error) {
 	done, err := c.try(Found{Element: element})
 	if done {
 		c.report(result.ByLock, heal.To.String(), "recorded in the lock file")
-		c.Lock.UseHeal(c.Step, c.Field, origin, heal)
+		c.lock.UseHeal(c.Step, c.Field, origin, heal)
 	}
 	return done, err
 }
@@ -42,20 +43,20 @@ func (c *climb) byLock(ctx context.Context) (bool, error) {
 func (c *climb) settleThenLook(ctx context.Context, frame browser.Frame) error {
 	idle, err := frame.Idle(ctx)
 	if err == nil && !idle {
-		err = c.Page.Settle(ctx)
+		err = c.page.Settle(ctx)
 	}
 	return cmp.Or(err, browser.ErrPageChanged)
 }
 
 // find gives what a recorded locator matches with this run's values.
-func (c *climb) find(ctx context.Context, recorded lockfile.Locator, inspect string) (browser.Matches, error) {
+func (c *climb) find(ctx context.Context, recorded lockfile.Locator, inspect page.Function) (browser.Matches, error) {
 	resolved, err := c.Eval.RenderTarget(ctx, recorded.Target)
 	if err != nil {
 		return browser.Matches{}, err
 	}
 	query := c.query
 	query.Inspect = inspect
-	return c.Page.Find(ctx, resolved.Target, query)
+	return c.page.Find(ctx, resolved.Target, query)
 }
 
 // healAsAlternative leaves a locator that cannot be rendered to findHealed, which says why.
@@ -95,7 +96,7 @@ func (c *climb) findHealed(ctx context.Context, heal *lockfile.Heal) (*browser.E
 }
 
 func (c *climb) vetHealed(ctx context.Context, element *browser.Element, heal *lockfile.Heal) (bool, error) {
-	if status, err := c.Page.Status(ctx); err != nil || isErrorStatus(status) {
+	if status, err := c.page.Status(ctx); err != nil || isErrorStatus(status) {
 		return false, err
 	}
 	seen, err := fingerprint.ParseSighting(element.Inspection)

@@ -5,12 +5,13 @@ import (
 
 	"github.com/rpa/rpa/internal/base/fault"
 	"github.com/rpa/rpa/internal/browser"
+	"github.com/rpa/rpa/internal/browser/page"
 	"github.com/rpa/rpa/internal/healing/fingerprint"
 	"github.com/rpa/rpa/pkg/result"
 )
 
 // ownInspection is the script whose answer bySelector needs. Once the lock has a fingerprint, only a positional locator has one.
-func (c *climb) ownInspection() string {
+func (c *climb) ownInspection() page.Function {
 	switch known := c.last.known.Fingerprint; {
 	case known == nil && c.wantsFingerprint():
 		return fingerprint.DescribeScript
@@ -37,18 +38,18 @@ func (c *climb) bySelector(element *browser.Element) (bool, error) {
 		}
 	}
 	// The other end of a drag may have needed a higher rung.
-	if step := c.Events.Step(); step.ResolvedBy == "" {
+	if step := c.events.Step(); step.ResolvedBy == "" {
 		step.ResolvedBy = result.BySelector
 	}
 	done, err := c.try(Found{Element: element})
 	if done && err == nil && taken != nil {
-		c.Lock.SetFingerprint(c.Step, c.Field, *taken)
+		c.lock.SetFingerprint(c.Step, c.Field, *taken)
 	}
 	return done, err
 }
 
 func (c *climb) wantsFingerprint() bool {
-	return !c.Frozen && !c.picksByValue() && c.Lock.Holds(c.Step) && (!c.Optional || c.mayDrift())
+	return !c.frozen && !c.picksByValue() && c.lock.Holds(c.Step) && (!c.Optional || c.mayDrift())
 }
 
 // picksByValue is a target whose position comes from ${{ }}, so that it means another element each time.

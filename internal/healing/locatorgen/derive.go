@@ -4,7 +4,7 @@ package locatorgen
 
 import (
 	"context"
-	_ "embed"
+	"embed"
 	"errors"
 	"slices"
 	"strconv"
@@ -12,14 +12,15 @@ import (
 	"github.com/rpa/rpa/internal/base/fault"
 	"github.com/rpa/rpa/internal/base/secret"
 	"github.com/rpa/rpa/internal/browser"
+	"github.com/rpa/rpa/internal/browser/page"
 	"github.com/rpa/rpa/internal/lang/expr"
 	"github.com/rpa/rpa/internal/lang/target"
 )
 
-//go:embed page/facts.js
-var factsSource string
+//go:embed page/*.js
+var pageFiles embed.FS
 
-var factsScript = "(element, _, rpa) => {\n" + factsSource + "return facts(element, rpa);\n}"
+var factsScript = page.Register("locatorgen", pageFiles).Function("facts")
 
 // ErrNone means that every locator which the rules allow finds something else, or more.
 var ErrNone = errors.New("no locator names it alone")
@@ -101,7 +102,7 @@ type search struct {
 
 func (w *writer) searchFor(ctx context.Context, element *browser.Element) (*search, error) {
 	s := &search{writer: w, frame: element.Frame}
-	return s, element.Evaluate(ctx, factsScript, nil, &s.facts)
+	return s, element.Call(ctx, factsScript, &s.facts)
 }
 
 // scopedTries bounds how many locators that match too much are tried again inside each container.

@@ -83,7 +83,7 @@ func TestLocatorsAreThoseACarefulPersonWouldWrite(t *testing.T) {
 		site := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) {
 			_, _ = io.WriteString(w, "<!doctype html>"+c.page)
 		}))
-		must(0, session.Goto(t.Context(), site.URL))
+		must(0, session.Navigation.Goto(t.Context(), site.URL))
 		site.Close()
 		var element *browser.Element
 		for _, frame := range must(session.Frames()) {

@@ -6,6 +6,7 @@ import (
 
 	"github.com/rpa/rpa/internal/base/fault"
 	"github.com/rpa/rpa/internal/browser"
+	"github.com/rpa/rpa/internal/browser/page"
 )
 
 // What plans and the pointer have in common.
@@ -18,10 +19,10 @@ func (g *pursuit) attempt(ctx context.Context, settle bool, act func() error) (p
 	if err := g.takeBaseline(ctx); err != nil {
 		return "", nil, err
 	}
-	sent, recorded, answering := g.Page.Sent(), g.recorder.mark(), g.dialogAnswered
+	sent, recorded, answering := g.Page.Effects.Sent(), g.recorder.mark(), g.dialogAnswered
 	g.dialogAnswered = false
 	failure := act()
-	g.proof.acted = g.proof.acted || g.Page.Sent() != sent
+	g.proof.acted = g.proof.acted || g.Page.Effects.Sent() != sent
 	// A navigation that the fence stopped fails in other words.
 	if err := g.watch.check(); err != nil {
 		return "", nil, err
@@ -30,14 +31,14 @@ func (g *pursuit) attempt(ctx context.Context, settle bool, act func() error) (p
 		return "", nil, err
 	}
 	if problem != "" {
-		g.recorder.undo(recorded, g.Page.Sent() != sent)
+		g.recorder.undo(recorded, g.Page.Effects.Sent() != sent)
 	} else if !settle && !answering {
 		return "", nil, nil
 	}
 	after, err := g.watch.settle(ctx)
 	if err == nil && answering && !g.dialogAnswered {
 		// This drops the answer if it was not used, or it would accept some later dialog.
-		err = g.Page.BeginAction(ctx)
+		err = g.Page.Dialogs.BeginAction(ctx)
 	}
 	if err == nil {
 		problem, err = withoutMasked(ctx, g.Step, problem)
@@ -87,12 +88,12 @@ func (g *pursuit) perform(ctx context.Context, element *browser.Element, kind br
 	if err != nil {
 		return err
 	}
-	sent := g.Page.Sent()
+	sent := g.Page.Effects.Sent()
 	if err = g.PerformOn(ctx, element, action); err == nil {
 		step.done()
 	}
 	// Told of a failure, the model would try again. That does no harm only where the action sets a field's content.
-	if problem, _ := setback(ctx, err); problem != "" && g.Page.Sent() != sent && kind != browser.Fill && kind != browser.Select {
+	if problem, _ := setback(ctx, err); problem != "" && g.Page.Effects.Sent() != sent && kind != browser.Fill && kind != browser.Select {
 		return halt{fault.From(err).With("stopped", "the action may have taken effect, so the model may not try again")}
 	}
 	return err
@@ -112,7 +113,7 @@ func (g *pursuit) filesNamed(names []string) ([]string, error) {
 func (g *pursuit) pressKey(ctx context.Context, key string) error {
 	step := g.recorder.step("press")
 	step.pressing(key)
-	if err := g.Page.PressKey(ctx, key); err != nil {
+	if err := g.Page.Input.PressKey(ctx, key); err != nil {
 		return err
 	}
 	step.done()
@@ -128,8 +129,8 @@ func (g *pursuit) navigate(ctx context.Context, asked string) error {
 		return err
 	}
 	g.recorder.addGoto(address)
-	downloads := g.Page.Downloads()
-	if err = g.Page.Goto(ctx, address); err != nil && g.Page.Downloads() > downloads {
+	downloads := g.Page.Downloads.Count()
+	if err = g.Page.Navigation.Goto(ctx, address); err != nil && g.Page.Downloads.Count() > downloads {
 		g.recorder.veto("it opened the address of a download")
 		return nil
 	}
@@ -143,15 +144,15 @@ func (g *pursuit) goBack(ctx context.Context) error {
 		return err
 	}
 	var entries int
-	if err := top.Evaluate(ctx, "() => history.length", nil, &entries); err != nil {
+	if err := top.Call(ctx, page.Core("historyLength"), &entries); err != nil {
 		return err
 	}
-	if entries <= 1 && g.Page.TabCount() > 1 {
+	if entries <= 1 && g.Page.Tabs.Count() > 1 {
 		g.recorder.add("tab: close")
-		return g.Page.CloseTab(ctx)
+		return g.Page.Tabs.Close(ctx)
 	}
 	g.recorder.add("back")
-	return g.Page.Back(ctx)
+	return g.Page.Navigation.Back(ctx)
 }
 
 func (g *pursuit) answerNextDialog(ctx context.Context, accept bool, text string) error {
@@ -164,8 +165,8 @@ func (g *pursuit) answerNextDialog(ctx context.Context, accept bool, text string
 	}
 	g.recorder.addDialog(accept, text)
 	g.dialogAnswered = true
-	if err := g.Page.ExpectDialog(ctx, answer); err != nil {
+	if err := g.Page.Dialogs.Expect(ctx, answer); err != nil {
 		return err
 	}
-	return g.Page.BeginAction(ctx)
+	return g.Page.Dialogs.BeginAction(ctx)
 }

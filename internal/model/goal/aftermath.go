@@ -37,20 +37,20 @@ func (w *watch) settle(ctx context.Context) (after aftermath, err error) {
 }
 
 func (w *watch) noteDialogs(after *aftermath) {
-	dismissed := w.Page.TakeDialogs()
+	dismissed := w.Page.Dialogs.TakeDismissed()
 	for _, dialog := range dismissed {
 		after.notes = append(after.notes, fmt.Sprintf("the page opened a dialog (%s), which was dismissed: %q", dialog.Kind, dialog.Message))
 		after.dismissed = after.dismissed || dialog.Kind != "alert"
 	}
-	if message := w.Page.LastDialog(); message != w.lastDialog && len(dismissed) == 0 {
+	if message := w.Page.Dialogs.Last(); message != w.lastDialog && len(dismissed) == 0 {
 		after.notes = append(after.notes, fmt.Sprintf("the page opened a dialog, which was answered: %q", message))
 	}
-	w.lastDialog = w.Page.LastDialog()
+	w.lastDialog = w.Page.Dialogs.Last()
 }
 
 func (w *watch) keepDownloads(ctx context.Context) (notes []string, err error) {
-	for ; w.downloads < w.Page.Downloads(); w.downloads++ {
-		download, err := w.Page.AwaitDownload(ctx, w.downloads, 0)
+	for ; w.downloads < w.Page.Downloads.Count(); w.downloads++ {
+		download, err := w.Page.Downloads.Await(ctx, w.downloads, 0)
 		if err != nil {
 			return nil, err
 		}

@@ -25,7 +25,7 @@ func (g *pursuit) byPointer(ctx context.Context) error {
 	if err := hands.lookAgain(ctx); err != nil {
 		return err
 	}
-	computer, turn, err := g.Model.Operate(ctx, g.task(), hands.view)
+	computer, turn, err := g.Run.Model.Operate(ctx, g.task(), hands.view)
 	for objections := 0; err == nil; {
 		var outcomes []vision.Outcome
 		var reached bool

@@ -2,11 +2,13 @@ package goal
 
 import (
 	"context"
+	"embed"
 	"slices"
 	"strconv"
 	"strings"
 
 	"github.com/rpa/rpa/internal/browser"
+	"github.com/rpa/rpa/internal/browser/page"
 	"github.com/rpa/rpa/internal/lang/target"
 )
 
@@ -26,15 +28,10 @@ type elementFacts struct {
 	RowKind, RowText string
 }
 
-const readFacts = `(element, _, rpa) => {
-	const kinds = ["tr", "[role=row]", "li", "[role=listitem]", "article"];
-	const row = element.closest(kinds.join());
-	return {
-		password: element.matches("input[type=password]"), empty: !(element.value ?? element.textContent),
-		radio: element.matches("input[type=radio], [role=radio]"), checked: rpa.checkedState(element),
-		rowKind: kinds.find((kind) => row?.matches(kind)), rowText: row && rpa.textOf(row),
-	};
-}`
+//go:embed page/*.js
+var pageFiles embed.FS
+
+var readFacts = page.Register("goal", pageFiles).Function("elementFacts")
 
 func (r *recorder) step(verb string) *draft { return &draft{recorder: r, verb: verb} }
 
@@ -44,7 +41,7 @@ func (r *recorder) stepOn(ctx context.Context, element *browser.Element, verb st
 		return step
 	}
 	locator, named := r.locatorFor(ctx, element, verb)
-	if named = named && element.Evaluate(ctx, readFacts, nil, &step.facts) == nil; named {
+	if named = named && element.Call(ctx, readFacts, &step.facts) == nil; named {
 		locator, named = r.anchored(ctx, element, locator, step.facts)
 	}
 	if !named {

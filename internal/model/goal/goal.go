@@ -41,7 +41,7 @@ type pursuit struct {
 
 // Run carries out a goal step, from its recording where there is one.
 func Run(ctx context.Context, s *stepenv.Step, keep KeepDownload) error {
-	site := lockfile.OriginOf(s.Page.URL(), s.BaseURL)
+	site := lockfile.OriginOf(s.Page.URL(), s.Run.BaseURL)
 	recording := recordingFor(s, site)
 	if recording == nil {
 		if err := needModel(s, "this goal has no recording in the lock file, and so needs a model"); err != nil {
@@ -76,8 +76,8 @@ func (g *pursuit) save(site lockfile.Origin) {
 		}
 		g.Events.Healed(result.ByVision, heal)
 	}
-	if recording != nil || g.Lock.Goal(g.Spec, site) != nil {
-		g.Lock.SetGoal(g.Spec, site, recording)
+	if recording != nil || g.Run.Lock.Goal(g.Spec, site) != nil {
+		g.Run.Lock.SetGoal(g.Spec, site, recording)
 	}
 	if recording != nil {
 		g.Events.Note("recorded: if the flow passes, later runs need no model for this goal")
@@ -88,7 +88,7 @@ func (g *pursuit) save(site lockfile.Origin) {
 
 func begin(ctx context.Context, s *stepenv.Step, keep KeepDownload) (g *pursuit, err error) {
 	g = &pursuit{Step: s, proof: newProof(s), attempts: map[attempt]int{}}
-	if err := s.Handlers(ctx); err != nil {
+	if err := s.Run.Handlers(ctx); err != nil {
 		return nil, err
 	}
 	if err := s.Page.Settle(ctx); err != nil {
@@ -118,9 +118,9 @@ func (g *pursuit) pursue(ctx context.Context) error {
 // needModel fails where no model may or can be called. Why says what needs one.
 func needModel(s *stepenv.Step, why string) error {
 	switch {
-	case s.Frozen:
+	case s.Run.Frozen:
 		return fault.Failed("%s, which --frozen rules out", why).WithHint("run without --frozen; commit the lock file if that records the step")
-	case !s.HasKey:
+	case !s.Run.HasKey:
 		return fault.Broken("%s, but no API key is set", why).WithHint("set GEMINI_API_KEY; keys are at https://aistudio.google.com/apikey")
 	}
 	return nil

@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"github.com/rpa/rpa/internal/browser"
+	"github.com/rpa/rpa/internal/browser/page"
 	"github.com/rpa/rpa/pkg/vision"
 )
 
@@ -41,7 +42,7 @@ func describeAction(action vision.Action) string {
 
 // checkFresh refuses input that was chosen for a page which is no longer there.
 func (h *hands) checkFresh(ctx context.Context, action vision.Action, first bool) error {
-	if err := h.Handlers(ctx); err != nil {
+	if err := h.Run.Handlers(ctx); err != nil {
 		return halt{err}
 	}
 	aimed := []vision.Kind{vision.Click, vision.Type, vision.MouseDown, vision.Drag, vision.Select, vision.Upload, vision.Press}
@@ -54,10 +55,10 @@ func (h *hands) checkFresh(ctx context.Context, action vision.Action, first bool
 		return nil
 	}
 	// The highlight takes time, so it comes before the check. It is only for show.
-	_ = h.Page.Highlight(ctx, browser.Point(*action.At))
-	same, err := h.Page.Unchanged(ctx, browser.Point(*action.At))
+	_ = h.Page.Screen.Highlight(ctx, browser.Point(*action.At))
+	same, err := h.Page.Screen.Unchanged(ctx, browser.Point(*action.At))
 	if same && action.To != nil {
-		same, err = h.Page.Unchanged(ctx, browser.Point(*action.To))
+		same, err = h.Page.Screen.Unchanged(ctx, browser.Point(*action.To))
 	}
 	if err == nil && !same {
 		return errStale
@@ -99,17 +100,17 @@ func (h *hands) do(ctx context.Context, action vision.Action) error {
 		return h.goBack(ctx)
 	case vision.Forward:
 		h.recorder.add("forward")
-		return h.Page.Forward(ctx)
+		return h.Page.Navigation.Forward(ctx)
 	default:
 		return errors.New(action.Text)
 	}
 }
 
 func (h *hands) search(ctx context.Context) error {
-	if !h.Vision.Has("search_url") {
+	if !h.Run.Vision.Has("search_url") {
 		return errors.New("there is no search engine here; use navigate with an address on the allowed origins")
 	}
-	address, err := h.Address(h.Vision.Text("search_url"))
+	address, err := h.Run.Address(h.Run.Vision.Text("search_url"))
 	if err != nil {
 		return halt{err}
 	}
@@ -121,7 +122,7 @@ func (h *hands) stepAt(ctx context.Context, at browser.Point, kind browser.Kind)
 	if !h.recorder.active() {
 		return h.recorder.step(string(kind))
 	}
-	hit, err := h.Page.HitTest(ctx, at, kind)
+	hit, err := h.Page.Screen.HitTest(ctx, at, kind)
 	if err != nil || hit == nil || !hit.Suits || positional(ctx, hit.Element) {
 		h.recorder.veto("it used a point that no locator can name, as on a canvas")
 		return h.recorder.step(string(kind))
@@ -131,15 +132,15 @@ func (h *hands) stepAt(ctx context.Context, at browser.Point, kind browser.Kind)
 
 // positional is an element on which it matters where the click lands.
 func positional(ctx context.Context, element *browser.Element) (matters bool) {
-	const test = `(element) => element.matches("input:is([type=range], [type=image]), select, [role=slider], svg, svg *, :has(canvas)")`
-	return element.Evaluate(ctx, test, nil, &matters) != nil || matters
+	const css = "input:is([type=range], [type=image]), select, [role=slider], svg, svg *, :has(canvas)"
+	return element.Call(ctx, page.Core("matchesCSS"), &matters, css) != nil || matters
 }
 
 func (h *hands) click(ctx context.Context, action vision.Action) error {
 	at := browser.Point(*action.At)
 	step := h.stepAt(ctx, at, browser.Click)
 	step.clicking(action.Button, action.Count)
-	if err := h.Page.ClickAt(ctx, at, action.Button, action.Count); err != nil {
+	if err := h.Page.Input.ClickAt(ctx, at, action.Button, action.Count); err != nil {
 		return err
 	}
 	h.Events.Acted(describeAction(action), 0)
@@ -149,16 +150,16 @@ func (h *hands) click(ctx context.Context, action vision.Action) error {
 
 func (h *hands) hover(ctx context.Context, at browser.Point) error {
 	h.stepAt(ctx, at, browser.Hover).done()
-	return h.Page.MoveMouse(ctx, at)
+	return h.Page.Input.MoveMouse(ctx, at)
 }
 
 func (h *hands) moveAndHold(ctx context.Context, at browser.Point, down bool) error {
 	h.recorder.veto("it dragged with the mouse")
-	if err := h.Page.MoveMouse(ctx, at); err != nil {
+	if err := h.Page.Input.MoveMouse(ctx, at); err != nil {
 		return err
 	}
 	h.mouseHeld = down
-	return h.Page.HoldMouse(ctx, down)
+	return h.Page.Input.HoldMouse(ctx, down)
 }
 
 func (h *hands) drag(ctx context.Context, from, to browser.Point) error {
@@ -171,7 +172,7 @@ func (h *hands) drag(ctx context.Context, from, to browser.Point) error {
 func (h *hands) holdKeys(ctx context.Context, keys []string, down bool) error {
 	h.recorder.veto("it held a key down")
 	for _, key := range keys {
-		if err := h.Page.HoldKey(ctx, key, down); err != nil {
+		if err := h.Page.Input.HoldKey(ctx, key, down); err != nil {
 			return err
 		}
 		h.heldKeys = slices.DeleteFunc(h.heldKeys, func(held string) bool { return held == key })
@@ -188,10 +189,10 @@ func (h *hands) release(ctx context.Context) {
 	defer cancel()
 	// What goes wrong here will show in the next step.
 	for _, key := range h.heldKeys {
-		_ = h.Page.HoldKey(ctx, key, false)
+		_ = h.Page.Input.HoldKey(ctx, key, false)
 	}
 	if h.mouseHeld {
-		_ = h.Page.HoldMouse(ctx, false)
+		_ = h.Page.Input.HoldMouse(ctx, false)
 	}
 }
 
@@ -203,9 +204,9 @@ func (h *hands) scroll(ctx context.Context, action vision.Action) error {
 	h.proof.acted = true
 	h.recorder.add(scrollStep(direction, pixels))
 	if action.At == nil {
-		return h.Page.Scroll(ctx, direction, pixels, nil)
+		return h.Page.Input.Scroll(ctx, direction, pixels, nil)
 	}
-	return h.Page.Wheel(ctx, browser.Point(*action.At), action.DX, action.DY)
+	return h.Page.Input.Wheel(ctx, browser.Point(*action.At), action.DX, action.DY)
 }
 
 func scrollWords(dx, dy float64) (direction string, pixels int) {
@@ -223,7 +224,7 @@ func scrollWords(dx, dy float64) (direction string, pixels int) {
 }
 
 func (h *hands) performAt(ctx context.Context, action vision.Action, kind browser.Kind) error {
-	hit, err := h.Page.HitTest(ctx, browser.Point(*action.At), kind)
+	hit, err := h.Page.Screen.HitTest(ctx, browser.Point(*action.At), kind)
 	switch {
 	case err != nil:
 		return err

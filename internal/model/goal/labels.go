@@ -26,7 +26,7 @@ func (g *pursuit) takeStep(ctx context.Context, step vision.PlanStep) error {
 		g.proof.acted = true
 		if step.Label == "" {
 			g.recorder.add(scrollStep(step.Value, 0))
-			return g.Page.Scroll(ctx, step.Value, 0, nil)
+			return g.Page.Input.Scroll(ctx, step.Value, 0, nil)
 		}
 	case "press":
 		if step.Label == "" {
@@ -45,7 +45,7 @@ func (g *pursuit) takeStep(ctx context.Context, step vision.PlanStep) error {
 func (g *pursuit) onNamed(ctx context.Context, name browser.Name, use func(*browser.Element) error) error {
 	var notReady *browser.NotReady
 	done, err := browser.Poll(ctx, g.Timeout, func() (bool, error) {
-		if err := g.Handlers(ctx); err != nil {
+		if err := g.Run.Handlers(ctx); err != nil {
 			return false, halt{err}
 		}
 		element, err := g.named(ctx, name)
@@ -64,10 +64,10 @@ func (g *pursuit) onNamed(ctx context.Context, name browser.Name, use func(*brow
 }
 
 func (g *pursuit) named(ctx context.Context, name browser.Name) (*browser.Element, error) {
-	found, err := g.Page.Named(ctx, name)
+	found, err := g.Page.Outline.Named(ctx, name)
 	if err == nil && len(found) == 0 {
 		if err = g.Page.Settle(ctx); err == nil {
-			found, err = g.Page.Named(ctx, name)
+			found, err = g.Page.Outline.Named(ctx, name)
 		}
 	}
 	switch {

@@ -13,7 +13,7 @@ import (
 
 func (r *recorder) locatorFor(ctx context.Context, element *browser.Element, verb string) (target.Target, bool) {
 	// Words match by part, and on another day Delete may be gone and Delete account be there.
-	rules := locatorgen.Rules{Redactor: r.run.Redactor, Vouched: []string{r.words.text, r.row}, Hidden: verb == "upload", Whole: true}
+	rules := locatorgen.Rules{Redactor: r.run.Run.Redactor, Vouched: []string{r.words.text, r.row}, Hidden: verb == "upload", Whole: true}
 	locator, err := locatorgen.For(ctx, element, rules)
 	words := locator.OwnWords()
 	if err != nil || locator.Exact || words == "" {

@@ -49,7 +49,7 @@ func (g *pursuit) nextPlan(ctx context.Context) (plan vision.Plan, view vision.V
 	if view, err = g.look(ctx, outlined); err != nil {
 		return plan, view, err
 	}
-	if plan, err = g.Model.Plan(ctx, g.task(), view); err == nil {
+	if plan, err = g.Run.Model.Plan(ctx, g.task(), view); err == nil {
 		g.Events.Note("plan: " + plan.Rationale)
 		g.recorder.hearPlan(plan)
 	}

@@ -63,7 +63,7 @@ func expect(ctx context.Context, s *stepenv.Step, condition string, wait bool) (
 }
 
 func legible(ctx context.Context, s *stepenv.Step) (browser.Legible, error) {
-	return browser.RetryOnNavigation(ctx, func() (browser.Legible, error) { return s.Page.Legible(ctx) })
+	return browser.RetryOnNavigation(ctx, func() (browser.Legible, error) { return s.Page.Outline.Legible(ctx) })
 }
 
 // holdsNow looks once at an until, which costs no call, while the model has more to do.
@@ -86,7 +86,7 @@ func (g *pursuit) reached(ctx context.Context) (bool, error) {
 	if !g.proof.untilDecides {
 		return g.judged(ctx)
 	}
-	unmet, err := expect(ctx, g.Step, g.proof.until, g.proof.waitedAt != g.Page.Sent())
+	unmet, err := expect(ctx, g.Step, g.proof.until, g.proof.waitedAt != g.Page.Effects.Sent())
 	if err != nil {
 		return false, err
 	}
@@ -100,10 +100,10 @@ func (g *pursuit) reached(ctx context.Context) (bool, error) {
 	if err := g.watch.check(); unmet == "" || err != nil {
 		return err == nil, err
 	}
-	if g.proof.waitedAt != g.Page.Sent() || g.shortfall == "" {
+	if g.proof.waitedAt != g.Page.Effects.Sent() || g.shortfall == "" {
 		g.shortfall = "until: " + unmet
 	}
-	g.proof.waitedAt = g.Page.Sent()
+	g.proof.waitedAt = g.Page.Effects.Sent()
 	return false, g.Page.Settle(ctx)
 }
 

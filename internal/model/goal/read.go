@@ -20,7 +20,7 @@ func Verify(ctx context.Context, s *stepenv.Step, claim string) error {
 		if err != nil {
 			return vision.Verdict{}, err
 		}
-		return s.Model.Verify(ctx, strings.TrimSpace(claim+"\n"+objection), view)
+		return s.Run.Model.Verify(ctx, strings.TrimSpace(claim+"\n"+objection), view)
 	})
 	if err != nil {
 		return err
@@ -41,7 +41,7 @@ func Ask(ctx context.Context, s *stepenv.Step, question string, schema any) (any
 	if err != nil {
 		return nil, err
 	}
-	answer, err := s.Model.Ask(ctx, question, schema, view)
+	answer, err := s.Run.Model.Ask(ctx, question, schema, view)
 	if err == nil {
 		s.Events.Step().ResolvedBy = result.ByVision
 	}
@@ -49,7 +49,7 @@ func Ask(ctx context.Context, s *stepenv.Step, question string, schema any) (any
 }
 
 func settledView(ctx context.Context, s *stepenv.Step) (vision.View, error) {
-	if err := s.Handlers(ctx); err != nil {
+	if err := s.Run.Handlers(ctx); err != nil {
 		return vision.View{}, err
 	}
 	if err := s.Page.Settle(ctx); err != nil {

@@ -41,7 +41,7 @@ func newRecorder(s *stepenv.Step, words *wording) *recorder {
 	switch {
 	case !s.Args.Bool("replay"):
 		r.veto("replay is false")
-	case !s.Lock.Holds(s.Spec):
+	case !s.Run.Lock.Holds(s.Spec):
 		r.veto("this run keeps no lock file")
 	}
 	return r
@@ -111,7 +111,7 @@ func (r *recorder) addDialog(accept bool, text string) {
 
 func (r *recorder) addGoto(address string) {
 	// On the base origin it is relative, so that it follows base_url to another host.
-	if parsed, err := url.Parse(address); err == nil && origin.Of(address) == origin.Of(r.run.BaseURL) {
+	if parsed, err := url.Parse(address); err == nil && origin.Of(address) == origin.Of(r.run.Run.BaseURL) {
 		parsed.Scheme, parsed.Host, parsed.User = "", "", nil
 		address = "/" + strings.TrimLeft(parsed.String(), "/")
 	}

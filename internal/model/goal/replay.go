@@ -23,7 +23,7 @@ var errGone = errors.New("nothing visible matched")
 
 // recordingFor gives nil too where the until that was the recording's postcondition has been removed.
 func recordingFor(s *stepenv.Step, site lockfile.Origin) *lockfile.Goal {
-	recording := s.Lock.Goal(s.Spec, site)
+	recording := s.Run.Lock.Goal(s.Spec, site)
 	if recording == nil || !s.Args.Bool("replay") || recording.ConfirmingText == "" && s.Spec.Until == nil {
 		return nil
 	}
@@ -84,7 +84,7 @@ func (g *pursuit) runRecorded(ctx context.Context, steps []lockfile.GoalStep) (s
 }
 
 func (g *pursuit) runRecordedStep(ctx context.Context, text string) error {
-	loader, err := g.Loader()
+	loader, err := g.Run.Loader()
 	if err != nil {
 		return halt{err}
 	}
@@ -99,13 +99,13 @@ func (g *pursuit) runRecordedStep(ctx context.Context, text string) error {
 		return halt{err}
 	}
 	g.proof.acted = g.proof.acted || step.Verb != "dialog"
-	if err := g.RunStep(ctx, step, g.Timeout); err != nil {
+	if err := g.Flow.RunStep(ctx, step, g.Timeout); err != nil {
 		return fault.From(err)
 	}
 	// An answer to a dialog serves the next step, and is dropped after it.
 	answering := g.dialogAnswered
 	if g.dialogAnswered = step.Verb == "dialog"; g.dialogAnswered || answering {
-		if err := g.Page.BeginAction(ctx); err != nil {
+		if err := g.Page.Dialogs.BeginAction(ctx); err != nil {
 			return err
 		}
 	}
@@ -119,7 +119,7 @@ func (g *pursuit) runRecordedStep(ctx context.Context, text string) error {
 // vetRecorded waits for a step's target, and holds the step to the same guards as the model.
 func (g *pursuit) vetRecorded(ctx context.Context, step *spec.Step) error {
 	if address := step.Args.Get("url"); address != nil {
-		absolute, err := g.Address(address.Text)
+		absolute, err := g.Run.Address(address.Text)
 		if err == nil {
 			_, err = g.watch.address(absolute)
 		}
@@ -162,7 +162,7 @@ func (g *pursuit) vetRecorded(ctx context.Context, step *spec.Step) error {
 // inNamedRow holds has_text to whole words: the row of PO-1004 is not that of PO-100.
 func inNamedRow(ctx context.Context, element *browser.Element, words string) (bool, error) {
 	var facts elementFacts
-	err := element.Evaluate(ctx, readFacts, nil, &facts)
+	err := element.Call(ctx, readFacts, &facts)
 	return words == "" || !strings.Contains(fold(facts.RowText), fold(words)) || hasWords(facts.RowText, words), err
 }
 
@@ -172,7 +172,7 @@ func (g *pursuit) confirmReplay(ctx context.Context) (reached bool, err error) {
 	} else {
 		g.shortfall = fmt.Sprintf("the page did not come to show %q in %s", g.recordedText, g.Timeout)
 		reached, err = g.Await(ctx, func() (bool, error) {
-			now, err := g.Page.Legible(ctx)
+			now, err := g.Page.Outline.Legible(ctx)
 			return hasWords(now.Prose, g.recordedText), err
 		})
 	}
@@ -197,11 +197,11 @@ func (g *pursuit) handOver(ctx context.Context, step string, breakage error) err
 		return failure
 	case status >= http.StatusBadRequest:
 		return failure.With("vision", "not tried on an error page").WithHint("the site answered with HTTP %d", status)
-	case g.Frozen:
+	case g.Run.Frozen:
 		return failure.With("vision", "not tried under --frozen").WithHint("run once without --frozen, and commit the lock file")
 	case g.Fallback != locate.Auto:
 		return failure.With("vision", "not tried, since fallback is "+string(g.Fallback))
-	case !g.HasKey:
+	case !g.Run.HasKey:
 		return failure.With("vision", "not tried; GEMINI_API_KEY would let the model take over").WithHint("set GEMINI_API_KEY and run again")
 	}
 	g.tell("failed: %s: its target is no longer there", step)

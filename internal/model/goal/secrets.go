@@ -29,7 +29,7 @@ type secrets struct {
 func newSecrets(s *stepenv.Step) *secrets {
 	start := s.Page.URL()
 	if start == "about:blank" {
-		start = s.BaseURL
+		start = s.Run.BaseURL
 	}
 	return &secrets{step: s, home: origin.Of(start), exprs: map[string]string{}}
 }
@@ -40,7 +40,7 @@ func withoutSpaces(text string) string { return strings.Join(strings.Fields(text
 func (s *secrets) name(expr string) string {
 	s.exprs[withoutSpaces(expr)] = expr
 	// A secret whose value is "password" has its own name redacted on the way to the model.
-	s.exprs[withoutSpaces(s.step.Redactor.Text(expr))] = expr
+	s.exprs[withoutSpaces(s.step.Run.Redactor.Text(expr))] = expr
 	return placeholder(expr)
 }
 
@@ -63,7 +63,7 @@ func (s *secrets) split(text string) ([]piece, error) {
 	}
 	pieces = append(pieces, piece{words: text[done:]})
 	for _, piece := range pieces {
-		if s.step.Redactor.Text(piece.words) != piece.words {
+		if s.step.Run.Redactor.Text(piece.words) != piece.words {
 			return nil, halt{fault.Failed("the model tried to type the value of a secret, which its goal does not name that way").
 				WithHint("nothing was typed; hide where the page shows that value with vision.mask")}
 		}
@@ -121,7 +121,7 @@ func (s *secrets) originsOf(expr string) []string {
 }
 
 func (s *secrets) listedOrigins(name string) []string {
-	for _, secret := range s.step.File.Secrets {
+	for _, secret := range s.step.Flow.File.Secrets {
 		if secret.Name == name && len(secret.Origins) > 0 {
 			return originsIn(secret.Origins)
 		}

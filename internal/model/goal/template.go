@@ -50,7 +50,7 @@ func (r *recorder) partsOf(text string) []expr.Part {
 
 // fixed passes a text that is recorded as it is, and so must not depend on this run.
 func (r *recorder) fixed(text string) string {
-	if strings.Contains(text, "${{") || strings.Contains(text, secret.Mask) || r.run.Redactor.Text(text) != text {
+	if strings.Contains(text, "${{") || strings.Contains(text, secret.Mask) || r.run.Run.Redactor.Text(text) != text {
 		r.veto("a step would hold a secret, or text that reads as an expression")
 	}
 	for _, value := range r.words.values {

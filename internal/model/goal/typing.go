@@ -6,6 +6,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/rpa/rpa/internal/browser"
+	"github.com/rpa/rpa/internal/browser/page"
 	"github.com/rpa/rpa/pkg/vision"
 )
 
@@ -27,7 +28,7 @@ func (h *hands) typeText(ctx context.Context, action vision.Action) error {
 	step.typing(pieces)
 	// Outside a field, select all and delete could wipe out a whole drawing.
 	if action.Clear && field.takesText {
-		if err := errors.Join(h.Page.PressKey(ctx, "ControlOrMeta+a"), h.Page.PressKey(ctx, "Delete")); err != nil {
+		if err := errors.Join(h.Page.Input.PressKey(ctx, "ControlOrMeta+a"), h.Page.Input.PressKey(ctx, "Delete")); err != nil {
 			return err
 		}
 	}
@@ -68,12 +69,12 @@ type focused struct {
 }
 
 func (h *hands) focus(ctx context.Context) (field focused, err error) {
-	if field.Element, err = h.Page.Focused(ctx); err != nil {
+	if field.Element, err = h.Page.Input.Focused(ctx); err != nil {
 		return field, err
 	}
 	if field.Element == nil {
 		return field, errors.New("nothing has the focus; click a field first")
 	}
-	err = field.Evaluate(ctx, "(element, _, rpa) => rpa.takesText(element)", nil, &field.takesText)
+	err = field.Call(ctx, page.Core("takesText"), &field.takesText)
 	return field, err
 }

@@ -21,7 +21,7 @@ func (g *pursuit) judged(ctx context.Context) (bool, error) {
 		if objection != "" {
 			task.History = append(slices.Clip(task.History), objection)
 		}
-		return g.Model.Judge(ctx, task, view)
+		return g.Run.Model.Judge(ctx, task, view)
 	})
 	if err != nil {
 		return false, err

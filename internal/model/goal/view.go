@@ -16,8 +16,8 @@ import (
 
 // picture shows the page as it is. The caller has let it settle.
 func picture(ctx context.Context, s *stepenv.Step) (vision.View, error) {
-	png, err := s.Page.Screenshot(ctx, browser.Shot{})
-	size := s.Page.Viewport()
+	png, err := s.Page.Screen.Screenshot(ctx, browser.Shot{})
+	size := s.Page.Screen.Viewport()
 	return vision.View{PNG: png, URL: s.Page.URL(), Width: size.Width, Height: size.Height}, err
 }
 
@@ -36,13 +36,13 @@ func outlined(ctx context.Context, s *stepenv.Step) (vision.View, error) {
 }
 
 func outline(ctx context.Context, s *stepenv.Step) (string, error) {
-	return browser.RetryOnNavigation(ctx, func() (string, error) { return s.Page.Outline(ctx) })
+	return browser.RetryOnNavigation(ctx, func() (string, error) { return s.Page.Outline.Text(ctx) })
 }
 
 // pointable is a picture that the page remembers, so that a point on it can be checked before it is used.
 func pointable(ctx context.Context, s *stepenv.Step) (vision.View, error) {
 	return browser.RetryOnNavigation(ctx, func() (vision.View, error) {
-		if err := s.Page.Remember(ctx); err != nil {
+		if err := s.Page.Screen.Remember(ctx); err != nil {
 			return vision.View{}, err
 		}
 		return picture(ctx, s)
@@ -53,7 +53,7 @@ var quotedText = regexp.MustCompile(`"(?:[^"\\]|\\.)*"`)
 
 // withoutMasked is for a problem that names elements, which vision.mask may hide. It keeps the names that the outline has too.
 func withoutMasked(ctx context.Context, s *stepenv.Step, problem string) (string, error) {
-	if !s.Vision.Has("mask") || !quotedText.MatchString(problem) {
+	if !s.Run.Vision.Has("mask") || !quotedText.MatchString(problem) {
 		return problem, nil
 	}
 	shown, err := outline(ctx, s)
@@ -67,11 +67,11 @@ func withoutMasked(ctx context.Context, s *stepenv.Step, problem string) (string
 
 // look clears what handlers can, and takes a view.
 func (g *pursuit) look(ctx context.Context, take func(context.Context, *stepenv.Step) (vision.View, error)) (vision.View, error) {
-	sent := g.Page.Sent()
-	if err := g.Handlers(ctx); err != nil {
+	sent := g.Page.Effects.Sent()
+	if err := g.Run.Handlers(ctx); err != nil {
 		return vision.View{}, err
 	}
-	if g.Page.Sent() != sent {
+	if g.Page.Effects.Sent() != sent {
 		if err := g.Page.Settle(ctx); err != nil {
 			return vision.View{}, err
 		}

@@ -15,7 +15,7 @@ import (
 // watch keeps a goal on its origins, and notices what a screenshot would not show.
 type watch struct {
 	*stepenv.Step
-	fence   *browser.Fence
+	fence   *browser.OriginGuard
 	origins []string
 	// start is the origin where the goal began. It may stay there, allowed or not.
 	start string
@@ -37,17 +37,17 @@ func originsIn(addresses []string) []string {
 }
 
 func newWatch(ctx context.Context, s *stepenv.Step, keep KeepDownload) (w *watch, err error) {
-	w = &watch{Step: s, keep: keep, start: origin.Of(s.Page.URL()), downloads: s.Page.Downloads(), lastDialog: s.Page.LastDialog()}
-	allowed := append(s.Page.Opened(), w.start)
-	if s.Vision.Has("allowed_origins") {
-		allowed = s.Vision.Texts("allowed_origins")
-	} else if len(s.Page.Opened()) == 0 {
+	w = &watch{Step: s, keep: keep, start: origin.Of(s.Page.URL()), downloads: s.Page.Downloads.Count(), lastDialog: s.Page.Dialogs.Last()}
+	allowed := append(s.Page.Navigation.Opened(), w.start)
+	if s.Run.Vision.Has("allowed_origins") {
+		allowed = s.Run.Vision.Texts("allowed_origins")
+	} else if len(s.Page.Navigation.Opened()) == 0 {
 		// A flow may begin with its goal.
-		allowed = append(allowed, s.BaseURL)
+		allowed = append(allowed, s.Run.BaseURL)
 	}
-	search, _ := s.Address(s.Vision.Text("search_url"))
+	search, _ := s.Run.Address(s.Run.Vision.Text("search_url"))
 	w.origins = originsIn(append(slices.Clip(allowed), search))
-	if w.fence, err = s.Page.Fence(ctx, w.origins); err != nil {
+	if w.fence, err = s.Page.GuardOrigins(ctx, w.origins); err != nil {
 		return nil, err
 	}
 	if err := w.checkFrames(); err != nil {
@@ -101,7 +101,7 @@ func (w *watch) checkFrames() error {
 func (w *watch) address(asked string) (string, error) {
 	here := w.Page.URL()
 	if origin.Of(here) == "" {
-		here = w.BaseURL
+		here = w.Run.BaseURL
 	}
 	if base, err := url.Parse(here); err == nil && strings.HasPrefix(asked, "/") {
 		if resolved, err := base.Parse(asked); err == nil {

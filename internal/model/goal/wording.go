@@ -39,7 +39,7 @@ func readWording(ctx context.Context, s *stepenv.Step) (*wording, error) {
 			words.text += part.Text
 			words.literal += part.Text
 			continue
-		case namesSecret.MatchString(part.Expr) || s.Redactor.Text(part.Text) != part.Text:
+		case namesSecret.MatchString(part.Expr) || s.Run.Redactor.Text(part.Text) != part.Text:
 			words.text += words.secrets.name(part.Expr)
 		default:
 			words.text += part.Text
@@ -65,9 +65,9 @@ func (w *wording) findFiles(s *stepenv.Step) {
 	}
 	for _, name := range names {
 		path := s.Spec.Pos.Resolve(name)
-		if s.Made[name] {
+		if s.Run.Made[name] {
 			path = name
-		} else if !s.Trusted[name] && !strings.Contains(w.literal, name) && !w.mayName(name) {
+		} else if !s.Run.Trusted[name] && !strings.Contains(w.literal, name) && !w.mayName(name) {
 			continue
 		}
 		if info, err := os.Stat(path); err == nil && info.Mode().IsRegular() {

@@ -100,12 +100,12 @@ func (p *Prompt) converse(ctx context.Context, paused engine.Paused) engine.Deci
 }
 
 func (p *Prompt) complain(flow *stepenv.Flow, failure result.Failure) {
-	fmt.Fprintln(p.out, strings.TrimRight(report.FailureText(secret.Clean(flow.Redactor, failure), p.style), "\n"))
+	fmt.Fprintln(p.out, strings.TrimRight(report.FailureText(secret.Clean(flow.Run.Redactor, failure), p.style), "\n"))
 }
 
 func (p *Prompt) try(ctx context.Context, paused engine.Paused, command, argument string) error {
 	flow := paused.Flow
-	loader, err := flow.Loader()
+	loader, err := flow.Run.Loader()
 	switch {
 	case err != nil || command == "":
 		return err
@@ -114,9 +114,9 @@ func (p *Prompt) try(ctx context.Context, paused engine.Paused, command, argumen
 	case command == "eval" && argument != "":
 		value, err := flow.Eval.Eval(ctx, argument)
 		if err == nil {
-			fmt.Fprintln(p.out, flow.Show(value))
+			fmt.Fprintln(p.out, flow.Run.Show(value))
 		}
-		return flow.ExplainMiss(ctx, err)
+		return flow.Run.ExplainMiss(ctx, err)
 	case command == "step" && argument != "":
 		step, err := loader.ParseStep("step", argument)
 		if err == nil {
@@ -145,12 +145,12 @@ func (p *Prompt) showMatches(ctx context.Context, flow *stepenv.Flow, loader *sp
 	if err != nil {
 		return err
 	}
-	matches, err := flow.Page.Find(ctx, wanted.Target, browser.Query{})
+	matches, err := flow.Run.Page.Find(ctx, wanted.Target, browser.Query{})
 	switch {
 	case err != nil:
 		return err
 	case matches.Count == 0:
-		return flow.Page.Missing(ctx, fault.Failed("nothing visible matches"), wanted.Target, matches)
+		return flow.Run.Page.Suggestions.Explain(ctx, fault.Failed("nothing visible matches"), wanted.Target, matches)
 	case matches.Count > 1:
 		return matches.Several(wanted.Target)
 	}
@@ -163,5 +163,5 @@ func (p *Prompt) showMatches(ctx context.Context, flow *stepenv.Flow, loader *sp
 	if err != nil {
 		return err
 	}
-	return flow.Page.Highlight(ctx, centre)
+	return flow.Run.Page.Screen.Highlight(ctx, centre)
 }

@@ -1,11 +1,13 @@
 package recorder
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"strings"
 
 	"github.com/rpa/rpa/internal/browser"
+	"github.com/rpa/rpa/internal/browser/page"
 	"github.com/rpa/rpa/internal/healing/fingerprint"
 	"github.com/rpa/rpa/internal/healing/locatorgen"
 	"github.com/rpa/rpa/internal/lang/target"
@@ -33,20 +35,17 @@ func (r *recorder) name(ctx context.Context, sighted *report) {
 }
 
 func (r *recorder) look(ctx context.Context, element *browser.Element) (*named, error) {
-	var facts struct {
-		Sighting string
-		IsFile   bool
-	}
-	script := `(element) => ({sighting: (` + fingerprint.DescribeScript + `)(element), isFile: element.matches("[type=file]")})`
-	if err := element.Evaluate(ctx, script, nil, &facts); err != nil {
+	var sighting string
+	var isFile bool
+	if err := cmp.Or(element.Call(ctx, fingerprint.DescribeScript, &sighting), element.Call(ctx, page.Core("matchesCSS"), &isFile, "[type=file]")); err != nil {
 		return nil, err
 	}
-	seen, err := fingerprint.ParseSighting(facts.Sighting)
+	seen, err := fingerprint.ParseSighting(sighting)
 	if err != nil {
 		return nil, err
 	}
-	locator, err := locatorgen.For(ctx, element, locatorgen.Rules{Redactor: redactorOf(r.steps), AnyText: true, Hidden: facts.IsFile})
-	if facts.IsFile {
+	locator, err := locatorgen.For(ctx, element, locatorgen.Rules{Redactor: redactorOf(r.steps), AnyText: true, Hidden: isFile})
+	if isFile {
 		element.Role = "file field"
 	}
 	locator.Describe = describe(element.Summary, locator)

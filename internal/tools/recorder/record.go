@@ -3,7 +3,7 @@ package recorder
 
 import (
 	"context"
-	_ "embed"
+	"embed"
 	"errors"
 	"io/fs"
 	"os"
@@ -13,17 +13,14 @@ import (
 	"github.com/rpa/rpa/internal/base/fault"
 	"github.com/rpa/rpa/internal/base/origin"
 	"github.com/rpa/rpa/internal/browser"
+	"github.com/rpa/rpa/internal/browser/page"
 	"github.com/rpa/rpa/pkg/spec"
 )
 
-var (
-	//go:embed page/report.js
-	reportSource string
-	//go:embed page/away.js
-	awaySource string
-	//go:embed page/watch.js
-	watchSource string
-)
+//go:embed page/*.js
+var pageFiles embed.FS
+
+var startWatching = page.Register("recorder", pageFiles).Function("startWatching")
 
 // Downloads and closing tabs are told by no page, so they are looked for.
 const lookPeriod = 50 * time.Millisecond
@@ -58,10 +55,10 @@ func Run(ctx context.Context, host *browser.Host, options Options) (Summary, err
 		file: &flowFile{path: options.Path, base: origin.Of(options.URL), verbs: options.Verbs, onSave: options.OnSave},
 	}
 	defer r.inbox.close()
-	if err := page.Watch(ctx, "(() => {"+reportSource+awaySource+watchSource+"})()", r.inbox.receive); err != nil {
+	if err := page.Watch(ctx, startWatching, r.inbox.receive); err != nil {
 		return Summary{}, err
 	}
-	if err := page.Goto(ctx, options.URL); err != nil {
+	if err := page.Navigation.Goto(ctx, options.URL); err != nil {
 		return Summary{}, err
 	}
 	r.add(&step{verb: "goto", text: options.URL})
@@ -82,7 +79,7 @@ func (r *recorder) follow(ctx context.Context) error {
 		case <-ticker.C:
 		case <-ctx.Done():
 		}
-		over := ctx.Err() != nil || !slices.ContainsFunc(r.page.TabStates(), func(tab browser.TabState) bool { return !tab.Closed })
+		over := ctx.Err() != nil || !slices.ContainsFunc(r.page.Tabs.States(), func(tab browser.TabState) bool { return !tab.Closed })
 		for _, report := range r.inbox.take() {
 			r.handle(ctx, report)
 			close(report.handled)

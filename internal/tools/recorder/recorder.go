@@ -93,10 +93,10 @@ func (r *recorder) arrived(tab int, report *report) {
 
 // noticeDownloads makes a download of the click that began one.
 func (r *recorder) noticeDownloads() {
-	if r.page.Downloads() == r.downloads {
+	if r.page.Downloads.Count() == r.downloads {
 		return
 	}
-	r.downloads = r.page.Downloads()
+	r.downloads = r.page.Downloads.Count()
 	// The page asked to leave, and stayed.
 	clear(r.leaving)
 	for _, earlier := range slices.Backward(r.steps) {
@@ -114,7 +114,7 @@ func (r *recorder) enter(tab int) {
 	if tab == r.tab {
 		return
 	}
-	states := r.page.TabStates()
+	states := r.page.Tabs.States()
 	if left := states[r.tab]; left.Closed && left.Opener >= 0 {
 		r.add(&step{verb: "tab", text: "close"})
 		r.tab = left.Opener

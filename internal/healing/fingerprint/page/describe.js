@@ -182,8 +182,6 @@ function sight(element) {
 }
 
 function list() {
-  /** @type {{hold(element: Element | null): number}} */
-  const helper = Reflect.get(window, Symbol.for("rpa"));
   const controls = findDeep(document, (element) => (element.matches(CONTROLS) ? !isEcho(element) : isClickable(element)) && !!surfaceOf(element));
-  return JSON.stringify(describeAll(controls).map((described, i) => ({ id: helper.hold(surfaceOf(controls[i])), ...described })));
+  return JSON.stringify(describeAll(controls).map((described, i) => ({ id: rpa.hold(/** @type {Element} */ (surfaceOf(controls[i]))), ...described })));
 }

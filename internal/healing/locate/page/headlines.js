@@ -1,5 +1,3 @@
-// This file runs as one function body.
-
 /** What a page says that it is: its title and its main headings. */
 function headlines() {
   const headings = [...document.querySelectorAll("h1")].filter((heading) => heading.checkVisibility());

@@ -1,14 +1,4 @@
-// What a locator could be made of. This file runs as one function body. It never reads what a field holds.
-
-/**
- * @typedef {object} Helper What the browser package publishes in every page.
- * @property {(element: Element) => number} hold
- * @property {(element: Element) => Element} controlOf
- * @property {(element: Element) => string} roleOf
- * @property {(element: Element) => string} nameOf
- * @property {(element: Element) => string} textOf
- * @property {(element: Element) => boolean} isVisible
- */
+// What a locator could be made of. It never reads what a field holds.
 
 const FIELDS = "input, textarea, select, [contenteditable]:not([contenteditable=false])";
 const ITEMS = "tr, li, article, [role=row], [role=listitem]";
@@ -44,14 +34,13 @@ function ancestorsOf(element) {
 /**
  * The runs of text that an element shows, outside its fields.
  * @param {Element} element
- * @param {Helper} rpa
  * @param {string[]} texts
  */
-function textsIn(element, rpa, texts = []) {
+function textsIn(element, texts = []) {
   if (element.matches(`${FIELDS}, script, style, svg`) || !rpa.isVisible(element)) return texts;
   for (const node of [...(element.shadowRoot?.childNodes ?? []), ...element.childNodes]) {
     if (texts.length >= MAX_TEXTS) break;
-    if (node instanceof Element) textsIn(node, rpa, texts);
+    if (node instanceof Element) textsIn(node, texts);
     else if (node instanceof Text && node.data.trim()) texts.push(node.data.replace(/\s+/g, " ").trim());
   }
   return texts;
@@ -84,9 +73,8 @@ function isItem(element) {
 
 /**
  * @param {Element} element
- * @param {Helper} rpa
  */
-function scopeOf(element, rpa) {
+function scopeOf(element) {
   const titled = element.matches("[aria-label], [aria-labelledby]");
   const caption = element.querySelector(":scope > legend, :scope > caption");
   const name = titled ? rpa.nameOf(element) : caption ? rpa.textOf(caption) : "";
@@ -99,16 +87,15 @@ function scopeOf(element, rpa) {
     classes: [...element.classList],
     item: isItem(element),
     heading: heading ? rpa.textOf(heading) : "",
-    texts: textsIn(element, rpa),
+    texts: textsIn(element),
   };
 }
 
 /**
  * What a locator may match and still mean this element: its label or field, and a part that shows all of its text.
  * @param {Element} element
- * @param {Helper} rpa
  */
-function standInsOf(element, rpa) {
+function standInsOf(element) {
   const control = rpa.controlOf(element);
   const own = [element, control, ...(/** @type {HTMLInputElement} */ (control).labels ?? [])];
   const parts = own.flatMap((whole) =>
@@ -121,17 +108,16 @@ function standInsOf(element, rpa) {
 
 /**
  * @param {Element} element
- * @param {Helper} rpa
  */
-function facts(element, rpa) {
+function facts(element) {
   const control = rpa.controlOf(element);
   // A styled label may be all that shows of its field.
   const shown = rpa.isVisible(control) || control.matches("[type=file]") ? control : element;
-  const texts = textsIn(shown, rpa);
+  const texts = textsIn(shown);
   const peers = [...(/** @type {Document} */ (shown.getRootNode())).querySelectorAll(CSS.escape(shown.localName))];
   const at = peers.indexOf(shown);
   return {
-    ...scopeOf(shown, rpa),
+    ...scopeOf(shown),
     role: rpa.roleOf(shown),
     name: rpa.nameOf(shown),
     labelled: !!(/** @type {HTMLInputElement} */ (shown).labels?.length),
@@ -141,7 +127,7 @@ function facts(element, rpa) {
     title: attribute(shown, "title"),
     icons: [...shown.querySelectorAll("i, svg, span:empty")].slice(0, 3).flatMap((icon) => [...icon.classList].reverse()),
     peerNames: peers.slice(Math.max(at - MAX_PEERS / 2, 0), at + MAX_PEERS / 2).filter((peer) => peer !== shown).map(rpa.nameOf),
-    standIns: standInsOf(element, rpa),
-    scopes: ancestorsOf(shown).slice(0, 14).map((ancestor) => scopeOf(ancestor, rpa)),
+    standIns: standInsOf(element),
+    scopes: ancestorsOf(shown).slice(0, 14).map((ancestor) => scopeOf(ancestor)),
   };
 }

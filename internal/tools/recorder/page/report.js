@@ -1,7 +1,5 @@
 // Tells Go what happens, in order, and keeps an element on the page until Go has named it.
 
-/** @type {any} what internal/browser publishes in every frame */
-const rpa = /** @type {any} */ (window)[Symbol.for("rpa")];
 const later = window.setTimeout.bind(window);
 const documentId = String(Math.random());
 // Past this, a held action goes ahead although Go has not answered.
@@ -22,7 +20,7 @@ let replaying = false;
  * @returns {Promise<void>} resolves when Go has dealt with it
  */
 function report(kind, element = null, details = {}) {
-  const text = rpa.stringify({ kind, document: documentId, sequence: reportsSent, element: element && rpa.summarize(element), ...details });
+  const text = JSON.stringify({ kind, document: documentId, sequence: reportsSent, element: element && rpa.summarize(element), ...details });
   // Go waits for each number in turn, so none is used up before its report is ready.
   reportsSent++;
   return /** @type {any} */ (window).rpaReport(text).catch(() => {});

@@ -219,6 +219,8 @@ function watchNavigation() {
   else if (/^https?:/.test(location.href)) report("arrived", null, { read: document.referrer ? "" : "goto", text: location.href });
 }
 
-watchInput();
-watchDialogs();
-if (window === top) watchNavigation();
+function startWatching() {
+  watchInput();
+  watchDialogs();
+  if (window === top) watchNavigation();
+}

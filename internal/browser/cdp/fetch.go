@@ -1,0 +1,87 @@
+package cdp
+
+import (
+	"slices"
+	"strings"
+)
+
+// Request is a request that the browser has paused. It goes on only after Continue.
+type Request struct {
+	URL string
+	// Headers have their names in lower case.
+	Headers map[string]string
+
+	connection  Connection
+	id, frameID string
+}
+
+// Pattern picks the requests to pause. In URL, * stands for any text.
+type Pattern struct {
+	URL           string
+	DocumentsOnly bool
+}
+
+// Intercept pauses every hop of the matching requests until the connection is detached. Each handler call has its own goroutine.
+// On the browser's connection it pauses the requests of all contexts.
+func Intercept(connection Connection, pattern Pattern, handle func(*Request)) error {
+	connection.On("Fetch.requestPaused", func(event map[string]any) {
+		r := &Request{connection: connection, Headers: map[string]string{}}
+		sent, _ := event["request"].(map[string]any)
+		r.id, _ = event["requestId"].(string)
+		r.frameID, _ = event["frameId"].(string)
+		r.URL, _ = sent["url"].(string)
+		headers, _ := sent["headers"].(map[string]any)
+		for name, value := range headers {
+			r.Headers[strings.ToLower(name)], _ = value.(string)
+		}
+		go handle(r)
+	})
+	wanted := map[string]any{"urlPattern": pattern.URL}
+	if pattern.DocumentsOnly {
+		wanted["resourceType"] = "Document"
+	}
+	_, err := connection.Send("Fetch.enable", map[string]any{"patterns": []any{wanted}})
+	return err
+}
+
+// IsForTabOf reports whether the request is for the top frame of a tab in this context.
+func (r *Request) IsForTabOf(contextID string) (bool, error) {
+	tabs, err := Tabs(r.connection, contextID)
+	return slices.Contains(tabs, r.frameID), err
+}
+
+// Continue sends the request as it is.
+func (r *Request) Continue() { r.answer("Fetch.continueRequest", map[string]any{}) }
+
+// ContinueWith sends the request with these headers in place of its own.
+func (r *Request) ContinueWith(headers map[string]string) {
+	var list []any
+	for name, value := range headers {
+		list = append(list, map[string]any{"name": name, "value": value})
+	}
+	r.answer("Fetch.continueRequest", map[string]any{"headers": list})
+}
+
+// Abort drops the request. An aborted navigation leaves the page as it was.
+func (r *Request) Abort() { r.answer("Fetch.failRequest", map[string]any{"errorReason": "Aborted"}) }
+
+func (r *Request) answer(method string, params map[string]any) {
+	params["requestId"] = r.id
+	// An error means that the request or the connection has gone.
+	_, _ = r.connection.Send(method, params)
+}
+
+// GuardTabs keeps a context's tabs from loading any address that allows refuses, and calls stopped before it aborts one.
+// What a page embeds in frames is let through. Where the browser cannot say whose request it is, it is aborted.
+func GuardTabs(browser Connection, contextID string, allows func(address string) bool, stopped func(address string)) error {
+	return Intercept(browser, Pattern{URL: "*", DocumentsOnly: true}, func(r *Request) {
+		if allows(r.URL) {
+			r.Continue()
+		} else if ours, err := r.IsForTabOf(contextID); !ours && err == nil {
+			r.Continue()
+		} else {
+			stopped(r.URL)
+			r.Abort()
+		}
+	})
+}

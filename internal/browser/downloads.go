@@ -1,0 +1,56 @@
+package browser
+
+import (
+	"context"
+	"time"
+
+	"github.com/mxschmitt/playwright-go"
+
+	"github.com/rpa/rpa/internal/base/fault"
+	"github.com/rpa/rpa/internal/browser/driver"
+)
+
+// A large file may take far longer than a step's timeout, which is for the download to begin.
+const transferLimit = 30 * time.Minute
+
+// Downloads are the files that a session's pages have begun to send.
+type Downloads struct {
+	session *Session
+	// started is guarded by the session's mutex.
+	started []playwright.Download
+}
+
+// Download is a file that a page has begun to send.
+type Download struct {
+	// Name is the page's suggestion, and is not to be trusted as a path.
+	Name     string
+	session  *Session
+	download playwright.Download
+}
+
+// Count is how many downloads have begun, in any tab.
+func (d *Downloads) Count() int { return read(d.session, func() int { return len(d.started) }) }
+
+// Await waits for the download with this number, from 0, to begin. It gives nil if none does.
+func (d *Downloads) Await(ctx context.Context, number int, limit time.Duration) (*Download, error) {
+	began, err := d.session.await(ctx, limit, func() bool { return len(d.started) > number })
+	if !began {
+		return nil, err
+	}
+	download := read(d.session, func() playwright.Download { return d.started[number] })
+	return &Download{Name: download.SuggestedFilename(), session: d.session, download: download}, nil
+}
+
+// SaveAs waits for the whole file, and writes it to an absolute path.
+func (d *Download) SaveAs(ctx context.Context, path string) error {
+	_, err := callWithin(ctx, d.session, transferLimit, func() (any, error) {
+		if err := d.download.Failure(); err != nil {
+			return nil, fault.Failed("the download of %s broke off: %s", d.Name, driver.FirstLine(err))
+		}
+		if err := d.download.SaveAs(path); err != nil {
+			return nil, fault.Broken("the download could not be saved: %s", driver.FirstLine(err))
+		}
+		return nil, d.download.Delete()
+	})
+	return err
+}
