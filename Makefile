@@ -2,7 +2,7 @@
 
 GOLANGCI_LINT_VERSION := v2.15.0
 GOLANGCI_LINT := .cache/golangci-lint-$(GOLANGCI_LINT_VERSION)/golangci-lint
-TSC := tools/node_modules/.bin/tsc --allowJs --checkJs --noEmit --strict --skipLibCheck --target es2023
+TSC := tools/node_modules/.bin/tsc --allowJs --checkJs --strict --skipLibCheck --target es2023
 # Every script but the driver's launcher runs in a page.
 NODE_SCRIPTS = $(shell find internal -name launcher.js)
 PAGE_SCRIPT_FOLDERS = $(sort $(dir $(filter-out $(NODE_SCRIPTS),$(shell find cmd internal pkg bench/healing/page -name '*.js' ! -path '*/testdata/*'))))
@@ -55,8 +55,8 @@ $(GOLANGCI_LINT):
 # The scripts of one folder share a scope, so each folder is checked as a program of its own.
 types: tools/node_modules ## Run go vet, and tsc on the scripts
 	go vet -tags system ./...
-	@set -e; for folder in $(PAGE_SCRIPT_FOLDERS); do echo "tsc $$folder"; $(TSC) --lib es2023,dom,dom.iterable $$folder*.js; done
-	$(TSC) --module node16 --typeRoots tools/node_modules/@types --types node $(NODE_SCRIPTS)
+	make/check-page-scripts.sh "$(TSC)" $(PAGE_SCRIPT_FOLDERS)
+	$(TSC) --noEmit --module node16 --typeRoots tools/node_modules/@types --types node $(NODE_SCRIPTS)
 
 tools/node_modules: tools/package-lock.json
 	cd tools && npm ci --silent

@@ -31,7 +31,7 @@ var layers = [][]string{
 	{"internal/exec/eventlog", "internal/exec/outfile", "internal/batch/job", "internal/lang/graph", "pkg/vision"},
 	{"internal/browser", "internal/model", "pkg/spec"},
 	{"internal/lang", "internal/healing/fingerprint"},
-	{"internal/base"},
+	{"internal/base", "internal/browser/page"},
 	{"internal/lang/jsonvalue", "pkg/result", "schemas", "examples/ci"},
 }
 

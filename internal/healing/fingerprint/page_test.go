@@ -88,7 +88,12 @@ func list(t testing.TB, markup string) []fingerprint.Control {
 
 func isIt(t testing.TB, control fingerprint.Control) (marked bool) {
 	t.Helper()
-	evaluate(t, `(id, rpa) => rpa.held(id).hasAttribute("it")`, control.ID, &marked)
+	session, _ := openPage()
+	top, _ := session.MainFrame()
+	element := browser.Element{Summary: browser.Summary{ID: int64(control.ID)}, Frame: top}
+	if err := element.Call(t.Context(), page.Core("matchesCSS"), &marked, "[it]"); err != nil {
+		t.Fatal(err)
+	}
 	return marked
 }
 
