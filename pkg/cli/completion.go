@@ -7,7 +7,7 @@ import (
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
-	"github.com/rpa/rpa/internal/batch/suite"
+	"github.com/rpa/rpa/internal/batch/discover"
 	"github.com/rpa/rpa/pkg/spec"
 	"github.com/rpa/rpa/pkg/steps"
 	"github.com/rpa/rpa/pkg/vision"
@@ -65,7 +65,7 @@ func oneOf(values ...string) cobra.CompletionFunc {
 // fromFlows offers what the flows on the command line declare.
 func fromFlows(declared func(*spec.Flow) []string, directive cobra.ShellCompDirective) cobra.CompletionFunc {
 	return func(_ *cobra.Command, paths []string, _ string) (offers []string, _ cobra.ShellCompDirective) {
-		flows, _ := suite.Find(paths, steps.Defs(steps.Builtins())) // A broken flow offers nothing.
+		flows, _ := discover.Flows(paths, steps.Defs(steps.Builtins())) // A broken flow offers nothing.
 		for _, flow := range flows {
 			offers = append(offers, declared(flow)...)
 		}

@@ -6,7 +6,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/rpa/rpa/internal/base/fault"
-	"github.com/rpa/rpa/internal/batch/suite"
+	"github.com/rpa/rpa/internal/batch/discover"
 	"github.com/rpa/rpa/internal/tools/healreview"
 	"github.com/rpa/rpa/pkg/spec"
 	"github.com/rpa/rpa/pkg/steps"
@@ -26,7 +26,7 @@ A STEP is a step's id, its line, or FILE:LINE.`,
   rpa heal flows/login.yaml --forget sign-in`,
 		Args: needs("a flow or a folder", cobra.MinimumNArgs(1)),
 		RunE: func(command *cobra.Command, paths []string) error {
-			flows, err := suite.Find(paths, steps.Defs(steps.Builtins()))
+			flows, err := discover.Flows(paths, steps.Defs(steps.Builtins()))
 			if err != nil {
 				return err
 			}

@@ -11,7 +11,7 @@ import (
 	"github.com/rpa/rpa/internal/base/fault"
 	"github.com/rpa/rpa/internal/base/safefile"
 	"github.com/rpa/rpa/internal/base/suggest"
-	"github.com/rpa/rpa/internal/batch/suite"
+	"github.com/rpa/rpa/internal/batch/discover"
 	"github.com/rpa/rpa/internal/lang/jsonvalue"
 	"github.com/rpa/rpa/internal/report"
 	"github.com/rpa/rpa/pkg/spec"
@@ -61,7 +61,7 @@ func validate(paths []string) (validation, error) {
 	found := validation{Version: 1, Diagnostics: spec.Diagnostics{}}
 	verbs := steps.Defs(steps.Builtins())
 	if slices.ContainsFunc(paths, func(path string) bool { return !safefile.IsProjectFile(path) }) {
-		flows, err := suite.Find(paths, verbs)
+		flows, err := discover.Flows(paths, verbs)
 		mistakes, invalid := errors.AsType[spec.Diagnostics](err)
 		if err != nil && !invalid {
 			return found, err

@@ -10,6 +10,7 @@ import (
 	"sync"
 	"time"
 
+	"github.com/rpa/rpa/internal/batch/discover"
 	"github.com/rpa/rpa/internal/batch/suite"
 	"github.com/rpa/rpa/internal/browser"
 	"github.com/rpa/rpa/internal/exec/engine"
@@ -49,7 +50,7 @@ type Options struct {
 // Validate checks flows, and folders of flows, with no browser, key, secret or network.
 // The error of an invalid flow is of type spec.Diagnostics.
 func Validate(paths []string, options Options) error {
-	_, err := suite.Find(paths, steps.Defs(options.verbs()))
+	_, err := discover.Flows(paths, steps.Defs(options.verbs()))
 	return err
 }
 

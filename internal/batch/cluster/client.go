@@ -56,7 +56,7 @@ func (c *Client) Close() {
 	}
 }
 
-// Prepare checks a flow's locks and reads its files. Its secrets are the workers' business.
+// Prepare checks a flow's locks and reads its files. Secrets are checked on the workers.
 func (c *Client) Prepare(flow *spec.Flow) (err error) {
 	for owner := flow; owner != nil; owner = owner.Session {
 		if _, err := c.locks.Open(owner); err != nil {
@@ -79,10 +79,10 @@ func (c *Client) Prepare(flow *spec.Flow) (err error) {
 // Run sends a job to the queue and waits for it. When ctx ends, the job is cancelled.
 func (c *Client) Run(ctx context.Context, j job.Job) result.Flow {
 	return c.watched(j, func() result.Flow {
-		sent, err := c.order(ctx, j)
+		sent, err := c.request(ctx, j)
 		if err == nil {
 			// A request that met an outage may have arrived all the same.
-			if err = c.start(ctx, workflowID(j), jobWorkflow, sent); err == nil || passing(err) {
+			if err = c.start(ctx, workflowID(j), jobWorkflow, sent); err == nil || transient(err) {
 				return c.await(ctx, j, err == nil)
 			}
 			err = c.options.unreachable(err)
@@ -117,7 +117,7 @@ func (c *Client) watched(j job.Job, run func() result.Flow) result.Flow {
 	return flow
 }
 
-// note says a thing once, however many jobs meet it.
+// note reports a message only once in a run.
 func (c *Client) note(format string, args ...any) {
 	if _, said := c.noted.LoadOrStore(format, true); !said {
 		c.options.OnEvent(result.Event{Time: time.Now(), Type: result.RunNote, Message: fmt.Sprintf(format, args...)})
@@ -128,8 +128,8 @@ func (c *Client) noteOutage() {
 	c.note("Temporal at %s does not answer; waiting for it", c.options.Address)
 }
 
-func (c *Client) order(ctx context.Context, j job.Job) (order, error) {
-	o := order{
+func (c *Client) request(ctx context.Context, j job.Job) (jobRequest, error) {
+	o := jobRequest{
 		Version: wireVersion, Run: c.run, Settings: c.options.Settings, Cwd: c.cwd, Flow: portable(j.Flow.File),
 		Row: j.Row, Key: j.Key, Dir: j.Dir, Repeatable: j.Guarded || j.Row == 0,
 	}
@@ -147,7 +147,7 @@ func (c *Client) order(ctx context.Context, j job.Job) (order, error) {
 // start may be repeated: a workflow's ID is never taken twice.
 func (c *Client) start(ctx context.Context, id, workflow string, input any) error {
 	options := client.StartWorkflowOptions{ID: id, TaskQueue: c.options.queue(), WorkflowIDReusePolicy: enums.WORKFLOW_ID_REUSE_POLICY_REJECT_DUPLICATE}
-	return persist(ctx, c.noteOutage, func() error {
+	return retry(ctx, c.noteOutage, func() error {
 		ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), callTimeout)
 		defer cancel()
 		_, err := c.server.ExecuteWorkflow(ctx, options, workflow, input)
@@ -157,31 +157,31 @@ func (c *Client) start(ctx context.Context, id, workflow string, input any) erro
 
 // await waits for a job's workflow. Started is false where the request to start it got no answer.
 func (c *Client) await(ctx context.Context, j job.Job, started bool) result.Flow {
-	var ending receipt
-	err := persist(ctx, c.noteOutage, func() error { return c.server.GetWorkflow(ctx, workflowID(j), "").Get(ctx, &ending) })
+	var outcome jobResult
+	err := retry(ctx, c.noteOutage, func() error { return c.server.GetWorkflow(ctx, workflowID(j), "").Get(ctx, &outcome) })
 	if err != nil && ctx.Err() != nil {
-		ending, err = c.cancel(context.WithoutCancel(ctx), workflowID(j))
+		outcome, err = c.cancel(context.WithoutCancel(ctx), workflowID(j))
 	}
 	switch gone := is[*serviceerror.NotFound](err); {
 	case gone && !started:
-		ending = receipt{Cancelled: true}
+		outcome = jobResult{Cancelled: true}
 	case gone:
 		return ended(result.InDoubt, fault.Failed("Temporal has no record of it: it was never sent, or its history has expired"))
 	case err != nil:
 		return ended(result.InDoubt, fault.Failed("Temporal cannot say how it ended").With("workflow", workflowID(j)).With("reason", err.Error()))
 	}
-	flow := ending.flow()
-	if ending.Reached != "" && j.OnOnce != nil {
-		if err := j.OnOnce(context.WithoutCancel(ctx), ending.Reached); err != nil {
+	flow := outcome.flow()
+	if outcome.Reached != "" && j.OnOnce != nil {
+		if err := j.OnOnce(context.WithoutCancel(ctx), outcome.Reached); err != nil {
 			flow.Warnings = append(flow.Warnings, err.Error())
 		}
 	}
-	flow.Warnings = append(flow.Warnings, c.learn(j.Flow, ending.Locks)...)
+	flow.Warnings = append(flow.Warnings, c.mergeLocks(j.Flow, outcome.Locks)...)
 	return flow
 }
 
-// learn merges what a worker has learned into the client's lock files.
-func (c *Client) learn(flow *spec.Flow, changes []lockChange) (warnings []string) {
+// mergeLocks merges what a worker has learned into the client's lock files.
+func (c *Client) mergeLocks(flow *spec.Flow, changes []lockChange) (warnings []string) {
 	for _, change := range changes {
 		for owner := flow; owner != nil; owner = owner.Session {
 			if portable(owner.File) != change.Flow {
@@ -199,8 +199,8 @@ func ended(status result.Status, why *fault.Error) result.Flow {
 	return result.Flow{Status: status, Error: why.Failure()}
 }
 
-// flow is the result that a receipt stands for.
-func (r receipt) flow() (flow result.Flow) {
+// flow is the result that a jobResult stands for.
+func (r jobResult) flow() (flow result.Flow) {
 	if r.Result != nil {
 		if err := jsonvalue.Unmarshal(r.Result, &flow); err != nil {
 			return ended(result.InDoubt, fault.Failed("its worker's result cannot be read").WithHint("use the same release of rpa on the client and the workers"))

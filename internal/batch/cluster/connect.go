@@ -36,7 +36,7 @@ type Server struct {
 
 func (s Server) queue() string { return cmp.Or(s.Queue, DefaultQueue) }
 
-// dial also reports whether any worker has asked the queue for work of late.
+// dial also reports whether any worker has polled the queue recently.
 func (s Server) dial(ctx context.Context, identity string) (_ client.Client, served bool, _ error) {
 	if _, port, err := net.SplitHostPort(s.Address); err != nil || port == "" || strings.Contains(s.Address, "/") {
 		return nil, false, fault.BadUsage("--temporal %q is not an address", s.Address).WithHint("write HOST:PORT, such as localhost:7233")
@@ -84,8 +84,8 @@ func (e environment) LookupEnv(name string) (string, bool) {
 	return value, value != ""
 }
 
-// passing reports whether the same request may work a moment later.
-func passing(err error) bool {
+// transient reports whether the same request may work a moment later.
+func transient(err error) bool {
 	return is[*serviceerror.Unavailable](err) || is[*serviceerror.DeadlineExceeded](err) || is[*serviceerror.ResourceExhausted](err) ||
 		is[*serviceerror.Canceled](err) || is[*serviceerror.Internal](err) || errors.Is(err, context.DeadlineExceeded)
 }
@@ -95,11 +95,11 @@ func is[T error](err error) bool {
 	return ok
 }
 
-// persist repeats a request through an outage of the server, until ctx ends.
-func persist(ctx context.Context, onOutage func(), request func() error) error {
+// retry repeats a request through an outage of the server, until ctx ends.
+func retry(ctx context.Context, onOutage func(), request func() error) error {
 	for {
 		err := request()
-		if !passing(err) || ctx.Err() != nil {
+		if !transient(err) || ctx.Err() != nil {
 			return err
 		}
 		onOutage()

@@ -28,14 +28,14 @@ const (
 const (
 	// maxPayload leaves room under Temporal's 2 MB.
 	maxPayload = 1_500_000
-	// maxTries bounds how many workers one job may take down with it.
+	// maxTries limits the tries of a job, in case it is what crashes its workers.
 	maxTries = 3
 	// lostAfter is how long a worker may stay silent.
 	lostAfter = 15 * time.Second
 )
 
-// order is a job as it travels. Its paths are the client's, made absolute and portable.
-type order struct {
+// jobRequest is a job as it travels. Its paths are the client's, made absolute and portable.
+type jobRequest struct {
 	Version int `json:"version"`
 	// Run is shared by the jobs of one command, which share logins and heals on each worker.
 	Run      string          `json:"run"`
@@ -66,14 +66,14 @@ type file struct {
 	Own string `json:"own,omitempty"`
 }
 
-// claim asks for leave to send a once step's action.
+// claim asks the workflow for permission to run a once step.
 type claim struct {
 	Try  int    `json:"try"`
 	Step string `json:"step"`
 }
 
-// delivery is what a worker sends back.
-type delivery struct {
+// workerResult is what a worker sends back.
+type workerResult struct {
 	// Result is a result.Flow, kept as text so that its numbers stay exact.
 	Result json.RawMessage `json:"result,omitempty"`
 	// Abandoned is a job that was cut off because its worker was told to stop.
@@ -88,9 +88,9 @@ type lockChange struct {
 	After  []byte `json:"after"`
 }
 
-// receipt is how a job's workflow ended. With no Result, no worker saw the job through.
-type receipt struct {
-	delivery
+// jobResult is how a job's workflow ended. With no Result, no worker finished the job.
+type jobResult struct {
+	workerResult
 	// Reached is the key of the once step that was reached, if any.
 	Reached string `json:"reached,omitempty"`
 	// Lost counts the workers that took the job and did not finish it.

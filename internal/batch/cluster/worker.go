@@ -26,8 +26,8 @@ import (
 const (
 	// stopGrace is how long jobs may go on after the worker was told to stop, and then how long their finally may.
 	stopGrace = 30 * time.Second
-	// idleLife is how long a run's files and logins are kept after its last job.
-	idleLife = 2 * time.Minute
+	// idleTimeout is how long a run's files and logins are kept after its last job.
+	idleTimeout = 2 * time.Minute
 )
 
 // WorkerOptions set up a worker.
@@ -40,20 +40,20 @@ type WorkerOptions struct {
 	Verbs []spec.VerbDef
 	// NewRunner makes the runner for one client's run, from ClientOptions.Settings.
 	NewRunner func(settings json.RawMessage, out string) (job.Runner, error)
-	// Ready is asked before the first job. A worker that cannot run any would fail the whole queue in no time.
+	// Ready is called before the first job, since a worker with no browser would quickly fail every job in the queue.
 	Ready func(context.Context) error
 	// Log takes a line for the person who looks after the worker.
 	Log func(line string)
 }
 
-// station is a worker at work.
-type station struct {
+// jobWorker is a running worker.
+type jobWorker struct {
 	WorkerOptions
 	name   string
 	server client.Client
 	// scratch holds the files that clients have sent.
 	scratch string
-	// abandon is closed when jobs have had their grace.
+	// abandon is closed when the grace period after a stop is over.
 	abandon chan struct{}
 
 	mu   sync.Mutex
@@ -63,7 +63,7 @@ type station struct {
 // Work takes jobs from the queue until ctx ends, and then lets those under way finish.
 func Work(ctx context.Context, options WorkerOptions) (err error) {
 	host, _ := os.Hostname()
-	s := &station{WorkerOptions: options, name: fmt.Sprintf("%s-%d", host, os.Getpid()), abandon: make(chan struct{}), runs: map[string]*workspace{}}
+	s := &jobWorker{WorkerOptions: options, name: fmt.Sprintf("%s-%d", host, os.Getpid()), abandon: make(chan struct{}), runs: map[string]*workspace{}}
 	if s.server, _, err = s.dial(ctx, s.name); err != nil {
 		return err
 	}
@@ -104,7 +104,7 @@ func Work(ctx context.Context, options WorkerOptions) (err error) {
 	}
 }
 
-func (s *station) makeFolders() (err error) {
+func (s *jobWorker) makeFolders() (err error) {
 	if s.Out, err = filepath.Abs(s.Out); err == nil {
 		err = os.MkdirAll(s.Out, 0o755)
 	}
@@ -121,25 +121,25 @@ func (s *station) makeFolders() (err error) {
 	return nil
 }
 
-// run is the activity. Every ending is in its result, since an error would count as a lost worker.
-func (s *station) run(ctx context.Context, o order) (delivery, error) {
+// run is the activity. Every outcome is in its result, since an error would count as a lost worker.
+func (s *jobWorker) run(ctx context.Context, o jobRequest) (workerResult, error) {
 	jobCtx, cancel := context.WithCancel(ctx)
 	defer cancel()
-	defer s.beat(ctx, cancel)()
+	defer s.heartbeat(ctx, cancel)()
 
 	var flow result.Flow
-	var sent delivery
+	var sent workerResult
 	space, err := s.enter(o)
 	if err == nil {
 		defer s.leave(space)
 		flow, sent.Locks, err = space.run(jobCtx, o, s.claimer(ctx, o.Try))
 	}
 	if err != nil {
-		flow = ended(result.Errored, s.blame(err))
+		flow = ended(result.Errored, s.withWorkerName(err))
 	}
 	flow.Worker = &result.Worker{Name: s.name, Out: filepath.Join(s.Out, o.Run)}
 	sent.Abandoned = flow.Status == result.Interrupted || jobCtx.Err() != nil && flow.Status != result.Passed && flow.Status != result.Skipped
-	sent.fit(&flow)
+	sent.setResult(&flow)
 	if space != nil {
 		sent.Result = space.asOnClient(sent.Result)
 	}
@@ -147,8 +147,8 @@ func (s *station) run(ctx context.Context, o order) (delivery, error) {
 	return sent, nil
 }
 
-// blame says on which worker a job could not start.
-func (s *station) blame(err error) *fault.Error {
+// withWorkerName says on which worker a job could not start.
+func (s *jobWorker) withWorkerName(err error) *fault.Error {
 	problem := fault.From(err)
 	if missing, ok := errors.AsType[spec.Diagnostics](err); ok && problem.Hint == "" {
 		problem = problem.WithHint("on the worker: %s", missing[0].Hint)
@@ -156,8 +156,8 @@ func (s *station) blame(err error) *fault.Error {
 	return problem.With("worker", s.name)
 }
 
-// beat tells the server that the job lives, through its finally too. The answers carry a cancellation.
-func (s *station) beat(ctx context.Context, abandon func()) (stop func()) {
+// heartbeat tells the server that the job is alive, also during its finally. A cancellation arrives in the replies.
+func (s *jobWorker) heartbeat(ctx context.Context, abandon func()) (stop func()) {
 	done, ticker := make(chan struct{}), time.NewTicker(time.Second/2)
 	go func() {
 		defer ticker.Stop()
@@ -177,7 +177,7 @@ func (s *station) beat(ctx context.Context, abandon func()) (stop func()) {
 }
 
 // claimer makes a job's OnOnce. An update is in the history before it is answered, which a heartbeat is not.
-func (s *station) claimer(ctx context.Context, try int) func(context.Context, string) error {
+func (s *jobWorker) claimer(ctx context.Context, try int) func(context.Context, string) error {
 	execution, granted := activity.GetInfo(ctx).WorkflowExecution, false
 	return func(ctx context.Context, step string) error {
 		if granted {
@@ -187,7 +187,7 @@ func (s *station) claimer(ctx context.Context, try int) func(context.Context, st
 			WorkflowID: execution.ID, RunID: execution.RunID, UpdateID: rand.Text(), UpdateName: onceUpdate,
 			Args: []any{claim{Try: try, Step: step}}, WaitForStage: client.WorkflowUpdateStageCompleted,
 		}
-		err := persist(ctx, func() {}, func() error {
+		err := retry(ctx, func() {}, func() error {
 			handle, err := s.server.UpdateWorkflow(ctx, update)
 			if err != nil {
 				return err

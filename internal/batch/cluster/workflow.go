@@ -12,22 +12,22 @@ import (
 // once step is reached. Temporal's own retries are off, as they know nothing of that.
 //
 // Histories are replayed through this code: a change to what it schedules needs workflow.GetVersion.
-func runJob(ctx workflow.Context, job order) (receipt, error) {
-	var ending receipt
+func runJob(ctx workflow.Context, job jobRequest) (jobResult, error) {
+	var outcome jobResult
 	err := workflow.SetUpdateHandlerWithOptions(ctx, onceUpdate,
 		func(_ workflow.Context, c claim) error {
-			ending.Reached = c.Step
+			outcome.Reached = c.Step
 			return nil
 		},
 		workflow.UpdateHandlerOptions{Validator: func(c claim) error {
-			// A worker that was given up for lost may only have been slow.
+			// A worker that timed out may only have been slow.
 			if c.Try != job.Try {
 				return errors.New("the job has gone to another worker")
 			}
 			return nil
 		}})
 	if err != nil {
-		return ending, err
+		return outcome, err
 	}
 	ctx = workflow.WithActivityOptions(ctx, workflow.ActivityOptions{
 		// The flow's own timeouts bound it, and heartbeats its worker.
@@ -37,21 +37,21 @@ func runJob(ctx workflow.Context, job order) (receipt, error) {
 		RetryPolicy:         &temporal.RetryPolicy{MaximumAttempts: 1},
 	})
 	for job.Try = 1; ; job.Try++ {
-		ending.delivery = delivery{}
-		err := workflow.ExecuteActivity(ctx, runActivity, job).Get(ctx, &ending.delivery)
-		ending.Cancelled = ctx.Err() != nil
-		if err == nil && (!ending.Abandoned || ending.Cancelled) || temporal.IsCanceledError(err) && ending.Cancelled {
+		outcome.workerResult = workerResult{}
+		err := workflow.ExecuteActivity(ctx, runActivity, job).Get(ctx, &outcome.workerResult)
+		outcome.Cancelled = ctx.Err() != nil
+		if err == nil && (!outcome.Abandoned || outcome.Cancelled) || temporal.IsCanceledError(err) && outcome.Cancelled {
 			break
 		}
-		ending.Lost++
-		ending.Problem = problemOf(err)
-		ending.Unsure = ending.Reached != "" || !job.Repeatable
-		if ending.Unsure || ending.Cancelled || job.Try == maxTries {
+		outcome.Lost++
+		outcome.Problem = problemOf(err)
+		outcome.Unsure = outcome.Reached != "" || !job.Repeatable
+		if outcome.Unsure || outcome.Cancelled || job.Try == maxTries {
 			break
 		}
 	}
 	job.Try = 0
-	return ending, nil
+	return outcome, nil
 }
 
 func problemOf(err error) string {

@@ -35,11 +35,11 @@ func TestWhatFollowsALostWorker(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			env, tries, refused := new(testsuite.WorkflowTestSuite).NewTestWorkflowEnvironment(), 0, false
-			run := func(_ context.Context, o order) (delivery, error) {
+			run := func(_ context.Context, o jobRequest) (workerResult, error) {
 				if tries++; o.Try <= c.lost {
-					return delivery{}, temporal.NewTimeoutError(enums.TIMEOUT_TYPE_HEARTBEAT, nil)
+					return workerResult{}, temporal.NewTimeoutError(enums.TIMEOUT_TYPE_HEARTBEAT, nil)
 				}
-				return delivery{Result: json.RawMessage(`{"status": "passed"}`)}, nil
+				return workerResult{Result: json.RawMessage(`{"status": "passed"}`)}, nil
 			}
 			env.RegisterActivityWithOptions(run, activity.RegisterOptions{Name: runActivity})
 			env.OnActivity(runActivity, anything, anything).After(time.Minute).Return(run)
@@ -48,12 +48,12 @@ func TestWhatFollowsALostWorker(t *testing.T) {
 					env.UpdateWorkflow(onceUpdate, "", &testsuite.TestUpdateCallback{OnReject: func(error) { refused = true }}, claim{Try: c.claim, Step: "pay"})
 				}, time.Duration(c.during)*time.Minute-time.Second)
 			}
-			env.ExecuteWorkflow(runJob, order{Repeatable: c.repeatable})
-			var ending receipt
-			if err := env.GetWorkflowResult(&ending); err != nil {
+			env.ExecuteWorkflow(runJob, jobRequest{Repeatable: c.repeatable})
+			var outcome jobResult
+			if err := env.GetWorkflowResult(&outcome); err != nil {
 				t.Fatal(err)
 			}
-			if got := ending.flow().Status; got != c.want || tries != c.tries || refused != c.refused {
+			if got := outcome.flow().Status; got != c.want || tries != c.tries || refused != c.refused {
 				t.Errorf("ended %s after %d tries, claim refused: %t", got, tries, refused)
 			}
 		})
@@ -66,14 +66,14 @@ const anything = "mock.Anything"
 func TestALargeResultKeepsWhatMatters(t *testing.T) {
 	flow := result.Flow{Status: result.Failed, Outputs: map[string]any{"total": 5}, Steps: make([]result.Step, 50_000)}
 	flow.Steps[9].Error = &result.Failure{Message: "gone"}
-	var sent receipt
-	sent.fit(&flow)
+	var sent jobResult
+	sent.setResult(&flow)
 	got := sent.flow()
 	if len(sent.Result) > maxPayload || len(got.Steps) != 1 || got.Outputs["total"] != 5 || !strings.Contains(got.Warnings[0], "lacks the steps that simply passed") {
 		t.Errorf("got %d bytes, %d steps, outputs %v and warnings %q", len(sent.Result), len(got.Steps), got.Outputs, got.Warnings)
 	}
 	flow.Outputs["page"] = strings.Repeat("x", 3<<20)
-	if sent.fit(&flow); len(sent.Result) > maxPayload || sent.flow().Status != result.Failed {
+	if sent.setResult(&flow); len(sent.Result) > maxPayload || sent.flow().Status != result.Failed {
 		t.Errorf("got %d bytes and the status %s", len(sent.Result), sent.flow().Status)
 	}
 }

@@ -30,7 +30,7 @@ type workspace struct {
 	loader *spec.Loader
 	runner job.Runner
 
-	// jobs and expiry are guarded by the station.
+	// jobs and expiry are guarded by the jobWorker.
 	jobs   int
 	expiry *time.Timer
 
@@ -40,7 +40,7 @@ type workspace struct {
 	locks map[string][]byte
 }
 
-func (s *station) enter(o order) (*workspace, error) {
+func (s *jobWorker) enter(o jobRequest) (*workspace, error) {
 	if o.Version > wireVersion {
 		return nil, fault.Broken("the job is of format %d, and this worker reads up to %d", o.Version, wireVersion).WithHint("update rpa on the workers")
 	}
@@ -62,20 +62,20 @@ func (s *station) enter(o order) (*workspace, error) {
 		if w.runner, err = s.NewRunner(o.Settings, filepath.Join(s.Out, o.Run)); err != nil {
 			return nil, errors.Join(err, os.Remove(w.root))
 		}
-		w.expiry, s.runs[o.Run] = time.AfterFunc(idleLife, func() { s.expire(w) }), w
+		w.expiry, s.runs[o.Run] = time.AfterFunc(idleTimeout, func() { s.expire(w) }), w
 	}
 	w.jobs++
 	return w, nil
 }
 
-func (s *station) leave(w *workspace) {
+func (s *jobWorker) leave(w *workspace) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	w.jobs--
-	w.expiry.Reset(idleLife)
+	w.expiry.Reset(idleTimeout)
 }
 
-func (s *station) expire(w *workspace) {
+func (s *jobWorker) expire(w *workspace) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	if w.jobs == 0 && s.runs[w.id] == w {
@@ -84,7 +84,7 @@ func (s *station) expire(w *workspace) {
 	}
 }
 
-func (w *workspace) run(ctx context.Context, o order, onOnce func(context.Context, string) error) (result.Flow, []lockChange, error) {
+func (w *workspace) run(ctx context.Context, o jobRequest, onOnce func(context.Context, string) error) (result.Flow, []lockChange, error) {
 	j := job.Job{Row: o.Row, Key: o.Key, Dir: o.Dir, OnOnce: onOnce}
 	if o.Try > 1 {
 		j.Dir += fmt.Sprintf(".try-%d", o.Try) // Workers may share their folders.
@@ -99,11 +99,11 @@ func (w *workspace) run(ctx context.Context, o order, onOnce func(context.Contex
 	jsonvalue.Settle(j.Inputs)
 	jsonvalue.Settle(j.SessionInputs)
 	flow := w.runner.Run(ctx, j)
-	return flow, w.learned(j.Flow), nil
+	return flow, w.lockChanges(j.Flow), nil
 }
 
 // unpack writes the files that are new. A lock that is here already stays, with the heals that it has gained.
-func (w *workspace) unpack(ctx context.Context, o order) (*spec.Flow, error) {
+func (w *workspace) unpack(ctx context.Context, o jobRequest) (*spec.Flow, error) {
 	w.mu.Lock()
 	defer w.mu.Unlock()
 	for _, f := range o.Files {
@@ -148,13 +148,13 @@ func (w *workspace) place(ctx context.Context, f file) error {
 		w.locks[path] = data
 	}
 	if err = os.WriteFile(path, data, 0o600); err != nil {
-		_ = os.Remove(path) // Half a file must not pass for the whole with the next job.
+		_ = os.Remove(path) // Half a file must not be used by the next job.
 	}
 	return err
 }
 
-// learned is each lock of a flow that has changed since the client last heard.
-func (w *workspace) learned(flow *spec.Flow) (changes []lockChange) {
+// lockChanges is each lock of a flow that has changed since the client last heard.
+func (w *workspace) lockChanges(flow *spec.Flow) (changes []lockChange) {
 	w.mu.Lock()
 	defer w.mu.Unlock()
 	for ; flow != nil; flow = flow.Session {
@@ -171,7 +171,7 @@ func (w *workspace) learned(flow *spec.Flow) (changes []lockChange) {
 	return changes
 }
 
-// asOnClient respells the workspace's paths in an encoded result as the client knows them.
+// asOnClient rewrites the workspace's paths in an encoded result as the client knows them.
 func (w *workspace) asOnClient(encoded []byte) []byte {
 	for _, prefix := range []string{filepath.Join(w.root, w.cwd) + string(filepath.Separator), w.root} {
 		quoted, _ := json.Marshal(prefix)

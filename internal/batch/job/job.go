@@ -34,7 +34,7 @@ type Job struct {
 type Runner interface {
 	// Prepare reports what would stop this flow from starting, such as a missing secret.
 	Prepare(flow *spec.Flow) error
-	// Run reports every ending in its result, which has passed the redactor.
+	// Run reports every outcome in its result, which has passed the redactor.
 	// A job that reached a once step and did not pass is in doubt.
 	Run(ctx context.Context, job Job) result.Flow
 }

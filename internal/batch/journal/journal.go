@@ -51,7 +51,7 @@ func Exists(dir string) bool {
 	return err == nil
 }
 
-// Open takes the results folder for this process, and reads its journal if it has one.
+// Open locks the results folder, and reads its journal if it has one.
 func Open(dir string) (*Journal, error) {
 	j := &Journal{dir: dir, lock: flock.New(filepath.Join(dir, lockFile), flock.SetPermissions(0o666)), state: newState()}
 	if err := os.MkdirAll(dir, 0o755); err != nil {
@@ -63,13 +63,13 @@ func Open(dir string) (*Journal, error) {
 		return nil, fault.BadUsage("another run is using %s", dir).WithHint("wait for it to end, or give this run a folder of its own with --out")
 	}
 	var err error
-	if j.size, err = j.replay(j.apply); err != nil {
+	if j.size, err = j.read(j.apply); err != nil {
 		return nil, errors.Join(err, j.Close())
 	}
 	return j, nil
 }
 
-// Close gives the folder up.
+// Close unlocks the folder.
 func (j *Journal) Close() error {
 	var err error
 	if j.file != nil {
@@ -94,11 +94,11 @@ func (j *Journal) Entries() iter.Seq2[string, Entry] { return maps.All(j.entries
 func (j *Journal) Plans() map[string]Plan { return j.plans }
 
 // Plan records what this run will do with a flow.
-func (j *Journal) Plan(plan Plan) error { return j.append(&record{Type: planned, Plan: &plan}) }
+func (j *Journal) Plan(plan Plan) error { return j.append(&line{Type: planned, Plan: &plan}) }
 
-// Start records an attempt. Where no once step will, it is on disk before it returns.
+// Start records an attempt. For a remote attempt, or a row with no once step, it is on disk before Start returns.
 func (j *Journal) Start(id string, start Start) error {
-	r := &record{Type: started, ID: id, Start: &start}
+	r := &line{Type: started, ID: id, Start: &start}
 	if start.Remote || !start.Guarded && start.By != "" {
 		return j.commit(r)
 	}
@@ -107,7 +107,7 @@ func (j *Journal) Start(id string, start Start) error {
 
 // Reach records that a once step's action is about to be sent, and is on disk before it returns.
 func (j *Journal) Reach(id, step string) error {
-	return j.commit(&record{Type: reached, ID: id, Step: step})
+	return j.commit(&line{Type: reached, ID: id, Step: step})
 }
 
 // Finish records how an attempt ended, and the files that it left in the results folder.
@@ -117,53 +117,53 @@ func (j *Journal) Finish(id string, flow *result.Flow, files []string) error {
 	if err != nil {
 		return fault.Broken("cannot record the result of %s: %w", flow.File, err)
 	}
-	return j.append(&record{Type: finished, ID: id, Status: flow.Status, Files: files, Result: encoded})
+	return j.append(&line{Type: finished, ID: id, Status: flow.Status, Files: files, Result: encoded})
 }
 
-// Forget lets a row run as if it never had.
-func (j *Journal) Forget(id string) error { return j.commit(&record{Type: forgot, ID: id}) }
+// Forget drops what is known of a row, so that it runs again.
+func (j *Journal) Forget(id string) error { return j.commit(&line{Type: forgot, ID: id}) }
 
-// MarkDone takes a person's word that a row needs no other run.
-func (j *Journal) MarkDone(id string) error { return j.commit(&record{Type: declared, ID: id}) }
+// MarkDone notes that a person has marked a row as done.
+func (j *Journal) MarkDone(id string) error { return j.commit(&line{Type: declared, ID: id}) }
 
 // Wrote records files of the results folder that belong to no row.
-func (j *Journal) Wrote(files []string) error { return j.append(&record{Type: wrote, Files: files}) }
+func (j *Journal) Wrote(files []string) error { return j.append(&line{Type: wrote, Files: files}) }
 
 // Result reads back how a row's latest attempt ended, if that is recorded.
 func (j *Journal) Result(id string) (flow result.Flow, ok bool) {
 	at := j.Entry(id).ending
-	line := make([]byte, at.length)
-	if _, err := j.file.ReadAt(line, at.offset); err != nil {
+	text := make([]byte, at.length)
+	if _, err := j.file.ReadAt(text, at.offset); err != nil {
 		return flow, false
 	}
 	ended := struct {
 		Result *result.Flow `json:"result"`
 	}{&flow}
-	if jsonvalue.Unmarshal(line, &ended) != nil {
+	if jsonvalue.Unmarshal(text, &ended) != nil {
 		return result.Flow{}, false
 	}
 	jsonvalue.Settle(flow.Outputs)
 	return flow, true
 }
 
-func (j *Journal) append(r *record) error {
-	line, err := json.Marshal(r)
-	line = append(line, '\n')
+func (j *Journal) append(r *line) error {
+	text, err := json.Marshal(r)
+	text = append(text, '\n')
 	j.mu.Lock()
 	defer j.mu.Unlock()
 	if err == nil && j.broken == nil {
-		_, err = j.file.WriteAt(line, j.size)
+		_, err = j.file.WriteAt(text, j.size)
 	}
 	if j.fail(err) != nil {
 		return j.broken
 	}
-	j.apply(r, span{j.size, int64(len(line))})
-	j.size += int64(len(line))
+	j.apply(r, span{j.size, int64(len(text))})
+	j.size += int64(len(text))
 	return nil
 }
 
 // commit syncs outside the lock, so that workers share one wait for the disk.
-func (j *Journal) commit(r *record) error {
+func (j *Journal) commit(r *line) error {
 	if err := j.append(r); err != nil {
 		return err
 	}

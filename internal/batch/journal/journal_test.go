@@ -51,13 +51,13 @@ func TestACutAtAnyByteLosesOnlyTheTornLine(t *testing.T) {
 		if size >= len(whole)-1 {
 			want = journal.Done
 		} else if size >= reachedAt {
-			want = journal.Doubtful
+			want = journal.InDoubt
 		}
 		must(t, os.WriteFile(filepath.Join(dir, journal.File), whole[:size], 0o600))
 		j = open(t, dir)
 		must(t, j.Continue(), j.Start("b", journal.Start{Flow: "pay.yaml"}), j.Close())
 		j = open(t, dir)
-		if a, b := j.Entry("a").Standing(), j.Entry("b").Standing(); a != want || b != journal.Doubtful {
+		if a, b := j.Entry("a").State(), j.Entry("b").State(); a != want || b != journal.InDoubt {
 			t.Fatalf("cut at byte %d: the rows stand at %v and %v, want %v and in doubt", size, a, b, want)
 		}
 		must(t, j.Close())
@@ -90,15 +90,15 @@ func TestFormatOneOpens(t *testing.T) {
 {"type":"a later kind","id":"away"}
 {"type":"wrote","files":["results.json"]}
 `+"\x00\x00\x00"))
-	for id, want := range map[string]journal.Standing{
-		"old": journal.Done, "sent": journal.Doubtful, "settled": journal.Done, "again": journal.Pending, "away": journal.Away,
+	for id, want := range map[string]journal.State{
+		"old": journal.Done, "sent": journal.InDoubt, "settled": journal.Done, "again": journal.Pending, "away": journal.OnCluster,
 	} {
-		if got := j.Entry(id).Standing(); got != want {
+		if got := j.Entry(id).State(); got != want {
 			t.Errorf("%s stands at %v, want %v", id, got, want)
 		}
 	}
-	left, err := j.Leavings()
-	if want := (journal.Leavings{Files: []string{"a/row-3/events.jsonl", "results.json"}, Unlisted: []string{"a/row-1"}}); !reflect.DeepEqual(left, want) {
+	left, err := j.Outputs()
+	if want := (journal.Outputs{Files: []string{"a/row-3/events.jsonl", "results.json"}, Unlisted: []string{"a/row-1"}}); !reflect.DeepEqual(left, want) {
 		t.Errorf("got %+v, want %+v", left, want)
 	}
 	must(t, err, j.Close())

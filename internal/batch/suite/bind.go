@@ -6,52 +6,32 @@ import (
 
 	"github.com/rpa/rpa/internal/base/fault"
 	"github.com/rpa/rpa/internal/base/suggest"
-	"github.com/rpa/rpa/internal/lang/inputs"
+	"github.com/rpa/rpa/internal/batch/job"
 	"github.com/rpa/rpa/pkg/spec"
 )
 
 // given is the values of a flow's inputs that come from the command or the environment.
 func (s *settings) given(flow *spec.Flow) (map[string]any, error) {
-	values := map[string]any{}
-	for _, input := range flow.Inputs {
-		value, ok := s.Inputs[input.Name]
-		source := "input " + input.Name
-		if !ok && input.Env != "" {
-			value, source = s.Getenv(input.Env), source+", from "+input.Env
-			ok = value != ""
-		}
-		if !ok {
-			continue
-		}
-		var err error
-		if values[input.Name], err = inputs.Typed(input.Type, value); err != nil {
-			return nil, fault.BadUsage("%s: %s: %w", flow.File, source, err).WithHint("%s", fault.From(err).Hint)
-		}
+	values, bad := job.BindInputs(flow, s.Inputs, s.Getenv)
+	if bad == nil {
+		return values, nil
 	}
-	return values, nil
-}
-
-func withDefaults(flow *spec.Flow, given map[string]any) map[string]any {
-	values := maps.Clone(given)
-	for _, input := range flow.Inputs {
-		if _, ok := values[input.Name]; !ok && !input.Required {
-			values[input.Name] = input.Default
-		}
+	source := "input " + bad.Name
+	if bad.Env != "" {
+		source += ", from " + bad.Env
 	}
-	return values
+	return nil, fault.BadUsage("%s: %s: %w", flow.File, source, bad.Cause).WithHint("%s", fault.From(bad.Cause).Hint)
 }
 
 // requireAll names every input that has no value, apart from those that a table gives.
 func requireAll(flow *spec.Flow, values map[string]any, fromTable func(name string) bool) *fault.Error {
-	var missing []spec.Input
-	var names []string
-	for _, input := range flow.Inputs {
-		if _, ok := values[input.Name]; !ok && !fromTable(input.Name) {
-			missing, names = append(missing, input), append(names, input.Name)
-		}
-	}
-	if missing == nil {
+	missing := slices.DeleteFunc(job.MissingInputs(flow, values), func(input spec.Input) bool { return fromTable(input.Name) })
+	if len(missing) == 0 {
 		return nil
+	}
+	var names []string
+	for _, input := range missing {
+		names = append(names, input.Name)
 	}
 	first := missing[0]
 	err := fault.BadUsage("%s: no value for input %s", first.Pos, some(names))
@@ -72,28 +52,28 @@ func (s *settings) bindSession(g *group) error {
 	if err != nil {
 		return err
 	}
-	for _, input := range session.Inputs {
-		_, own := values[input.Name]
-		_, stated := g.given[input.Name]
-		value, inherited := g.shared[input.Name]
-		if !inherited || value == nil || !stated && (own || g.hasColumn(input.Name)) {
-			continue
-		}
-		if _, direct := s.Inputs[input.Name]; direct {
-			continue
-		}
-		if values[input.Name], err = inputs.Typed(input.Type, value); err != nil {
-			return fault.BadUsage("%s: input %s, from %s: %w", session.File, input.Name, g.flow.File, err).WithHint("give it the same type in both flows")
+	fromCaller := map[string]any{}
+	for name, value := range g.shared {
+		_, own := values[name]
+		_, stated := g.given[name]
+		_, direct := s.Inputs[name]
+		if value != nil && !direct && (stated || !own && !g.hasColumn(name)) {
+			fromCaller[name] = value
 		}
 	}
-	g.session = withDefaults(session, values)
+	inherited, bad := job.BindInputs(session, fromCaller, func(string) string { return "" })
+	if bad != nil {
+		return fault.BadUsage("%s: input %s, from %s: %w", session.File, bad.Name, g.flow.File, bad.Cause).WithHint("give it the same type in both flows")
+	}
+	maps.Copy(values, inherited)
+	g.session = job.WithDefaults(session, values)
 	if err := requireAll(session, g.session, func(string) bool { return false }); err != nil {
 		return err
 	}
 	return nil
 }
 
-// refuseUnknownInputs keeps a slip in a name from leaving an input at its default.
+// refuseUnknownInputs keeps a typo in a name from leaving an input at its default.
 func (s *settings) refuseUnknownInputs(flows []*spec.Flow) error {
 	declared := map[string]bool{}
 	for _, flow := range flows {
@@ -115,7 +95,7 @@ func (s *settings) refuseUnknownInputs(flows []*spec.Flow) error {
 	return nil
 }
 
-// oneOf adds the cure for a word that is not among the known ones.
+// oneOf adds the hint for a word that is not among the known ones.
 func oneOf(err *fault.Error, word, plural string, known map[string]bool) *fault.Error {
 	names := slices.Sorted(maps.Keys(known))
 	if near := suggest.Closest(word, names); near != "" {

@@ -57,7 +57,7 @@ func (r *run) nameFolders() {
 	}
 }
 
-// attemptFolder is one that does not exist yet, so that all it comes to hold is rpa's.
+// attemptFolder is one that does not exist yet, so that it holds only files that rpa wrote.
 func (r *run) attemptFolder(t task, attempt int) string {
 	name := t.folder
 	if t.rows != nil {
@@ -91,17 +91,17 @@ func filesUnder(out, dir string) []string {
 	return files
 }
 
-// trailFile is what an attempt writes as it goes.
-var trailFile = regexp.MustCompile(`(^|/)(events\.jsonl|trace\.zip)$|\.(png|jpg|har)$`)
+// eventFile is what an attempt writes as it goes.
+var eventFile = regexp.MustCompile(`(^|/)(events\.jsonl|trace\.zip)$|\.(png|jpg|har)$`)
 
-// sweep removes what the last run wrote, and the folders that this leaves empty. All else is the user's.
-func (r *run) sweep() error {
-	left, err := r.journal.Leavings()
+// removeOldResults removes what the last run wrote, and the folders that this leaves empty. Other files belong to the user.
+func (r *run) removeOldResults() error {
+	left, err := r.journal.Outputs()
 	if err != nil {
 		return err
 	}
 	for _, dir := range left.Unlisted {
-		left.Files = append(left.Files, slices.DeleteFunc(filesUnder(r.Out, dir), func(file string) bool { return !trailFile.MatchString(file) })...)
+		left.Files = append(left.Files, slices.DeleteFunc(filesUnder(r.Out, dir), func(file string) bool { return !eventFile.MatchString(file) })...)
 	}
 	// A root keeps a journal's paths, and any link on their way, inside the folder.
 	root, err := os.OpenRoot(r.Out)

@@ -19,7 +19,7 @@ func (r *run) startAfresh() error {
 			return err
 		}
 	}
-	if err := r.sweep(); err != nil {
+	if err := r.removeOldResults(); err != nil {
 		return err
 	}
 	mine, by := map[string]bool{}, r.identities()
@@ -34,11 +34,11 @@ func (r *run) refuseUnfinished() error {
 		var done, doubtful, waiting int
 		for _, id := range earlier.Rows {
 			switch entry := r.journal.Entry(id); {
-			case entry.Standing() == journal.Done:
+			case entry.State() == journal.Done:
 				done++
-			case entry.Standing() == journal.Doubtful:
+			case entry.State() == journal.InDoubt:
 				doubtful++
-			case entry.Standing() == journal.Away:
+			case entry.State() == journal.OnCluster:
 				done, waiting = done+1, waiting+1
 			case entry.Status != result.Failed && entry.Status != result.Errored:
 				waiting++
@@ -101,7 +101,7 @@ func (r *run) shown(path string) string {
 	return pathFrom(".", filepath.Join(safefile.Real(r.Out), path))
 }
 
-func hasRun(entry journal.Entry) bool { return entry.Standing() != journal.Pending }
+func hasRun(entry journal.Entry) bool { return entry.State() != journal.Pending }
 
 // resume goes on with the run in the results folder, and explains what has changed since.
 func (r *run) resume() error {
@@ -113,15 +113,15 @@ func (r *run) resume() error {
 			return err
 		}
 	}
-	verdicts, err := r.verdicts()
+	decisions, err := r.decisions()
 	if err != nil {
 		return err
 	}
 	if err := r.journal.Continue(); err != nil {
 		return err
 	}
-	for id, record := range verdicts {
-		if err := record(id); err != nil {
+	for id, save := range decisions {
+		if err := save(id); err != nil {
 			return err
 		}
 	}
@@ -218,7 +218,7 @@ func (r *run) compare(g *group) error {
 		}
 	}
 	if lost > 0 && added != nil {
-		return r.cannotTell(g, earlier, lost, added)
+		return r.refuseAmbiguousRows(g, earlier, lost, added)
 	}
 	if g.rows != nil && len(added)+len(before) > 0 {
 		r.warn("%s has changed since the run began: %s new, and %d gone", g.rows.Path, count(len(added), "row"), len(before))
@@ -229,8 +229,8 @@ func (r *run) compare(g *group) error {
 	return nil
 }
 
-// cannotTell refuses rows that may be ones that ran, under a new spelling.
-func (r *run) cannotTell(g *group, earlier journal.Plan, lost int, added []string) error {
+// refuseAmbiguousRows refuses rows that may be ones that ran, with edited values.
+func (r *run) refuseAmbiguousRows(g *group, earlier journal.Plan, lost int, added []string) error {
 	if g.rows == nil || earlier.By == "" {
 		return fault.BadUsage("%s ran in %s with other inputs or another table", g.flow.File, r.Out).
 			WithHint("resume with the same --input and --data as before, or leave out --resume")

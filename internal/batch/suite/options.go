@@ -119,7 +119,7 @@ func (s *settings) readRate() error {
 	return nil
 }
 
-// DefaultWorkers leaves a second flow running while one waits on its site, and stops where one browser does not keep up.
+// DefaultWorkers is at least 2, so that one flow runs while another waits for its site, and at most 8, the most that one browser keeps up with.
 func DefaultWorkers() int { return min(max(runtime.GOMAXPROCS(0), 2), 8) }
 
 func (s *settings) emit(event result.Event) {

@@ -14,6 +14,7 @@ import (
 
 	"github.com/rpa/rpa/internal/base/fault"
 	"github.com/rpa/rpa/internal/base/safefile"
+	"github.com/rpa/rpa/internal/batch/discover"
 	"github.com/rpa/rpa/internal/batch/job"
 	"github.com/rpa/rpa/pkg/result"
 	"github.com/rpa/rpa/pkg/spec"
@@ -45,7 +46,7 @@ type task struct {
 	index int
 }
 
-// plan is what a command asks for, checked.
+// plan is the checked list of what to run.
 type plan struct {
 	// groups and tasks are those of this shard, in the order of files and tables.
 	groups   []*group
@@ -54,7 +55,7 @@ type plan struct {
 }
 
 func (s *settings) plan() (*plan, error) {
-	flows, err := find(s.Paths, s.Verbs, s.Data)
+	flows, err := discover.Flows(s.Paths, s.Verbs, s.Data)
 	if err != nil {
 		return nil, err
 	}
@@ -79,25 +80,25 @@ func (s *settings) plan() (*plan, error) {
 	}
 	switch {
 	case mistakes != nil:
-		return nil, distinct(mistakes)
+		return nil, discover.Distinct(mistakes)
 	case s.Key != "" && !tables:
 		return nil, fault.BadUsage("--key names a column, but there is no table").WithHint("add --data FILE")
 	}
 	return p, nil
 }
 
-// add takes this shard's part of a group. Flows are dealt out in turn. Rows go
+// add takes this shard's part of a group. Flows are assigned round-robin. Rows go
 // by their IDs, so that an edit to a table moves none to a shard that has no record of it.
 func (p *plan) add(s *settings, g *group, turn *int) {
 	for index, id := range g.ids {
-		lot := *turn
+		slot := *turn
 		if g.rows == nil {
 			*turn++
 		} else {
 			number, _ := strconv.ParseInt(id[:7], 16, 32)
-			lot = int(number)
+			slot = int(number)
 		}
-		if lot%s.shards == s.shard-1 {
+		if slot%s.shards == s.shard-1 {
 			g.tasks = append(g.tasks, task{g, index})
 		}
 	}
@@ -142,7 +143,7 @@ func (s *settings) group(flow *spec.Flow) (g *group, err error) {
 	if g.given, err = s.given(flow); err != nil {
 		return nil, err
 	}
-	g.shared = withDefaults(flow, g.given)
+	g.shared = job.WithDefaults(flow, g.given)
 	if g.rows, err = s.readRows(flow, g.given); err != nil {
 		return nil, err
 	}
@@ -249,7 +250,7 @@ func (t task) String() string {
 	return fmt.Sprintf("row %d (%s)", t.row(), strings.ReplaceAll(t.key(), "\n", " "))
 }
 
-// place makes a result this task's, at the row where it now stands.
+// place fills in a result's file, key and current row number.
 func (t task) place(flow result.Flow) result.Flow {
 	if flow.Name == "" {
 		flow.Name = t.flow.Name

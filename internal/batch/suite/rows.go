@@ -10,13 +10,14 @@ import (
 
 	"github.com/rpa/rpa/internal/base/fault"
 	"github.com/rpa/rpa/internal/base/suggest"
+	"github.com/rpa/rpa/internal/batch/discover"
 	"github.com/rpa/rpa/internal/batch/table"
 	"github.com/rpa/rpa/internal/lang/inputs"
 	"github.com/rpa/rpa/pkg/spec"
 )
 
-// mostMistakes is how many of a table's bad cells are listed.
-const mostMistakes = 20
+// maxMistakes is how many of a table's bad cells are listed.
+const maxMistakes = 20
 
 // rows is a table whose columns are matched to a flow's inputs.
 type rows struct {
@@ -66,7 +67,7 @@ func (s *settings) readRows(flow *spec.Flow, given map[string]any) (*rows, error
 	return r, r.requireColumns(flow, key)
 }
 
-// lookAlike finds a column that is a slip for an input, or, unless the input
+// lookAlike finds a column that is a typo of an input's name, or, unless the input
 // was given on purpose, a longer name for it such as "Amount (EUR)" or "Delivery zip".
 func (r *rows) lookAlike(input string, stated bool) string {
 	if near := suggest.Closest(input, r.Others); near != "" || stated {
@@ -154,7 +155,7 @@ func (g *group) checkRows() error {
 	var mistakes spec.Diagnostics
 	var index, unlisted int
 	refuse := func(column int, err error) {
-		if len(mistakes) == mostMistakes {
+		if len(mistakes) == maxMistakes {
 			unlisted++
 			return
 		}
@@ -181,7 +182,7 @@ func (g *group) checkRows() error {
 		mistakes = append(mistakes, spec.Diagnostic{File: g.rows.Path, Message: "and " + count(unlisted, "more mistake")})
 	}
 	if mistakes != nil {
-		return distinct(mistakes)
+		return discover.Distinct(mistakes)
 	}
 	return nil
 }

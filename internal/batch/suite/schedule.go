@@ -30,7 +30,7 @@ type gate struct {
 	last chan time.Time
 }
 
-// stopped is a limit on failures that was reached, or a person's word.
+// stopped is why a run ended early: too many failures, or a quit at the debug prompt.
 type stopped string
 
 func (s stopped) Error() string { return string(s) }
@@ -50,7 +50,7 @@ func (r *run) admit() bool {
 	return r.gate.open.Err() == nil
 }
 
-func (r *run) countEnding(status result.Status) {
+func (r *run) countResult(status result.Status) {
 	r.gate.mu.Lock()
 	defer r.gate.mu.Unlock()
 	if status == result.Passed {
@@ -97,20 +97,20 @@ func (r *run) runTask(ctx context.Context, t task) {
 		if !ran {
 			break
 		}
-		followOn(&flow, last)
+		carryOver(&flow, last)
 		last = &flow
-		r.record(t, &flow)
+		r.saveResult(t, &flow)
 		if flow.Status != result.Failed && flow.Status != result.Errored {
 			break
 		}
 	}
 	if last != nil {
-		r.countEnding(last.Status)
+		r.countResult(last.Status)
 	}
 }
 
-// followOn carries over to a retry what the attempts before it did.
-func followOn(flow, last *result.Flow) {
+// carryOver carries over to a retry what the attempts before it did.
+func carryOver(flow, last *result.Flow) {
 	if last == nil {
 		return
 	}
@@ -129,26 +129,26 @@ func (r *run) attempt(ctx context.Context, t task, attempt int) (flow result.Flo
 	j := job.Job{Flow: t.flow, Inputs: t.inputs(), SessionInputs: t.session, Row: t.row(), Key: t.key(), Guarded: t.guarded}
 	j.OnOnce = func(_ context.Context, step string) error {
 		if err := r.journal.Reach(t.id(), step); err != nil {
-			r.broke(err)
+			r.stopOnError(err)
 			return err
 		}
 		reached.Store(true)
 		return nil
 	}
 	attacher, remote := r.runner.(job.Attacher)
-	if entry := r.journal.Entry(t.id()); remote && entry.Standing() == journal.Away {
+	if entry := r.journal.Entry(t.id()); remote && entry.State() == journal.OnCluster {
 		j.ID, j.Dir = entry.Attempt, entry.Dir
 		flow = attacher.Attach(ctx, j)
 	} else {
 		j.ID, j.Dir = rand.Text(), r.attemptFolder(t, attempt)
 		start := journal.Start{Flow: t.path, By: t.by, Inputs: digest(j.Inputs), Attempt: j.ID, Dir: j.Dir, Guarded: t.guarded, Remote: remote}
-		if !r.admit() || !r.runnerStarts(ctx) || r.broke(r.journal.Start(t.id(), start)) {
+		if !r.admit() || !r.runnerStarts(ctx) || r.stopOnError(r.journal.Start(t.id(), start)) {
 			return flow, false
 		}
 		flow = r.runner.Run(ctx, j)
 	}
 	if flow.Status == result.InDoubt || reached.Load() && flow.Status != result.Passed {
-		flow = r.doubted(t, flow, "it reached its `once` step, and did not pass")
+		flow = r.markInDoubt(t, flow, "it reached its `once` step, and did not pass")
 	}
 	return t.place(flow), true
 }
@@ -160,16 +160,16 @@ func (r *run) runnerStarts(ctx context.Context) bool {
 		return true
 	}
 	err := starter.Start(ctx)
-	return ctx.Err() == nil && !r.broke(err)
+	return ctx.Err() == nil && !r.stopOnError(err)
 }
 
-// record keeps a row's result on disk alone, so that memory does not grow with the table.
-func (r *run) record(t task, flow *result.Flow) {
+// saveResult keeps a row's result on disk alone, so that memory does not grow with the table.
+func (r *run) saveResult(t task, flow *result.Flow) {
 	entry := r.journal.Entry(t.id())
-	failed := r.broke(r.journal.Finish(t.id(), flow, filesUnder(r.Out, entry.Dir)))
+	failed := r.stopOnError(r.journal.Finish(t.id(), flow, filesUnder(r.Out, entry.Dir)))
 	untouched := flow.Status == result.Interrupted && len(flow.Steps) == 0
 	if untouched {
-		r.broke(r.journal.Forget(t.id()))
+		r.stopOnError(r.journal.Forget(t.id()))
 	}
 	r.mu.Lock()
 	defer r.mu.Unlock()
@@ -179,8 +179,8 @@ func (r *run) record(t task, flow *result.Flow) {
 	}
 }
 
-// broke stops the run where the journal cannot be written: a row could no longer be sent safely.
-func (r *run) broke(err error) bool {
+// stopOnError stops the run where the journal cannot be written: a row could no longer be sent safely.
+func (r *run) stopOnError(err error) bool {
 	if err == nil {
 		return false
 	}

@@ -57,7 +57,7 @@ func Run(ctx context.Context, runner job.Runner, options Options) (_ *result.Run
 	return outcome, r.report(outcome)
 }
 
-// prepare does every check that leaves the disk as it is.
+// prepare runs every check that writes nothing.
 func prepare(runner job.Runner, options Options) (*run, error) {
 	s, err := options.read()
 	if err != nil {
@@ -81,13 +81,13 @@ func prepare(runner job.Runner, options Options) (*run, error) {
 	return &run{settings: s, plan: p, runner: runner, folders: map[string]bool{}, ended: map[task]*result.Flow{}}, nil
 }
 
-// begin squares this run with the one that the results folder holds, and records its plan.
+// begin resumes or replaces the run in the results folder, and writes this run's plan to the journal.
 func (r *run) begin() error {
-	square := r.startAfresh
+	reconcile := r.startAfresh
 	if r.Resume {
-		square = r.resume
+		reconcile = r.resume
 	}
-	if err := square(); err != nil {
+	if err := reconcile(); err != nil {
 		return err
 	}
 	r.nameFolders()
@@ -106,15 +106,15 @@ func (r *run) begin() error {
 // announce returns the tasks that are left to run, first those that a cluster is already running.
 func (r *run) announce() []task {
 	_, remote := r.runner.(job.Attacher)
-	standing := map[journal.Standing][]task{}
+	state := map[journal.State][]task{}
 	for _, t := range r.tasks {
-		is := r.journal.Entry(t.id()).Standing()
-		if is == journal.Away && !remote {
-			is = journal.Doubtful
+		is := r.journal.Entry(t.id()).State()
+		if is == journal.OnCluster && !remote {
+			is = journal.InDoubt
 		}
-		standing[is] = append(standing[is], t)
+		state[is] = append(state[is], t)
 	}
-	left := slices.Concat(standing[journal.Away], standing[journal.Pending])
+	left := slices.Concat(state[journal.OnCluster], state[journal.Pending])
 	started := result.Event{Type: result.RunStarted, Total: len(left)}
 	for _, t := range left {
 		started.Rows += min(t.row(), 1)
@@ -122,7 +122,7 @@ func (r *run) announce() []task {
 	r.emit(started)
 	if r.Resume {
 		r.emit(result.Event{Type: result.RunNote, Message: fmt.Sprintf("resuming %s: %d done, %d in doubt, %d to run",
-			r.Out, len(standing[journal.Done]), len(standing[journal.Doubtful]), len(left))})
+			r.Out, len(state[journal.Done]), len(state[journal.InDoubt]), len(left))})
 	}
 	if len(r.tasks) == 0 {
 		r.warn("shard %s has nothing to run", r.Shard)
@@ -141,7 +141,7 @@ func (r *run) outcome(ctx context.Context, started time.Time) *result.Run {
 		case flow != nil:
 			outcome.Flows[i] = *flow
 		case ran || hasRun(r.journal.Entry(t.id())):
-			outcome.Flows[i] = r.recalled(t)
+			outcome.Flows[i] = r.savedResult(t)
 		default:
 			outcome.Flows[i] = r.notStarted(t)
 			held++

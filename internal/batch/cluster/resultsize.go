@@ -11,26 +11,26 @@ import (
 // cuts make a result smaller, in the order of what a reader would miss least.
 var cuts = []struct {
 	what string
-	cut  func(*result.Flow, *delivery)
+	cut  func(*result.Flow, *workerResult)
 }{
-	{"the steps that simply passed", func(flow *result.Flow, _ *delivery) {
+	{"the steps that simply passed", func(flow *result.Flow, _ *workerResult) {
 		flow.Steps = slices.DeleteFunc(flow.Steps, func(step result.Step) bool {
 			return step.Error == nil && step.Heal == nil && step.Refusals == nil && !step.ModelJudged
 		})
 	}},
-	{"the other steps", func(flow *result.Flow, _ *delivery) { flow.Steps = nil }},
-	{"the changes to the lock", func(_ *result.Flow, d *delivery) { d.Locks = nil }},
-	{"the outputs and the failure's details", func(flow *result.Flow, _ *delivery) {
+	{"the other steps", func(flow *result.Flow, _ *workerResult) { flow.Steps = nil }},
+	{"the changes to the lock", func(_ *result.Flow, d *workerResult) { d.Locks = nil }},
+	{"the outputs and the failure's details", func(flow *result.Flow, _ *workerResult) {
 		flow.Outputs = nil
 		if flow.Error != nil {
 			flow.Error = &result.Failure{Message: fmt.Sprintf("%.2000s", flow.Error.Message), File: flow.Error.File, Line: flow.Error.Line}
 		}
 	}},
-	{"the warnings", func(flow *result.Flow, _ *delivery) { flow.Warnings, flow.SkipReason = nil, "" }},
+	{"the warnings", func(flow *result.Flow, _ *workerResult) { flow.Warnings, flow.SkipReason = nil, "" }},
 }
 
-// fit sets Result to as much of a flow's result as Temporal takes. Its status always gets through.
-func (d *delivery) fit(flow *result.Flow) {
+// setResult sets Result to as much of a flow's result as Temporal takes. Its status always gets through.
+func (d *workerResult) setResult(flow *result.Flow) {
 	warnings := []string(nil)
 	for i := 0; ; i++ {
 		shown := *flow

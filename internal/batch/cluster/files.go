@@ -14,40 +14,40 @@ import (
 	"github.com/rpa/rpa/pkg/spec"
 )
 
-// portable is a client's path as orders spell it: absolute, but with no root, drive colon or backslash.
+// portable is a client's path as job requests hold it: absolute, but with no root, drive colon or backslash.
 func portable(path string) string {
 	path = safefile.Abs(path)
 	volume := filepath.VolumeName(path)
 	return strings.TrimLeft(filepath.ToSlash(strings.TrimSuffix(volume, ":")+path[len(volume):]), "/")
 }
 
-// family is a flow, and every flow that it reaches as a session or through use.
-func family(flow *spec.Flow) (flows []*spec.Flow) {
+// relatedFlows is a flow, and every flow that it reaches as a session or through use.
+func relatedFlows(flow *spec.Flow) (flows []*spec.Flow) {
 	for _, member := range job.WithUsed(flow) {
 		if flows = append(flows, member); member.Session != nil {
-			flows = append(flows, family(member.Session)...)
+			flows = append(flows, relatedFlows(member.Session)...)
 		}
 	}
 	return flows
 }
 
-// sources are the files that a worker needs to load a flow: its family's, their locks and their project files.
+// sources are the files that a worker needs to load a flow: it and its related flows, their locks and their project files.
 func sources(flow *spec.Flow) []string {
 	var paths []string
-	for _, member := range family(flow) {
+	for _, member := range relatedFlows(flow) {
 		paths = append(paths, member.File, member.File+lockfile.Suffix, safefile.FindProject(filepath.Dir(member.File)))
 	}
 	return slices.DeleteFunc(paths, func(path string) bool { return !safefile.IsFile(path) })
 }
 
-// luggage is the files that one job reads as it runs.
-type luggage struct {
+// jobFiles is the files that one job reads as it runs.
+type jobFiles struct {
 	// uploads travel with the job. Secrets and saved logins stay out of Temporal's history.
 	uploads, private []string
 }
 
-func luggageOf(ctx context.Context, j job.Job) luggage {
-	var l luggage
+func filesOf(ctx context.Context, j job.Job) jobFiles {
+	var l jobFiles
 	l.gather(ctx, j.Flow, j.Inputs)
 	if j.Flow.Session != nil {
 		l.gather(ctx, j.Flow.Session, j.SessionInputs)
@@ -56,7 +56,7 @@ func luggageOf(ctx context.Context, j job.Job) luggage {
 	return l
 }
 
-func (l *luggage) gather(ctx context.Context, flow *spec.Flow, inputs map[string]any) {
+func (l *jobFiles) gather(ctx context.Context, flow *spec.Flow, inputs map[string]any) {
 	env := &expr.Env{Inputs: inputs}
 	for _, secret := range flow.Secrets {
 		if secret.File != "" {
@@ -67,13 +67,13 @@ func (l *luggage) gather(ctx context.Context, flow *spec.Flow, inputs map[string
 	flow.Walk(func(step *spec.Step) {
 		l.uploads = append(l.uploads, relativePaths(ctx, env, step.Args.Get("files"))...)
 		if step.Use != nil {
-			l.gather(ctx, step.Use, handedOn(ctx, env, step))
+			l.gather(ctx, step.Use, usedInputs(ctx, env, step))
 		}
 	})
 }
 
-// handedOn is the inputs of a used flow, as far as they are known before the run.
-func handedOn(ctx context.Context, env *expr.Env, step *spec.Step) map[string]any {
+// usedInputs is the inputs of a used flow, as far as they are known before the run.
+func usedInputs(ctx context.Context, env *expr.Env, step *spec.Step) map[string]any {
 	inputs := map[string]any{}
 	for _, input := range step.Use.Inputs {
 		if !input.Required {

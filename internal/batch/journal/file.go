@@ -16,9 +16,9 @@ import (
 	"github.com/rpa/rpa/pkg/result"
 )
 
-// replay visits each record, and returns the size of the lines that are whole.
-// A crash can tear only the last line, and nothing was sent on the strength of that one.
-func (j *Journal) replay(visit func(*record, span)) (size int64, err error) {
+// read visits each line, and returns the size of the lines that are whole.
+// A crash can tear only the last line, and no action is sent before its line is complete.
+func (j *Journal) read(visit func(*line, span)) (size int64, err error) {
 	file, err := os.Open(j.path())
 	if errors.Is(err, fs.ErrNotExist) {
 		return 0, nil
@@ -28,13 +28,13 @@ func (j *Journal) replay(visit func(*record, span)) (size int64, err error) {
 	defer func() { _ = file.Close() }()
 	reader := bufio.NewReader(file)
 	for number := 1; ; number++ {
-		line, err := reader.ReadBytes('\n')
+		text, err := reader.ReadBytes('\n')
 		if err != nil && !errors.Is(err, io.EOF) {
 			return 0, j.unwritable(err)
 		}
-		var r record
-		blank := len(bytes.TrimSpace(line)) == 0
-		whole := blank || json.Unmarshal(line, &r) == nil
+		var r line
+		blank := len(bytes.TrimSpace(text)) == 0
+		whole := blank || json.Unmarshal(text, &r) == nil
 		if number == 1 {
 			if err := j.checkVersion(r.Version); err != nil {
 				return 0, err
@@ -47,8 +47,8 @@ func (j *Journal) replay(visit func(*record, span)) (size int64, err error) {
 		if !whole {
 			return size, nil
 		}
-		visit(&r, span{size, int64(len(line))})
-		if size += int64(len(line)); err != nil {
+		visit(&r, span{size, int64(len(text))})
+		if size += int64(len(text)); err != nil {
 			return size, nil
 		}
 	}
@@ -79,27 +79,27 @@ func (j *Journal) Continue() (err error) {
 }
 
 // Restart readies the journal for a new run. Of the runs before, it keeps only
-// which rows were sent, and of those none that forget picks.
+// which rows were sent, except those for which forget is true.
 func (j *Journal) Restart(forget func(id string, entry Entry) bool) error {
 	var kept bytes.Buffer
 	encoder := json.NewEncoder(&kept)
-	err := encoder.Encode(record{Version: version})
+	err := encoder.Encode(line{Version: version})
 	for id, entry := range j.entries {
 		if !entry.Sent() || forget(id, entry) {
 			continue
 		}
 		status := result.InDoubt
-		if entry.Standing() == Done {
+		if entry.State() == Done {
 			status = result.Passed
 		}
 		start := Start{Flow: entry.Flow, By: entry.By, Inputs: entry.Inputs, Guarded: true}
-		err = errors.Join(err, encoder.Encode(record{Type: carried, ID: id, Start: &start, Status: status}))
+		err = errors.Join(err, encoder.Encode(line{Type: carried, ID: id, Start: &start, Status: status}))
 	}
 	if err = errors.Join(err, j.replace(kept.Bytes())); err != nil {
 		return j.unwritable(err)
 	}
 	j.state = newState()
-	if j.size, err = j.replay(j.apply); err != nil {
+	if j.size, err = j.read(j.apply); err != nil {
 		return err
 	}
 	return j.Continue()
@@ -119,18 +119,18 @@ func (j *Journal) replace(content []byte) error {
 	return nil
 }
 
-// Leavings is what the journal's run put into the results folder.
-type Leavings struct {
+// Outputs is what the journal's run put into the results folder.
+type Outputs struct {
 	Files []string
 	// Unlisted are the folders of attempts that were cut off before their files were recorded.
 	Unlisted []string
 }
 
-// Leavings reads the journal again, as a run has no need to keep these lists in memory.
-func (j *Journal) Leavings() (Leavings, error) {
-	var left Leavings
+// Outputs reads the journal again, as a run has no need to keep these lists in memory.
+func (j *Journal) Outputs() (Outputs, error) {
+	var left Outputs
 	open := map[string]string{}
-	_, err := j.replay(func(r *record, _ span) {
+	_, err := j.read(func(r *line, _ span) {
 		left.Files = append(left.Files, r.Files...)
 		switch {
 		case r.Type == started && r.Start != nil:

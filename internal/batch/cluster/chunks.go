@@ -21,14 +21,14 @@ import (
 )
 
 const (
-	// An order carries small files itself, up to a sum. Any other is sent once, in chunks.
+	// A job request carries small files itself, up to a sum. Any other is sent once, in chunks.
 	inlineFile  = 16 << 10
 	inlineTotal = 256 << 10
 	// chunkSize is 480 KB once encoded, under the size at which Temporal warns.
 	chunkSize = 360 << 10
 	maxFile   = 50 << 20
-	// chunkLife is half of the shortest retention that Temporal allows.
-	chunkLife = 30 * time.Minute
+	// chunkTTL is half of the shortest retention that Temporal allows.
+	chunkTTL = 30 * time.Minute
 )
 
 // source is a flow's file as it was when the run began, so that an edit in mid-run reaches no row.
@@ -64,7 +64,7 @@ func (c *Client) pack(ctx context.Context, j job.Job) ([]file, error) {
 	listed := func(path string) bool {
 		return slices.ContainsFunc(files, func(f file) bool { return f.Path == portable(path) })
 	}
-	l := luggageOf(ctx, j)
+	l := filesOf(ctx, j)
 	for _, path := range l.private {
 		if own, err := filepath.Rel("/"+c.cwd, "/"+portable(path)); err == nil && !listed(path) {
 			files = append(files, file{Path: portable(path), Own: filepath.ToSlash(own)})
@@ -100,7 +100,7 @@ func (c *Client) sendChunks(ctx context.Context, path string, data []byte) ([]st
 	s, _ := entry.(*sent)
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	if time.Since(s.at) < chunkLife {
+	if time.Since(s.at) < chunkTTL {
 		return s.chunks, nil
 	}
 	var chunks []string

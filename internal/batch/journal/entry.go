@@ -42,48 +42,48 @@ type Entry struct {
 	Reached bool
 	// Status is empty where the attempt has no recorded end.
 	Status result.Status
-	// ByHand is a row that a person declared done.
-	ByHand bool
-	ending span
+	// MarkedDone is a row that a person declared done.
+	MarkedDone bool
+	ending     span
 }
 
 // span is where a line lies in the file.
 type span struct{ offset, length int64 }
 
-// Standing is what a resumed run does with a row.
-type Standing int
+// State is what a resumed run does with a row.
+type State int
 
 const (
 	// Pending has not run, or is safe to run again.
-	Pending Standing = iota
+	Pending State = iota
 	// Done passed or was skipped.
 	Done
-	// Doubtful may have taken effect, and is left for a person.
-	Doubtful
-	// Away was sent to a cluster, which knows how it went.
-	Away
+	// InDoubt may have taken effect, and is left for a person.
+	InDoubt
+	// OnCluster was sent to a cluster, which knows how it went.
+	OnCluster
 )
 
-// Standing of a row that the journal does not know is Pending.
-func (e Entry) Standing() Standing {
+// State of a row that the journal does not know is Pending.
+func (e Entry) State() State {
 	cutOff := e.Flow != "" && (e.Status == "" || e.Status == result.Interrupted)
 	switch {
 	case e.Status == result.Passed, e.Status == result.Skipped && !e.Reached:
 		return Done
 	case e.Remote && e.Status == "":
-		return Away
+		return OnCluster
 	case e.Reached, e.Status == result.InDoubt, cutOff && !e.Guarded:
-		return Doubtful
+		return InDoubt
 	}
 	return Pending
 }
 
 // Sent reports whether the row's once step may have been sent.
 func (e Entry) Sent() bool {
-	return e.Reached || e.Guarded && (e.ByHand || e.Standing() == Away || e.Standing() == Doubtful)
+	return e.Reached || e.Guarded && (e.MarkedDone || e.State() == OnCluster || e.State() == InDoubt)
 }
 
-// The types of record. A reader passes over those that it does not know.
+// The types of line. A reader skips those that it does not know.
 const (
 	planned  = "plan"
 	started  = "start"
@@ -95,8 +95,8 @@ const (
 	wrote    = "wrote"
 )
 
-// record is one line.
-type record struct {
+// line is one line of the file.
+type line struct {
 	// Version stands on the first line only.
 	Version int             `json:"rpa_journal,omitempty"`
 	Type    string          `json:"type,omitempty"`
@@ -109,7 +109,7 @@ type record struct {
 	Result  json.RawMessage `json:"result,omitempty"`
 }
 
-// state is the records so far, folded.
+// state is what the lines so far add up to.
 type state struct {
 	plans   map[string]Plan
 	entries map[string]Entry
@@ -117,7 +117,7 @@ type state struct {
 
 func newState() state { return state{map[string]Plan{}, map[string]Entry{}} }
 
-func (s state) apply(r *record, at span) {
+func (s state) apply(r *line, at span) {
 	entry := s.entries[r.ID]
 	switch {
 	case r.Type == planned && r.Plan != nil:
@@ -135,7 +135,7 @@ func (s state) apply(r *record, at span) {
 		entry.Status, entry.ending = r.Status, at
 		s.entries[r.ID] = entry
 	case r.Type == declared:
-		entry.Status, entry.ByHand = result.Passed, true
+		entry.Status, entry.MarkedDone = result.Passed, true
 		s.entries[r.ID] = entry
 	}
 }

@@ -1,4 +1,5 @@
-package suite
+// Package discover finds and loads the flows that paths and folders name.
+package discover
 
 import (
 	"errors"
@@ -23,7 +24,7 @@ import (
 // candidate is a file that may be a flow.
 type candidate struct {
 	path, real string
-	// named is a file that was asked for itself, and so is never passed over.
+	// named is true for a file given by its own path, which is never skipped.
 	named bool
 	flow  *spec.Flow
 	err   error
@@ -32,17 +33,12 @@ type candidate struct {
 // tableExtensions leaves out JSON and YAML, in which flows are written too.
 var tableExtensions = []string{".csv", ".tsv", ".xlsx", ".jsonl"}
 
-// Find loads the flows that paths name, and those under the folders that they
-// name. In a folder it passes over YAML that is plainly no flow, and flows that
-// are there for another's use or session.
+// Flows loads the named flows, and those under the named folders. In a folder it skips YAML that is
+// clearly not a flow, flows that another one names in use or session, and the given table files.
 //
 // Where flows are invalid it returns the valid ones, and every mistake as
 // [spec.Diagnostics]. Any other error is a usage fault.
-func Find(paths []string, verbs []spec.VerbDef) ([]*spec.Flow, error) {
-	return find(paths, verbs, "")
-}
-
-func find(paths []string, verbs []spec.VerbDef, data string) ([]*spec.Flow, error) {
+func Flows(paths []string, verbs []spec.VerbDef, tables ...string) ([]*spec.Flow, error) {
 	candidates, err := list(paths)
 	if err != nil {
 		return nil, err
@@ -50,26 +46,26 @@ func find(paths []string, verbs []spec.VerbDef, data string) ([]*spec.Flow, erro
 	if err := load(candidates, verbs); err != nil {
 		return nil, err
 	}
-	serving := servingFiles(candidates)
-	if data != "" {
-		serving[safefile.Real(data)] = true
+	support := supportFiles(candidates)
+	for _, data := range tables {
+		support[safefile.Real(data)] = true
 	}
 	var flows []*spec.Flow
 	var mistakes spec.Diagnostics
 	for _, c := range candidates {
 		switch {
-		case !c.named && serving[c.real]:
+		case !c.named && support[c.real]:
 		case c.err == nil:
 			flows = append(flows, c.flow)
 		case c.named && slices.Contains(tableExtensions, strings.ToLower(filepath.Ext(c.path))):
-			mistakes = append(mistakes, spec.Diagnostic{File: c.path, Message: "this is a table, not a flow", Hint: "give it to rpa run as --data " + shellWord(c.path)})
+			mistakes = append(mistakes, spec.Diagnostic{File: c.path, Message: "this is a table, not a flow", Hint: "give it to rpa run as --data " + suggest.ShellWord(c.path)})
 		case c.named || meantAsFlow(c.path, verbs):
 			mistakes = append(mistakes, diagnosticsOf(c)...)
 		}
 	}
 	switch {
 	case mistakes != nil:
-		return flows, distinct(mistakes)
+		return flows, Distinct(mistakes)
 	case flows == nil:
 		return nil, fault.BadUsage("no flow found in %s", strings.Join(paths, ", ")).WithHint("a flow is a .yaml or .yml file with `steps`; `rpa init` writes a first one")
 	}
@@ -113,7 +109,7 @@ func noSuchPath(path string) error {
 	}
 	missing := fault.BadUsage("there is no flow or folder at %s", path)
 	if strings.Contains(filepath.Base(path), "=") {
-		return missing.WithHint("each input needs a flag of its own: --input %s", shellWord(path))
+		return missing.WithHint("each input needs a flag of its own: --input %s", suggest.ShellWord(path))
 	}
 	for _, name := range []string{filepath.Base(path), filepath.Base(path) + ".yaml"} {
 		if near := suggest.Closest(name, neighbours); near != "" {
@@ -168,29 +164,29 @@ func load(candidates []*candidate, verbs []spec.VerbDef) error {
 	return group.Wait()
 }
 
-// servingFiles are those that a flow takes as its session, its table, or through use.
-func servingFiles(candidates []*candidate) map[string]bool {
-	serving := map[string]bool{}
+// supportFiles are those that a flow takes as its session, its table, or through use.
+func supportFiles(candidates []*candidate) map[string]bool {
+	support := map[string]bool{}
 	for _, c := range candidates {
 		if c.err != nil {
 			continue
 		}
 		if c.flow.Data != nil {
-			serving[safefile.Real(c.flow.Data.File)] = true
+			support[safefile.Real(c.flow.Data.File)] = true
 		}
 		if c.flow.Session != nil {
-			serving[safefile.Real(c.flow.Session.File)] = true
+			support[safefile.Real(c.flow.Session.File)] = true
 		}
 		for _, used := range job.WithUsed(c.flow)[1:] {
-			serving[safefile.Real(used.File)] = true
+			support[safefile.Real(used.File)] = true
 		}
 	}
-	return serving
+	return support
 }
 
 var flowKeys = []string{"steps", "finally", "handlers", "inputs", "outputs", "base_url", "session", "name", "goto"}
 
-// meantAsFlow is false only for a file that is sound YAML and has nothing of a flow about it.
+// meantAsFlow is false only for valid YAML that has no flow keys and no list of steps.
 func meantAsFlow(path string, verbs []spec.VerbDef) bool {
 	const largest = 16 << 20
 	var document yaml.Node
@@ -230,8 +226,8 @@ func diagnosticsOf(c *candidate) spec.Diagnostics {
 	return spec.Diagnostics{{File: c.path, Message: c.err.Error()}}
 }
 
-// distinct reports a mistake once, however many flows use its file.
-func distinct(mistakes spec.Diagnostics) spec.Diagnostics {
+// Distinct removes repeats, so that a mistake in a shared file is reported once.
+func Distinct(mistakes spec.Diagnostics) spec.Diagnostics {
 	seen := map[spec.Diagnostic]bool{}
 	return slices.DeleteFunc(mistakes, func(d spec.Diagnostic) bool {
 		again := seen[d]
