@@ -4,11 +4,9 @@ import (
 	"net/http/httptest"
 	"os"
 	"path/filepath"
-	"reflect"
 	"strings"
 	"testing"
 
-	"github.com/rpa/rpa/internal/exec/engine"
 	"github.com/rpa/rpa/internal/testing/flowtest"
 	"github.com/rpa/rpa/internal/tools/demo"
 	"github.com/rpa/rpa/pkg/result"
@@ -49,24 +47,5 @@ func TestTheBatchExampleRuns(t *testing.T) {
 	startRPA(t, dir, "run", ".", "--base-url", server.URL).exits(t, 0, "5 passed, 1 skipped")
 	if got := site.State().Submissions; len(got) != 5 || got["00416"] != 1 {
 		t.Errorf("the site got %v", got)
-	}
-}
-
-// A flag that is added to the engine and not to remoteSettings would do nothing on a cluster.
-func TestEveryEngineFlagReachesWorkers(t *testing.T) {
-	var sent engine.Options
-	for field, value := range reflect.ValueOf(&sent).Elem().Fields() {
-		switch {
-		case field.Name == "Out":
-		case value.Kind() == reflect.Bool:
-			value.SetBool(true)
-		case value.Kind() == reflect.String:
-			value.SetString(field.Name)
-		case value.CanInt():
-			value.SetInt(int64(field.Index[0]))
-		}
-	}
-	if got := settingsOf(sent).options(); !reflect.DeepEqual(got, sent) {
-		t.Errorf("a worker gets %+v, want %+v", got, sent)
 	}
 }

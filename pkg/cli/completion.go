@@ -9,7 +9,6 @@ import (
 
 	"github.com/rpa/rpa/internal/batch/discover"
 	"github.com/rpa/rpa/pkg/spec"
-	"github.com/rpa/rpa/pkg/steps"
 	"github.com/rpa/rpa/pkg/vision"
 )
 
@@ -20,21 +19,24 @@ var (
 )
 
 // flagValues complete a flag of this name in whichever command has it. Other flags offer nothing.
-var flagValues = map[string]cobra.CompletionFunc{
-	"browser-path": anyFile,
-	"data":         cobra.FixedCompletions([]string{"csv", "tsv", "xlsx", "json", "jsonl", "yaml", "yml"}, cobra.ShellCompDirectiveFilterFileExt),
-	"env-file":     anyFile,
-	"fallback":     oneOf("auto", "local", "off"),
-	"format":       oneOf("text", "json", "github"),
-	"input":        fromFlows(inputNames, cobra.ShellCompDirectiveNoSpace),
-	"model":        oneOf(vision.DefaultModel),
-	"out":          folders,
-	"output":       flowFiles,
-	"tag":          fromFlows(func(flow *spec.Flow) []string { return flow.Tags }, cobra.ShellCompDirectiveDefault),
+func (c *console) flagValues() map[string]cobra.CompletionFunc {
+	return map[string]cobra.CompletionFunc{
+		"browser-path": anyFile,
+		"data":         cobra.FixedCompletions([]string{"csv", "tsv", "xlsx", "json", "jsonl", "yaml", "yml"}, cobra.ShellCompDirectiveFilterFileExt),
+		"env-file":     anyFile,
+		"fallback":     oneOf("auto", "local", "off"),
+		"format":       oneOf("text", "json", "github"),
+		"input":        c.fromFlows(inputNames, cobra.ShellCompDirectiveNoSpace),
+		"model":        oneOf(vision.DefaultModel),
+		"out":          folders,
+		"output":       flowFiles,
+		"tag":          c.fromFlows(func(flow *spec.Flow) []string { return flow.Tags }, cobra.ShellCompDirectiveDefault),
+	}
 }
 
-// addCompletions goes by each command's usage line and its flags' names, so a new command needs no word here.
-func addCompletions(root *cobra.Command) {
+// addCompletions goes by each command's usage line and its flags' names, so a new command needs no change here.
+func (c *console) addCompletions(root *cobra.Command) {
+	flagValues := c.flagValues()
 	root.CompletionOptions.SetDefaultShellCompDirective(cobra.ShellCompDirectiveNoFileComp)
 	for _, command := range root.Commands() {
 		switch {
@@ -63,9 +65,9 @@ func oneOf(values ...string) cobra.CompletionFunc {
 }
 
 // fromFlows offers what the flows on the command line declare.
-func fromFlows(declared func(*spec.Flow) []string, directive cobra.ShellCompDirective) cobra.CompletionFunc {
+func (c *console) fromFlows(declared func(*spec.Flow) []string, directive cobra.ShellCompDirective) cobra.CompletionFunc {
 	return func(_ *cobra.Command, paths []string, _ string) (offers []string, _ cobra.ShellCompDirective) {
-		flows, _ := discover.Flows(paths, steps.Defs(steps.Builtins())) // A broken flow offers nothing.
+		flows, _ := discover.Flows(paths, c.verbDefs()) // A broken flow offers nothing.
 		for _, flow := range flows {
 			offers = append(offers, declared(flow)...)
 		}

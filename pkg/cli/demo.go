@@ -11,19 +11,15 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/rpa/rpa/internal/base/fault"
-	"github.com/rpa/rpa/internal/batch/suite"
-	"github.com/rpa/rpa/internal/browser"
-	"github.com/rpa/rpa/internal/exec/engine"
-	"github.com/rpa/rpa/internal/healing/locate"
 	"github.com/rpa/rpa/internal/report"
 	"github.com/rpa/rpa/internal/tools/demo"
 	"github.com/rpa/rpa/pkg/result"
-	"github.com/rpa/rpa/pkg/steps"
+	"github.com/rpa/rpa/pkg/runner"
 	"github.com/rpa/rpa/pkg/vision"
 )
 
 func newDemo(c *console) *cobra.Command {
-	show := &demoShow{console: c}
+	show := &demoCommand{console: c}
 	var serve bool
 	var port uint16
 	command := &cobra.Command{
@@ -48,7 +44,7 @@ func newDemo(c *console) *cobra.Command {
 				show.serve(command.Context())
 				return nil
 			}
-			return show.tell(command.Context())
+			return show.playAll(command.Context())
 		},
 	}
 	flags := command.Flags()
@@ -59,14 +55,14 @@ func newDemo(c *console) *cobra.Command {
 	return command
 }
 
-type demoShow struct {
+type demoCommand struct {
 	*console
 	browser  browserFlags
 	out, url string
 	site     *demo.Site
 }
 
-func (d *demoShow) openSite(ctx context.Context, port uint16) (stop func(), err error) {
+func (d *demoCommand) openSite(ctx context.Context, port uint16) (stop func(), err error) {
 	listener, err := new(net.ListenConfig).Listen(ctx, "tcp", fmt.Sprintf("127.0.0.1:%d", port))
 	if err != nil {
 		return nil, fault.Broken("the demo site cannot listen on port %d of 127.0.0.1", port).
@@ -78,19 +74,22 @@ func (d *demoShow) openSite(ctx context.Context, port uint16) (stop func(), err 
 	return func() { _ = server.Close() }, nil
 }
 
-func (d *demoShow) serve(ctx context.Context) {
+func (d *demoCommand) serve(ctx context.Context) {
 	fmt.Fprintf(d.stdout, "The demo site is at %[1]s\nChange its look at %[1]s/demo\nCtrl-C stops it.\n", d.url)
 	<-ctx.Done()
 }
 
-// tell plays the acts until one does not go as told, and writes one report of those that were played.
-func (d *demoShow) tell(ctx context.Context) error {
+// playAll runs the acts until one does not go as expected, and writes one report of those that were played.
+func (d *demoCommand) playAll(ctx context.Context) error {
 	if err := demo.WriteStory(d.out); err != nil {
 		return err
 	}
-	host := d.browser.newHost(d.getenv, func(note string) { fmt.Fprintln(d.stderr, note) })
-	defer host.Close()
-	if err := host.Ready(ctx); err != nil {
+	r, err := d.browser.newRunner(d.console, d.getenv, d.note)
+	if err != nil {
+		return err
+	}
+	defer r.Close()
+	if err := r.Ready(ctx); err != nil {
 		return err
 	}
 	var played []string
@@ -102,12 +101,12 @@ func (d *demoShow) tell(ctx context.Context) error {
 		}
 		act.Title = fmt.Sprintf("%d. %s", i+1, act.Title)
 		dir := filepath.Join(d.out, fmt.Sprintf("act-%d", i+1))
-		run, err := d.play(ctx, host, act, dir)
+		run, err := d.play(ctx, r, act, dir)
 		if err != nil {
 			return err
 		}
 		played = append(played, dir)
-		if ending = d.judge(act, run, dir); ending != nil {
+		if ending = d.check(act, run, dir); ending != nil {
 			break
 		}
 	}
@@ -122,36 +121,36 @@ func (d *demoShow) tell(ctx context.Context) error {
 	return ending
 }
 
-func (d *demoShow) play(ctx context.Context, host *browser.Host, act demo.Act, dir string) (*result.Run, error) {
-	fmt.Fprintf(d.stdout, "%s\n%s\n", report.StyleFor(d.stdout, d.getenv).Bold(act.Title), act.Setting)
+func (d *demoCommand) play(ctx context.Context, r *runner.Runner, act demo.Act, dir string) (*result.Run, error) {
+	fmt.Fprintf(d.stdout, "%s\n%s\n", report.StyleFor(d.stdout, d.getenv).Bold(act.Title), act.Intro)
 	d.site.Reset()
 	d.site.SetLook(act.Look)
 	terminal := report.NewTerminal(d.stdout, dir, d.getenv)
 	defer terminal.Close()
-	options := engine.Options{
-		Verbs: steps.Builtins(), Out: dir, BaseURL: d.url, Fallback: locate.Local, Frozen: act.Frozen,
-		Model: d.getenv("RPA_MODEL"), Getenv: d.getenv, Confirm: d.confirmer(terminal),
+	request := runner.Request{
+		Paths: []string{filepath.Join(d.out, act.Flow)}, Out: dir, Reports: true, BaseURL: d.url, Fallback: "local", Frozen: act.Frozen,
+		Model: d.getenv("RPA_MODEL"), Confirm: d.confirmer(terminal),
 		OnEvent: func(event result.Event) {
-			if event.Type != result.FlowStarted { // The act's title stands for the flow's.
+			if event.Type != result.FlowStarted { // The act's title replaces the flow's.
 				terminal.Event(event)
 			}
 		},
 	}
 	if act.NeedsModel {
-		options.Fallback = locate.Auto
+		request.Fallback = "auto"
 	}
-	return suite.Run(ctx, engine.New(host, options), suite.Options{
-		Paths: []string{filepath.Join(d.out, act.Flow)}, Verbs: steps.Defs(options.Verbs), Out: dir, OnEvent: options.OnEvent,
-		Report: func(run *result.Run) error {
-			for i := range run.Flows {
-				run.Flows[i].Name = act.Title
-			}
-			return report.Write(dir, run)
-		},
-	})
+	run, err := r.Run(ctx, request)
+	if err != nil {
+		return nil, err
+	}
+	// The merged report tells the acts apart by these names.
+	for i := range run.Flows {
+		run.Flows[i].Name = act.Title
+	}
+	return run, report.Write(dir, run)
 }
 
-func (d *demoShow) judge(act demo.Act, run *result.Run, dir string) error {
+func (d *demoCommand) check(act demo.Act, run *result.Run, dir string) error {
 	if run.Status == result.Interrupted {
 		return exitInterrupted
 	}
@@ -162,9 +161,9 @@ func (d *demoShow) judge(act demo.Act, run *result.Run, dir string) error {
 	switch {
 	case run.Status == result.Errored:
 		return exitEnvironment
-	case !act.Happened(flow, d.site.State()):
+	case !act.AsExpected(flow, d.site.State()):
 		return fault.Failed("this act of the demo did not go as told: %s", act.Title)
 	}
-	fmt.Fprintf(d.stdout, "It %s in %.1fs. %s\n\n", flow.Status, float64(flow.DurationMS)/1000, act.Moral)
+	fmt.Fprintf(d.stdout, "It %s in %.1fs. %s\n\n", flow.Status, float64(flow.DurationMS)/1000, act.Conclusion)
 	return nil
 }

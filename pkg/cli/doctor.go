@@ -11,12 +11,13 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/rpa/rpa/internal/base/fault"
+	"github.com/rpa/rpa/internal/batch/wiring"
 	"github.com/rpa/rpa/internal/browser"
 	"github.com/rpa/rpa/internal/report"
 	"github.com/rpa/rpa/pkg/vision"
 )
 
-// A check is no reason to sit through all of a run's retries.
+// modelCheckLimit keeps the check from waiting through all the retries that a run would make.
 const modelCheckLimit = 30 * time.Second
 
 func newDoctor(c *console) *cobra.Command {
@@ -37,10 +38,13 @@ func newDoctor(c *console) *cobra.Command {
 				return err
 			}
 			choice.NoDownload = true
-			host := choice.newHost(getenv, nil)
-			defer host.Close()
+			r, err := choice.newRunner(c, getenv, nil)
+			if err != nil {
+				return err
+			}
+			defer r.Close()
 			d := &doctor{console: c}
-			d.checkBrowser(command.Context(), host)
+			d.checkBrowser(command.Context(), wiring.LocalOf(r).Host)
 			d.checkModel(command.Context(), vision.NewClient(getenv, 0), cmp.Or(model, getenv("RPA_MODEL"), vision.DefaultModel))
 			return d.verdict
 		},
@@ -89,7 +93,7 @@ func (d *doctor) checkBrowser(ctx context.Context, host *browser.Host) {
 	}
 }
 
-// writingSystems have a sample character each, and the Debian package that draws it. No page does without the first.
+// writingSystems have a sample character each, and the Debian package that draws it. Only the first is required.
 var writingSystems = []struct{ name, sample, debianPackage string }{
 	{"Latin", "g", "fonts-liberation"},
 	{"Cyrillic", "ж", "fonts-liberation"},

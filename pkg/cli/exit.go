@@ -14,7 +14,7 @@ import (
 	"github.com/rpa/rpa/pkg/spec"
 )
 
-// exitCode, as an error, ends a command that has already said all there is to say.
+// exitCode, as an error, ends a command that has already printed its messages.
 type exitCode int
 
 const (
@@ -65,7 +65,7 @@ func (c *console) conclude(ctx context.Context, err error) int {
 	case err == nil:
 		return int(exitPassed)
 	case !said && (!interrupted || !errors.Is(err, signalled) && !errors.Is(err, context.Canceled)):
-		code = c.complain(err)
+		code = c.printError(err)
 	}
 	if interrupted {
 		return signalled.exitCode()
@@ -73,7 +73,7 @@ func (c *console) conclude(ctx context.Context, err error) int {
 	return int(code)
 }
 
-func (c *console) complain(err error) exitCode {
+func (c *console) printError(err error) exitCode {
 	style := report.StyleFor(c.stderr, c.getenv)
 	say := func(failure result.Failure) {
 		fmt.Fprintln(c.stderr, strings.TrimRight(report.FailureText(failure, style), "\n"))

@@ -20,13 +20,11 @@ import (
 	"github.com/rpa/rpa/internal/base/fault"
 	"github.com/rpa/rpa/internal/base/origin"
 	"github.com/rpa/rpa/internal/base/safefile"
-	"github.com/rpa/rpa/internal/browser"
-	"github.com/rpa/rpa/internal/exec/engine"
-	"github.com/rpa/rpa/internal/healing/locate"
-	"github.com/rpa/rpa/pkg/steps"
+	"github.com/rpa/rpa/internal/batch/wiring"
+	"github.com/rpa/rpa/pkg/runner"
 )
 
-// needs words a check of a command's arguments for people.
+// needs replaces the error of an argument check with a readable one.
 func needs(what string, check cobra.PositionalArgs) cobra.PositionalArgs {
 	return func(command *cobra.Command, args []string) error {
 		if check(command, args) != nil {
@@ -58,29 +56,29 @@ func (d *duration) String() string {
 func (*duration) Type() string { return "duration" }
 
 // browserFlags choose the browser, for every command that has one.
-type browserFlags struct{ browser.Options }
+type browserFlags struct{ runner.Config }
 
 func (f *browserFlags) add(flags *pflag.FlagSet) {
-	flags.StringVar(&f.Path, "browser-path", "", "the Chrome or Chromium to launch (or RPA_BROWSER_PATH)")
+	flags.StringVar(&f.BrowserPath, "browser-path", "", "the Chrome or Chromium to launch (or RPA_BROWSER_PATH)")
 	flags.BoolVar(&f.Headed, "headed", false, "show the browser")
 	flags.StringVar(&f.Connect, "connect", "", "use the running Chrome or Playwright server at this `URL`")
+	flags.BoolVar(&f.Sandbox, "sandbox", false, "turn on Chromium's sandbox")
 }
 
-func (f *browserFlags) newHost(getenv func(string) string, note func(string)) *browser.Host {
-	options := f.Options
-	options.Path, options.Note = cmp.Or(options.Path, getenv("RPA_BROWSER_PATH")), note
-	return browser.NewHost(options)
+func (f *browserFlags) newRunner(c *console, getenv func(string) string, note func(string)) (*runner.Runner, error) {
+	config := f.Config
+	config.Verbs, config.Getenv, config.OnNote = c.verbs, getenv, note
+	return runner.New(config)
 }
 
-// engineFlags say how each flow runs.
-type engineFlags struct {
-	engine.Options
+// requestFlags are the flags that fill in a runner.Request.
+type requestFlags struct {
+	runner.Request
 	envFiles []string
-	fallback string
 	flags    *pflag.FlagSet
 }
 
-func (f *engineFlags) add(flags *pflag.FlagSet) {
+func (f *requestFlags) add(flags *pflag.FlagSet) {
 	f.flags = flags
 	flags.StringVar(&f.Out, "out", "rpa-results", "the `folder` for results")
 	flags.StringArrayVar(&f.envFiles, "env-file", nil, "read variables from this `file`; the environment's own win")
@@ -89,22 +87,21 @@ func (f *engineFlags) add(flags *pflag.FlagSet) {
 	flags.Var((*duration)(&f.FlowTimeout), "flow-timeout", "fail a flow or row that takes longer")
 	flags.StringVar(&f.Model, "model", "", "the Gemini model to call (or RPA_MODEL)")
 	flags.IntVar(&f.MaxModelCalls, "max-model-calls", 0, "the most model calls of the whole run")
-	flags.StringVar(&f.fallback, "fallback", "auto", "how far a broken selector may heal: auto, local or off")
+	flags.StringVar(&f.Fallback, "fallback", "auto", "how far a broken selector may heal: auto, local or off")
 	flags.BoolVar(&f.Frozen, "frozen", false, "use only what the lock files hold: no new heal, model call or lock write")
-	flags.BoolVar(&f.PictureEveryStep, "step-screenshots", false, "take a picture at every step, for the report's replay")
+	flags.BoolVar(&f.StepScreenshots, "step-screenshots", false, "take a picture at every step, for the report's replay")
 	flags.BoolVar(&f.Trace, "trace", false, "keep trace.zip, for Playwright's viewer, in each flow's folder")
 	flags.BoolVar(&f.Unredacted, "unredacted", false, "let --trace record a flow that has secrets; the trace then shows them")
 	flags.BoolVar(&f.HAR, "har", false, "keep network.har, without secrets, cookies or credentials, in each flow's folder")
 }
 
 // resolve checks the flags, and fills in from the environment those that were not given.
-func (f *engineFlags) resolve(c *console) (options engine.Options, err error) {
-	options = f.Options
+func (f *requestFlags) resolve(c *console) (options runner.Request, err error) {
+	options = f.Request
 	if options.Getenv, err = withEnvFiles(c.getenv, f.envFiles); err != nil {
 		return options, err
 	}
 	getenv := options.Getenv
-	options.Verbs, options.Fallback = steps.Builtins(), locate.Fallback(f.fallback)
 	options.BaseURL, options.Model = cmp.Or(f.BaseURL, getenv("RPA_BASE_URL")), cmp.Or(f.Model, getenv("RPA_MODEL"))
 	if text := getenv("RPA_TIMEOUT"); f.Timeout == 0 && text != "" {
 		if err := (*duration)(&options.Timeout).Set(text); err != nil {
@@ -118,21 +115,21 @@ func (f *engineFlags) resolve(c *console) (options engine.Options, err error) {
 	switch {
 	case options.BaseURL != "" && (err != nil || origin.Of(options.BaseURL) == "" && base.Scheme != "file"):
 		return options, fault.BadUsage("the base URL %q is not an absolute URL", options.BaseURL).WithHint("start it with https:// or http://")
-	case options.Fallback != locate.Auto && options.Fallback != locate.Local && options.Fallback != locate.Off:
-		return options, fault.BadUsage("--fallback cannot be %q", f.fallback).WithHint("use auto, local or off")
 	case f.MaxModelCalls < 0:
 		return options, fault.BadUsage("--max-model-calls cannot be %d", f.MaxModelCalls).WithHint("give a count, or leave the flag out")
+	case f.Out == "":
+		return options, fault.BadUsage("--out is empty").WithHint("name a folder for the results")
 	}
-	return options, nil
+	return options, wiring.CheckFallback(f.Fallback)
 }
 
-// twoWayValue is an unquoted value such as pa#ss or pa"ss"word, which the parser would shorten and other tools keep whole.
-var twoWayValue = regexp.MustCompile(`(?m)^[ \t]*[^#=\s][^#=\n]*=(#|[ \t]*[^\s#'"]([^#'"\n]*['"]|([^#'"\n]*[^\s#'"])?#))`)
+// ambiguousValue is an unquoted value such as pa#ss or pa"ss"word, which the parser would shorten and other tools keep whole.
+var ambiguousValue = regexp.MustCompile(`(?m)^[ \t]*[^#=\s][^#=\n]*=(#|[ \t]*[^\s#'"]([^#'"\n]*['"]|([^#'"\n]*[^\s#'"])?#))`)
 
 // maxEnvFile is the longest line that the parser takes.
 const maxEnvFile = 63 << 10
 
-const quoteCure = `write NAME='value' where the value holds #, " or \, and NAME="value" where it holds '`
+const quoteHint = `write NAME='value' where the value holds #, " or \, and NAME="value" where it holds '`
 
 // withEnvFiles gives the environment with the files' variables behind it. A later file beats an earlier one.
 func withEnvFiles(getenv func(string) string, paths []string) (func(string) string, error) {
@@ -146,14 +143,14 @@ func withEnvFiles(getenv func(string) string, paths []string) (func(string) stri
 			return nil, fault.BadUsage("the env file %s is larger than %d KB", path, maxEnvFile>>10).WithHint("give a long secret a file of its own, as in {file: key.pem}")
 		}
 		content, _, _ = transform.Bytes(unicode.BOMOverride(transform.Nop), content)
-		if at := twoWayValue.FindIndex(content); at != nil {
+		if at := ambiguousValue.FindIndex(content); at != nil {
 			return nil, fault.BadUsage("%s:%d: this value has a # or a quote that may or may not be part of it", path, 1+bytes.Count(content[:at[0]], []byte("\n"))).
-				WithHint(quoteCure)
+				WithHint(quoteHint)
 		}
 		variables, err := envparse.Parse(bytes.NewReader(content))
 		if malformed, is := errors.AsType[*envparse.ParseError](err); is {
-			// The parser's own words may quote a secret.
-			return nil, fault.BadUsage("%s:%d: this line is not NAME=value", path, malformed.Line).WithHint(quoteCure)
+			// The parser's own message may quote a secret.
+			return nil, fault.BadUsage("%s:%d: this line is not NAME=value", path, malformed.Line).WithHint(quoteHint)
 		}
 		for name, value := range variables {
 			fromFiles[name] = value

@@ -5,7 +5,6 @@ import (
 
 	"github.com/rpa/rpa/internal/lang/graph"
 	"github.com/rpa/rpa/pkg/spec"
-	"github.com/rpa/rpa/pkg/steps"
 )
 
 func newGraph(c *console) *cobra.Command {
@@ -17,7 +16,7 @@ func newGraph(c *console) *cobra.Command {
   rpa graph --json flows/login.yaml`,
 		Args: needs("one flow", cobra.ExactArgs(1)),
 		RunE: func(_ *cobra.Command, args []string) error {
-			flow, err := spec.Load(args[0], steps.Defs(steps.Builtins()))
+			flow, err := spec.Load(args[0], c.verbDefs())
 			if err != nil {
 				return err
 			}

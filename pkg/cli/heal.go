@@ -9,7 +9,6 @@ import (
 	"github.com/rpa/rpa/internal/batch/discover"
 	"github.com/rpa/rpa/internal/tools/healreview"
 	"github.com/rpa/rpa/pkg/spec"
-	"github.com/rpa/rpa/pkg/steps"
 )
 
 func newHeal(c *console) *cobra.Command {
@@ -26,7 +25,7 @@ A STEP is a step's id, its line, or FILE:LINE.`,
   rpa heal flows/login.yaml --forget sign-in`,
 		Args: needs("a flow or a folder", cobra.MinimumNArgs(1)),
 		RunE: func(command *cobra.Command, paths []string) error {
-			flows, err := discover.Flows(paths, steps.Defs(steps.Builtins()))
+			flows, err := discover.Flows(paths, c.verbDefs())
 			if err != nil {
 				return err
 			}
@@ -72,38 +71,38 @@ func (c *console) forgetStep(review *healreview.Review, name string) error {
 func (c *console) reviewHeals(review *healreview.Review, write bool) error {
 	edits, err := review.Plan()
 	if err == nil && write {
-		err = writeHeals(review, edits)
+		err = c.writeHeals(review, edits)
 	}
 	if err != nil {
 		return err
 	}
-	fit, unfit := 0, 0
+	fit, unwritable := 0, 0
 	for _, edit := range edits {
 		for _, each := range edit.Heals {
 			fmt.Fprintln(c.stderr, each)
 			if each.Problem == "" {
 				fit++
 			} else {
-				unfit++
+				unwritable++
 			}
 		}
 		fmt.Fprint(c.stdout, edit.Diff())
 	}
 	switch {
-	case fit+unfit == 0:
+	case fit+unwritable == 0:
 		fmt.Fprintln(c.stderr, "No heals are recorded.")
-	case write && unfit > 0:
-		return fault.Failed("%d of %s could not be written", unfit, heals(fit+unfit)).WithHint("edit those steps by hand; until then the lock file serves them")
+	case write && unwritable > 0:
+		return fault.Failed("%d of %s could not be written", unwritable, heals(fit+unwritable)).WithHint("edit those steps by hand; until then the lock file serves them")
 	case write:
 		fmt.Fprintf(c.stderr, "Wrote %s.\n", heals(fit))
 	default:
-		fmt.Fprintf(c.stderr, "%s. Accept with --write, or turn one down with --reject LINE.\n", heals(fit+unfit))
+		fmt.Fprintf(c.stderr, "%s. Accept with --write, or turn one down with --reject LINE.\n", heals(fit+unwritable))
 	}
 	return nil
 }
 
-func writeHeals(review *healreview.Review, edits []healreview.Edit) error {
-	loader, err := spec.NewLoader(steps.Defs(steps.Builtins()))
+func (c *console) writeHeals(review *healreview.Review, edits []healreview.Edit) error {
+	loader, err := spec.NewLoader(c.verbDefs())
 	if err != nil {
 		return err
 	}

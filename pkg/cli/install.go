@@ -5,6 +5,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/rpa/rpa/internal/batch/wiring"
 	"github.com/rpa/rpa/internal/browser"
 )
 
@@ -20,9 +21,12 @@ func newInstall(c *console) *cobra.Command {
   rpa install --browser-path /opt/chrome/chrome`,
 		Args: needs("no arguments", cobra.NoArgs),
 		RunE: func(command *cobra.Command, _ []string) error {
-			host := choice.newHost(c.getenv, func(note string) { fmt.Fprintln(c.stderr, note) })
-			defer host.Close()
-			found, err := host.Describe(command.Context())
+			r, err := choice.newRunner(c, c.getenv, c.note)
+			if err != nil {
+				return err
+			}
+			defer r.Close()
+			found, err := wiring.LocalOf(r).Host.Describe(command.Context())
 			if err != nil {
 				return err
 			}

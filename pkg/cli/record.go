@@ -10,12 +10,11 @@ import (
 	"github.com/rpa/rpa/internal/base/fault"
 	"github.com/rpa/rpa/internal/base/origin"
 	"github.com/rpa/rpa/internal/tools/recorder"
-	"github.com/rpa/rpa/pkg/steps"
 )
 
 func newRecord(c *console) *cobra.Command {
 	var chosen browserFlags
-	options := recorder.Options{Verbs: steps.Defs(steps.Builtins())}
+	options := recorder.Options{Verbs: c.verbDefs()}
 	command := &cobra.Command{
 		Use:     "record URL",
 		Short:   "Write a flow by doing it once in a browser",
@@ -26,13 +25,16 @@ func newRecord(c *console) *cobra.Command {
 				return fault.BadUsage("%q is not an absolute URL", options.URL).WithHint("start it with https:// or http://")
 			}
 			chosen.Headed = true
-			host := chosen.newHost(c.getenv, func(note string) { fmt.Fprintln(c.stderr, note) })
-			defer host.Close()
+			r, err := chosen.newRunner(c, c.getenv, c.note)
+			if err != nil {
+				return err
+			}
+			defer r.Close()
 			echo := &stepEcho{console: c}
 			options.OnSave, options.OnReady = echo.saved, func() {
 				fmt.Fprintf(c.stdout, "Recording to %s. Alt+A adds an assertion on what is under the pointer. Close the window, or press Ctrl-C, to end.\n", options.Path)
 			}
-			summary, err := recorder.Run(command.Context(), host, options)
+			summary, err := recorder.Run(command.Context(), r, options)
 			if err != nil {
 				return err
 			}
@@ -43,7 +45,7 @@ func newRecord(c *console) *cobra.Command {
 	}
 	command.Flags().StringVarP(&options.Path, "output", "o", "flow.yaml", "the `file` to write, which must be new")
 	chosen.add(command.Flags())
-	_ = command.Flags().MarkHidden("headed") // It is always so.
+	_ = command.Flags().MarkHidden("headed") // Recording always shows the browser.
 	return command
 }
 

@@ -3,24 +3,37 @@ package cli
 import (
 	"cmp"
 	"context"
+	"fmt"
 	"io"
+	"slices"
 
 	"github.com/spf13/cobra"
+
+	"github.com/rpa/rpa/pkg/spec"
+	"github.com/rpa/rpa/pkg/steps"
 )
 
-// console is all that a command may use of its process.
+// console holds the streams, environment and verbs that every command uses.
 type console struct {
 	stdin          io.Reader
 	stdout, stderr io.Writer
 	getenv         func(string) string
-	environ        []string
+	// verbs are the program's own, beside the built-in ones.
+	verbs []steps.Verb
 }
+
+func (c *console) verbDefs() []spec.VerbDef {
+	return steps.Defs(slices.Concat(steps.Builtins(), c.verbs))
+}
+
+// note prints a message about slow set-up work.
+func (c *console) note(message string) { fmt.Fprintln(c.stderr, message) }
 
 // execute runs a command line, and gives its exit code.
 func execute(ctx context.Context, c *console, args []string) int {
 	root := newRoot(c)
 	root.SetArgs(args)
-	// Whatever goes wrong before a command starts is the command line's fault.
+	// An error before a command starts is a usage error.
 	started := false
 	root.PersistentPreRunE = func(command *cobra.Command, _ []string) error {
 		err := cmp.Or(command.ValidateFlagGroups(), command.ValidateRequiredFlags(), refuseFlagAsValue(command.Flags()))
@@ -59,6 +72,6 @@ func newRoot(c *console) *cobra.Command {
 	root.AddCommand(newValidate(c))
 	root.AddCommand(newWorker(c))
 	addVersion(root)
-	addCompletions(root)
+	c.addCompletions(root)
 	return root
 }

@@ -7,18 +7,14 @@ import (
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
-	"github.com/rpa/rpa/internal/batch/job"
-	"github.com/rpa/rpa/internal/batch/suite"
-	"github.com/rpa/rpa/internal/exec/engine"
 	"github.com/rpa/rpa/internal/report"
 	"github.com/rpa/rpa/pkg/result"
-	"github.com/rpa/rpa/pkg/steps"
+	"github.com/rpa/rpa/pkg/runner"
 )
 
 type runFlags struct {
 	browser                   browserFlags
-	engine                    engineFlags
-	suite                     suite.Options
+	request                   requestFlags
 	cluster                   clusterFlags
 	inputs                    []string
 	asJSON, failOnHeal, debug bool
@@ -40,21 +36,21 @@ func newRun(c *console) *cobra.Command {
 	flags.StringArrayVar(&f.inputs, "input", nil, "give an input its value, as `name=value`")
 	flags.BoolVar(&f.asJSON, "json", false, "print results.json, and nothing else, on standard output")
 	flags.BoolVar(&f.failOnHeal, "fail-on-heal", false, "exit with 4 where all passed but something healed")
-	f.engine.add(flags)
+	f.request.add(flags)
 	f.browser.add(flags)
 	flags.BoolVar(&f.debug, "debug", false, "stop at a failure with the browser open, and offer a prompt; implies --headed")
-	addSuiteFlags(flags, &f.suite)
+	addSuiteFlags(flags, &f.request.Request)
 	f.cluster.add(flags, "send the flows and rows to workers, through the Temporal server at `HOST:PORT`")
 	return command
 }
 
-func addSuiteFlags(flags *pflag.FlagSet, options *suite.Options) {
+func addSuiteFlags(flags *pflag.FlagSet, options *runner.Request) {
 	flags.StringSliceVar(&options.Tags, "tag", nil, "run only the flows that have this `tag`, or any of several")
 	flags.IntVar(&options.Workers, "workers", 0, "how many flows or rows run at once (default: flows by the processors, rows one at a time)")
 	flags.StringVar(&options.Shard, "shard", "", "run one part of the suite, as `i/n`")
 	flags.IntVar(&options.Retries, "retries", 0, "run a failed flow again up to this many times")
 	flags.BoolVar(&options.FailFast, "fail-fast", false, "start nothing more after the first failure")
-	flags.IntVar(&options.MaxFailures, "max-consecutive-failures", 0, "start nothing more after this many failures in a row")
+	flags.IntVar(&options.MaxConsecutiveFailures, "max-consecutive-failures", 0, "start nothing more after this many failures in a row")
 	flags.StringVar(&options.Rate, "rate", "", "start at most this many flows or rows in a span of time, as in `30/m`")
 	flags.StringVar(&options.Data, "data", "", "run the flow once for each row of this `file`: CSV, TSV, xlsx, JSON, JSON Lines or YAML")
 	flags.StringVar(&options.Key, "key", "", "the `column` that identifies a row")
@@ -65,7 +61,7 @@ func addSuiteFlags(flags *pflag.FlagSet, options *suite.Options) {
 }
 
 func (f *runFlags) run(ctx context.Context, c *console, paths []string) error {
-	options, err := f.engine.resolve(c)
+	options, err := f.request.resolve(c)
 	if err != nil {
 		return err
 	}
@@ -83,24 +79,21 @@ func (f *runFlags) run(ctx context.Context, c *console, paths []string) error {
 		if options.OnFailure, err = f.debugger(c, terminal); err != nil {
 			return err
 		}
+		// One flow at a time, where it can be seen.
+		f.browser.Headed, options.Workers = true, 1
 	}
-	host := f.browser.newHost(options.Getenv, noteTo(terminal))
-	defer host.Close()
-	var runner job.Runner = engine.New(host, options)
 	if f.cluster.given() {
-		client, err := f.cluster.newClient(c, options)
-		if err != nil {
+		if options.Cluster, err = f.cluster.cluster(); err != nil {
 			return err
 		}
-		defer client.Close()
-		runner = client
 	}
-
-	plan := f.suite
-	plan.Paths, plan.Verbs, plan.Inputs, plan.Getenv = paths, steps.Defs(options.Verbs), options.Inputs, options.Getenv
-	plan.BaseURL, plan.Out, plan.OnEvent = options.BaseURL, options.Out, terminal.Event
-	plan.Report = func(run *result.Run) error { return report.Write(options.Out, run) }
-	run, runErr := suite.Run(ctx, runner, plan)
+	r, err := f.browser.newRunner(c, options.Getenv, noteTo(terminal))
+	if err != nil {
+		return err
+	}
+	defer r.Close()
+	options.Paths, options.Reports = paths, true
+	run, runErr := r.Run(ctx, options)
 	if run == nil {
 		return runErr
 	}
@@ -115,7 +108,7 @@ func (f *runFlags) run(ctx context.Context, c *console, paths []string) error {
 	}
 	code := exitFor(run, f.failOnHeal)
 	if runErr != nil && code == exitFailed {
-		_ = c.complain(runErr) // A failed flow's code goes before this error's.
+		_ = c.printError(runErr) // A failed flow's exit code takes priority.
 	} else if runErr != nil {
 		return runErr
 	}

@@ -5,6 +5,7 @@ import (
 
 	"github.com/rpa/rpa/internal/base/fault"
 	"github.com/rpa/rpa/internal/base/suggest"
+	"github.com/rpa/rpa/pkg/spec"
 	"github.com/rpa/rpa/schemas"
 )
 
@@ -25,7 +26,14 @@ func newSchema(c *console) *cobra.Command {
 			if documents[name] == nil {
 				return fault.BadUsage("there is no schema %q", name).WithHint("%s", suggest.Hint(name, names, "the schemas are"))
 			}
-			_, err := c.stdout.Write(documents[name]())
+			document := documents[name]()
+			if name == "flow" && len(c.verbs) > 0 {
+				var err error
+				if document, err = spec.Schema(c.verbDefs()); err != nil {
+					return err
+				}
+			}
+			_, err := c.stdout.Write(document)
 			return err
 		},
 	}

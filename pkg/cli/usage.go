@@ -23,7 +23,7 @@ func refuseFlagAsValue(flags *pflag.FlagSet) (err error) {
 	return err
 }
 
-// explainUsage words a mistake in the command line, and gives its likeliest cure.
+// explainUsage describes a mistake in the command line, with a hint.
 func explainUsage(command *cobra.Command, args []string, err error) error {
 	problem := fault.BadUsage("%w", err).WithHint("see %s --help", command.CommandPath())
 	if invalid, ok := errors.AsType[*pflag.InvalidValueError](err); ok {

@@ -15,7 +15,6 @@ import (
 	"github.com/rpa/rpa/internal/lang/jsonvalue"
 	"github.com/rpa/rpa/internal/report"
 	"github.com/rpa/rpa/pkg/spec"
-	"github.com/rpa/rpa/pkg/steps"
 )
 
 // validation is what validate found, in the form that --format json prints.
@@ -42,7 +41,7 @@ func newValidate(c *console) *cobra.Command {
 			if show == nil {
 				return fault.BadUsage("there is no format %q", format).WithHint("%s", suggest.Hint(format, formats, "the formats are"))
 			}
-			found, err := validate(paths)
+			found, err := c.validate(paths)
 			if err == nil {
 				err = show(found)
 			}
@@ -57,9 +56,9 @@ func newValidate(c *console) *cobra.Command {
 	return command
 }
 
-func validate(paths []string) (validation, error) {
+func (c *console) validate(paths []string) (validation, error) {
 	found := validation{Version: 1, Diagnostics: spec.Diagnostics{}}
-	verbs := steps.Defs(steps.Builtins())
+	verbs := c.verbDefs()
 	if slices.ContainsFunc(paths, func(path string) bool { return !safefile.IsProjectFile(path) }) {
 		flows, err := discover.Flows(paths, verbs)
 		mistakes, invalid := errors.AsType[spec.Diagnostics](err)

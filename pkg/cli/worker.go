@@ -3,17 +3,12 @@ package cli
 import (
 	"cmp"
 	"context"
-	"encoding/json"
 	"log"
 
 	"github.com/spf13/cobra"
 
 	"github.com/rpa/rpa/internal/base/fault"
-	"github.com/rpa/rpa/internal/batch/cluster"
-	"github.com/rpa/rpa/internal/batch/job"
-	"github.com/rpa/rpa/internal/batch/suite"
-	"github.com/rpa/rpa/internal/exec/engine"
-	"github.com/rpa/rpa/pkg/steps"
+	"github.com/rpa/rpa/pkg/runner/temporal"
 )
 
 type workerFlags struct {
@@ -55,25 +50,13 @@ func (f *workerFlags) work(ctx context.Context, c *console) error {
 		return err
 	case f.cluster.server.Address == "":
 		return fault.BadUsage("worker needs a Temporal server").WithHint("add --temporal HOST:PORT")
-	case f.slots < 0:
-		return fault.BadUsage("--workers cannot be %d", f.slots).WithHint("give a count, or leave the flag out")
 	}
 	lines := log.New(c.stdout, "", log.LstdFlags)
-	say := func(line string) { lines.Print(line) }
-	host, verbs := f.browser.newHost(getenv, say), steps.Builtins()
-	defer host.Close()
-	return cluster.Work(ctx, cluster.WorkerOptions{
-		Server: f.cluster.resolve(c, getenv), Slots: cmp.Or(f.slots, suite.DefaultWorkers()), Out: f.out,
-		Verbs: steps.Defs(verbs), Ready: host.Ready, Log: say,
-		NewRunner: func(encoded json.RawMessage, out string) (job.Runner, error) {
-			var settings remoteSettings
-			if err := json.Unmarshal(encoded, &settings); err != nil {
-				return nil, fault.Broken("the worker cannot read the run's flags").WithHint("use the same release of rpa on the client and the workers")
-			}
-			options := settings.options()
-			options.Verbs, options.Out, options.Getenv = verbs, out, getenv
-			options.Model = cmp.Or(options.Model, getenv("RPA_MODEL"))
-			return engine.New(host, options), nil
-		},
-	})
+	logLine := func(line string) { lines.Print(line) }
+	r, err := f.browser.newRunner(c, getenv, logLine)
+	if err != nil {
+		return err
+	}
+	defer r.Close()
+	return f.cluster.server.Work(ctx, r, temporal.WorkerOptions{Workers: f.slots, Out: cmp.Or(f.out, "."), Getenv: getenv, Log: logLine})
 }

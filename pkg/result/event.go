@@ -23,6 +23,9 @@ const (
 
 // Event is one line of a flow's events.jsonl. It has passed the redactor.
 type Event struct {
+	// RunID is the ID of the runner's request. It is not part of events.jsonl.
+	RunID string `json:"-"`
+
 	Time time.Time `json:"time"`
 	Type EventType `json:"type"`
 	// Flow, File and Row say whose event it is. Row is 0 without a table.

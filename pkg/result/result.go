@@ -32,6 +32,9 @@ const (
 
 // Run is the outcome of one command.
 type Run struct {
+	// ID is that of the runner's request. It is not part of results.json.
+	ID string `json:"-"`
+
 	Version    int       `json:"version"`
 	Status     Status    `json:"status"`
 	StartedAt  time.Time `json:"started_at"`

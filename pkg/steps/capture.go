@@ -89,7 +89,7 @@ func screenshotName(ctx context.Context, s *stepenv.Step) (string, error) {
 	if written == nil {
 		return "", nil
 	}
-	name, err := s.Flow.Path(ctx, written)
+	name, err := s.Flow.OutputPath(ctx, written)
 	if err != nil {
 		return "", err
 	}
@@ -103,7 +103,7 @@ func screenshotName(ctx context.Context, s *stepenv.Step) (string, error) {
 }
 
 func runPDF(ctx context.Context, s *stepenv.Step) (any, error) {
-	path, err := s.Flow.Path(ctx, s.Spec.Args.Get("path"))
+	path, err := s.Flow.OutputPath(ctx, s.Spec.Args.Get("path"))
 	if err != nil {
 		return nil, err
 	}
@@ -119,7 +119,7 @@ func runPDF(ctx context.Context, s *stepenv.Step) (any, error) {
 }
 
 func runSaveState(ctx context.Context, s *stepenv.Step) (any, error) {
-	path, err := s.Flow.Path(ctx, s.Spec.Args.Get("path"))
+	path, err := s.Flow.OutputPath(ctx, s.Spec.Args.Get("path"))
 	if err != nil {
 		return nil, err
 	}

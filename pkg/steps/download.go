@@ -39,9 +39,9 @@ func downloadVerb() Verb {
 }
 
 func runDownload(ctx context.Context, s *stepenv.Step) (_ any, err error) {
-	path := downloadsFolder
+	path := s.Run.InDir(downloadsFolder)
 	if written := s.Spec.Args.Get("path"); written != nil {
-		if path, err = s.Flow.Path(ctx, written); err != nil {
+		if path, err = s.Flow.OutputPath(ctx, written); err != nil {
 			return nil, err
 		}
 	}

@@ -35,7 +35,7 @@ func writeVerb() Verb {
 }
 
 func runWrite(ctx context.Context, s *stepenv.Step) (any, error) {
-	path, err := s.Flow.Path(ctx, s.Spec.Args.Get("path"))
+	path, err := s.Flow.OutputPath(ctx, s.Spec.Args.Get("path"))
 	if err != nil {
 		return nil, err
 	}

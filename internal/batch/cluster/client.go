@@ -24,6 +24,8 @@ import (
 // ClientOptions set up one run on a cluster.
 type ClientOptions struct {
 	Server
+	// Dir is the run's working folder, or empty for the process's.
+	Dir string
 	// Settings go to each worker's NewRunner as they are. They enter Temporal's history.
 	Settings json.RawMessage
 	// OnEvent gets each job's start and end, and notes on the cluster.
@@ -46,7 +48,7 @@ type Client struct {
 // NewClient connects at the first Prepare, so that a mistake in a flow is reported without a server.
 func NewClient(options ClientOptions) *Client {
 	run := time.Now().UTC().Format("20060102-150405-") + rand.Text()[:8]
-	return &Client{options: options, run: run, cwd: portable("."), sources: map[*spec.Flow][]source{}}
+	return &Client{options: options, run: run, cwd: portable(options.Dir), sources: map[*spec.Flow][]source{}}
 }
 
 // Close leaves no job running unless Run or Attach is still waiting for it.

@@ -25,10 +25,12 @@ import (
 	"github.com/rpa/rpa/pkg/vision"
 )
 
-// Options are what all jobs of a run share. BaseURL, Timeout and Model beat the flow's own.
+// Options are what all jobs of a run share. BaseURL, Timeout and Model override the flow's own.
 type Options struct {
 	// Verbs are all the verbs, the built-in ones included.
 	Verbs []steps.Verb
+	// Dir is the folder that relative output paths start from, or empty for the process's working folder.
+	Dir string
 	// Out is the results folder.
 	Out         string
 	BaseURL     string
@@ -40,7 +42,7 @@ type Options struct {
 	Fallback         locate.Fallback
 	Frozen           bool
 	PictureEveryStep bool
-	// Trace and HAR record each flow. One that has secrets gets a trace only with Unredacted.
+	// Trace and HAR capture each flow. One that has secrets gets a trace only with Unredacted.
 	Trace, HAR, Unredacted bool
 	// Inputs are those that the person who started the run gave.
 	Inputs map[string]any

@@ -85,7 +85,7 @@ func (r *flowRun) open(ctx context.Context, plan flowPlan, env *expr.Env) (err e
 	r.shared = &stepenv.Run{
 		Events: r.events, Redactor: &r.engine.redactor, HasKey: r.engine.gemini.Configured(), Frozen: r.engine.options.Frozen,
 		PictureEveryStep: r.engine.options.PictureEveryStep, Handlers: r.runHandlers,
-		Trusted: r.jobRun.trustedTexts(), Made: map[string]bool{}, Loader: r.engine.loader,
+		Trusted: r.jobRun.trustedTexts(), Made: map[string]bool{}, Loader: r.engine.loader, Dir: r.engine.options.Dir,
 	}
 	if r.shared.BaseURL, err = r.baseURL(ctx, plan, env); err != nil {
 		return err

@@ -5,8 +5,7 @@ import (
 	"errors"
 	"fmt"
 
-	"github.com/rpa/rpa/internal/base/fault"
-	"github.com/rpa/rpa/internal/exec/stepenv"
+	"github.com/rpa/rpa/internal/base/secret"
 	"github.com/rpa/rpa/pkg/result"
 	"github.com/rpa/rpa/pkg/spec"
 )
@@ -15,29 +14,28 @@ import (
 type Decision int
 
 const (
-	// Stop lets the failure take its course.
+	// Stop lets the step fail as usual.
 	Stop Decision = iota
 	// Retry runs the step again, even if its action had reached the page.
 	Retry
 	// Skip goes on as if the step had been left out.
 	Skip
-	// GoOn is continue_on_error for this step.
-	GoOn
+	// Continue is continue_on_error for this step.
+	Continue
 )
 
 // Paused is a flow that waits at a failed step.
 type Paused struct {
-	Flow    *stepenv.Flow
+	Page *Page
+	// Failure has its secrets redacted.
 	Failure result.Failure
 	// Sent is whether the step's action has reached the page.
 	Sent bool
-	// RunStep runs another step here and now.
-	RunStep func(context.Context, *spec.Step) error
 }
 
 var errSkippedAtPrompt = errors.New("skipped at the prompt")
 
-// runOrDebug runs a step, and puts each of its failures to Options.OnFailure.
+// runOrDebug runs a step, and asks Options.OnFailure what to do about each failure.
 func (w *walker) runOrDebug(ctx context.Context, step *spec.Step, run func() error) (Decision, error) {
 	for {
 		sent := w.run.sent()
@@ -49,7 +47,7 @@ func (w *walker) runOrDebug(ctx context.Context, step *spec.Step, run func() err
 		failed := w.run.report(ctx, step, err)
 		shown := *failed.failure
 		shown.Screenshot = ""
-		decision := w.engine.options.OnFailure(ctx, Paused{Flow: w.flow, Failure: shown, Sent: w.run.sent() > sent, RunStep: w.runFromPrompt})
+		decision := w.engine.options.OnFailure(ctx, Paused{Page: &Page{walker: w, paused: true}, Failure: secret.Clean(&w.engine.redactor, shown), Sent: w.run.sent() > sent})
 		w.run.debugged = true
 		switch decision {
 		case Skip:
@@ -61,15 +59,4 @@ func (w *walker) runOrDebug(ctx context.Context, step *spec.Step, run func() err
 			return decision, failed
 		}
 	}
-}
-
-func (w *walker) runFromPrompt(ctx context.Context, step *spec.Step) error {
-	if step.Verb == spec.VerbSteps || step.Verb == spec.VerbBreak || step.Verb == spec.VerbUse {
-		return fault.Failed("%s cannot be run from the prompt", step.Verb)
-	}
-	options, err := w.resolveOptions(ctx, step)
-	if err != nil {
-		return err
-	}
-	return w.runWithRetries(ctx, step, options)
 }

@@ -35,7 +35,7 @@ func (w *walker) atStep(ctx context.Context, node *graph.Node) *graph.Node {
 	})
 	switch ran, err := w.endStep(ctx, step, err); {
 	case err != nil:
-		return w.fail(ctx, node, err, options.Bool("continue_on_error") || decision == GoOn)
+		return w.fail(ctx, node, err, options.Bool("continue_on_error") || decision == Continue)
 	case ran && node.Jump != nil:
 		return node.Jump
 	}

@@ -3,10 +3,11 @@ package engine
 import (
 	"context"
 	"fmt"
+	"maps"
 
 	"github.com/rpa/rpa/internal/base/fault"
+	"github.com/rpa/rpa/internal/batch/job"
 	"github.com/rpa/rpa/internal/exec/stepenv"
-	"github.com/rpa/rpa/internal/lang/inputs"
 	"github.com/rpa/rpa/pkg/spec"
 )
 
@@ -54,24 +55,17 @@ func (w *walker) with(ctx context.Context, step *spec.Step) (map[string]any, err
 	return given, nil
 }
 
-// bindInputs gives each input of a flow its value: the given one, else its variable's, else its default.
+// bindInputs binds the inputs of a used flow or a session. A null counts as not given.
 func bindInputs(flow *spec.Flow, given map[string]any, getenv func(string) string) (map[string]any, error) {
-	bound := make(map[string]any, len(flow.Inputs))
-	for _, input := range flow.Inputs {
-		value := given[input.Name]
-		if value == nil && input.Env != "" && getenv(input.Env) != "" {
-			value = getenv(input.Env)
-		}
-		if value == nil && input.Required {
-			return nil, fault.Failed("%s needs the input %s", flow.File, input.Name)
-		}
-		if bound[input.Name] = input.Default; value != nil {
-			typed, err := inputs.Typed(input.Type, value)
-			if err != nil {
-				return nil, fmt.Errorf("the input %s of %s: %w", input.Name, flow.File, err)
-			}
-			bound[input.Name] = typed
-		}
+	given = maps.Clone(given)
+	maps.DeleteFunc(given, func(_ string, value any) bool { return value == nil })
+	bound, bad := job.BindInputs(flow, given, getenv)
+	if bad != nil {
+		return nil, fmt.Errorf("the input %s of %s: %w", bad.Name, flow.File, bad.Cause)
+	}
+	bound = job.WithDefaults(flow, bound)
+	if missing := job.MissingInputs(flow, bound); len(missing) > 0 {
+		return nil, fault.Failed("%s needs the input %s", flow.File, missing[0].Name)
 	}
 	return bound, nil
 }

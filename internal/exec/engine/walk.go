@@ -43,11 +43,16 @@ type walker struct {
 	storedBy map[string]*spec.Step
 }
 
+func (r *flowRun) newWalker(file *spec.Flow, env *expr.Env, defaults inherited) *walker {
+	w := &walker{run: r, engine: r.engine, events: r.events, page: r.shared.Page, defaults: defaults, storedBy: map[string]*spec.Step{}}
+	w.flow = &stepenv.Flow{Run: r.shared, File: file, Eval: env, RunStep: w.runInner}
+	return w
+}
+
 // runFile runs a flow's steps, computes its outputs, and runs its finally.
 func (r *flowRun) runFile(ctx context.Context, file *spec.Flow, env *expr.Env, defaults inherited) (map[string]any, error) {
 	ctx = browser.WithCallTimeout(ctx, defaults.timeout)
-	w := &walker{run: r, engine: r.engine, events: r.events, page: r.shared.Page, defaults: defaults, storedBy: map[string]*spec.Step{}}
-	w.flow = &stepenv.Flow{Run: r.shared, File: file, Eval: env, RunStep: w.runInner}
+	w := r.newWalker(file, env, defaults)
 	compiled := r.engine.graphOf(file)
 	defer r.addHandlers(w, compiled.Handlers)()
 

@@ -30,6 +30,20 @@ func (f *Flow) Path(ctx context.Context, written *spec.Value) (string, error) {
 
 func (r *Run) trusts(text string) bool { return text != "" && r.Trusted[text] || r.Made[text] }
 
+// OutputPath is Path for a file to write, which is relative to the working folder.
+func (f *Flow) OutputPath(ctx context.Context, written *spec.Value) (string, error) {
+	path, err := f.Path(ctx, written)
+	return f.Run.InDir(path), err
+}
+
+// InDir puts a relative path under the working folder. A slash at its end, which marks a folder, is kept.
+func (r *Run) InDir(path string) string {
+	if r.Dir == "" || filepath.IsAbs(path) {
+		return path
+	}
+	return r.Dir + string(filepath.Separator) + path
+}
+
 // Confine joins the author's part of a path with the part that values had a hand in.
 func Confine(trusted, rest string) (string, error) {
 	if trusted+rest == "" {

@@ -23,6 +23,8 @@ type Run struct {
 	Model    *vision.Model
 	Redactor *secret.Redactor
 	BaseURL  string
+	// Dir is the working folder, or empty for the process's.
+	Dir string
 	// HasKey is whether a model can be called at all.
 	HasKey bool
 	Frozen bool

@@ -9,11 +9,12 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/rpa/rpa/internal/batch/suite"
+	"github.com/rpa/rpa/internal/batch/wiring"
 	"github.com/rpa/rpa/internal/browser"
-	"github.com/rpa/rpa/internal/exec/engine"
+	"github.com/rpa/rpa/internal/healing/locate"
 	"github.com/rpa/rpa/internal/report"
 	"github.com/rpa/rpa/pkg/result"
+	"github.com/rpa/rpa/pkg/runner"
 	"github.com/rpa/rpa/pkg/steps"
 )
 
@@ -26,11 +27,32 @@ func Main(m *testing.M) {
 	m.Run()
 }
 
+// NewRunner makes a Runner that uses Host. It must not be closed, as that would close Host.
+func NewRunner(t testing.TB, verbs ...steps.Verb) *runner.Runner {
+	t.Helper()
+	NeedsBrowser(t)
+	r, err := runner.New(runner.Config{Verbs: verbs})
+	if err != nil {
+		t.Fatal(err)
+	}
+	wiring.LocalOf(r).Host = Host
+	return r
+}
+
+// Options are a request, without its Paths and Out.
+type Options struct {
+	runner.Request
+	// Verbs are added to the built-in ones.
+	Verbs []steps.Verb
+	// Fallback is the request's, in the type that the healing code uses.
+	Fallback locate.Fallback
+}
+
 // Project is a folder of flows. It lasts for a test, so that a second run finds the first one's lock.
 type Project struct {
 	Dir string
-	// Options are those of the next run. Verbs adds to the built-in ones.
-	Options engine.Options
+	// Options are those of the next run.
+	Options Options
 	// Env is the whole environment, unless Options has a Getenv.
 	Env map[string]string
 
@@ -82,14 +104,12 @@ func (p *Project) Run(flow string) Outcome {
 // RunContext is Run with a context that the test can end.
 func (p *Project) RunContext(ctx context.Context, flow string) Outcome {
 	p.t.Helper()
-	options := p.Options
-	options.Verbs, options.Out = append(steps.Builtins(), options.Verbs...), p.t.TempDir()
+	options := p.Options.Request
+	options.Paths, options.Out, options.Fallback = []string{p.Write("flow.yaml", flow)}, p.t.TempDir(), string(p.Options.Fallback)
 	if options.Getenv == nil {
 		options.Getenv = func(name string) string { return p.Env[name] }
 	}
-	run, err := suite.Run(ctx, engine.New(Host, options), suite.Options{
-		Paths: []string{p.Write("flow.yaml", flow)}, Verbs: steps.Defs(options.Verbs), Inputs: options.Inputs, Getenv: options.Getenv, Out: options.Out,
-	})
+	run, err := NewRunner(p.t, p.Options.Verbs...).Run(ctx, options)
 	if err != nil {
 		p.t.Fatalf("the flow did not run: %v", err)
 	}

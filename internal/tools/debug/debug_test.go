@@ -1,6 +1,7 @@
 package debug_test
 
 import (
+	"context"
 	"os"
 	"path/filepath"
 	"slices"
@@ -11,6 +12,7 @@ import (
 	"github.com/rpa/rpa/internal/testing/flowtest"
 	"github.com/rpa/rpa/internal/tools/debug"
 	"github.com/rpa/rpa/pkg/result"
+	"github.com/rpa/rpa/pkg/runner"
 )
 
 func TestMain(m *testing.M) { flowtest.Main(m) }
@@ -49,11 +51,16 @@ func TestPrompt(t *testing.T) {
 			var out strings.Builder
 			project.Env["PIN"] = "4711-pin"
 			prompt := debug.New(strings.NewReader(c.typed), &out, report.Style{}, func() func() { return func() {} })
-			project.Options.OnFailure = prompt.Ask
+			quit := false
+			project.Options.OnFailure = func(ctx context.Context, paused runner.Paused) runner.Decision {
+				decision := prompt.Ask(ctx, paused)
+				quit = quit || decision == runner.Stop
+				return decision
+			}
 			project.Run(flow).Ends(c.status)
 			site.ExpectHits(t, c.hits...)
-			if wentOn := slices.Contains(c.hits, "next"); prompt.HasQuit() == wentOn {
-				t.Errorf("HasQuit is %v", prompt.HasQuit())
+			if wentOn := slices.Contains(c.hits, "next"); quit == wentOn {
+				t.Errorf("quit is %v", quit)
 			}
 			for _, text := range append(c.says, "flow.yaml:4:6: click failed") {
 				if !strings.Contains(out.String(), text) {

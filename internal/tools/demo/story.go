@@ -16,49 +16,49 @@ import (
 
 // Act is one run of `rpa demo`. The acts share their flows' lock files, and each starts from a site that was reset.
 type Act struct {
-	Title, Setting string
-	Look           Look
+	Title, Intro string
+	Look         Look
 	// Flow is a file that WriteStory writes.
 	Flow       string
 	Frozen     bool
 	NeedsModel bool
-	// Moral is what may be said once Happened holds.
-	Moral    string
-	Happened func(flow result.Flow, site State) bool
+	// Conclusion is printed if AsExpected is true.
+	Conclusion string
+	AsExpected func(flow result.Flow, site State) bool
 }
 
 // Story is the acts in order. Those that need a model come last.
 func Story() []Act {
 	return []Act{
 		{
-			Title: "A flow passes", Setting: "It logs in to a supplier portal and saves a setting.",
-			Look: Old, Flow: "email.yaml", Happened: savedBy(result.BySelector),
-			Moral: "The lock file now holds a fingerprint of each control.",
+			Title: "A flow passes", Intro: "It logs in to a supplier portal and saves a setting.",
+			Look: Old, Flow: "email.yaml", AsExpected: savedBy(result.BySelector),
+			Conclusion: "The lock file now holds a fingerprint of each control.",
 		},
 		{
-			Title: "The site is redesigned", Setting: "The same flow, but #login-button and #save-button are gone.",
-			Look: Redesigned, Flow: "email.yaml", Happened: savedBy(result.ByLocal),
-			Moral: "Both were found by their fingerprints, with no model.",
+			Title: "The site is redesigned", Intro: "The same flow, but #login-button and #save-button are gone.",
+			Look: Redesigned, Flow: "email.yaml", AsExpected: savedBy(result.ByLocal),
+			Conclusion: "Both were found by their fingerprints, with no model.",
 		},
 		{
-			Title: "The next run is at full speed", Setting: "With --frozen, as in CI: only what the lock file holds may be used.",
-			Look: Redesigned, Flow: "email.yaml", Frozen: true, Happened: savedBy(result.ByLock),
-			Moral: "No dead selector was waited for.",
+			Title: "The next run is at full speed", Intro: "With --frozen, as in CI: only what the lock file holds may be used.",
+			Look: Redesigned, Flow: "email.yaml", Frozen: true, AsExpected: savedBy(result.ByLock),
+			Conclusion: "No dead selector was waited for.",
 		},
 		{
-			Title: "A button is gone, so the flow must fail", Setting: `"Delete account" now stands where Save was.`,
-			Look: Removed, Flow: "email.yaml", Happened: refused,
-			Moral: "The site confirms that nothing was saved or deleted.",
+			Title: "A button is gone, so the flow must fail", Intro: `"Delete account" now stands where Save was.`,
+			Look: Removed, Flow: "email.yaml", AsExpected: refused,
+			Conclusion: "The site confirms that nothing was saved or deleted.",
 		},
 		{
-			Title: "A link is renamed", Setting: `"New order" has become "Start a purchase", so Gemini is shown the page.`,
-			Look: Redesigned, Flow: "order.yaml", NeedsModel: true, Happened: pointedOut,
-			Moral: "The model said where, and the step's own click was sent there.",
+			Title: "A link is renamed", Intro: `"New order" has become "Start a purchase", so Gemini is shown the page.`,
+			Look: Redesigned, Flow: "order.yaml", NeedsModel: true, AsExpected: pointedOut,
+			Conclusion: "The model said where, and the step's own click was sent there.",
 		},
 		{
-			Title: "A goal in plain words", Setting: "No selector at all: Gemini plans the actions.",
-			Look: Redesigned, Flow: "goal.yaml", NeedsModel: true, Happened: cancelledOnly("PO-1021"),
-			Moral: "The site confirms that PO-1021, and no other order, was cancelled.",
+			Title: "A goal in plain words", Intro: "No selector at all: Gemini plans the actions.",
+			Look: Redesigned, Flow: "goal.yaml", NeedsModel: true, AsExpected: cancelledOnly("PO-1021"),
+			Conclusion: "The site confirms that PO-1021, and no other order, was cancelled.",
 		},
 	}
 }
@@ -97,14 +97,14 @@ func WriteStory(dir string) error {
 		if earlier, err := os.ReadFile(path); err == nil && !bytes.HasPrefix(earlier, bytes.TrimSpace(signature)) {
 			return fault.BadUsage("%s is in the way of the demo's own flow", path).WithHint("name another folder with --out")
 		}
-		if err := writeUnlocked(path, flow); err != nil {
+		if err := writeWithoutLock(path, flow); err != nil {
 			return fault.Broken("cannot write %s: %w", path, safefile.Cause(err)).WithHint("give --out a folder that you can write to")
 		}
 	}
 	return nil
 }
 
-func writeUnlocked(path string, flow []byte) error {
+func writeWithoutLock(path string, flow []byte) error {
 	if err := os.MkdirAll(filepath.Dir(path), 0o755); err != nil {
 		return err
 	}

@@ -20,6 +20,7 @@ import (
 	"github.com/rpa/rpa/internal/browser"
 	"github.com/rpa/rpa/internal/testing/flowtest"
 	"github.com/rpa/rpa/internal/tools/recorder"
+	"github.com/rpa/rpa/pkg/runner"
 	"github.com/rpa/rpa/pkg/steps"
 )
 
@@ -48,7 +49,7 @@ func startRecording(t *testing.T, address string) *person {
 	t.Helper()
 	p := &person{t: t, project: flowtest.NewProject(t, nil)}
 	chrome, endpoint := launch(t)
-	host := browser.NewHost(browser.Options{Connect: endpoint})
+	host := must(runner.New(runner.Config{Connect: endpoint}))
 	ctx, cancel := context.WithCancel(t.Context())
 	ready, ended := make(chan struct{}), make(chan error, 1)
 	var summary recorder.Summary

@@ -12,8 +12,10 @@ import (
 
 	"github.com/rpa/rpa/internal/base/fault"
 	"github.com/rpa/rpa/internal/base/origin"
+	"github.com/rpa/rpa/internal/batch/wiring"
 	"github.com/rpa/rpa/internal/browser"
 	"github.com/rpa/rpa/internal/browser/page"
+	"github.com/rpa/rpa/pkg/runner"
 	"github.com/rpa/rpa/pkg/spec"
 )
 
@@ -41,15 +43,16 @@ type Summary struct {
 }
 
 // Run records until ctx ends or the last tab is closed. The file is a valid flow at every moment.
-func Run(ctx context.Context, host *browser.Host, options Options) (Summary, error) {
+func Run(ctx context.Context, browserOwner *runner.Runner, options Options) (Summary, error) {
 	if _, err := os.Lstat(options.Path); !errors.Is(err, fs.ErrNotExist) {
 		return Summary{}, fault.BadUsage("%s exists already", options.Path).WithHint("name a new file with -o")
 	}
-	page, err := host.NewSession(ctx, browser.Settings{})
+	opened, err := browserOwner.Open(ctx, runner.Request{})
 	if err != nil {
 		return Summary{}, err
 	}
-	defer page.Close()
+	defer opened.Close()
+	page := wiring.SessionOf(opened)
 	r := &recorder{
 		page: page, inbox: newInbox(), elements: map[int64]*named{}, leaving: map[int]bool{0: true}, arrivals: map[int]int{},
 		file: &flowFile{path: options.Path, base: origin.Of(options.URL), verbs: options.Verbs, onSave: options.OnSave},

@@ -194,7 +194,7 @@ func TestAPasswordThatThePageShowedEarlierLeavesTheLock(t *testing.T) {
 
 func TestAnExistingFileIsNeverReplaced(t *testing.T) {
 	path := flowtest.NewProject(t, nil).Write("flow.yaml", "mine")
-	if _, err := recorder.Run(t.Context(), flowtest.Host, recorder.Options{Path: path}); err == nil || !strings.Contains(err.Error(), "exists already") {
+	if _, err := recorder.Run(t.Context(), flowtest.NewRunner(t), recorder.Options{Path: path}); err == nil || !strings.Contains(err.Error(), "exists already") {
 		t.Errorf("got %v", err)
 	}
 }

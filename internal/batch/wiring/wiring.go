@@ -1,0 +1,53 @@
+// Package wiring joins the browser, the verbs and the engine. It also lets this module's other packages
+// reach the internals of pkg/runner's types, which no exported signature may name.
+package wiring
+
+import (
+	"github.com/rpa/rpa/internal/base/fault"
+	"github.com/rpa/rpa/internal/batch/job"
+	"github.com/rpa/rpa/internal/browser"
+	"github.com/rpa/rpa/internal/exec/engine"
+	"github.com/rpa/rpa/internal/healing/locate"
+	"github.com/rpa/rpa/pkg/steps"
+)
+
+// Local is what a runner.Runner needs to run flows on this machine.
+type Local struct {
+	Host *browser.Host
+	// Verbs include the built-in ones.
+	Verbs []steps.Verb
+}
+
+// NewEngine makes the engine for one run, with its own caches and redactor.
+func (l *Local) NewEngine(options engine.Options) *engine.Engine {
+	options.Verbs = l.Verbs
+	return engine.New(l.Host, options)
+}
+
+// Remote runs jobs on other machines.
+type Remote interface {
+	job.Runner
+	Close()
+}
+
+// Connect makes the Remote for one run.
+type Connect func(engine.Options) (Remote, error)
+
+// Package runner sets these when it is loaded. They use any because this package cannot import it.
+var (
+	// LocalOf takes a *runner.Runner.
+	LocalOf func(runner any) *Local
+	// SessionOf takes a *runner.Page.
+	SessionOf func(page any) *browser.Session
+	// NewCluster returns a *runner.Cluster.
+	NewCluster func(Connect) any
+)
+
+// CheckFallback refuses a value that --fallback does not take.
+func CheckFallback(value string) error {
+	switch locate.Fallback(value) {
+	case locate.Auto, locate.Local, locate.Off:
+		return nil
+	}
+	return fault.BadUsage("--fallback cannot be %q", value).WithHint("use auto, local or off")
+}

@@ -1,0 +1,130 @@
+package runner
+
+import (
+	"cmp"
+	"context"
+	"crypto/rand"
+	"path/filepath"
+	"sync"
+	"time"
+
+	"github.com/rpa/rpa/internal/base/safefile"
+	"github.com/rpa/rpa/internal/batch/suite"
+	"github.com/rpa/rpa/internal/batch/wiring"
+	"github.com/rpa/rpa/internal/exec/engine"
+	"github.com/rpa/rpa/internal/healing/locate"
+	"github.com/rpa/rpa/pkg/spec"
+)
+
+// Request is one run. A field with no comment is the flag of that name in `rpa run`, and its zero value is the flag's default.
+type Request struct {
+	// ID comes back in the result and in each event. One is made up where it is empty.
+	ID string
+	// Dir is the working folder, and the process's own where empty. Relative Paths, Data and Out start there,
+	// as do the files that download, write, pdf and save_state make.
+	Dir string
+	// Paths are flows, and folders of flows.
+	Paths []string
+	// Inputs are Go values, or text as a person would type it.
+	Inputs map[string]any
+	// Getenv reads secrets, inputs' variables and the model's settings. It is Config.Getenv where nil.
+	Getenv func(string) string
+
+	BaseURL              string
+	Timeout, FlowTimeout time.Duration
+
+	// Out is the results folder, rpa-results where empty. Runs at the same time each need their own.
+	Out string
+	// Reports writes results.json, junit.xml, report.html and rows.csv into Out, as the command does.
+	Reports                                 bool
+	StepScreenshots, Trace, HAR, Unredacted bool
+
+	// Fallback is auto, local or off.
+	Fallback string
+	Frozen   bool
+	Model    string
+	// MaxModelCalls limits the whole run: 0 is no limit, and less than 0 allows none.
+	MaxModelCalls int
+
+	Tags                   []string
+	Workers                int
+	Shard                  string
+	Retries                int
+	FailFast               bool
+	MaxConsecutiveFailures int
+	Rate                   string
+
+	Data, Key       string
+	Resume, Again   bool
+	Rerun, MarkDone []string
+	// Cluster is --temporal and --queue. Where it is nil, the flows run in the Runner's browser.
+	Cluster *Cluster
+
+	// OnEvent is told of each event, one at a time. The flow waits for it.
+	OnEvent func(Event)
+	// Confirm asks a person about an action that the model flagged. Without it, such an action fails.
+	Confirm func(ctx context.Context, question string) (bool, error)
+	// OnFailure holds a flow at a failed step, with its page open, until it returns. It is what --debug uses.
+	OnFailure func(context.Context, Paused) Decision
+}
+
+// resolve fills in the defaults, and joins relative paths to Dir.
+func (q Request) resolve(getenv func(string) string) (Request, error) {
+	if q.Getenv == nil {
+		q.Getenv = getenv
+	}
+	if q.ID == "" {
+		q.ID = time.Now().UTC().Format("20060102-150405-") + rand.Text()[:8]
+	}
+	if q.Dir != "" {
+		q.Dir = safefile.Abs(q.Dir)
+	}
+	paths := make([]string, len(q.Paths))
+	for i, path := range q.Paths {
+		paths[i] = q.inDir(path)
+	}
+	q.Paths, q.Data, q.Out = paths, q.inDir(q.Data), q.inDir(q.Out)
+	id, onEvent := q.ID, oneAtATime(q.OnEvent)
+	q.OnEvent = func(event Event) {
+		event.RunID = id
+		onEvent(event)
+	}
+	q.Fallback = cmp.Or(q.Fallback, string(locate.Auto))
+	return q, wiring.CheckFallback(q.Fallback)
+}
+
+func (q Request) inDir(path string) string {
+	if q.Dir == "" || path == "" || filepath.IsAbs(path) {
+		return path
+	}
+	return filepath.Join(q.Dir, path)
+}
+
+func (q Request) engineOptions() engine.Options {
+	return engine.Options{
+		Dir: q.Dir, Out: q.Out, BaseURL: q.BaseURL, Timeout: q.Timeout, FlowTimeout: q.FlowTimeout,
+		Model: q.Model, MaxModelCalls: q.MaxModelCalls, Fallback: locate.Fallback(q.Fallback), Frozen: q.Frozen,
+		PictureEveryStep: q.StepScreenshots, Trace: q.Trace, HAR: q.HAR, Unredacted: q.Unredacted,
+		Inputs: q.Inputs, Getenv: q.Getenv, OnEvent: q.OnEvent, Confirm: q.Confirm,
+	}
+}
+
+func (q Request) suiteOptions(verbs []spec.VerbDef) suite.Options {
+	return suite.Options{
+		Paths: q.Paths, Verbs: verbs, Inputs: q.Inputs, Getenv: q.Getenv, Data: q.Data, Key: q.Key, BaseURL: q.BaseURL, Out: q.Out,
+		Tags: q.Tags, Shard: q.Shard, Workers: q.Workers, Retries: q.Retries, FailFast: q.FailFast,
+		MaxFailures: q.MaxConsecutiveFailures, Rate: q.Rate,
+		Resume: q.Resume, Again: q.Again, Rerun: q.Rerun, MarkDone: q.MarkDone, OnEvent: q.OnEvent,
+	}
+}
+
+func oneAtATime(onEvent func(Event)) func(Event) {
+	var mutex sync.Mutex
+	return func(event Event) {
+		if onEvent != nil {
+			mutex.Lock()
+			defer mutex.Unlock()
+			onEvent(event)
+		}
+	}
+}
