@@ -6,6 +6,7 @@ import (
 
 	"github.com/mxschmitt/playwright-go"
 
+	"github.com/rpa/rpa/internal/browser/driver"
 	"github.com/rpa/rpa/internal/browser/page"
 )
 
@@ -75,7 +76,7 @@ func (e *Element) Call(ctx context.Context, function page.Function, out any, arg
 
 // withHandle lends the element to Playwright.
 func (e *Element) withHandle(use func(playwright.ElementHandle) error) error {
-	handle, err := e.Frame.frame.EvaluateHandle(`id => window[Symbol.for("rpa")].held(id)`, e.ID)
+	handle, err := e.Frame.frame.EvaluateHandle(driver.Isolated+"id => "+entryPoint+".held(id)", e.ID)
 	if err != nil {
 		return err
 	}

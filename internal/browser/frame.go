@@ -12,8 +12,12 @@ import (
 
 	"github.com/rpa/rpa/internal/base/fault"
 	"github.com/rpa/rpa/internal/base/origin"
+	"github.com/rpa/rpa/internal/browser/driver"
 	"github.com/rpa/rpa/internal/browser/page"
 )
+
+// entryPoint is what page/main.js publishes for Go.
+const entryPoint = `window[Symbol.for("rpa")]`
 
 // Frame is one document of the current tab.
 type Frame struct {
@@ -32,9 +36,9 @@ func (f Frame) callOn(ctx context.Context, element int64, function page.Function
 	if err != nil {
 		return fmt.Errorf("a value cannot be handed to the page: %w", err)
 	}
-	expression := `window[Symbol.for("rpa")]?.serve(` + string(request) + ")"
+	expression := entryPoint + "?.serve(" + string(request) + ")"
 	reply, err := call(ctx, f.session, func() (any, error) {
-		reply, err := f.frame.Evaluate(expression)
+		reply, err := f.frame.Evaluate(driver.Isolated + expression)
 		if err == nil && reply == nil {
 			// A frame's first, empty document may not have been given the script.
 			return f.frame.Evaluate(f.session.process.script() + ";" + expression)
@@ -73,7 +77,7 @@ func (f Frame) Owner(ctx context.Context) (*Element, error) {
 			return nil, err
 		}
 		defer handle.Dispose() //nolint:errcheck // It goes with its page otherwise.
-		return handle.Evaluate(`element => window[Symbol.for("rpa")].hold(element)`)
+		return parent.Evaluate(driver.Isolated+"element => "+entryPoint+".hold(element)", handle)
 	})
 	id, _ := held.(int)
 	return &Element{Summary: Summary{ID: int64(id), Tag: "iframe"}, Frame: Frame{f.session, parent}}, err

@@ -94,7 +94,7 @@ func (h *Host) acquire(newSessions int) *process {
 	}
 	if h.current == nil {
 		started := driver.Start(h.life, h.options)
-		h.current = &process{Process: started, script: sync.OnceValue(func() string { return page.Script(started.SelectorEngines) })}
+		h.current = &process{Process: started, script: sync.OnceValue(func() string { return driver.Isolated + page.Script(started.SelectorEngines) })}
 	}
 	h.current.users++
 	h.current.sessions += newSessions

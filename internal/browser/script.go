@@ -2,15 +2,13 @@ package browser
 
 import (
 	"context"
-	_ "embed"
 	"encoding/json"
 	"errors"
 	"fmt"
 	"strings"
-)
 
-//go:embed mainworld/script.js
-var runScriptSource string
+	"github.com/rpa/rpa/internal/browser/page"
+)
 
 // ErrScriptCutOff means that a script was started and gave no result.
 var ErrScriptCutOff = errors.New("the page went away before the script ended, so there is no result")
@@ -25,12 +23,11 @@ func (s *Session) Script(ctx context.Context, source string, args any) (any, err
 	if err != nil {
 		return nil, fmt.Errorf("a value cannot be handed to the page: %w", err)
 	}
-	literals, _ := json.Marshal([]string{source, string(encoded)})
 	var answer any
 	mark := s.Navigation.count(tab)
 	err = s.Effects.send(ctx, func() (err error) {
 		answer, err = call(ctx, s, func() (any, error) {
-			return tab.page.Evaluate("(" + runScriptSource + ").apply(null, " + string(literals) + ")")
+			return tab.page.Evaluate(page.FlowScript(source, string(encoded)))
 		})
 		return err
 	})

@@ -9,6 +9,7 @@ import (
 
 	"github.com/rpa/rpa/internal/base/secret"
 	"github.com/rpa/rpa/internal/browser/driver"
+	"github.com/rpa/rpa/internal/browser/page"
 )
 
 // Session is one flow's browser context. It finds elements and reads the current tab; each field does one other job.
@@ -72,7 +73,11 @@ func (s *Session) open(ctx context.Context) error {
 		return settingsRefused(err)
 	}
 	s.listen()
-	if err := s.do(ctx, func() error { return s.context.AddInitScript(playwright.Script{Content: new(s.process.script())}) }); err != nil {
+	scripts := []string{s.process.script()}
+	if !s.settings.NoProbe {
+		scripts = append(scripts, page.Probe())
+	}
+	if err := s.addInitScripts(ctx, scripts...); err != nil {
 		return err
 	}
 	if err := s.Capture.start(ctx); err != nil {
@@ -82,6 +87,18 @@ func (s *Session) open(ctx context.Context) error {
 		return err
 	}
 	return settingsRefused(s.Tabs.create(ctx))
+}
+
+// addInitScripts has the scripts run, in this order, in every new document before the page's own.
+func (s *Session) addInitScripts(ctx context.Context, scripts ...string) error {
+	return s.do(ctx, func() error {
+		for _, script := range scripts {
+			if err := s.context.AddInitScript(playwright.Script{Content: &script}); err != nil {
+				return err
+			}
+		}
+		return nil
+	})
 }
 
 // listen's handlers run on the driver's one goroutine, where any wait would stall every flow.

@@ -45,6 +45,9 @@ type Settings struct {
 	// MayType can refuse text for a frame of some origin. It may be nil.
 	MayType func(text, origin string) error
 
+	// NoProbe leaves the page's own world untouched. Each action then watches for movement, as if a timer were pending.
+	NoProbe bool
+
 	Capture CaptureOptions
 	// Recoverable lets Recover stop a script that never ends, at the cost of a call for each tab.
 	Recoverable bool

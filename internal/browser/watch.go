@@ -6,29 +6,28 @@ import (
 
 	"github.com/mxschmitt/playwright-go"
 
+	"github.com/rpa/rpa/internal/browser/driver"
 	"github.com/rpa/rpa/internal/browser/page"
 )
 
-// reportBinding is the function through which a watching script reports. internal/tools/recorder's script knows the name.
 const reportBinding = "rpaReport"
 
 // Watch hands the session to a person. The function start runs in every frame from now on, and each call that it makes of
-// rpaReport(text) resolves when report has returned. Calls come on goroutines of their own, in no certain order.
+// rpa.sendReport(text) resolves when report has returned. Calls come on goroutines of their own, in no certain order.
 func (s *Session) Watch(ctx context.Context, start page.Function, report func(from Frame, text string)) error {
 	s.update(func() { s.Dialogs.leftToPerson = true })
-	return s.do(ctx, func() error {
-		err := s.context.ExposeBinding(reportBinding, func(source *playwright.BindingSource, args ...any) any {
+	err := s.do(ctx, func() error {
+		return s.context.ExposeBinding(reportBinding, func(source *playwright.BindingSource, args ...any) any {
 			if text, isText := append(args, nil)[0].(string); isText && source.Frame != nil {
 				report(Frame{s, source.Frame}, text)
 			}
 			return nil
 		})
-		if err != nil {
-			return err
-		}
-		script := `window[Symbol.for("rpa")].functionNamed("` + string(start) + `")()`
-		return s.context.AddInitScript(playwright.Script{Content: &script})
 	})
+	if err != nil {
+		return err
+	}
+	return s.addInitScripts(ctx, page.Relay(reportBinding), driver.Isolated+entryPoint+`.functionNamed("`+string(start)+`")()`)
 }
 
 // TabState is a tab as someone who watches the session sees it.

@@ -14,6 +14,10 @@ import (
 // pinnedVersion is the driver whose internals this package and launcher.js were written against.
 const pinnedVersion = "1.64.1"
 
+// Isolated starts a script that is to run in an isolated world, where the page's scripts can neither see nor change it.
+// launcher.js teaches the driver this mark. A Playwright server takes it for a comment, and uses the page's world.
+const Isolated = "/*rpa:isolated*/"
+
 // stringEscapes are the only ones in the bundle's string of the engines. Indentation is dropped with them.
 var stringEscapes = strings.NewReplacer(`\\`, `\`, `\n      `, "\n", `\n    `, "\n", `\n  `, "\n", `\n`, "\n", `\'`, `'`)
 

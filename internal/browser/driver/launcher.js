@@ -1,13 +1,12 @@
-// Stands in for the driver's cli.js, to start it sooner and smaller, and to end it cleanly.
+// Stands in for the driver's cli.js, to start it sooner and smaller, to run rpa's scripts in an isolated world, and to end it cleanly.
 
 const fs = require("fs");
 const path = require("path");
 const core = path.join(__dirname, "..", "core", "package");
 const { version } = require(path.join(core, "package.json"));
+const isolated = "/*rpa:isolated*/";
 
-// The amendments were read against this version's source. Any other, as a program that imports rpa may bring, runs as it is.
-const amendable = version === "1.64.1";
-
+// The amendments match the source of the version that engines.go pins. rpa refuses to start any other.
 /** @type {Record<string, [string | RegExp, string][]>} */
 const amendments = {
   "coreBundle.js": [
@@ -15,6 +14,19 @@ const amendments = {
     ["\ninit_coreBundle();", "\ninit_utils(); init_driver(); runDriver();"],
     // Chromium's quick PNG encoder halves the time of a screenshot, for a file a third larger. The driver has no option for it.
     ['"Page.captureScreenshot", {', "$& optimizeForSpeed: true,"],
+    // The driver keeps an isolated world for its own scripts, and has no option to run a client's there. See Isolated in engines.go.
+    ['const worldName = world === "utility" ?', `const worldName = world === "utility" || initScript.source.includes("${isolated}") ?`],
+    [/async _evaluateExpression(Handle)?\(expression2, options = \{\}, arg2\) \{/g, `$& if (expression2.startsWith("${isolated}")) options = { ...options, world: "utility" };`],
+    // An isolated call with no handles needs none of the driver's own serializer, which costs a round trip in each new document.
+    ["this._contextId = contextPayload.id;", "$& this._uniqueId = contextPayload.uniqueId;"],
+    ["const value2 = await context.evaluateExpression(expression2, options, arg2);", `if (expression2.startsWith("${isolated}") && arg2 == null) {
+      const { result, exceptionDetails } = await context.raceAgainstContextDestroyed(context.delegate._client.send("Runtime.evaluate", {
+        expression: expression2, uniqueContextId: context.delegate._uniqueId, returnByValue: true, awaitPromise: true, userGesture: true,
+      }).catch(rewriteError));
+      if (exceptionDetails) throw new Error(getExceptionMessage(exceptionDetails));
+      return result.value;
+    }
+    $&`],
   ],
   // From zod on, the libraries serve only those tools, and they build hundreds of schemas as they load.
   "utilsBundle.js": [[/\/\/ node_modules\/zod\/[^]*?(?=\/\/ packages\/playwright-core\/src\/utilsBundle\.ts)/, ""]],
@@ -22,7 +34,7 @@ const amendments = {
 
 /** @param {string} filename */
 function amended(filename) {
-  const changes = (amendable && amendments[path.basename(filename)]) || [];
+  const changes = amendments[path.basename(filename)] ?? [];
   return changes.reduce((source, [from, to]) => source.replace(from, to), fs.readFileSync(filename, "utf8"));
 }
 
@@ -73,7 +85,7 @@ function save(cacheFile, content) {
   }
 }
 
-/** Chromium heeds only the last of a repeated switch, so the features that rpa lists are joined to the driver's own. */
+/** Chromium reads only the last of a repeated switch, so the features that rpa lists are joined to the driver's own. */
 function joinFeatureLists() {
   const processes = /** @type {any} */ (require("child_process"));
   const spawn = processes.spawn;
@@ -88,7 +100,7 @@ function joinFeatureLists() {
 }
 
 /** Leaves nothing behind, however rpa ends: its end closes this process's input. See temp.go. */
-function tidyUp() {
+function cleanUpOnExit() {
   const folder = `${process.env.RPA_DRIVER_TEMP}-${process.pid}`;
   fs.mkdirSync(folder, { mode: 0o700 });
   require("os").tmpdir = () => folder;
@@ -107,12 +119,12 @@ if (process.argv[2] === "--version") {
   // playwright-go first starts the driver only to ask this, and the real one would load everything to answer.
   console.log("Version " + version);
 } else if (process.argv[2] === "run-driver") {
-  tidyUp();
+  cleanUpOnExit();
   joinFeatureLists();
   cacheCompiledCode();
   // The driver takes a stack trace for each message, in case it fails. rpa shows none of them.
   Error.stackTraceLimit = 0;
-  for (const file of amendable ? ["lib/bootstrap.js", "lib/coreBundle.js"] : ["cli.js"]) require(path.join(core, file));
+  for (const file of ["lib/bootstrap.js", "lib/coreBundle.js"]) require(path.join(core, file));
 } else {
   require(path.join(core, "cli.js"));
 }

@@ -1,26 +1,10 @@
 // Says what lies under a point, and whether an action could be meant for it.
 
-/** @type {WeakSet<EventTarget>} */
-const listeningForPress = new WeakSet();
-
 const pressable =
   "a[href], button, summary, input, select, textarea, label, option, [onclick], [contenteditable], " +
   ["button", "link", "tab", "menuitem", "menuitemcheckbox", "menuitemradio", "option", "checkbox", "radio", "switch", "treeitem", "combobox"]
     .map((role) => `[role=${role}]`)
     .join(", ");
-
-/** A div with nothing but a listener is a control too, and no attribute says so. */
-function watchForListeners() {
-  intercept(EventTarget.prototype, "addEventListener", (listen, self, args) => {
-    if (self instanceof Element && /^(click|dblclick|mousedown|mouseup|pointerdown|pointerup)$/.test(args[0])) listeningForPress.add(self);
-    return listen.apply(self, args);
-  });
-}
-
-/** @param {Element} element */
-function listens(element) {
-  return listeningForPress.has(element) || Boolean(/** @type {HTMLElement} */ (element).onclick);
-}
 
 /**
  * The control that a press on this element would work.

@@ -10,14 +10,16 @@ const loadedModules = {};
 /**
  * @param {Record<string, () => Exports>} modules
  * @param {() => any} selectorEngines gives the exports of Playwright's injected script
+ * @param {string} eventPrefix for bridge.js
  */
-function start(modules, selectorEngines) {
+function start(modules, selectorEngines, eventPrefix) {
+  channel = eventPrefix;
   moduleLoaders = modules;
   loadEngines = () => new (selectorEngines().InjectedScript())(window, { browserName: "chromium", sdkLanguage: "javascript", customEngines: [] });
   installGuard();
-  watchForListeners();
+  listenToProbe();
   watchForMotion();
-  Object.defineProperty(window, Symbol.for("rpa"), { value: { serve, held, hold, functionNamed } });
+  Object.defineProperty(window, Symbol.for("rpa"), { value: Object.freeze({ serve, held, hold, functionNamed }) });
 }
 
 /** @param {string} name as page.Function spells it: the module, a dot, and the function */

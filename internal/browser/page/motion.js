@@ -9,76 +9,23 @@ const now = performance.now.bind(performance);
 // A timer with a longer delay is not an animation's.
 const animationDelayMs = 100;
 
-/** @type {Map<number, number>} the delays of short timers that have yet to fire, by id */
-const shortTimers = new Map();
-/** @type {Set<number>} */
-const frameRequests = new Set();
-let stirredAt = -Infinity;
-let stirredByMessageAt = -Infinity;
+/** When a script last changed a style or scrolled. */
+let restyledAt = -Infinity;
+let restyledByMessageAt = -Infinity;
 let scrolledByUsAt = -Infinity;
-/** The only sign of a closed shadow root. */
-let attachedShadow = false;
-
-/**
- * Replaces a function of the page's by one that looks the same to it.
- * @param {any} owner
- * @param {string} name
- * @param {(original: Function, self: any, args: any[]) => any} apply
- */
-function intercept(owner, name, apply) {
-  owner[name] = new Proxy(owner[name], { apply });
-}
-
-/**
- * Calls a scheduler so that `fired` hears of each call of the callback.
- * @param {Function} schedule
- * @param {any} self
- * @param {any[]} args
- * @param {(id: number) => void} fired
- * @returns {number}
- */
-function scheduleWatched(schedule, self, [callback, ...rest], fired) {
-  /** @this {any} @param {any[]} args */
-  function watched(...args) {
-    fired(id);
-    return callback.apply(this, args);
-  }
-  const id = schedule.call(self, watched, ...rest);
-  return id;
-}
 
 function watchForMotion() {
-  for (const name of ["setTimeout", "setInterval"]) {
-    intercept(window, name, (schedule, self, args) => {
-      const delay = Number(args[1]) || 0;
-      if (typeof args[0] !== "function" || delay > animationDelayMs) return schedule.apply(self, args);
-      const id = scheduleWatched(schedule, self, args, (fired) => name === "setTimeout" && shortTimers.delete(fired));
-      shortTimers.set(id, delay);
-      return id;
-    });
-  }
-  intercept(window, "requestAnimationFrame", (schedule, self, args) => {
-    if (typeof args[0] !== "function") return schedule.apply(self, args);
-    const id = scheduleWatched(schedule, self, args, (fired) => frameRequests.delete(fired));
-    frameRequests.add(id);
-    return id;
-  });
-  for (const name of ["clearTimeout", "clearInterval", "cancelAnimationFrame"]) {
-    const pending = name === "cancelAnimationFrame" ? frameRequests : shortTimers;
-    intercept(window, name, (cancel, self, args) => (pending.delete(args[0]), cancel.apply(self, args)));
-  }
-  intercept(Element.prototype, "attachShadow", (attach, self, args) => ((attachedShadow = true), attach.apply(self, args)));
   // Workers and messages can drive an animation with no timer in sight.
   new MutationObserver(() => {
-    stirredAt = now();
-    if (window.event instanceof MessageEvent) stirredByMessageAt = stirredAt;
+    restyledAt = now();
+    if (window.event instanceof MessageEvent) restyledByMessageAt = restyledAt;
   }).observe(document, { subtree: true, attributeFilter: ["style", "transform"] });
-  addEventListener("scroll", () => now() - scrolledByUsAt > animationDelayMs && (stirredAt = now()), { capture: true, passive: true });
+  addEventListener("scroll", () => now() - scrolledByUsAt > animationDelayMs && (restyledAt = now()), { capture: true, passive: true });
 }
 
 /** The time by which each short timer has fired, and a worker that drives an animation has sent its next message. */
 function nextMoveDue() {
-  return Math.max(now() + Math.max(0, ...new Set(shortTimers.values())), stirredByMessageAt + animationDelayMs);
+  return Math.max(now() + Math.max(0, scheduled().timerMs), restyledByMessageAt + animationDelayMs);
 }
 
 /**
@@ -86,7 +33,7 @@ function nextMoveDue() {
  * @param {number} deadline
  * @returns {Promise<void>}
  */
-function caughtUp(deadline) {
+function tasksDone(deadline) {
   return new Promise((resolve) => {
     nativeScheduler.postTask(resolve, { priority: "background" });
     nativeSetTimeout(resolve, deadline - now());
@@ -95,7 +42,8 @@ function caughtUp(deadline) {
 
 /** Whether the document is loaded and has nothing scheduled for the next moments. */
 function isIdle() {
-  return document.readyState === "complete" && !shortTimers.size && !frameRequests.size && now() - stirredAt >= animationDelayMs;
+  const { timerMs, frame } = scheduled();
+  return document.readyState === "complete" && timerMs < 0 && !frame && now() - restyledAt >= animationDelayMs;
 }
 
 /**

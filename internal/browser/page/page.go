@@ -1,5 +1,6 @@
 // Package page holds the scripts that run in every frame, and lets Go name their functions.
 //
+// They run in an isolated world, apart from the page's own; only those in mainworld/ do not.
 // The scripts in this folder are the core. Another package adds a Module, whose scripts reach the core's
 // functions through the variable rpa. Go never sends source code: it names a function and passes JSON.
 package page
@@ -78,6 +79,6 @@ func Script(selectorEngines string) string {
 	for _, m := range modules {
 		script.WriteString(m.name + ": () => {\n" + m.source + "\nreturn " + m.exports() + "; },\n")
 	}
-	script.WriteString("}, () => { const module = {};\n" + selectorEngines + "\nreturn module.exports; }); })()")
+	script.WriteString("}, () => { const module = {};\n" + selectorEngines + "\nreturn module.exports; }, '" + channel + "'); })()")
 	return script.String()
 }

@@ -56,7 +56,7 @@ function holdsAtStart({ effect }) {
  * @param {Motion} motion
  * @param {Element[]} line the element and its ancestors
  */
-function carries({ effect, target }, line) {
+function movesAncestor({ effect, target }, line) {
   return !effect.pseudoElement && line.includes(target);
 }
 
@@ -74,12 +74,12 @@ function mayPush({ effect, target, properties }, line) {
 
 /**
  * Gives a check of whether the animation is over, or has gone on since the last check.
- * One that ends soon has not gone on during its delay or between steps. If it carries the element
+ * One that ends soon has not gone on during its delay or between steps. If it movesAncestor the element
  * it is waited out, since its first frames may show no movement.
  * @param {Motion} motion
- * @param {boolean} carrying
+ * @param {boolean} movesElement
  */
-function headwayOf(motion, carrying) {
+function progressCheck(motion, movesElement) {
   const { animation, effect } = motion;
   const brief = endsSoon(motion), since = Number(animation.currentTime);
   let last = effect.getComputedTiming();
@@ -88,7 +88,7 @@ function headwayOf(motion, carrying) {
     last = effect.getComputedTiming();
     if (animation.playState !== "running" || animation.playbackRate === 0 || !(animation.timeline instanceof DocumentTimeline)) return true;
     if (!brief) return last.localTime !== before.localTime;
-    return (!carrying && last.progress !== before.progress) || Math.abs(Number(last.localTime) - since) >= pauseMs;
+    return (!movesElement && last.progress !== before.progress) || Math.abs(Number(last.localTime) - since) >= pauseMs;
   };
 }
 
@@ -110,21 +110,21 @@ function nextFrame() {
 async function isAtRest(element, alwaysWatch) {
   const line = lineage(element);
   const roots = allRoots(document);
-  const motions = layoutMotions(roots);
+  const motions = layoutMotions(roots), pending = scheduled();
   // The browser holds up the animations of another site's frame while it is out of view.
-  if (window !== top && motions.length + frameRequests.size > 0) reveal(element, "nearest");
-  if (motions.some((motion) => carries(motion, line) && endsSoon(motion) && holdsAtStart(motion))) return false;
-  // A busy page can pause in mid-move for any time, so the clock alone does not clear a stir.
-  const stirred = stirredAt >= watchedAt || now() - stirredAt < animationDelayMs;
-  // Scrolling and changes of style inside a shadow root are not heard outside it.
-  const shadowed = attachedShadow || roots.length > 1;
-  const tasksMayMove = alwaysWatch || stirred || shadowed || shortTimers.size > 0;
-  if (!tasksMayMove && !motions.length && !frameRequests.size) return true;
+  if (window !== top && (motions.length > 0 || pending.frame)) reveal(element, "nearest");
+  if (motions.some((motion) => movesAncestor(motion, line) && endsSoon(motion) && holdsAtStart(motion))) return false;
+  // A busy page can pause in mid-move for any time, so a change since the last watch counts however long ago it was.
+  const restyled = restyledAt >= watchedAt || now() - restyledAt < animationDelayMs;
+  // Scrolling and changes of style inside a shadow root are not observed outside it.
+  const shadowed = pending.shadow || roots.length > 1;
+  const tasksMayMove = alwaysWatch || restyled || shadowed || pending.timerMs >= 0;
+  if (!tasksMayMove && !motions.length && !pending.frame) return true;
   if (!scriptsRun()) return true;
 
   const started = now();
   /** @param {Motion} motion */
-  const matters = (motion) => !comesLater(motion) && (carries(motion, line) || mayPush(motion, line));
+  const matters = (motion) => !comesLater(motion) && (movesAncestor(motion, line) || mayPush(motion, line));
   if (!(await staysInPlace(line, motions.filter(matters), tasksMayMove))) return false;
   // What started meanwhile gets one more watch. A page that keeps starting animations would never pass a loop.
   const known = new Set(motions.map(({ animation }) => animation));
@@ -140,7 +140,7 @@ function scrolledSinceWatch() {
 }
 
 /**
- * Watches the element for two frames in which everything that could move it had its turn.
+ * Watches the element for two frames in which everything that could move it had a chance to.
  * @param {Element[]} line
  * @param {Motion[]} motions
  * @param {boolean} tasksMayMove false where frames alone could, so that a page busy drawing a canvas holds nothing up
@@ -150,14 +150,14 @@ async function staysInPlace(line, motions, tasksMayMove) {
     const { x, y, width, height } = drawn(line[0]).getBoundingClientRect();
     return `${x} ${y} ${width} ${height}`;
   };
-  const before = place(), headways = motions.map((motion) => headwayOf(motion, carries(motion, line)));
+  const before = place(), progressChecks = motions.map((motion) => progressCheck(motion, movesAncestor(motion, line)));
   const moveDue = nextMoveDue(), busyUntil = now() + pauseMs;
   for (let counted = 0, countedAt = now(); counted < 2; ) {
-    const starved = !(await nextFrame()) && !document.hidden && frameRequests.size + motions.length > 0;
-    const wentOn = headways.map((check) => check()).every(Boolean), due = now() >= moveDue;
-    if (tasksMayMove) await caughtUp(busyUntil);
+    const frameMissed = !(await nextFrame()) && !document.hidden && (motions.length > 0 || scheduled().frame);
+    const wentOn = progressChecks.map((check) => check()).every(Boolean), due = now() >= moveDue;
+    if (tasksMayMove) await tasksDone(busyUntil);
     if (place() !== before) return false;
-    if (wentOn && !starved && due) {
+    if (wentOn && !frameMissed && due) {
       counted++;
       countedAt = now();
     } else if (now() - countedAt > stallLimitMs) {

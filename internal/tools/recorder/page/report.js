@@ -23,7 +23,7 @@ function report(kind, element = null, details = {}) {
   const text = JSON.stringify({ kind, document: documentId, sequence: reportsSent, element: element && rpa.summarize(element), ...details });
   // Go waits for each number in turn, so none is used up before its report is ready.
   reportsSent++;
-  return /** @type {any} */ (window).rpaReport(text).catch(() => {});
+  return rpa.sendReport(text);
 }
 
 /**

@@ -190,17 +190,8 @@ function watchInput() {
   addEventListener("click", (event) => !event.isTrusted && targetOf(event).matches("input[type=file]") && report("chooser"), true);
 }
 
-/** The browser does not tell how a person answered, but the page learns it. */
 function watchDialogs() {
-  for (const name of /** @type {const} */ (["alert", "confirm", "prompt"])) {
-    /** @type {any} */ (window)[name] = new Proxy(window[name], {
-      apply(open, self, args) {
-        const answer = Reflect.apply(open, self, args);
-        report("dialog", null, { checked: answer !== false && answer !== null, texts: typeof answer === "string" ? [answer] : [] });
-        return answer;
-      },
-    });
-  }
+  rpa.onMainWorld("dialog", (answer) => report("dialog", null, { checked: answer !== "dismissed", texts: answer.startsWith("=") ? [answer.slice(1)] : [] }));
 }
 
 /** What the address bar and the browser's own buttons do, the page before never hears of. */
