@@ -68,6 +68,8 @@ type Data struct {
 	// File is already resolved against the flow's folder.
 	File string
 	Key  string
+	// Sheet names a workbook's sheet, or is empty.
+	Sheet string
 }
 
 // Handler is steps that run whenever their target appears.

@@ -1,6 +1,7 @@
 package spec
 
 import (
+	"github.com/rpa/rpa/internal/base/fault"
 	"errors"
 	"fmt"
 	"net/url"
@@ -41,7 +42,7 @@ var formats = map[Format]func(text string) (message, hint string){
 	formatBaseURL: checkBaseURL,
 	formatOrigin:  checkOrigin,
 	FormatPattern: func(text string) (string, string) {
-		if problem := expr.CheckPattern(text); problem != nil {
+		if problem := target.CheckPattern(text); problem != nil {
 			return problem.Message, problem.Hint
 		}
 		return "", ""
@@ -78,6 +79,8 @@ func (r *reader) format(v *Value, field *Field, name string) bool {
 	switch {
 	case field.Format == formatSelector:
 		return r.checkSelector(v, name, field.Name == "selector")
+	case field.Format == formatRegex:
+		return r.accept(v, target.CheckRegex(withPlaceholders(v.Text)))
 	case field.Format == formatName:
 		return r.checkName(v.Text, v.Pos)
 	case check == nil || expr.IsTemplate(v.Text):
@@ -90,12 +93,32 @@ func (r *reader) format(v *Value, field *Field, name string) bool {
 	return message == ""
 }
 
+// accept reports a value's mistake, if it has one.
+func (r *reader) accept(v *Value, mistake *fault.Error) bool {
+	if mistake != nil {
+		r.report(v.Pos, strings.ReplaceAll(mistake.Message, placeholder, "${{ ... }}"), strings.ReplaceAll(mistake.Hint, placeholder, "${{ ... }}"))
+	}
+	return mistake == nil
+}
+
+// placeholder stands for a value that is not known yet. It is a noncharacter, so no real text holds one.
+const placeholder = "\uFDD0"
+
+func withPlaceholders(template string) string {
+	parts, _ := expr.Scan(template) // A broken template was reported before.
+	var text strings.Builder
+	for _, part := range parts {
+		text.WriteString(cmp.Or(part.Text, placeholder))
+	}
+	return text.String()
+}
+
 func (r *reader) checkSelector(v *Value, name string, ofElement bool) bool {
 	parts, _ := expr.Scan(v.Text) // A broken template was reported before.
 	flaw := selector.Check(expr.Pieces(parts))
 	switch {
 	case flaw == nil:
-		return true
+		return r.accept(v, target.CheckWords("selector", withPlaceholders(v.Text)))
 	case !errors.Is(flaw, selector.ErrProse):
 	case !ofElement:
 		flaw.Hint = `select the iframe, as in "#payment" or "iframe[title=Payment]"`

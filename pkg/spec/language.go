@@ -43,10 +43,11 @@ func flowFields() []Field {
 		},
 		{
 			Name: "data", Type: TypeObject, Short: "file", Example: "{file: orders.csv, key: order_id}",
-			Doc: "A table whose rows each run the flow, with its columns as inputs: a path, or `{file, key}`.",
+			Doc: "A table whose rows each run the flow, with its columns as inputs: a path, or `{file, key, sheet}`.",
 			Fields: []Field{
 				{Name: "file", Required: true, Literal: true, nonEmpty: true, Doc: "A CSV, TSV, xlsx, JSON, JSON Lines or YAML file.", Example: "orders.csv"},
 				{Name: "key", Literal: true, nonEmpty: true, Doc: "The column that identifies a row. Without one, its content does.", Example: "order_id"},
+				{Name: "sheet", Literal: true, nonEmpty: true, Doc: "The sheet of a workbook. By default, the visible one that has the flow's columns.", Example: "April"},
 			},
 		},
 		{
@@ -112,19 +113,27 @@ func stepFields() []Field {
 	}, OptionFields()...)
 }
 
+const orRegex = " Words, or `{regex: pattern}`."
+
+// regexFields are the keys of the map that may stand for a target's words.
+var regexFields = []Field{{
+	Name: "regex", Required: true, Format: formatRegex, Example: "'^Save( draft)?$'",
+	Doc: "A regular expression in RE2 syntax, with no slashes around it. Start it with `(?i)` to ignore letter case.",
+}}
+
 // targetFields are the keys of a target's map.
 var targetFields = []Field{
 	{Name: "selector", Format: formatSelector, Doc: "A Playwright selector: CSS, XPath or `text=`.", Example: `"#login"`},
 	{Name: "role", Choices: target.Roles, Format: formatRole, Doc: "The element's ARIA role. Add `name` to say which one.", Example: "button"},
-	{Name: "name", Needs: "role", nonEmpty: true, Doc: "The accessible name of the element with this `role`.", Example: "Log in"},
-	{Name: "label", nonEmpty: true, Doc: "The label of a form control.", Example: "Username"},
-	{Name: "text", nonEmpty: true, Doc: "Text that the element shows.", Example: "Log in"},
-	{Name: "placeholder", nonEmpty: true, Doc: "The placeholder of a field.", Example: "Search"},
-	{Name: "test_id", nonEmpty: true, Doc: "The element's `data-testid`.", Example: "submit"},
-	{Name: "alt", nonEmpty: true, Doc: "The alternative text of an image.", Example: "Company logo"},
-	{Name: "title", nonEmpty: true, Doc: "The element's `title` attribute.", Example: "Close"},
+	{Name: "name", Needs: "role", Format: formatWords, Doc: "The accessible name of the element with this `role`." + orRegex, Example: "Log in"},
+	{Name: "label", Format: formatWords, Doc: "The label of a form control." + orRegex, Example: "Username"},
+	{Name: "text", Format: formatWords, Doc: "Text that the element shows." + orRegex, Example: "Log in"},
+	{Name: "placeholder", Format: formatWords, Doc: "The placeholder of a field." + orRegex, Example: "Search"},
+	{Name: "test_id", Format: formatWords, Doc: "The element's `data-testid`." + orRegex, Example: "submit"},
+	{Name: "alt", Format: formatWords, Doc: "The alternative text of an image." + orRegex, Example: "Company logo"},
+	{Name: "title", Format: formatWords, Doc: "The element's `title` attribute." + orRegex, Example: "Close"},
 	{Name: "exact", Type: TypeBoolean, Doc: "Match words whole and in their letter case, `has_text` too. Otherwise any part matches, in any case.", Example: "true"},
-	{Name: "has_text", nonEmpty: true, Doc: "Keep only the matches that hold this text.", Example: "Order 17"},
+	{Name: "has_text", Format: formatWords, Doc: "Keep only the matches that hold this text." + orRegex, Example: "Order 17"},
 	{Name: "nth", Type: TypeInteger, Doc: "Which of the visible matches to take. They count from 0, and -1 is the last.", Example: "0"},
 	{Name: "within", Type: TypeTarget, Doc: "Look only inside this target.", Example: "{role: row, has_text: Order 17}"},
 	{Name: "frame", Type: TypeTextList, Format: formatSelector, Doc: "The selector of the iframe to look in, or a list for nested frames.", Example: `"#payment"`},

@@ -31,6 +31,9 @@ func (r *reader) field(v *Value, field *Field, in form, key Pos) *Value {
 	}
 	switch field.Type {
 	case TypeText, TypeCode:
+		if field.Format == formatWords {
+			return r.words(v, field, name, example)
+		}
 		return r.text(v, field, name, example)
 	case TypeNumber, TypeInteger:
 		return r.number(v, field, name, example)

@@ -77,7 +77,7 @@ func (r *reader) flow(top *Value) *Flow {
 		}
 	}
 	if table := top.Get("data").Get("file"); table != nil {
-		flow.Data = &Data{Pos: table.Pos, File: table.Pos.Resolve(table.Text), Key: top.Get("data").text("key")}
+		flow.Data = &Data{Pos: table.Pos, File: table.Pos.Resolve(table.Text), Key: top.Get("data").text("key"), Sheet: top.Get("data").text("sheet")}
 	}
 	r.nameSteps(flow)
 	return flow

@@ -51,6 +51,18 @@ func (r *reader) targetMap(v *Value, understood bool) *Value {
 	return long
 }
 
+// words reads the value of a target's key that takes words or {regex: pattern}.
+func (r *reader) words(v *Value, field *Field, name, example string) *Value {
+	if v.Kind == KindMap {
+		return r.object(v, form{name: name, fields: regexFields, example: name + ": {regex: '^Save'}"}, v.Pos)
+	}
+	text := r.text(v, field, name, example)
+	if !text.reported && !r.accept(v, target.CheckWords(field.Name, withPlaceholders(v.Text))) {
+		return spoiled(v)
+	}
+	return text
+}
+
 func twoLocatorsHint(first, second string) string {
 	switch {
 	case first == "role" || second == "role":

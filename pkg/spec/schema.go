@@ -101,6 +101,9 @@ func (w schemaWriter) defineTargets() {
 	for i, key := range target.LocatorKeys[:len(target.LocatorKeys)-1] {
 		onlyOne[key] = forbidding(target.LocatorKeys[i+1:])
 	}
+	words := w.object(form{fields: regexFields})
+	words["type"] = append([]string{"object"}, scalarTypes...)
+	w.definitions["words"] = words
 	w.definitions["finds"] = anyKeyOf(findingKeys, "The target does not say what to look for.")
 	w.definitions["oneLocator"] = node{"dependencies": onlyOne}
 	w.definitions["target"] = node{

@@ -183,6 +183,9 @@ func (w schemaWriter) field(field *Field) node {
 func (w schemaWriter) value(field *Field) node {
 	switch field.Type {
 	case TypeText, TypeCode:
+		if field.Format == formatWords {
+			return ref("words")
+		}
 		return textSchema(field)
 	case TypeNumber, TypeInteger, TypeBoolean:
 		return computable(field)

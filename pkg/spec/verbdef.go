@@ -133,6 +133,8 @@ const (
 	formatID       Format = "id"
 	formatRole     Format = "role"
 	formatSelector Format = "selector"
+	formatWords    Format = "words"
+	formatRegex    Format = "regex"
 	formatDevice   Format = "device"
 	formatLocale   Format = "locale"
 	formatTimezone Format = "timezone"

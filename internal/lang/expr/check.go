@@ -1,6 +1,7 @@
 package expr
 
 import (
+	"github.com/rpa/rpa/internal/lang/target"
 	"fmt"
 	"slices"
 	"strings"
@@ -188,7 +189,8 @@ func (a *analysis) text(n *ast.StringNode) Kind {
 }
 
 func (a *analysis) let(n *ast.VariableDeclaratorNode) Kind {
-	if slices.Contains(roots, n.Name) || functions[n.Name] != nil || strings.HasPrefix(n.Name, "$") {
+	// Flows that are older than the function match may have a variable of that name.
+	if slices.Contains(roots, n.Name) || functions[n.Name] != nil && n.Name != "match" || strings.HasPrefix(n.Name, "$") {
 		return a.report(n, fmt.Sprintf("the name %s is taken", n.Name), "choose another")
 	}
 	a.visit(n.Value)
@@ -241,10 +243,11 @@ func (a *analysis) binary(n *ast.BinaryNode) Kind {
 	case "??":
 		return Unknown
 	case "matches":
-		if pattern, ok := n.Right.(*ast.StringNode); ok {
-			if err := CheckPattern(pattern.Value); err != nil {
-				return a.report(pattern, err.Message, err.Hint)
-			}
+		a.pattern(n.Right, target.CheckPattern)
+	case "contains", "startsWith", "endsWith":
+		if words, ok := n.Right.(*ast.StringNode); ok && target.HasRegexSyntax(words.Value) {
+			return a.report(words, fmt.Sprintf("%s looks like a regular expression, but %s takes literal text", words.Value, n.Operator),
+				"use matches, with no slashes around the pattern and (?i) at its start to ignore case")
 		}
 	}
 	result, refusal := operate(n.Operator, left, right)

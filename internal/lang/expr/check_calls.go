@@ -46,7 +46,19 @@ func (a *analysis) call(n *ast.CallNode) Kind {
 	if f.onTarget != nil && a.touchPage(name) && len(a.problems) == before {
 		a.target(n.Arguments[0])
 	}
+	if name.Value == "match" {
+		a.pattern(n.Arguments[1], target.CheckPattern)
+	}
 	return f.result
+}
+
+// pattern checks a regular expression that is written out.
+func (a *analysis) pattern(node ast.Node, check func(string) *fault.Error) {
+	if text, ok := node.(*ast.StringNode); ok {
+		if err := check(text.Value); err != nil {
+			a.report(text, err.Message, err.Hint)
+		}
+	}
 }
 
 func functionHint(name string) string {
@@ -102,6 +114,8 @@ func (a *analysis) targetEntry(key *ast.StringNode, value ast.Node) any {
 		return "*"
 	case isText && (key.Value == "selector" || key.Value == "frame"):
 		a.selector(text)
+	case slices.Contains(target.WordKeys, key.Value):
+		a.words(key.Value, value)
 	case isText && key.Value == "role" && !slices.Contains(target.Roles, text.Value):
 		a.report(text, fmt.Sprintf("%q is not an ARIA role", text.Value), target.RoleHint(text.Value))
 	}
@@ -114,7 +128,19 @@ func (a *analysis) targetEntry(key *ast.StringNode, value ast.Node) any {
 	return 1
 }
 
+// words checks the value of a key that takes words or {regex: pattern}.
+func (a *analysis) words(key string, value ast.Node) {
+	if _, isMap := value.(*ast.MapNode); !isMap {
+		a.pattern(value, func(text string) *fault.Error { return target.CheckWords(key, text) })
+	} else if pair := regexPair(value); pair != nil {
+		a.pattern(pair.Value, target.CheckRegex)
+	} else {
+		a.report(value, key+" takes words, or a map with the one key regex", fmt.Sprintf("write %s: {regex: `^Save`}", key))
+	}
+}
+
 func (a *analysis) selector(n *ast.StringNode) {
+	a.words("selector", n)
 	if flaw := selector.Check([]selector.Piece{{Text: n.Value}}); flaw != nil {
 		if errors.Is(flaw, selector.ErrProse) {
 			flaw.Hint = fmt.Sprintf("for an element with this text, write %q", "text="+n.Value)
@@ -154,16 +180,3 @@ func (a *analysis) checkBuiltins() {
 	}
 }
 
-// CheckPattern says why a text is no regular expression, or gives nil.
-func CheckPattern(pattern string) *fault.Error {
-	_, err := regexp.Compile(pattern)
-	broken, ok := errors.AsType[*syntax.Error](err)
-	if !ok {
-		return nil
-	}
-	problem := &fault.Error{Message: "the pattern is not a regular expression: " + string(broken.Code), Hint: "put a backslash before a sign that stands for itself"}
-	if slices.ContainsFunc([]string{"(?=", "(?!", "(?<=", "(?<!"}, func(look string) bool { return strings.Contains(pattern, look) }) {
-		problem.Message, problem.Hint = "patterns cannot look ahead or behind", "match the surroundings too, and put a group around the part to keep"
-	}
-	return problem
-}

@@ -32,7 +32,7 @@ type Page interface {
 	Elements(ctx context.Context, t target.Target) (int, error)
 }
 
-// Env is all that an expression can see. Evaluation changes nothing in it.
+// Env is all that an expression can see. It belongs to one flow, and is not safe for concurrent use.
 type Env struct {
 	Inputs  map[string]any
 	Secrets map[string]string
@@ -43,8 +43,16 @@ type Env struct {
 	Page Page
 	// Locale is how number() reads text. Empty means en-US.
 	Locale string
-	// OnSecret is told of each code that totp() makes, before anything else sees it. It may be nil.
-	OnSecret func(value string)
+	// Trusted are the texts that the flow's author or the command line gave, and not a table or a page.
+	Trusted map[string]bool
+	// OnSecret is told of each key and code of totp() before anything else sees it. A key's expiry is zero. It may be nil.
+	OnSecret func(value string, expires time.Time)
+	// OnWarning may be nil.
+	OnWarning func(message string)
+
+	// codes has the end of the period of this flow's latest code for each account.
+	codes map[accountID]int64
+	lists []*growingList
 }
 
 // Loop is the state of a running loop.

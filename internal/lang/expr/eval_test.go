@@ -195,7 +195,7 @@ func TestReadsPage(t *testing.T) {
 
 func TestACodeIsMadeKnownAsASecret(t *testing.T) {
 	env, told := newEnv(), ""
-	env.OnSecret = func(code string) { told = code }
+	env.OnSecret = func(code string, _ time.Time) { told = code }
 	code, err := env.RenderText(t.Context(), "${{ totp(secrets.seed) }}")
 	if err != nil || code != told || !totp.Validate(code, "JBSWY3DPEHPK3PXP") {
 		t.Errorf("the code is %q, %v, and the hook was told %q", code, err, told)

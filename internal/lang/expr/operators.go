@@ -1,6 +1,7 @@
 package expr
 
 import (
+	"github.com/rpa/rpa/internal/lang/target"
 	"fmt"
 	"math"
 	"regexp"
@@ -132,13 +133,18 @@ func (r *run) onTexts(operator, left, right string) (bool, error) {
 	case "endsWith":
 		return strings.HasSuffix(left, right), nil
 	}
-	if r.pattern == nil || r.pattern.String() != right {
-		if problem := CheckPattern(right); problem != nil {
-			return false, problem
+	pattern, err := r.compilePattern(right)
+	return err == nil && pattern.MatchString(left), err
+}
+
+func (r *run) compilePattern(source string) (*regexp.Regexp, error) {
+	if r.pattern == nil || r.pattern.String() != source {
+		if err := target.CheckPattern(source); err != nil {
+			return nil, err
 		}
-		r.pattern = regexp.MustCompile(right)
+		r.pattern = regexp.MustCompile(source)
 	}
-	return r.pattern.MatchString(left), nil
+	return r.pattern, nil
 }
 
 func arithmetic(operator string, left, right any) (any, error) {

@@ -152,6 +152,9 @@ func (w rewriter) builtin(n *ast.BuiltinNode) ast.Node {
 	if library.Predicate {
 		return w.loop(n)
 	}
+	if n.Name == "concat" && len(n.Arguments) > 0 {
+		return hook(concat, w.each(n.Arguments, w.operand)...)
+	}
 	apply := replacedBuiltins[n.Name]
 	if apply == nil {
 		apply = func(r *run, values []any) (any, error) { return r.callLibrary(library, values) }

@@ -22,7 +22,7 @@ func (e *Env) Eval(ctx context.Context, source string) (any, error) {
 	if err != nil {
 		return nil, err
 	}
-	return Normalize(value), nil
+	return e.normalize(value), nil
 }
 
 // Condition evaluates a bare expression that must give a boolean.
@@ -30,7 +30,7 @@ func (e *Env) Condition(ctx context.Context, source string) (Verdict, error) {
 	value, seen, err := e.evaluate(ctx, source)
 	verdict := Verdict{}
 	for _, sighting := range seen {
-		operand := Operand{Source: sighting.node.String(), Value: Normalize(sighting.value)}
+		operand := Operand{Source: sighting.node.String(), Value: e.normalize(sighting.value)}
 		if !slices.ContainsFunc(verdict.Operands, func(o Operand) bool { return o.Source == operand.Source }) {
 			verdict.Operands = append(verdict.Operands, operand)
 		}
@@ -50,6 +50,7 @@ type run struct {
 	// ctx is held here because expr hands its functions nothing else.
 	ctx  context.Context
 	env  *Env
+	source string
 	seen []sighting
 	// made is how many bytes the expression has made so far, and items how much of expr's own budget its functions took.
 	made  int
@@ -70,7 +71,7 @@ func (e *Env) evaluate(ctx context.Context, source string) (any, []sighting, err
 	if compiled.err != nil {
 		return nil, nil, compiled.err
 	}
-	r := &run{ctx: ctx, env: e}
+	r := &run{ctx: ctx, env: e, source: source}
 	machine := vm.VM{MemoryBudget: maxListItems}
 	value, err := machine.Run(compiled.code, r)
 	switch {

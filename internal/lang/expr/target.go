@@ -56,19 +56,9 @@ func (e *Env) RenderTarget(ctx context.Context, template target.Target) (Resolve
 	resolved := Resolved{Template: template}
 	var failure error
 	resolved.Target = template.MapText(func(key, text string) string {
-		if failure != nil || !IsTemplate(text) {
-			return text
+		if failure == nil {
+			text, failure = e.renderTargetText(ctx, key, text, &resolved)
 		}
-		var parts []Part
-		if parts, failure = e.RenderParts(ctx, text); failure != nil {
-			return text
-		}
-		for _, part := range parts {
-			if part.Expr != "" {
-				resolved.Values = append(resolved.Values, part)
-			}
-		}
-		text, failure = fillText(key, parts)
 		return text
 	})
 	if failure != nil {
@@ -77,7 +67,27 @@ func (e *Env) RenderTarget(ctx context.Context, template target.Target) (Resolve
 	return resolved, nil
 }
 
-func fillText(key string, parts []Part) (string, error) {
+// renderTargetText fills in one text of a target, and adds its values to resolved.
+func (e *Env) renderTargetText(ctx context.Context, key, template string, resolved *Resolved) (string, error) {
+	if !IsTemplate(template) {
+		return template, nil
+	}
+	parts, err := e.RenderParts(ctx, template)
+	if err != nil {
+		return "", err
+	}
+	for _, part := range parts {
+		if part.Expr == "" {
+			continue
+		}
+		resolved.Values = append(resolved.Values, part)
+		// A value is escaped inside a selector or a longer pattern, so it is words there too.
+		if key == "selector" || key == "regex" && len(parts) > 1 {
+			if err := e.checkText("text", part.Text, template); err != nil {
+				return "", err
+			}
+		}
+	}
 	text := joinParts(parts)
 	switch {
 	case strings.TrimSpace(text) == "":
@@ -86,8 +96,45 @@ func fillText(key string, parts []Part) (string, error) {
 		return selector.Fill(Pieces(parts))
 	case key == "role":
 		return text, checkRole(text)
+	case key == "regex":
+		text = fillPattern(Pieces(parts))
 	}
-	return text, nil
+	return text, e.checkText(key, text, template)
+}
+
+// checkText refuses a broken pattern, and an author's regular expression that stands where words belong.
+func (e *Env) checkText(key, text, source string) error {
+	if key == "regex" {
+		if err := target.CheckRegex(text); err != nil {
+			return err
+		}
+	} else if err := target.CheckWords(key, text); err != nil && e.authored(text, source) {
+		return err
+	}
+	return nil
+}
+
+// fillPattern escapes the values in a pattern. A value that stands alone is the pattern itself.
+func fillPattern(pieces []selector.Piece) string {
+	var pattern strings.Builder
+	for _, piece := range pieces {
+		if piece.Value && len(pieces) > 1 {
+			piece.Text = "(?:" + regexp.QuoteMeta(piece.Text) + ")"
+		}
+		pattern.WriteString(piece.Text)
+	}
+	return pattern.String()
+}
+
+// regexPair is the entry of {regex: pattern}, or nil for any other node.
+func regexPair(node ast.Node) *ast.PairNode {
+	if entries, ok := node.(*ast.MapNode); ok && len(entries.Pairs) == 1 {
+		pair, _ := entries.Pairs[0].(*ast.PairNode)
+		if key, ok := pair.Key.(*ast.StringNode); ok && key.Value == "regex" {
+			return pair
+		}
+	}
+	return nil
 }
 
 // Pieces are a template's parts as those of a selector.
@@ -121,12 +168,16 @@ func locatable(written any) (target.Target, error) {
 func (w rewriter) target(node ast.Node) ast.Node {
 	switch n := node.(type) {
 	case *ast.BinaryNode:
-		return w.joinedSelector(n)
+		return w.joined(n, selector.Fill)
 	case *ast.MapNode:
 		return &ast.MapNode{Pairs: w.each(n.Pairs, func(entry ast.Node) ast.Node {
 			pair, _ := entry.(*ast.PairNode)
 			if key, ok := pair.Key.(*ast.StringNode); ok && slices.Contains([]string{"selector", "frame", "within"}, key.Value) {
 				return &ast.PairNode{Key: key, Value: w.target(pair.Value)}
+			}
+			if regex := regexPair(pair.Value); regex != nil {
+				pattern := w.joined(regex.Value, func(pieces []selector.Piece) (string, error) { return fillPattern(pieces), nil })
+				return &ast.PairNode{Key: pair.Key, Value: &ast.MapNode{Pairs: []ast.Node{&ast.PairNode{Key: regex.Key, Value: pattern}}}}
 			}
 			return w.node(entry)
 		})}
@@ -134,8 +185,9 @@ func (w rewriter) target(node ast.Node) ast.Node {
 	return w.operand(node)
 }
 
-// joinedSelector leaves alone a sum that starts with a value: the author keeps a selector in it.
-func (w rewriter) joinedSelector(n *ast.BinaryNode) ast.Node {
+// joined has fill escape the values in a sum of texts. A sum that starts with a value is left alone: there the value
+// is the author's own selector or pattern.
+func (w rewriter) joined(n ast.Node, fill func([]selector.Piece) (string, error)) ast.Node {
 	terms := sumTerms(n)
 	if _, ok := terms[0].(*ast.StringNode); !ok {
 		return w.operand(n)
@@ -146,7 +198,7 @@ func (w rewriter) joinedSelector(n *ast.BinaryNode) ast.Node {
 			_, literal := terms[i].(*ast.StringNode)
 			pieces[i] = selector.Piece{Text: Format(value), Value: !literal}
 		}
-		return selector.Fill(pieces)
+		return fill(pieces)
 	}, w.each(terms, w.operand)...)
 }
 

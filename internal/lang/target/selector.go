@@ -32,6 +32,8 @@ func (t Target) Playwright() string {
 	}
 	parts = append(parts, t.engine())
 	switch {
+	case t.IsRegex("has_text"):
+		parts = append(parts, "internal:has-text="+jsRegex(t.HasText, t.Exact))
 	case t.HasText != "" && t.Exact:
 		parts = append(parts, "internal:has-text="+wholeText(t.HasText))
 	case t.HasText != "":
@@ -45,23 +47,30 @@ func (t Target) engine() string {
 	if t.Exact {
 		mode = "s"
 	}
+	words := func(key, text string, quote func(string) string) string {
+		if t.IsRegex(key) {
+			return jsRegex(text, t.Exact)
+		}
+		return quote(text) + mode
+	}
 	switch {
 	case t.Role != "" && t.Name != "":
-		return "internal:role=" + roleName(t.Role) + "[name=" + attributeQuote(t.Name) + mode + "]"
+		return "internal:role=" + roleName(t.Role) + "[name=" + words("name", t.Name, attributeQuote) + "]"
 	case t.Role != "":
 		return "internal:role=" + roleName(t.Role)
 	case t.Label != "":
-		return "internal:label=" + jsonvalue.JSON(t.Label) + mode
+		return "internal:label=" + words("label", t.Label, jsonQuote)
 	case t.Text != "":
-		return "internal:text=" + jsonvalue.JSON(t.Text) + mode
+		return "internal:text=" + words("text", t.Text, jsonQuote)
 	case t.Placeholder != "":
-		return "internal:attr=[placeholder=" + attributeQuote(t.Placeholder) + mode + "]"
+		return "internal:attr=[placeholder=" + words("placeholder", t.Placeholder, attributeQuote) + "]"
 	case t.Alt != "":
-		return "internal:attr=[alt=" + attributeQuote(t.Alt) + mode + "]"
+		return "internal:attr=[alt=" + words("alt", t.Alt, attributeQuote) + "]"
 	case t.Title != "":
-		return "internal:attr=[title=" + attributeQuote(t.Title) + mode + "]"
+		return "internal:attr=[title=" + words("title", t.Title, attributeQuote) + "]"
 	case t.TestID != "":
-		return "internal:testid=[data-testid=" + attributeQuote(t.TestID) + "s]"
+		mode = "s"
+		return "internal:testid=[data-testid=" + words("test_id", t.TestID, attributeQuote) + "]"
 	}
 	return t.Selector
 }
@@ -77,6 +86,8 @@ func roleName(role string) string {
 }
 
 var attributeEscapes = strings.NewReplacer(`\`, `\\`, `"`, `\"`)
+
+func jsonQuote(text string) string { return jsonvalue.JSON(text) }
 
 func attributeQuote(text string) string { return `"` + attributeEscapes.Replace(text) + `"` }
 

@@ -27,6 +27,8 @@ type Target struct {
 	Within      *Target  `yaml:"within,omitempty"`
 	Frame       []string `yaml:"frame,omitempty"`
 	Describe    string   `yaml:"describe,omitempty"`
+	// Regex lists the keys whose text is a regular expression. Lock files never hold one.
+	Regex []string `yaml:"-"`
 }
 
 // Locates reports whether the target has a locator, and not only words for the model.
@@ -34,15 +36,18 @@ func (t Target) Locates() bool {
 	return t.Selector+t.Role+t.Label+t.Text+t.Placeholder+t.TestID+t.Alt+t.Title != ""
 }
 
-// OwnWords are those by which the target names the element itself, run together.
+// OwnWords joins the words that name the element itself, without has_text and within.
 func (t Target) OwnWords() string {
 	return t.Name + t.Label + t.Text + t.Placeholder + t.Alt + t.Title
 }
 
-// MapText returns a copy in which change has rewritten each non-empty text. Key is the text's key in a flow.
+// MapText returns a copy in which change has rewritten each non-empty text. Key is the text's key in a flow,
+// which is "regex" for a regular expression.
 func (t Target) MapText(change func(key, text string) string) Target {
 	for _, field := range t.textFields() {
-		if *field.text != "" {
+		if t.IsRegex(field.key) {
+			*field.text = change("regex", *field.text)
+		} else if *field.text != "" {
 			*field.text = change(field.key, *field.text)
 		}
 	}
@@ -56,6 +61,17 @@ func (t Target) MapText(change func(key, text string) string) Target {
 	if t.Within != nil {
 		t.Within = new(t.Within.MapText(change))
 	}
+	return t
+}
+
+// WithoutRegex returns a copy in which the target's own regular expressions are empty, for code that compares words.
+func (t Target) WithoutRegex() Target {
+	for _, field := range t.textFields() {
+		if t.IsRegex(field.key) {
+			*field.text = ""
+		}
+	}
+	t.Regex = nil
 	return t
 }
 
@@ -85,7 +101,9 @@ func (t Target) String() string {
 func (t Target) Pairs() []string {
 	var pairs []string
 	for _, field := range t.textFields() {
-		if *field.text != "" && field.key != "describe" {
+		if t.IsRegex(field.key) {
+			pairs = append(pairs, field.key+": {regex: "+singleQuoted(*field.text)+"}")
+		} else if *field.text != "" && field.key != "describe" {
 			pairs = append(pairs, field.key+": "+Scalar(*field.text))
 		}
 	}

@@ -77,6 +77,11 @@ func (t *Target) set(key string, value any) error {
 	if !slices.Contains(Keys, key) {
 		return fault.Failed("a target has no key %q", key).WithHint("%s", suggest.Hint(key, Keys, "its keys are"))
 	}
+	if entries, isMap := value.(map[string]any); isMap && slices.Contains(WordKeys, key) {
+		if _, isRegex := entries["regex"]; isRegex && len(entries) == 1 {
+			value, t.Regex = entries["regex"], append(t.Regex, key)
+		}
+	}
 	text, err := spell(key, value)
 	if err != nil {
 		return err
