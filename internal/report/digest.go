@@ -3,6 +3,7 @@ package report
 import (
 	"cmp"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/rpa/rpa/pkg/result"
@@ -61,12 +62,34 @@ func rowName(flow *result.Flow) string {
 	return fmt.Sprintf("row %d (%s)", *flow.Row, *flow.Key)
 }
 
-// failureOf is a flow's failure with a file always, and with its screenshot where a reader will find it.
+// failureOf is the failure that decided a flow's status.
 func failureOf(flow *result.Flow) result.Failure {
-	failure := result.Failure{Message: lookOf(flow.Status).word}
-	if flow.Error != nil {
-		failure = *flow.Error
+	return located(flow, *cmp.Or(flow.Error, &result.Failure{Message: lookOf(flow.Status).word}))
+}
+
+// failuresOf is failureOf, and then the failures of later steps: those after continue_on_error, and those in finally.
+func failuresOf(flow *result.Flow) []result.Failure {
+	failures := []result.Failure{failureOf(flow)}
+	same := func(a, b *result.Failure) bool {
+		return a != nil && b != nil && a.File == b.File && a.Line == b.Line && a.Message == b.Message
 	}
+	// A step that failed before the flow's own failure was tried again, and passed.
+	first := slices.IndexFunc(flow.Steps, func(step result.Step) bool { return same(step.Error, flow.Error) })
+	seen := []*result.Failure{flow.Error}
+	for _, step := range flow.Steps[first+1:] {
+		// A use step repeats the failure of the step inside it, and a loop may repeat one with other values.
+		isKnown := func(known *result.Failure) bool {
+			return same(known, step.Error) && slices.Equal(known.Details, step.Error.Details)
+		}
+		if step.Error != nil && step.Status != result.Interrupted && !slices.ContainsFunc(seen, isKnown) {
+			seen, failures = append(seen, step.Error), append(failures, located(flow, *step.Error))
+		}
+	}
+	return failures
+}
+
+// located gives a failure its flow's file if it has none, and says which worker holds its screenshot.
+func located(flow *result.Flow, failure result.Failure) result.Failure {
 	failure.File = cmp.Or(failure.File, flow.File)
 	if flow.Worker != nil && failure.Screenshot != "" {
 		where := fmt.Sprintf("%s/%s on worker %s", strings.TrimRight(flow.Worker.Out, `/\`), failure.Screenshot, flow.Worker.Name)
@@ -182,11 +205,13 @@ func digestOf(run *result.Run) *digest {
 	for _, text := range run.Warnings {
 		d.remarks = append(d.remarks, remark{kind: warning, text: text})
 	}
-	type likeness struct {
+	type problemKey struct {
 		status               result.Status
 		flow, place, message string
+		// repeat tells apart the failures of one step in a loop.
+		repeat int
 	}
-	problems, remarked := map[likeness]*problem{}, map[remark]bool{}
+	problems, remarked := map[problemKey]*problem{}, map[remark]bool{}
 	for i := range run.Flows {
 		flow := &run.Flows[i]
 		d.count(flow)
@@ -199,16 +224,21 @@ func digestOf(run *result.Run) *digest {
 		if !wentWrong(flow.Status) {
 			continue
 		}
-		failure := failureOf(flow)
-		if run.Error != nil && len(flow.Steps) == 0 && strings.HasSuffix(failure.Message, run.Error.Message) {
-			continue // The run's own error speaks for all that it kept from starting.
+		failures := failuresOf(flow)
+		if run.Error != nil && len(flow.Steps) == 0 && strings.HasSuffix(failures[0].Message, run.Error.Message) {
+			continue // The run's own error is shown once, and not for each flow that it kept from starting.
 		}
-		like := likeness{flow.Status, flow.File, place(failure.File, failure.Line, 0), failure.Message}
-		if problems[like] == nil {
-			problems[like] = &problem{failure: failure}
-			d.problems = append(d.problems, problems[like])
+		repeats := map[problemKey]int{}
+		for _, failure := range failures {
+			key := problemKey{flow.Status, flow.File, place(failure.File, failure.Line, 0), failure.Message, 0}
+			repeats[key]++
+			key.repeat = repeats[key]
+			if problems[key] == nil {
+				problems[key] = &problem{failure: failure}
+				d.problems = append(d.problems, problems[key])
+			}
+			problems[key].flows = append(problems[key].flows, flow)
 		}
-		problems[like].flows = append(problems[like].flows, flow)
 	}
 	return d
 }

@@ -88,7 +88,7 @@ func writeJUnit(w io.Writer, run *result.Run, dir string) error {
 		add(run.Flows[i].File, junitCaseOf(&run.Flows[i], dir))
 	}
 	if run.Error != nil {
-		add("rpa", junitCase{Name: "the run", Classname: "rpa", Error: junitOutcomeOf(*run.Error, result.Errored, dir)})
+		add("rpa", junitCase{Name: "the run", Classname: "rpa", Error: junitOutcomeOf([]result.Failure{*run.Error}, result.Errored, dir)})
 	}
 	report.Time = seconds(run.DurationMS)
 
@@ -122,19 +122,23 @@ func junitCaseOf(flow *result.Flow, dir string) junitCase {
 	case result.Skipped:
 		test.Skipped = &junitOutcome{Message: printable(cmp.Or(flow.SkipReason, "skipped"))}
 	case result.Failed, result.InDoubt:
-		test.Failure = junitOutcomeOf(failureOf(flow), flow.Status, dir)
+		test.Failure = junitOutcomeOf(failuresOf(flow), flow.Status, dir)
 	default:
-		test.Error = junitOutcomeOf(failureOf(flow), flow.Status, dir)
+		test.Error = junitOutcomeOf(failuresOf(flow), flow.Status, dir)
 	}
 	return test
 }
 
-func junitOutcomeOf(failure result.Failure, status result.Status, dir string) *junitOutcome {
-	text := FailureText(failure, Style{Dir: dir})
+func junitOutcomeOf(failures []result.Failure, status result.Status, dir string) *junitOutcome {
+	texts := make([]string, len(failures))
+	for i, failure := range failures {
+		texts[i] = FailureText(failure, Style{Dir: dir})
+	}
+	text := strings.Join(texts, "\n")
 	if status == result.InDoubt {
 		text += "In doubt: " + doubtAdvice + "\n"
 	}
-	return &junitOutcome{Message: printable(failure.Message), Type: string(status), Text: text}
+	return &junitOutcome{Message: printable(failures[0].Message), Type: string(status), Text: text}
 }
 
 func junitOutput(flow *result.Flow, dir string) string {

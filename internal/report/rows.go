@@ -39,10 +39,18 @@ func writeRows(w io.Writer, run *result.Run) error {
 	slices.SortStableFunc(rows, byFileAndRow)
 	outputs := outputNames(rows)
 
+	anyMasked := slices.ContainsFunc(rows, func(flow result.Flow) bool { return len(flow.MaskedOutputs) > 0 })
+	withMasked := func(cells []string, masked string) []string {
+		if !anyMasked {
+			return cells
+		}
+		return slices.Insert(cells, len(cells)-len(trailingColumns), csvcell.Text(masked))
+	}
+
 	table := csv.NewWriter(w)
-	_ = table.Write(rowsHeader(outputs)) // The writer keeps its first error.
+	_ = table.Write(withMasked(rowsHeader(outputs), "masked outputs")) // The writer keeps its first error.
 	for i := range rows {
-		_ = table.Write(rowCells(&rows[i], outputs))
+		_ = table.Write(withMasked(rowCells(&rows[i], outputs), strings.Join(rows[i].MaskedOutputs, ", ")))
 	}
 	table.Flush()
 	return table.Error()

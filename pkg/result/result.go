@@ -59,14 +59,16 @@ type Flow struct {
 	Status Status  `json:"status"`
 	Healed bool    `json:"healed"`
 	// Flaky is a pass that needed --retries.
-	Flaky       bool           `json:"flaky"`
-	DurationMS  int64          `json:"duration_ms"`
-	Outputs     map[string]any `json:"outputs"`
-	Error       *Failure       `json:"error"`
-	SkipReason  string         `json:"skip_reason,omitempty"`
-	Warnings    []string       `json:"warnings,omitempty"`
-	ModelCalls  int            `json:"model_calls"`
-	ModelTokens int            `json:"model_tokens"`
+	Flaky      bool           `json:"flaky"`
+	DurationMS int64          `json:"duration_ms"`
+	Outputs    map[string]any `json:"outputs"`
+	// MaskedOutputs names the outputs in which a secret's value was replaced by ***.
+	MaskedOutputs []string `json:"masked_outputs,omitempty"`
+	Error         *Failure `json:"error"`
+	SkipReason    string   `json:"skip_reason,omitempty"`
+	Warnings      []string `json:"warnings,omitempty"`
+	ModelCalls    int      `json:"model_calls"`
+	ModelTokens   int      `json:"model_tokens"`
 	// Dir holds the flow's events and pictures. Like every picture's path, it
 	// has forward slashes and is relative to the results folder.
 	Dir string `json:"dir,omitempty"`

@@ -1,7 +1,7 @@
 package spec
 
 import (
-	"github.com/rpa/rpa/internal/base/fault"
+	"cmp"
 	"errors"
 	"fmt"
 	"net/url"
@@ -9,6 +9,8 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+
+	"github.com/rpa/rpa/internal/base/fault"
 
 	"golang.org/x/text/language"
 

@@ -4,6 +4,7 @@ import (
 	"net/url"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/rpa/rpa/internal/base/secret"
 )
@@ -38,6 +39,22 @@ func TestSecretIsFoundAnywhereInALongText(t *testing.T) {
 			if got := r.Text(padding + escaped + padding); got != padding+secret.Mask+padding {
 				t.Fatalf("missed after %d bytes", before)
 			}
+		}
+	}
+}
+
+func TestDataIsMaskedOnlyForALiveSecret(t *testing.T) {
+	var r secret.Redactor
+	r.Add("Paris-in-the-Spring-1924")
+	r.Add("4711")
+	r.AddUntil("4711", time.Now().Add(-time.Hour))
+	r.AddUntil("123456", time.Now().Add(-time.Hour))
+	r.AddUntil("654321", time.Now().Add(time.Hour))
+	for text, masked := range map[string]bool{
+		"INV-4711-09": true, "PO-654321": true, "Paris-in-the-Sp…": true, "PO-123456": false, "Off to Paris...": false,
+	} {
+		if secret.Shows(r.ForData(), text) != masked || !secret.Shows(&r, text) {
+			t.Errorf("%q is %q in data and %q in a log", text, r.ForData().Text(text), r.Text(text))
 		}
 	}
 }

@@ -6,12 +6,13 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"time"
 )
 
 // Mask stands where a secret was.
 const Mask = "***"
 
-// A text has dozens of readings, so a long one, such as a body in a HAR file, is searched a window at a time.
+// A text has dozens of decodings, so a long one, such as a body in a HAR file, is searched a window at a time.
 // Windows overlap by what a secret can grow to when each of its bytes is escaped in every layer.
 const (
 	window       = 64 << 10
@@ -20,27 +21,50 @@ const (
 
 // Redactor knows the secrets of a run. It is safe for concurrent use, and its zero value knows none.
 type Redactor struct {
-	mutex    sync.RWMutex
-	known    map[string]bool
+	mutex sync.RWMutex
+	// known has each value's expiry, which is zero for a value that stays secret.
+	known    map[string]time.Time
 	patterns []pattern
+	// forData is set in the copy that ForData makes.
+	forData bool
 }
 
 // Span is the bytes of a text from From up to To.
 type Span struct{ From, To int }
 
 // Add makes a value secret from now on. One that is only white space hides nothing.
-func (r *Redactor) Add(value string) {
+func (r *Redactor) Add(value string) { r.AddUntil(value, time.Time{}) }
+
+// AddUntil is Add for a one-time code, which ForData leaves out once it has expired. A zero time never expires.
+func (r *Redactor) AddUntil(value string, expires time.Time) {
 	value = strings.TrimSpace(value)
 	r.mutex.Lock()
 	defer r.mutex.Unlock()
-	if value == "" || r.known[value] {
+	before, known := r.known[value]
+	if value == "" || known && before.IsZero() {
 		return
 	}
 	if r.known == nil {
-		r.known = map[string]bool{}
+		r.known = map[string]time.Time{}
 	}
-	r.known[value] = true
-	r.patterns = append(r.patterns, patternsOf(value)...)
+	r.known[value] = expires
+	if !known {
+		r.patterns = append(r.patterns, patternsOf(value)...)
+	}
+}
+
+// ForData is a copy for the data that a flow produces, where a false match costs more than in a log.
+// It ignores expired codes, and a text before an ellipsis that is only the first few characters of a secret.
+func (r *Redactor) ForData() *Redactor {
+	r.mutex.RLock()
+	defer r.mutex.RUnlock()
+	data, now := &Redactor{forData: true}, time.Now()
+	for _, p := range r.patterns {
+		if expires := r.known[p.of]; expires.IsZero() || expires.After(now) {
+			data.patterns = append(data.patterns, p)
+		}
+	}
+	return data
 }
 
 // Empty reports whether there is nothing to hide.
@@ -59,13 +83,13 @@ func (r *Redactor) Spans(text string) []Span {
 		return nil
 	}
 	var spans []Span
-	longest := slices.MaxFunc(patterns, func(a, b pattern) int { return cmp.Compare(len(a), len(b)) })
-	overlap := len(longest) * widestEscape
+	longest := slices.MaxFunc(patterns, func(a, b pattern) int { return cmp.Compare(len(a.text), len(b.text)) })
+	overlap := len(longest.text) * widestEscape
 	stride := max(window, 4*overlap)
 	for start := 0; start < len(text); start += stride {
-		for _, reading := range readingsOf(text[start:min(start+stride+overlap, len(text))]) {
+		for _, text := range decodingsOf(text[start:min(start+stride+overlap, len(text))]) {
 			for _, pattern := range patterns {
-				spans = pattern.appendSpans(spans, reading, start)
+				spans = pattern.appendSpans(spans, text, start, r.forData)
 			}
 		}
 	}

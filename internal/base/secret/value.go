@@ -68,3 +68,6 @@ func numberText(value reflect.Value) string {
 	}
 	return ""
 }
+
+// Shows reports whether Clean would change the value.
+func Shows(r *Redactor, value any) bool { return !reflect.DeepEqual(Clean(r, value), value) }

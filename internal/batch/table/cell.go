@@ -15,8 +15,11 @@ type Cell struct {
 	value any
 }
 
-// twoWayNumber is the value of a cell such as 1.234 in a table that may group thousands with points.
-type twoWayNumber struct{}
+// ambiguousNumber is the value of a cell such as 1.234 in a table that may group thousands with points.
+type ambiguousNumber struct{}
+
+// errorValue is the value of a cell that its workbook marks as an error, whatever its text.
+type errorValue struct{}
 
 // Empty reports whether the cell leaves its input to the default.
 func (c Cell) Empty() bool { return c.value == nil && strings.TrimSpace(c.Text) == "" }
@@ -25,7 +28,7 @@ func (c Cell) Empty() bool { return c.value == nil && strings.TrimSpace(c.Text) 
 func (c Cell) As(kind string) (any, error) {
 	switch c.value.(type) {
 	case nil:
-	case twoWayNumber:
+	case ambiguousNumber:
 		if kind == "number" {
 			return nil, inputs.Ambiguous(c.Text)
 		}
@@ -36,21 +39,25 @@ func (c Cell) As(kind string) (any, error) {
 	case []any, map[string]any:
 		return inputs.Typed(kind, c.value)
 	}
-	if err := c.spoiled(); err != nil {
+	if err := c.checkLost(); err != nil {
 		return nil, err
 	}
 	return inputs.Typed(kind, c.Text)
 }
 
 var (
-	shortened    = regexp.MustCompile(`^\d([.,]\d+)?E\+[1-9]\d$`)
-	formulaError = regexp.MustCompile(`^#(N/A|REF!|VALUE!|DIV/0!|NAME\?|NUM!|NULL!|SPILL!|####+)$`)
+	shortened = regexp.MustCompile(`^\d([.,]\d+)?E\+[1-9]\d$`)
+	// formulaError has the shape of most errors in any language, such as #REF! and #¿NOMBRE?, then those without a
+	// closing mark, then those of Access and LibreOffice.
+	formulaError = regexp.MustCompile(`^(#[¡¿]?(\p{Lu}[\p{Lu}_./]+[\p{Lu}0]|\p{Lo}[\p{Lo}\p{Lm}]*)[!?！？]|#{5,}|` +
+		`#(\p{Lu}[/.]\p{Lu}\.?!?|NV|ND|YOK|BRAK|PUUTTUU|SAKNAS|HIÁNYZIK|NEDOSTUPNÝ|NENÍ_K_DISPOZICI|ERROR|GETTING_DATA|DATEN_ABRUFEN|OBTENIENDO_DATOS)|` +
+		`#(Error|Deleted|Name\?|Num!|Type!|Div/0!)|(Err|Fehler|Erreur) ?:[57]\d\d)$`)
 )
 
-// spoiled notices what a spreadsheet leaves in place of a value.
-func (c Cell) spoiled() error {
+// checkLost refuses what a spreadsheet leaves in place of a value.
+func (c Cell) checkLost() error {
 	switch {
-	case strings.HasPrefix(c.Text, "#") && formulaError.MatchString(c.Text):
+	case c.value == errorValue{} || strings.ContainsAny(c.Text, "#:") && formulaError.MatchString(strings.TrimSpace(c.Text)):
 		return fault.BadUsage("%s is a spreadsheet's error, not a value", c.Text).WithHint("repair the cell's formula, or type its value")
 	case strings.Contains(c.Text, "E+") && shortened.MatchString(c.Text):
 		return fault.BadUsage("%s is a long number whose last digits a spreadsheet has dropped", c.Text).
@@ -65,9 +72,9 @@ var (
 	decimalPoint     = regexp.MustCompile(`^\D*\d[\d,]*\.\d+\D*$`)
 )
 
-// markTwoWayNumbers finds the columns in which a point may group thousands:
+// markAmbiguousNumbers finds the columns in which a point may group thousands:
 // those with decimal commas, and in a table with semicolons all that show no decimal point.
-func (t *Table) markTwoWayNumbers(semicolons bool) {
+func (t *Table) markAmbiguousNumbers(semicolons bool) {
 	for column := range t.Columns {
 		var suspects []*Cell
 		var commas, points bool
@@ -83,7 +90,7 @@ func (t *Table) markTwoWayNumbers(semicolons bool) {
 		}
 		if commas || semicolons && !points {
 			for _, cell := range suspects {
-				cell.value = twoWayNumber{}
+				cell.value = ambiguousNumber{}
 			}
 		}
 	}

@@ -17,7 +17,7 @@ import (
 
 var lineEnds = strings.NewReplacer("\r\n", "\n", "\r", "\n")
 
-// text hands read the file as UTF-8 with plain line ends.
+// text decodes the file to UTF-8 with \n line ends, and passes that to read.
 func (t *Table) text(read func(string) error) func([]byte) error {
 	return func(data []byte) error {
 		if bytes.HasPrefix(data, []byte("PK\x03\x04")) {
@@ -30,6 +30,10 @@ func (t *Table) text(read func(string) error) func([]byte) error {
 		if err != nil || bad >= 0 {
 			return t.refuse("line %d holds bytes that are not valid text", lineAt(text, max(bad, 0))).
 				WithHint(`save the file as UTF-8: in Excel, choose "CSV UTF-8" or .xlsx`)
+		}
+		// DOS programs end a file with Ctrl-Z.
+		if end := strings.IndexByte(text, '\x1a'); end >= 0 && strings.Trim(text[end:], "\x1a\n ") == "" {
+			text = text[:end]
 		}
 		return read(text)
 	}
@@ -68,7 +72,7 @@ func (t *Table) readDelimited(text, separators string) error {
 		}
 		return refusal.WithHint("put double quotes around a value that holds %q", separator)
 	})
-	t.markTwoWayNumbers(separator == ';')
+	t.markAmbiguousNumbers(separator == ';')
 	return err
 }
 

@@ -2,16 +2,12 @@ package table
 
 import (
 	"iter"
-	"math"
-	"regexp"
 	"slices"
 	"strings"
-
-	"github.com/rpa/rpa/internal/lang/inputs"
 )
 
-// headerReach is how many lines with content may stand above a header.
-const headerReach = 30
+// maxTitleLines is how many lines with content may stand above a header.
+const maxTitleLines = 30
 
 // A grid yields the lines of a delimited file or a sheet, from the top each time.
 type grid = iter.Seq2[Row, error]
@@ -21,7 +17,7 @@ type header struct {
 	Row
 	// matches counts the wanted names in it, and width all its names.
 	matches, width int
-	// widestAbove is the fullest line that it takes for a title.
+	// widestAbove is the line above it that has the most cells.
 	widestAbove Row
 }
 
@@ -34,7 +30,7 @@ func (t *Table) findHeader(lines grid) header {
 	var widest Row
 	seen := 0
 	for line, err := range lines {
-		if err != nil || seen > headerReach {
+		if err != nil || seen > maxTitleLines {
 			break
 		}
 		next := header{Row: line, width: filled(line.Cells), widestAbove: widest}
@@ -74,7 +70,8 @@ func (t *Table) readGrid(lines grid, head header, check func(Row) error) ([]int,
 	if err != nil {
 		return nil, err
 	}
-	var last Row
+	var suspects []*suspect
+	previous := head.Line
 	for line, err := range lines {
 		if err != nil {
 			return nil, err
@@ -92,9 +89,13 @@ func (t *Table) readGrid(lines grid, head header, check func(Row) error) ([]int,
 		if err := t.add(row); err != nil {
 			return nil, err
 		}
-		last = line
+		if one := suspectOf(line); one != nil {
+			one.index, one.afterBlank = len(t.Rows)-1, line.Line > previous+1
+			suspects = append(suspects, one)
+		}
+		previous = line.Line
 	}
-	return places, t.refuseTotals(last)
+	return places, t.refuseSummaries(lines, head, suspects)
 }
 
 func (t *Table) nameColumns(head header) ([]int, error) {
@@ -148,44 +149,3 @@ func (t *Table) repeatsHeader(row Row) bool {
 }
 
 func isNamed(column string) bool { return column != "" }
-
-var totalsLabel = regexp.MustCompile(`(?i)^((grand |sub)?totals?|sum|summe|gesamt|totale|totaal):?$`)
-
-// refuseTotals keeps a sheet's closing sum from being entered as a row.
-// The label alone proves nothing, as it could be a name.
-func (t *Table) refuseTotals(last Row) error {
-	first := slices.IndexFunc(last.Cells, func(c Cell) bool { return !c.Empty() })
-	if len(t.Rows) < 2 || !totalsLabel.MatchString(last.Cells[first].Text) {
-		return nil
-	}
-	above, final := t.Rows[:len(t.Rows)-1], t.Rows[len(t.Rows)-1]
-	for column, cell := range final.Cells {
-		hasGaps := slices.ContainsFunc(above, func(row Row) bool { return row.Cells[column].Empty() })
-		if cell.Empty() && !hasGaps || sumsUp(above, column, cell) {
-			t.Rows = above
-			return t.refuseNext(final.Line, "%s looks like a line of totals", inputs.Quote(last.Cells[first].Text)).
-				WithHint("delete it; if it is a real row, move it up from the end")
-		}
-	}
-	return nil
-}
-
-func sumsUp(rows []Row, column int, total Cell) bool {
-	rest := amount(total)
-	if rest == 0 {
-		return false
-	}
-	for _, row := range rows {
-		rest -= amount(row.Cells[column])
-	}
-	return math.Abs(rest) < 0.005
-}
-
-func amount(cell Cell) float64 {
-	value, _ := cell.As("number")
-	if whole, ok := value.(int); ok {
-		return float64(whole)
-	}
-	f, _ := value.(float64)
-	return f
-}

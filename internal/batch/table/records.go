@@ -15,7 +15,7 @@ import (
 	"github.com/rpa/rpa/internal/lang/jsonvalue"
 )
 
-const recordsCure = `write a list with one record for each row, such as [{"name": "Ada"}, {"name": "Grace"}]`
+const recordsHint = `write a list with one record for each row, such as [{"name": "Ada"}, {"name": "Grace"}]`
 
 // records builds a table from rows that each name their own columns.
 type records struct {
@@ -80,7 +80,7 @@ func (t *Table) readJSON(text string) error {
 	}
 	decoder := json.NewDecoder(strings.NewReader(text))
 	if open, _ := decoder.Token(); open != json.Delim('[') {
-		return t.refuse("the file does not hold a list").WithHint(recordsCure)
+		return t.refuse("the file does not hold a list").WithHint(recordsHint)
 	}
 	rows, line, counted := t.records(), 1, 0
 	for decoder.More() {

@@ -34,8 +34,11 @@ type Table struct {
 	// Others are the names of the columns that nobody asked for.
 	Others []string
 	Rows   []Row
+	// Warnings name data in the file that was not read.
+	Warnings []string
 
 	wanted map[string]int
+	sheet  string
 	// unit is what Row.Line counts.
 	unit string
 }
@@ -48,9 +51,9 @@ type Row struct {
 }
 
 // Read reads the columns with the wanted names, which also tell a header from
-// a title above it. Every error is a usage fault that names the file.
-func Read(path string, wanted []string) (*Table, error) {
-	t := &Table{Path: path, Columns: make([]string, len(wanted)), wanted: map[string]int{}, unit: "line"}
+// a title above it. Sheet chooses a workbook's sheet, and may be empty. Every error is a usage fault that names the file.
+func Read(path, sheet string, wanted []string) (*Table, error) {
+	t := &Table{Path: path, Columns: make([]string, len(wanted)), wanted: map[string]int{}, sheet: sheet, unit: "line"}
 	for i, name := range wanted {
 		t.wanted[Fold(name)] = i
 	}

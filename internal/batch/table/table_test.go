@@ -32,7 +32,7 @@ func save(t *testing.T, name, content string) string {
 }
 
 func values(path string) ([][]any, error) {
-	read, err := table.Read(path, names)
+	read, err := table.Read(path, "", names)
 	if err != nil {
 		return nil, err
 	}
@@ -65,7 +65,7 @@ func wantRefusal(t *testing.T, path, want string) {
 	if err == nil || !strings.Contains(err.Error(), want) {
 		t.Errorf("%s: got %v, want %q", filepath.Base(path), err, want)
 	} else if f := fault.From(err); f.Blame != fault.Usage || f.Hint == "" {
-		t.Errorf("%s: %v is not a usage fault with a cure", filepath.Base(path), err)
+		t.Errorf("%s: %v is not a usage fault with a hint", filepath.Base(path), err)
 	}
 }
 
@@ -75,26 +75,28 @@ func TestTablesAsPeopleSaveThem(t *testing.T) {
 	const tabs = "item_id\tname\tamount\n007\tZoë, Ltd\t1234.5\n010\t\"two\nlines\"\t\n"
 	utf16, _ := unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().String(tabs)
 	for name, content := range map[string]string{
-		"clean.csv":      plain,
-		"UPPER.CSV":      plain,
-		"bom.csv":        "\ufeff" + plain,
-		"crlf.csv":       strings.ReplaceAll(plain, "\n", "\r\n"),
-		"cr.csv":         strings.ReplaceAll(plain, "\n", "\r"),
-		"no-end.csv":     strings.TrimSuffix(plain, "\n"),
-		"empty-rows.csv": "\n,,\nitem_id,name,amount\n\n , ,\n" + rows + ",,\n",
-		"title.csv":      "Orders; March,,\nExported:,today\n\n" + plain,
-		"headers.csv":    " Item ID ,NAME\u00a0,Amount,\n" + rows,
-		"spaces.csv":     "item-id, name, amount\n007 , \"Zoë, Ltd\", 1234.5\n010, \"two\nlines\", \n",
-		"semicolons.csv": "item_id;name;amount\n007;Zoë, Ltd;1.234,50\n010;\"two\nlines\";\n",
-		"sep.csv":        "sep=|\nitem_id|name|amount\n007|Zoë, Ltd|1234.5\n010|\"two\nlines\"|\n",
-		"guarded.csv":    "item_id,name,amount\n=\"007\",\"Zoë, Ltd\",1234.5\n\"=\"\"010\"\"\",\"two\nlines\",\n",
-		"extra.csv":      ",amount,note,name,note,item_id\n0,1234.5,5\" nails,\"Zoë, Ltd\",,007\n1,,,\"two\nlines\",,010\n",
-		"tabs.tsv":       tabs,
-		"tabs.csv":       tabs,
-		"excel.txt":      utf16,
-		"list.json":      `[{"item_id": "007", "name": "Zoë, Ltd", "amount": 1234.5}, {"Item ID": "010", "name": "two\nlines", "amount": null}]`,
-		"lines.jsonl":    "\ufeff{\"item_id\": \"007\", \"name\": \"Zoë, Ltd\", \"amount\": \"1234.5\"}\r\n\r\n{\"item_id\": \"010\", \"name\": \"two\\nlines\"}",
-		"list.yaml":      "- &a {item_id: 007, name: 'Zoë, Ltd', amount: 1234.5}\n-\n- <<: *a\n  item_id: 010\n  name: \"two\\nlines\"\n  amount:\n---\n",
+		"clean.csv":       plain,
+		"UPPER.CSV":       plain,
+		"bom.csv":         "\ufeff" + plain,
+		"crlf.csv":        strings.ReplaceAll(plain, "\n", "\r\n"),
+		"cr.csv":          strings.ReplaceAll(plain, "\n", "\r"),
+		"ctrl-z.csv":      plain + "\x1a",
+		"ctrl-z-open.csv": strings.TrimSuffix(plain, "\n") + "\x1a\r\n",
+		"no-end.csv":      strings.TrimSuffix(plain, "\n"),
+		"empty-rows.csv":  "\n,,\nitem_id,name,amount\n\n , ,\n" + rows + ",,\n",
+		"title.csv":       "Orders; March,,\nExported:,today\n\n" + plain,
+		"headers.csv":     " Item ID ,NAME\u00a0,Amount,\n" + rows,
+		"spaces.csv":      "item-id, name, amount\n007 , \"Zoë, Ltd\", 1234.5\n010, \"two\nlines\", \n",
+		"semicolons.csv":  "item_id;name;amount\n007;Zoë, Ltd;1.234,50\n010;\"two\nlines\";\n",
+		"sep.csv":         "sep=|\nitem_id|name|amount\n007|Zoë, Ltd|1234.5\n010|\"two\nlines\"|\n",
+		"guarded.csv":     "item_id,name,amount\n=\"007\",\"Zoë, Ltd\",1234.5\n\"=\"\"010\"\"\",\"two\nlines\",\n",
+		"extra.csv":       ",amount,note,name,note,item_id\n0,1234.5,5\" nails,\"Zoë, Ltd\",,007\n1,,,\"two\nlines\",,010\n",
+		"tabs.tsv":        tabs,
+		"tabs.csv":        tabs,
+		"excel.txt":       utf16,
+		"list.json":       `[{"item_id": "007", "name": "Zoë, Ltd", "amount": 1234.5}, {"Item ID": "010", "name": "two\nlines", "amount": null}]`,
+		"lines.jsonl":     "\ufeff{\"item_id\": \"007\", \"name\": \"Zoë, Ltd\", \"amount\": \"1234.5\"}\r\n\r\n{\"item_id\": \"010\", \"name\": \"two\\nlines\"}",
+		"list.yaml":       "- &a {item_id: 007, name: 'Zoë, Ltd', amount: 1234.5}\n-\n- <<: *a\n  item_id: 010\n  name: \"two\\nlines\"\n  amount:\n---\n",
 	} {
 		wantValues(t, save(t, name, content), clean)
 	}
@@ -185,4 +187,53 @@ func TestNoTextPanics(t *testing.T) {
 			t.Fatalf("%v is not a usage fault", err)
 		}
 	})
+}
+
+func TestTotalsAndFootnotesAreNotRows(t *testing.T) {
+	const head, two = "name,item_id,amount\n", "Ada,A1,10\nGrace,A2,20.5\n"
+	for content, want := range map[string]string{
+		head + two + "Subtotal,,30.5\nAlan,A3,5\n":                      `row 3 (line 4): "Subtotal" looks like a line of totals`,
+		head + "Ada,A1,10\nZwischensumme,,10\nAlan,A3,5\n":              "row 2 (line 3)",
+		head + two + "Total,,30.5\nAlan,A3,5\n":                         "row 3 (line 4)",
+		head + "Total,,30.5\n" + two:                                    "row 1 (line 2)",
+		head + two + "Total incl. VAT:,,36.3\n":                         "line of totals",
+		head + two + "North total,,30.5\n":                              "line of totals",
+		head + "Ada,A1,10\nAda Total,,10\nAlan,A3,5\n":                  "line of totals",
+		head + two + "合計,,30.5\n":                                       "line of totals",
+		head + two + ",Total,30.5\n":                                    "line of totals",
+		head + two + ",,30.5\n":                                         "line of totals",
+		head + two + "* Prices exclude VAT,,\n":                         `"* Prices exclude VAT" looks like a footnote`,
+		head + two + "Source:,ERP,\n":                                   "footnote",
+		head + two + "All amounts are given in euros,,\n":               "footnote",
+		head + two + "\nStrictly confidential,,\n":                      "footnote",
+		head + two + "Total,,30.5\n\nExported on 2 March,,\n":           "line of totals",
+		"name\nAda\nGrace\n\nNote: ask Alan first\n":                    "footnote",
+		"name,amount\na,\"1,000.50\"\nb,2\nTotal amount,\"1,002.50\"\n": "line of totals",
+	} {
+		wantRefusal(t, save(t, "a.csv", content), want)
+	}
+	for _, content := range []string{
+		head + two + "Total Care Ltd,A3,30.5\n",
+		head + two + "Total Care Ltd,,7\n",
+		head + "Ada,A1,10\nTotal Care Ltd,,10\n",
+		head + two + "Total,A3,7\n",
+		head + "Ada,A1,10\nTotal,,7\nGrace,A2,1\n",
+		head + two + "Total Care Ltd,,\n",
+		head + two + "*NSYNC,A3,7\n",
+		head + two + "\nAlan,,\n",
+		"item_id,name,amount\n1,Ada,1\n2,Grace,1\n3,Total,2\n",
+		"name\nAda\nTotal\nThe Royal Society for the Protection of Birds\n",
+		"name\n#1\n#FF0000\n#SALE\n#general\nError: 500\n",
+	} {
+		if _, err := values(save(t, "a.csv", content)); err != nil {
+			t.Errorf("%q: %v", content, err)
+		}
+	}
+}
+
+func TestASpreadsheetsErrorInAnyLanguageIsNoValue(t *testing.T) {
+	for text := range strings.FieldsSeq(`#CALC! #NV #ERROR! #WERT! #BEZUG! #NOM? #¡VALOR! #¿NOMBRE? #N/D #N/B #Н/Д #ДЕЛ/0! #ЗНАЧ! #DIV/0!
+		#SPILL! #BLOCKED! #GETTING_DATA #スピル! #ÜBERLAUF! #PUUTTUU! #DZIEL/0! #Error Err:502 ########`) {
+		wantRefusal(t, save(t, "a.csv", "name\n"+text+"\n"), "a spreadsheet's error")
+	}
 }

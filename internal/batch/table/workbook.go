@@ -2,13 +2,18 @@ package table
 
 import (
 	"bytes"
-	"errors"
+	"cmp"
+	"fmt"
+	"math"
+	"regexp"
+	"slices"
 	"sort"
 	"strconv"
 	"strings"
 
 	"github.com/xuri/excelize/v2"
 
+	"github.com/rpa/rpa/internal/base/suggest"
 	"github.com/rpa/rpa/internal/lang/jsonvalue"
 )
 
@@ -19,8 +24,11 @@ type sheet struct {
 	*Table
 	book *excelize.File
 	name string
-	// hidden is whether the line that was read last is.
+	// hidden and stored describe the line that was read last.
 	hidden bool
+	stored []storedCell
+	// dates says which styles show a date.
+	dates []bool
 }
 
 func (t *Table) readWorkbook(data []byte) (err error) {
@@ -43,18 +51,22 @@ func (t *Table) readWorkbook(data []byte) (err error) {
 	if err != nil || s == nil {
 		return err
 	}
-	places, err := t.readGrid(s.lines, head, func(line Row) error {
+	places, err := t.readGrid(s.checkedLines(head), head, func(line Row) error {
 		if s.hidden {
 			return t.refuseNext(line.Line, "the row is hidden or filtered out, so it is not clear whether it should run").
 				WithHint("show all rows, or copy the visible ones to a new workbook")
 		}
-		return nil
+		return s.refuseSumFormula(line)
 	})
 	if err != nil {
 		return err
 	}
-	t.markTwoWayNumbers(false)
-	return s.explainGaps(places)
+	t.markAmbiguousNumbers(false)
+	// Finding merged cells loads the whole sheet, so it is skipped where there are none.
+	if !bytes.Contains(sheetXML(book, s.name), []byte("mergeCell ")) {
+		return nil
+	}
+	return s.spreadMerged(places)
 }
 
 func (t *Table) damaged() error {
@@ -62,118 +74,185 @@ func (t *Table) damaged() error {
 		WithHint("save it again as .xlsx with no password, or as CSV UTF-8")
 }
 
-// chooseSheet takes the visible sheet with the most wanted columns.
+// chooseSheet takes the sheet that was asked for, or else the visible one with the most wanted columns.
 func (t *Table) chooseSheet(book *excelize.File) (*sheet, header, error) {
-	var best, rival *sheet
+	names, dates := book.GetSheetList(), dateStyles(book)
+	if t.sheet != "" {
+		at := slices.IndexFunc(names, func(name string) bool { return strings.EqualFold(strings.TrimSpace(name), strings.TrimSpace(t.sheet)) })
+		if at < 0 {
+			return nil, header{}, t.refuse("there is no sheet %q", t.sheet).WithHint("%s", suggest.Hint(t.sheet, names, "the sheets are"))
+		}
+		s := &sheet{Table: t, book: book, name: names[at], dates: dates}
+		return s, t.findHeader(s.lines), nil
+	}
+	var best, tied *sheet
 	var head header
-	for _, name := range book.GetSheetList() {
+	var withData []string
+	for _, name := range names {
 		if visible, _ := book.GetSheetVisible(name); !visible {
 			continue
 		}
-		s := &sheet{Table: t, book: book, name: name}
-		switch next := t.findHeader(s.lines); {
+		s := &sheet{Table: t, book: book, name: name, dates: dates}
+		next := t.findHeader(s.lines)
+		switch {
 		case next.width == 0:
+			continue
 		case best == nil || next.matches > head.matches:
-			best, rival, head = s, nil, next
+			best, tied, head = s, nil, next
 		case next.matches == head.matches && next.matches > 0:
-			rival = s
+			tied = s
 		}
+		withData = append(withData, name)
 	}
-	if rival != nil {
-		return nil, head, t.refuse("the sheets %q and %q both have the flow's columns", best.name, rival.name).WithHint("hide the sheets that should not run")
+	if tied != nil {
+		return nil, head, t.refuse("the sheets %q and %q both have the flow's columns", best.name, tied.name).WithHint(sheetHint)
+	}
+	for _, name := range withData {
+		if name != best.name {
+			t.Warnings = append(t.Warnings, fmt.Sprintf("%s: the sheet %q has data too, but only %q is read; %s", t.Path, name, best.name, sheetHint))
+		}
 	}
 	return best, head, nil
 }
 
+const sheetHint = "choose one with --sheet, or with sheet in the flow's data"
+
 // lines reads the sheet twice in step: as it is shown, and as it is stored.
 func (s *sheet) lines(yield func(Row, error) bool) {
-	shown, shownErr := s.book.Rows(s.name)
-	stored, storedErr := s.book.Rows(s.name)
-	if shownErr != nil || storedErr != nil {
-		yield(Row{}, s.damaged())
-		return
-	}
-	for line := 1; shown.Next() && stored.Next(); line++ {
+	shown, err := s.book.Rows(s.name)
+	stored := newStoredRows(s.book, s.name)
+	for line := 1; err == nil && shown.Next(); line++ {
+		var texts []string
 		s.hidden = shown.GetRowOpts().Hidden
-		texts, shownErr := shown.Columns()
-		values, storedErr := stored.Columns(excelize.Options{RawCellValue: true})
-		if shownErr != nil || storedErr != nil {
-			yield(Row{}, s.damaged())
-			return
+		if texts, err = shown.Columns(); err == nil {
+			s.stored, err = stored.at(line)
 		}
-		row := Row{Line: line, Cells: make([]Cell, len(values))}
-		texts = append(texts, make([]string, max(len(values)-len(texts), 0))...)
-		for i, value := range values {
-			row.Cells[i] = sheetCell(texts[i], value)
+		row := Row{Line: line, Cells: make([]Cell, len(texts))}
+		for _, cell := range s.stored {
+			if cell.column < len(texts) {
+				row.Cells[cell.column] = s.cell(texts[cell.column], cell)
+			}
 		}
-		if !yield(row, nil) {
+		if err == nil && !yield(row, nil) {
 			return
 		}
 	}
-	if errors.Join(shown.Error(), stored.Error()) != nil {
+	if err != nil || shown.Error() != nil {
 		yield(Row{}, s.damaged())
 	}
 }
 
-// sheetCell gives text inputs what a person sees, and number inputs the number behind it.
-func sheetCell(shown, stored string) Cell {
-	cell := Cell{Text: strings.TrimSpace(lineEnds.Replace(shown))}
-	number, err := jsonvalue.FromJSON([]byte(stored))
-	if err != nil || shown == "TRUE" || shown == "FALSE" {
+// cell gives text inputs what a person sees, and number inputs the number behind it.
+func (s *sheet) cell(shown string, stored storedCell) Cell {
+	cell, raw := Cell{Text: strings.TrimSpace(lineEnds.Replace(shown))}, shown
+	switch stored.kind {
+	case "e":
+		if cell.Text != "" {
+			cell.value = errorValue{}
+		}
 		return cell
+	case "b", "d":
+		return cell
+	case "", "n":
+		raw = *cmp.Or(stored.value, new(""))
 	}
-	switch n := number.(type) {
+	parsed, _ := jsonvalue.FromJSON([]byte(raw))
+	var number float64
+	switch n := parsed.(type) {
 	case int:
 		// A spreadsheet keeps 15 digits, however few it shows.
-		if strings.Contains(shown, "E+") && n < 1e15 && shown != stored {
+		if strings.Contains(shown, "E+") && n < 1e15 && shown != raw {
 			cell.Text = strconv.Itoa(n)
 		}
-		cell.value = n
+		cell.value, number = n, float64(n)
 	case float64:
 		// The digits beyond those 15 are noise from binary fractions.
-		rounded, _ := strconv.ParseFloat(strconv.FormatFloat(n, 'g', 15, 64), 64)
-		cell.value = jsonvalue.Number(rounded)
+		number, _ = strconv.ParseFloat(strconv.FormatFloat(n, 'g', 15, 64), 64)
+		cell.value = jsonvalue.Number(number)
+	default:
+		return cell
+	}
+	if stored.kind == "" || stored.kind == "n" {
+		cell.Text = s.asExcelShows(cell.Text, number, stored.style)
 	}
 	return cell
 }
 
-// explainGaps looks behind empty cells, which would otherwise take their input's default.
-// It loads the whole sheet, so a table without gaps skips it.
-func (s *sheet) explainGaps(places []int) error {
-	gaps := false
-	for column, place := range places {
-		probes := 20
-		for index := 0; place >= 0 && probes > 0 && index < len(s.Rows); index++ {
-			if s.Rows[index].Cells[column].Empty() {
-				gaps, probes = true, probes-1
-				if err := s.refuseUncomputed(index, column, place); err != nil {
-					return err
+func (s *sheet) asExcelShows(shown string, number float64, style int) string {
+	if style < 0 || style >= len(s.dates) || !s.dates[style] {
+		return roundHalfUp(shown, number)
+	}
+	// For a date format that it does not know, the library gives the serial number.
+	if serial, err := strconv.ParseFloat(shown, 64); err == nil && math.Abs(serial-number) < 1e-9 {
+		properties := s.book.WorkBook.WorkbookPr
+		if date, err := isoDate(number, properties != nil && properties.Date1904); err == nil {
+			return date
+		}
+	}
+	return shown
+}
+
+// checkedLines is lines, but fails at a formula with no saved result in the header or in a wanted column.
+// Such a cell reads as empty, so its input would take the default, or its row would be left out.
+func (s *sheet) checkedLines(head header) grid {
+	return func(yield func(Row, error) bool) {
+		for line, err := range s.lines {
+			for _, cell := range s.stored {
+				if err != nil || cell.formula == nil || line.Line < head.Line {
+					continue
 				}
+				name, _ := excelize.CoordinatesToCellName(cell.column+1, line.Line)
+				if (line.Line == head.Line || s.wants(head, cell.column)) && !s.hasResult(cell, name) {
+					err = s.refuse("cell %s: the formula has no saved result", name).WithHint("open the workbook in a spreadsheet and save it")
+				}
+			}
+			if !yield(line, err) {
+				return
 			}
 		}
 	}
-	if !gaps {
-		return nil
-	}
-	return s.spreadMerged(places)
 }
 
-// refuseUncomputed notices a formula that a script wrote and no spreadsheet has worked out.
-func (s *sheet) refuseUncomputed(index, column, place int) error {
-	name, _ := excelize.CoordinatesToCellName(place+1, s.Rows[index].Line)
-	if formula, _ := s.book.GetCellFormula(s.name, name); formula == "" {
-		return nil
+func (s *sheet) wants(head header, column int) bool {
+	if column >= len(head.Cells) {
+		return false
 	}
-	if kind, _ := s.book.GetCellType(s.name, name); kind == excelize.CellTypeFormula {
-		if value, _ := s.book.CalcCellValue(s.name, name); value == "" {
-			return nil
+	_, wanted := s.wanted[Fold(head.Cells[column].Text)]
+	return wanted
+}
+
+// hasResult is false for a formula that a program wrote and no spreadsheet has calculated.
+func (s *sheet) hasResult(cell storedCell, name string) bool {
+	calculates := func(want string) bool {
+		value, err := s.book.CalcCellValue(s.name, name, excelize.Options{RawCellValue: true})
+		return err == nil && value == want
+	}
+	switch settings := s.book.WorkBook.CalcPr; {
+	case cell.kind == "inlineStr":
+		return true
+	case cell.value == nil:
+		return cell.kind == "str" && calculates("")
+	case *cell.value == "0" && settings != nil && settings.FullCalcOnLoad:
+		// Some programs save 0 for every formula, and ask the spreadsheet to calculate when it opens the file.
+		return calculates("0")
+	}
+	return *cell.value != "" || cell.kind == "str"
+}
+
+var columnSum = regexp.MustCompile(`(?i)^\+?(?:SUM\(|SUBTOTAL\(\d+, ?)\$?([A-Z]+)\$?\d+:\$?([A-Z]+)\$?\d+\)$|^SUBTOTAL\(\d+, ?[^\[]*\[[^@#]`)
+
+// refuseSumFormula knows a line of totals in any language, by a cell that adds up its own column.
+func (s *sheet) refuseSumFormula(line Row) error {
+	for _, cell := range s.stored {
+		if cell.formula == nil {
+			continue
+		}
+		own, _ := excelize.ColumnNumberToName(cell.column + 1)
+		if sum := columnSum.FindStringSubmatch(*cell.formula); sum != nil && (sum[1] == "" || sum[1] == own && sum[2] == own) {
+			return s.refuseNext(line.Line, "cell %s%d adds up its column, so this is a line of totals", own, line.Line).WithHint("delete it")
 		}
 	}
-	if value, _ := s.book.GetCellValue(s.name, name); value != "" {
-		return nil
-	}
-	return s.refuse("row %d (cell %s), column %q: the formula has no saved result", index+1, name, s.Columns[column]).
-		WithHint("open the workbook in a spreadsheet and save it")
+	return nil
 }
 
 // spreadMerged gives a cell that spans several rows to each of them.

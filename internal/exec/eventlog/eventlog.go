@@ -1,9 +1,10 @@
-// Package eventlog is the record that one flow leaves as it runs: its events, pictures and steps.
-// All that it writes or hands on has passed the redactor.
+// Package eventlog collects the events, screenshots and step results of one running flow.
+// Everything that it writes or returns has passed the redactor.
 package eventlog
 
 import (
 	"fmt"
+	"maps"
 	"os"
 	"path"
 	"path/filepath"
@@ -38,7 +39,7 @@ type openStep struct {
 	started time.Time
 }
 
-// Begin starts the trail of a flow whose name, file, row, key and folder are set. Out is the results folder.
+// Begin starts the log of a flow whose name, file, row, key and folder are set. Out is the results folder.
 func Begin(out string, flow result.Flow, redactor *secret.Redactor, onEvent func(result.Event)) *Log {
 	flow.Steps, flow.Outputs = []result.Step{}, map[string]any{}
 	l := &Log{out: out, redactor: redactor, onEvent: onEvent, started: time.Now(), flow: flow}
@@ -51,11 +52,13 @@ func Begin(out string, flow result.Flow, redactor *secret.Redactor, onEvent func
 	return l
 }
 
-// End closes the trail. Settle sets the flow's status, error and outputs.
-func (l *Log) End(settle func(*result.Flow)) result.Flow {
-	settle(&l.flow)
+// End closes the log. Finish sets the flow's status, error and outputs.
+func (l *Log) End(finish func(*result.Flow)) result.Flow {
+	finish(&l.flow)
 	l.flow.DurationMS = time.Since(l.started).Milliseconds()
+	outputs := l.maskOutputs()
 	flow := l.clean(l.flow)
+	flow.Outputs = outputs
 	event := l.stamp(result.Event{Type: result.FlowFinished})
 	// The log has the steps already.
 	brief := flow
@@ -69,7 +72,19 @@ func (l *Log) End(settle func(*result.Flow)) result.Flow {
 	return flow
 }
 
-// clean keeps the paths, which are ours, whole: a short secret could otherwise break a link.
+// maskOutputs gives the flow's outputs without secrets, and notes which of them are no longer whole.
+func (l *Log) maskOutputs() map[string]any {
+	redactor := l.redactor.ForData()
+	for _, name := range slices.Sorted(maps.Keys(l.flow.Outputs)) {
+		if secret.Shows(redactor, map[string]any{name: l.flow.Outputs[name]}) {
+			l.flow.MaskedOutputs = append(l.flow.MaskedOutputs, name)
+			l.Warn(fmt.Sprintf("the output %s is masked: it holds a secret's value, which is shown as %s", name, secret.Mask))
+		}
+	}
+	return secret.Clean(redactor, l.flow.Outputs)
+}
+
+// clean redacts everything except the paths of our own files, where masking a short secret would break a link.
 func (l *Log) clean(flow result.Flow) result.Flow {
 	cleaned := secret.Clean(l.redactor, flow)
 	cleaned.File, cleaned.Dir = flow.File, flow.Dir
@@ -101,7 +116,7 @@ func (l *Log) check(err error) {
 	}
 }
 
-// Path is where a file of this name stands in the flow's folder.
+// Path is the path of a file in the flow's folder.
 func (l *Log) Path(name string) string {
 	return filepath.Join(l.out, filepath.FromSlash(l.flow.Dir), filepath.FromSlash(name))
 }
@@ -119,7 +134,7 @@ func (l *Log) SavePicture(label string, png []byte) string {
 	return l.Save(fmt.Sprintf("%03d-%s.png", l.pictures, label), png)
 }
 
-// BeginStep opens a step. It may stand inside another, as a handler's does.
+// BeginStep opens a step. Steps nest: a handler's steps run inside the step that they interrupt.
 func (l *Log) BeginStep(step result.Step) {
 	if step.File == l.flow.File {
 		step.File = ""
@@ -164,14 +179,14 @@ func (l *Log) Acted(what string, typed int) {
 	l.emit(result.Event{Type: result.Acted, Message: what, ValueLength: typed})
 }
 
-// Healed records that another rung than the selector's found the step's element.
+// Healed logs that the step's element was found by a fallback, and not by its own locator.
 func (l *Log) Healed(rung result.Rung, heal result.Heal) {
 	l.flow.Healed = true
 	l.Step().ResolvedBy, l.Step().Heal = rung, &heal
 	l.emit(result.Event{Type: result.Healed, Message: string(rung), Heal: &heal})
 }
 
-// Refused records an element that a rung would not act on.
+// Refused logs an element that a fallback considered and rejected.
 func (l *Log) Refused(refusal result.Refusal) {
 	l.Step().Refusals = append(l.Step().Refusals, refusal)
 	l.emit(result.Event{Type: result.Refused, Refusal: &refusal})
@@ -182,7 +197,7 @@ func (l *Log) Show(picture result.Picture) {
 	l.Step().Pictures = append(l.Step().Pictures, picture)
 }
 
-// ModelCalled records a call, and saves the exact picture that went with it.
+// ModelCalled logs a call, and saves the exact picture that went with it.
 func (l *Log) ModelCalled(call result.ModelCall, png []byte) {
 	if png != nil {
 		call.Picture = l.SavePicture(call.Purpose, png)

@@ -16,7 +16,7 @@ import (
 
 const longestName = 200
 
-// Explain blames a failed write on the disk.
+// Explain turns a failed write into an environment error that names the file.
 func Explain(path string, err error) error {
 	if _, explained := errors.AsType[*fault.Error](err); err == nil || explained {
 		return err

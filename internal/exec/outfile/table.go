@@ -1,19 +1,13 @@
 package outfile
 
 import (
-	"bytes"
 	"encoding/csv"
 	"encoding/json"
-	"errors"
-	"io"
-	"io/fs"
-	"os"
+	"math"
 	"path/filepath"
 	"slices"
 	"strings"
-
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
+	"unicode/utf8"
 
 	"github.com/rpa/rpa/internal/base/csvcell"
 	"github.com/rpa/rpa/internal/base/fault"
@@ -31,7 +25,7 @@ type Table struct {
 // Write replaces the file.
 func (t Table) Write(path string) error { return t.save(path, false) }
 
-// Append adds to the file, safely beside other workers and processes.
+// Append adds to the file in its own separator, encoding and line ends. Other workers and processes may do so at the same time.
 func (t Table) Append(path string) error { return t.save(path, true) }
 
 func (t Table) save(path string, keep bool) error {
@@ -44,122 +38,111 @@ func (t Table) save(path string, keep bool) error {
 		return Explain(path, err)
 	}
 	defer held.Release()
-	var content bytes.Buffer
-	switch strings.ToLower(filepath.Ext(path)) {
-	case ".json":
-		return Explain(path, t.saveArray(held, path, keep))
-	case ".jsonl", ".ndjson":
-		for _, record := range t.Records {
-			content.Write(append(t.object(record), '\n'))
+	return Explain(path, t.saveHeld(held, path, keep))
+}
+
+func (t Table) saveHeld(held *safefile.Held, path string, keep bool) (err error) {
+	file, extension, limit := newFile(path), strings.ToLower(filepath.Ext(path)), int64(sampleBytes)
+	if extension == ".json" {
+		limit = math.MaxInt64
+	}
+	if keep {
+		if file, err = inspect(path, limit); err != nil {
+			return err
 		}
+	}
+	var lines string
+	switch extension {
+	case ".json":
+		return t.saveArray(held, file)
+	case ".jsonl", ".ndjson":
+		lines = t.jsonLines(file.newline)
 	case ".csv":
-		err = t.writeCSV(&content, path, keep)
+		lines, err = t.csvLines(file)
 	default:
 		return fault.Failed("%s is not a table's name", path).WithHint("end it with .csv, .json or .jsonl")
 	}
 	switch {
 	case err != nil:
+		return err
 	case keep:
-		err = appendLines(path, content.Bytes())
-	default:
-		err = held.Replace(content.Bytes())
+		return file.append(lines)
 	}
-	return Explain(path, err)
+	return held.Replace([]byte(lines))
 }
 
-func (t Table) writeCSV(out io.Writer, path string, keep bool) (err error) {
-	writer, columns := csv.NewWriter(out), t.Columns
-	var header []string
-	if keep {
-		if header, err = readHeader(path); err != nil {
-			return err
-		}
+func (t Table) jsonLines(newline string) string {
+	var out strings.Builder
+	for _, record := range t.Records {
+		out.WriteString(string(t.object(record)) + newline)
 	}
-	titles := make([]string, len(columns))
-	for i, column := range columns {
+	return out.String()
+}
+
+// csvLines lays the records out as the file's own lines are, and starts with a header where the file has none.
+func (t Table) csvLines(file *existing) (string, error) {
+	titles := make([]string, len(t.Columns))
+	for i, column := range t.Columns {
 		titles[i] = csvcell.Text(column)
 	}
-	var lines [][]string
-	if header == nil && len(titles) > 0 {
-		header, lines = titles, [][]string{titles}
+	var out strings.Builder
+	d := file.dialect(titles)
+	if d.header == nil && len(titles) > 0 {
+		d.header = titles
+		out.WriteString(d.line(titles) + file.newline)
+	}
+	places := make([]int, len(titles))
+	for i, title := range titles {
+		if places[i] = d.column(title); places[i] < 0 || slices.Contains(places[:i], places[i]) {
+			return "", fault.Failed("%s has no column %q to append to", file.path, t.Columns[i]).With("columns", strings.Join(d.header, ", ")).
+				WithHint("write to a new file, or add the column to this one's first line")
+		}
 	}
 	for _, record := range t.Records {
-		line := make([]string, len(header))
-		for i, column := range columns {
-			at := slices.Index(header, titles[i])
-			if at < 0 {
-				return fault.Failed("%s has no column %q to append to", path, column).With("columns", strings.Join(header, ", ")).
-					WithHint("write to a new file, or add the column to this one")
+		cells := make([]string, len(d.header))
+		for i, column := range t.Columns {
+			cells[places[i]] = csvcell.Text(record[column])
+			if _, isFraction := record[column].(float64); isFraction && d.decimalComma {
+				cells[places[i]] = strings.Replace(cells[places[i]], ".", ",", 1)
 			}
-			line[at] = csvcell.Text(record[column])
 		}
-		lines = append(lines, line)
+		out.WriteString(d.line(cells) + file.newline)
 	}
-	for _, line := range lines {
-		// Readers pass over an empty line.
-		if len(line) == 1 && line[0] == "" {
-			_, err = io.WriteString(out, "\"\"\n")
-		} else {
-			err = writer.WriteAll([][]string{line})
-		}
-		if err != nil {
-			return err
-		}
-	}
-	return nil
+	return out.String(), nil
 }
 
-func readHeader(path string) ([]string, error) {
-	file, err := os.Open(path)
-	if errors.Is(err, fs.ErrNotExist) {
-		return nil, nil
+// line is one row, without its line end.
+func (d dialect) line(cells []string) string {
+	if len(cells) == 1 && cells[0] == "" {
+		return `""` // Readers skip an empty line.
 	}
-	if err != nil {
-		return nil, err
-	}
-	defer file.Close()
-	header, err := csv.NewReader(transform.NewReader(file, unicode.UTF8BOM.NewDecoder())).Read()
-	if errors.Is(err, io.EOF) {
-		return nil, nil
-	}
-	return header, err
+	var out strings.Builder
+	writer := csv.NewWriter(&out)
+	writer.Comma = d.separator
+	_ = writer.WriteAll([][]string{cells}) // Writing to memory cannot fail.
+	return strings.TrimSuffix(out.String(), "\n")
 }
 
-// appendLines starts a new line first where the file's last one is open.
-func appendLines(path string, lines []byte) error {
-	file, err := os.OpenFile(path, os.O_CREATE|os.O_RDWR|os.O_APPEND, 0o644)
-	if err != nil {
-		return err
-	}
-	if size, _ := file.Seek(0, io.SeekEnd); size > 0 {
-		last := []byte{'\n'}
-		if _, _ = file.ReadAt(last, size-1); last[0] != '\n' {
-			lines = append([]byte{'\n'}, lines...)
-		}
-	}
-	_, err = file.Write(lines)
-	return errors.Join(err, file.Close())
-}
-
-func (t Table) saveArray(held *safefile.Held, path string, keep bool) error {
+func (t Table) saveArray(held *safefile.Held, file *existing) error {
 	objects := []json.RawMessage{}
-	if keep {
-		old, err := os.ReadFile(path)
-		if err != nil && !errors.Is(err, fs.ErrNotExist) {
-			return err
-		}
-		if len(bytes.TrimSpace(old)) > 0 && json.Unmarshal(old, &objects) != nil {
-			return fault.Failed("%s does not hold a JSON list to append to", path).WithHint("write to a new file")
-		}
+	if strings.TrimSpace(file.start) != "" && json.Unmarshal([]byte(file.start), &objects) != nil {
+		return fault.Failed("%s does not hold a JSON list to append to", file.path).WithHint("write to a new file")
+	}
+	if !utf8.ValidString(file.start) {
+		return file.wrongEncoding()
 	}
 	for _, record := range t.Records {
 		objects = append(objects, t.object(record))
 	}
-	var content bytes.Buffer
-	if err := jsonvalue.WriteJSON(&content, objects, "  "); err != nil {
+	var text strings.Builder
+	if err := jsonvalue.WriteJSON(&text, objects, "  "); err != nil {
 		return err
 	}
-	return held.Replace(content.Bytes())
+	content, err := file.encode(strings.ReplaceAll(text.String(), "\n", file.newline))
+	if err != nil {
+		return err
+	}
+	return held.Replace(append([]byte(file.bom), content...))
 }
 
 // object keeps the columns' order, which encoding a map would not.

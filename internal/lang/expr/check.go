@@ -1,11 +1,12 @@
 package expr
 
 import (
-	"github.com/rpa/rpa/internal/lang/target"
 	"fmt"
 	"slices"
 	"strings"
 	"unicode/utf8"
+
+	"github.com/rpa/rpa/internal/lang/target"
 
 	"github.com/expr-lang/expr/ast"
 	"github.com/expr-lang/expr/parser"

@@ -3,10 +3,7 @@ package expr
 import (
 	"errors"
 	"fmt"
-	"regexp"
-	"regexp/syntax"
 	"slices"
-	"strings"
 
 	"github.com/expr-lang/expr/ast"
 	"github.com/expr-lang/expr/builtin"
@@ -179,4 +176,3 @@ func (a *analysis) checkBuiltins() {
 		a.problems = append(a.problems, *syntaxProblem(a.source, err))
 	}
 }
-

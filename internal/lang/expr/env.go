@@ -6,6 +6,7 @@ package expr
 
 import (
 	"context"
+	"time"
 
 	"github.com/rpa/rpa/internal/lang/target"
 )

@@ -4,9 +4,6 @@ import (
 	"context"
 	"net/url"
 	"strings"
-	"time"
-
-	"github.com/pquerna/otp/totp"
 
 	"github.com/rpa/rpa/internal/base/fault"
 	"github.com/rpa/rpa/internal/lang/target"
@@ -136,7 +133,6 @@ func urlEncode(_ *run, values []any) (any, error) {
 	}
 	return strings.ReplaceAll(url.QueryEscape(Format(value)), "+", "%20"), nil
 }
-
 
 // firstMatch gives the pattern's first group, or its whole match where it has no group, or null.
 func firstMatch(r *run, values []any) (any, error) {

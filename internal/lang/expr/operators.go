@@ -1,12 +1,13 @@
 package expr
 
 import (
-	"github.com/rpa/rpa/internal/lang/target"
 	"fmt"
 	"math"
 	"regexp"
 	"slices"
 	"strings"
+
+	"github.com/rpa/rpa/internal/lang/target"
 
 	"github.com/expr-lang/expr/vm/runtime"
 

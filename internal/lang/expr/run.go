@@ -48,10 +48,10 @@ func ReadsPage(source string) bool { return compile(source).readsPage }
 // run is the state of one evaluation.
 type run struct {
 	// ctx is held here because expr hands its functions nothing else.
-	ctx  context.Context
-	env  *Env
+	ctx    context.Context
+	env    *Env
 	source string
-	seen []sighting
+	seen   []sighting
 	// made is how many bytes the expression has made so far, and items how much of expr's own budget its functions took.
 	made  int
 	items uint

@@ -3,6 +3,7 @@ package expr
 import (
 	"context"
 	"maps"
+	"regexp"
 	"slices"
 	"strings"
 

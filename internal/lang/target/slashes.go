@@ -79,7 +79,9 @@ func (t Target) Guesses() []Guess {
 }
 
 // LikePath reports whether the words read as well as a path, such as /home/ or /Users/ada/.
-func (g Guess) LikePath() bool { return lowerPath.MatchString(g.Words) || innerSlash.MatchString(strings.TrimRight(g.Words, "/dgimsuy")) }
+func (g Guess) LikePath() bool {
+	return lowerPath.MatchString(g.Words) || innerSlash.MatchString(strings.TrimRight(g.Words, "/dgimsuy"))
+}
 
 // Fault explains the mistake, and shows the target key as it should be written.
 func (g Guess) Fault() *fault.Error {

@@ -58,7 +58,7 @@ steps:
   - uncheck: {test_id: offers, nth: -1}
   - focus: {placeholder: Search}
   - fill: {selector: "#zip", describe: the postcode, value: 00501}
-  - type: {title: Code, value: "${{ totp(secrets.seed) }}"}
+  - type: {title: {regex: '^Code$'}, value: "${{ totp(secrets.seed) }}"}
   - select: {label: Country, option: [NO, Sweden]}
   - press: Control+A
   - press: {alt: Logo, key: Enter}

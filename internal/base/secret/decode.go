@@ -14,16 +14,16 @@ import (
 // An address inside an address inside JSON is three layers.
 const maxLayers = 3
 
-// reading is a text after some decoding. Starts holds, for each of its bytes and for its end,
+// decoding is a text after some decoding. Starts holds, for each of its bytes and for its end,
 // the place in the original; nil means that nothing has moved.
-type reading struct {
+type decoding struct {
 	text   string
 	starts []int32
 }
 
-func plainReading(text string) reading { return reading{text: text} }
+func undecoded(text string) decoding { return decoding{text: text} }
 
-func (r reading) source(at int) int {
+func (r decoding) source(at int) int {
 	if r.starts == nil {
 		return at
 	}
@@ -56,9 +56,9 @@ func decodeBackslash(escape string) string {
 	return escape[1:]
 }
 
-// readingsOf gives the text as it is and under each order of decodings that changes it, all folded.
-func readingsOf(text string) []reading {
-	all := []reading{plainReading(text)}
+// decodingsOf gives the text as it is and under each order of decodings that changes it, all folded.
+func decodingsOf(text string) []decoding {
+	all := []decoding{undecoded(text)}
 	seen := map[string]bool{text: true}
 	for layer, from := 0, 0; layer < maxLayers; layer++ {
 		newest := all[from:]
@@ -84,14 +84,14 @@ func readingsOf(text string) []reading {
 var looseSpace = regexp.MustCompile(`[\s+\x{a0}]{2,}|[\t\n\f\r+\x{a0}]`)
 
 // folded reads a plus as a space, as forms write it, and a run of white space as one, as pages show it.
-func (r reading) folded() reading {
+func (r decoding) folded() decoding {
 	if !strings.ContainsAny(r.text, "+\t\n\f\r\u00a0") && !strings.Contains(r.text, "  ") {
 		return r
 	}
 	return r.replace(looseSpace, func(string) string { return " " })
 }
 
-func (r reading) replace(pattern *regexp.Regexp, with func(string) string) reading {
+func (r decoding) replace(pattern *regexp.Regexp, with func(string) string) decoding {
 	matches := pattern.FindAllStringIndex(r.text, -1)
 	if matches == nil {
 		return r
@@ -117,5 +117,5 @@ func (r reading) replace(pattern *regexp.Regexp, with func(string) string) readi
 		}
 	}
 	keep(len(r.text))
-	return reading{text: string(text), starts: append(starts, int32(r.source(len(r.text))))}
+	return decoding{text: string(text), starts: append(starts, int32(r.source(len(r.text))))}
 }
