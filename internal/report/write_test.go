@@ -141,3 +141,28 @@ func TestGitHub(t *testing.T) {
 		t.Errorf("page text can close its fence in:\n%s", text)
 	}
 }
+
+func TestEveryFailureOfAFlowIsExplainedOnce(t *testing.T) {
+	failed := func(line int, saw string) result.Step {
+		failure := &result.Failure{Message: "assert failed", File: "a.yaml", Line: line, Details: []result.Detail{{Label: "saw", Text: saw}}}
+		return result.Step{Verb: "assert", Line: line, Status: result.Failed, Error: failure}
+	}
+	// The first step was tried again and passed. Line 5 is in a loop, and the last step is a use that repeats it.
+	steps := []result.Step{failed(2, "figs"), failed(3, "apples"), failed(5, "pears"), failed(5, "plums"), failed(5, "plums")}
+	run := runOf(result.Flow{Name: "a", File: "a.yaml", Status: result.Failed, Error: steps[1].Error, Steps: steps})
+	for where, text := range map[string]string{"the terminal": logOf(run), "junit.xml": readFile(t, written(t, run), report.JUnitFile)} {
+		for saw, want := range map[string]int{"figs": 0, "apples": 1, "pears": 1, "plums": 1} {
+			if got := strings.Count(text, saw); got != want {
+				t.Errorf("%s has %s %d times, want %d:\n%s", where, saw, got, want, text)
+			}
+		}
+	}
+}
+
+func TestRowsSayWhichOutputsAreMasked(t *testing.T) {
+	flow := result.Flow{File: "a.yaml", Row: new(1), Status: result.Passed, Outputs: map[string]any{"id": "INV-***"}, MaskedOutputs: []string{"id"}}
+	const want = "key,status,error,id,masked outputs,row,flow\n,passed,,INV-***,id,1,a.yaml\n"
+	if got := readFile(t, written(t, runOf(flow)), report.RowsFile); got != want {
+		t.Errorf("got %q", got)
+	}
+}

@@ -232,7 +232,7 @@ func (s *sheet) hasResult(cell storedCell, name string) bool {
 		return true
 	case cell.value == nil:
 		return cell.kind == "str" && calculates("")
-	case *cell.value == "0" && settings != nil && settings.FullCalcOnLoad:
+	case *cell.value == "0" && settings != nil && settings.FullCalcOnLoad != nil && *settings.FullCalcOnLoad:
 		// Some programs save 0 for every formula, and ask the spreadsheet to calculate when it opens the file.
 		return calculates("0")
 	}
