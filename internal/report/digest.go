@@ -9,14 +9,14 @@ import (
 	"github.com/rpa/rpa/pkg/result"
 )
 
-// look is how a status is shown.
-type look struct {
+// statusStyle is the word, sign and colour of a status.
+type statusStyle struct {
 	word, sign string
 	paint      paint
 }
 
 var (
-	looks = map[result.Status]look{
+	statusStyles = map[result.Status]statusStyle{
 		result.Passed:      {"passed", "✓", green},
 		result.Failed:      {"failed", "✗", red},
 		result.InDoubt:     {"in doubt", "?", yellow},
@@ -27,11 +27,11 @@ var (
 	statusOrder = []result.Status{result.Passed, result.Failed, result.InDoubt, result.Errored, result.Interrupted, result.Skipped}
 )
 
-func lookOf(status result.Status) look {
-	return cmp.Or(looks[status], look{printable(string(status)), "?", yellow})
+func styleOf(status result.Status) statusStyle {
+	return cmp.Or(statusStyles[status], statusStyle{printable(string(status)), "?", yellow})
 }
 
-func wentWrong(status result.Status) bool { return status != result.Passed && status != result.Skipped }
+func isFailure(status result.Status) bool { return status != result.Passed && status != result.Skipped }
 
 // tally counts flows by status.
 type tally map[result.Status]int
@@ -40,7 +40,7 @@ func (t tally) text(colors palette) string {
 	var parts []string
 	for _, status := range statusOrder {
 		if n := t[status]; n > 0 {
-			parts = append(parts, colors.paint(looks[status].paint, fmt.Sprintf("%d %s", n, looks[status].word)))
+			parts = append(parts, colors.paint(statusStyles[status].paint, fmt.Sprintf("%d %s", n, statusStyles[status].word)))
 		}
 	}
 	return strings.Join(parts, ", ")
@@ -64,7 +64,7 @@ func rowName(flow *result.Flow) string {
 
 // failureOf is the failure that decided a flow's status.
 func failureOf(flow *result.Flow) result.Failure {
-	return located(flow, *cmp.Or(flow.Error, &result.Failure{Message: lookOf(flow.Status).word}))
+	return located(flow, *cmp.Or(flow.Error, &result.Failure{Message: styleOf(flow.Status).word}))
 }
 
 // failuresOf is failureOf, and then the failures of later steps: those after continue_on_error, and those in finally.
@@ -191,7 +191,7 @@ func (p *problem) heading() string {
 	return heading
 }
 
-// digest is what a summary tells of a run, with nothing said twice.
+// digest is the content of a run's summary, with duplicates removed.
 type digest struct {
 	tally         tally
 	healed, flaky int
@@ -221,7 +221,7 @@ func digestOf(run *result.Run) *digest {
 				d.remarks = append(d.remarks, r)
 			}
 		}
-		if !wentWrong(flow.Status) {
+		if !isFailure(flow.Status) {
 			continue
 		}
 		failures := failuresOf(flow)
@@ -259,15 +259,15 @@ func (d *digest) count(flow *result.Flow) {
 // totals is the run in one line.
 func (d *digest) totals(run *result.Run, colors palette) string {
 	line := cmp.Or(d.tally.text(colors), "nothing ran")
-	var asides []string
+	var extras []string
 	if d.healed > 0 {
-		asides = append(asides, fmt.Sprintf("%d healed", d.healed))
+		extras = append(extras, fmt.Sprintf("%d healed", d.healed))
 	}
 	if d.flaky > 0 {
-		asides = append(asides, fmt.Sprintf("%d flaky", d.flaky))
+		extras = append(extras, fmt.Sprintf("%d flaky", d.flaky))
 	}
-	if asides != nil {
-		line += " (" + strings.Join(asides, ", ") + ")"
+	if extras != nil {
+		line += " (" + strings.Join(extras, ", ") + ")"
 	}
 	line += " in " + milliseconds(run.DurationMS)
 	if run.Shard != "" {

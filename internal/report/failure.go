@@ -29,13 +29,13 @@ func FailureText(failure result.Failure, style Style) string {
 	if at := place(failure.File, failure.Line, failure.Col); at != "" {
 		out.WriteString(colors.paint(bold, printable(at)+":") + " ")
 	}
-	out.WriteString(hanging(failure.Message, 2) + "\n")
+	out.WriteString(indented(failure.Message, 2) + "\n")
 	out.WriteString(snippet(failure, colors))
 	out.WriteString(detailLines(details(failure, style.Dir), colors))
 	if failure.Hint != "" {
-		fmt.Fprintf(&out, "  %s %s\n", colors.paint(cyan, "hint:"), hanging(failure.Hint, len("  hint: ")))
+		fmt.Fprintf(&out, "  %s %s\n", colors.paint(cyan, "hint:"), indented(failure.Hint, len("  hint: ")))
 	}
-	return inert(out.String())
+	return escapeCommands(out.String())
 }
 
 func place(file string, line, col int) string {
@@ -106,7 +106,7 @@ func detailLines(details []result.Detail, colors palette) string {
 	for _, detail := range details {
 		label := printable(detail.Label)
 		gap := strings.Repeat(" ", max(column-uniseg.StringWidth(label), 0))
-		fmt.Fprintf(&out, "  %s%s %s\n", colors.paint(dim, label+":"), gap, hanging(detail.Text, len("  : ")+column))
+		fmt.Fprintf(&out, "  %s%s %s\n", colors.paint(dim, label+":"), gap, indented(detail.Text, len("  : ")+column))
 	}
 	return out.String()
 }

@@ -21,7 +21,7 @@ func gather(out string, p part, folder string) error {
 		}
 		return nil
 	}
-	// A results folder is a download: neither its paths nor its links may lead out of it.
+	// A results folder may come from elsewhere, so its paths and links must not lead out of it.
 	source, err := os.OpenRoot(p.dir)
 	if err != nil {
 		return fault.BadUsage("cannot read %s: %w", p.dir, safefile.Cause(err))

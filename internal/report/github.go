@@ -86,7 +86,7 @@ func annotations(run *result.Run, d *digest, dir, workspace string) string {
 		add(Error, "rpa", *run.Error)
 	}
 	for _, p := range head(d.problems, mostListed) {
-		add(Error, p.heading()+": "+lookOf(p.flows[0].Status).word, p.failure)
+		add(Error, p.heading()+": "+styleOf(p.flows[0].Status).word, p.failure)
 	}
 	for _, r := range head(d.remarks, mostListed) {
 		add(Warning, string(r.kind), result.Failure{File: r.file, Line: r.line, Message: r.sentence()})
@@ -110,13 +110,13 @@ const (
 
 func jobSummary(run *result.Run, d *digest, dir string) string {
 	var out strings.Builder
-	look := lookOf(run.Status)
-	fmt.Fprintf(&out, "## %s rpa: %s\n\n%s\n\n", look.sign, look.word, d.totals(run, false))
+	shown := styleOf(run.Status)
+	fmt.Fprintf(&out, "## %s rpa: %s\n\n%s\n\n", shown.sign, shown.word, d.totals(run, false))
 	if run.Error != nil {
 		out.WriteString(fenced(FailureText(*run.Error, Style{Dir: dir})))
 	}
 	for _, p := range head(d.problems, mostProblems) {
-		fmt.Fprintf(&out, "### %s %s\n\n%s", code(p.heading()), lookOf(p.flows[0].Status).word, fenced(FailureText(p.failure, Style{Dir: dir})))
+		fmt.Fprintf(&out, "### %s %s\n\n%s", code(p.heading()), styleOf(p.flows[0].Status).word, fenced(FailureText(p.failure, Style{Dir: dir})))
 	}
 	out.WriteString(more(len(d.problems)-mostProblems) + "\n")
 	if len(d.inDoubt) > 0 {

@@ -44,7 +44,7 @@ func writeHTML(w io.Writer, run *result.Run) error {
 
 // withOutputsAsText keeps the digits of a long number, which JavaScript would round.
 func withOutputsAsText(run *result.Run) *result.Run {
-	shown := published(run)
+	shown := normalized(run)
 	for i := range shown.Flows {
 		for name, value := range shown.Flows[i].Outputs {
 			shown.Flows[i].Outputs[name] = valueText(value)

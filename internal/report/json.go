@@ -19,11 +19,11 @@ import (
 
 // JSON writes the run as results.json holds it.
 func JSON(w io.Writer, run *result.Run) error {
-	return jsonvalue.WriteJSON(w, published(run), "  ")
+	return jsonvalue.WriteJSON(w, normalized(run), "  ")
 }
 
-// published is the run as the schema promises it, with empty lists where Go has nil.
-func published(run *result.Run) *result.Run {
+// normalized is the run as the schema promises it, with empty lists where Go has nil.
+func normalized(run *result.Run) *result.Run {
 	whole := *run
 	whole.Version = result.Version
 	whole.Flows = append([]result.Flow{}, run.Flows...)
@@ -37,7 +37,7 @@ func published(run *result.Run) *result.Run {
 	return &whole
 }
 
-// encodable spells out what JSON cannot hold, such as 1/0, so that one output does not cost a run its results.
+// encodable spells out what JSON cannot hold, such as 1/0, so that one output cannot keep the results from being written.
 func encodable(outputs map[string]any) map[string]any {
 	safe := make(map[string]any, len(outputs))
 	for name, value := range outputs {

@@ -98,13 +98,13 @@ func checkFlowsOnce(parts []part) error {
 
 func combine(parts []part) *result.Run {
 	whole := &result.Run{Version: result.Version}
-	var endings []result.Flow
+	var statuses []result.Flow
 	var ended time.Time
 	for _, p := range parts {
 		whole.Flows = append(whole.Flows, p.run.Flows...)
 		whole.ModelCalls += p.run.ModelCalls
 		whole.ModelTokens += p.run.ModelTokens
-		endings = append(endings, result.Flow{Status: p.run.Status})
+		statuses = append(statuses, result.Flow{Status: p.run.Status})
 		if whole.StartedAt.IsZero() || p.run.StartedAt.Before(whole.StartedAt) {
 			whole.StartedAt = p.run.StartedAt
 		}
@@ -120,10 +120,10 @@ func combine(parts []part) *result.Run {
 	}
 	if missing := missingShards(parts); missing != nil {
 		addRunError(whole, missing)
-		endings = append(endings, result.Flow{Status: result.Errored})
+		statuses = append(statuses, result.Flow{Status: result.Errored})
 	}
 	slices.SortStableFunc(whole.Flows, byFileAndRow)
-	whole.Status, whole.DurationMS = result.Overall(endings), ended.Sub(whole.StartedAt).Milliseconds()
+	whole.Status, whole.DurationMS = result.Overall(statuses), ended.Sub(whole.StartedAt).Milliseconds()
 	return whole
 }
 

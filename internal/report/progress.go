@@ -114,7 +114,7 @@ func (p *progress) counts(now time.Time) string {
 	return text
 }
 
-// dueInLog says when a log, which has no live line and no line for a passed row, should get the counts.
+// dueInLog reports whether it is time to print the counts to a log, which has no progress bar.
 func (p *progress) dueInLog(now time.Time) bool {
 	if p.rows == 0 || now.Sub(p.logged) < logInterval {
 		return false

@@ -82,7 +82,7 @@ func rowCells(flow *result.Flow, outputs []string) []string {
 	return append(cells, csvcell.Text(*flow.Row), csvcell.Text(flow.File))
 }
 
-// isRowsReport tells an earlier run's rows.csv, which would mislead beside new results, from a user's file of that name.
+// isRowsReport reports whether rows.csv is from an earlier run and so may be removed, or is a user's own file.
 func isRowsReport(path string) bool {
 	file, err := os.Open(path)
 	if err != nil {

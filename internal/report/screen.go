@@ -75,7 +75,7 @@ func (s *screen) write(lines, status string) {
 	if lines == "" && status == s.shown {
 		return
 	}
-	text := inert(lines) + status
+	text := escapeCommands(lines) + status
 	if s.shown != "" {
 		text = eraseLine + text
 	}

@@ -32,8 +32,8 @@ func TestBarCountsARetriedRowOnce(t *testing.T) {
 	var p progress
 	began := time.Unix(0, 0)
 	p.track(result.Event{Type: result.RunStarted, Time: began, Total: 10, Rows: 10})
-	for row, endings := range [][]result.Status{{result.Failed, result.Passed}, {result.InDoubt}} {
-		for _, status := range endings {
+	for row, statuses := range [][]result.Status{{result.Failed, result.Passed}, {result.InDoubt}} {
+		for _, status := range statuses {
 			p.track(result.Event{Type: result.FlowFinished, Row: row + 1, Result: &result.Flow{Status: status}})
 		}
 	}

@@ -7,7 +7,7 @@ import (
 	"github.com/rpa/rpa/pkg/result"
 )
 
-// A summary is short: past these, it points at the files.
+// Past these limits, a summary refers to the HTML report.
 const (
 	mostProblems = 10
 	mostListed   = 50
@@ -19,7 +19,7 @@ func (t *Terminal) Summary(run *result.Run) {
 	defer t.mu.Unlock()
 	t.screen.close()
 	d := digestOf(run)
-	sections := []string{t.unsaidRemarks(d.remarks), t.outputs(run)}
+	sections := []string{t.unprintedRemarks(d.remarks), t.outputs(run)}
 	for _, p := range head(d.problems, mostProblems) {
 		sections = append(sections, t.problemText(p, len(run.Flows) > 1))
 	}
@@ -45,15 +45,15 @@ func more(n int) string {
 	return fmt.Sprintf("… and %d more, in %s\n", n, HTMLFile)
 }
 
-// unsaidRemarks are those that no event brought, as of a merged run or a remote flow.
-func (t *Terminal) unsaidRemarks(remarks []remark) string {
-	var unsaid []string
+// unprintedRemarks are those that no live event has shown, as in a merged run or for a remote flow.
+func (t *Terminal) unprintedRemarks(remarks []remark) string {
+	var unprinted []string
 	for _, r := range remarks {
 		if lines := t.remarkLines(r); lines != "" {
-			unsaid = append(unsaid, lines)
+			unprinted = append(unprinted, lines)
 		}
 	}
-	return strings.Join(head(unsaid, mostListed), "") + more(len(unsaid)-mostListed)
+	return strings.Join(head(unprinted, mostListed), "") + more(len(unprinted)-mostListed)
 }
 
 // outputs are shown for a run of one flow, whose outputs are what the user came for.
@@ -73,8 +73,8 @@ func (t *Terminal) problemText(p *problem, named bool) string {
 	if !named {
 		return text
 	}
-	look := lookOf(p.flows[0].Status)
-	return t.colors.paint(look.paint, look.sign+" "+printable(p.heading())) + "\n" + text
+	shown := styleOf(p.flows[0].Status)
+	return t.colors.paint(shown.paint, shown.sign+" "+printable(p.heading())) + "\n" + text
 }
 
 const doubtAdvice = "A once step was reached and the flow did not pass. Check on the site whether it took effect."

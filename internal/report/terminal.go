@@ -17,8 +17,8 @@ type Terminal struct {
 	style    Style
 	colors   palette
 	progress progress
-	// said holds the remarks that were shown, since thousands of rows may share one.
-	said map[remark]bool
+	// printed holds the remarks that were shown, since thousands of rows may share one.
+	printed map[remark]bool
 }
 
 // NewTerminal reports to out, live where that is a terminal and in plain lines elsewhere.
@@ -26,7 +26,7 @@ type Terminal struct {
 func NewTerminal(out io.Writer, dir string, getenv func(string) string) *Terminal {
 	style := StyleFor(out, getenv)
 	style.Dir = dir
-	t := &Terminal{style: style, colors: palette(style.Color), said: map[remark]bool{}}
+	t := &Terminal{style: style, colors: palette(style.Color), printed: map[remark]bool{}}
 	t.screen = newScreen(out, getenv, t.refresh)
 	return t
 }
@@ -66,7 +66,7 @@ func (t *Terminal) linesFor(event result.Event) string {
 	file := t.progress.fileAt(event)
 	switch {
 	case event.Type == result.RunNote:
-		return hanging(event.Message, 2) + "\n"
+		return indented(event.Message, 2) + "\n"
 	case event.Type == result.FlowStarted && t.progress.single():
 		return t.colors.paint(bold, printable(cmp.Or(event.Flow, event.File))) + "  " + t.colors.paint(dim, printable(event.File)) + "\n"
 	case event.Type == result.StepFinished && event.Step != nil && t.progress.single():
@@ -89,12 +89,12 @@ const widestStep = 100
 
 func (t *Terminal) stepLine(step *result.Step) string {
 	if step.Verb == "steps" && step.Description == "" {
-		return "" // The steps inside have spoken for it.
+		return "" // The steps inside it were already printed.
 	}
-	look := lookOf(step.Status)
+	shown := styleOf(step.Status)
 	after := milliseconds(step.DurationMS)
 	if step.Status == result.Skipped {
-		after = look.word
+		after = shown.word
 	}
 	if step.ResolvedBy != "" && step.ResolvedBy != result.BySelector {
 		after += ", found by " + printable(string(step.ResolvedBy))
@@ -103,7 +103,7 @@ func (t *Terminal) stepLine(step *result.Step) string {
 		after += ", " + count(calls, "model call")
 	}
 	text := clip(stepText(step), widestStep)
-	return fmt.Sprintf("  %s %s  %s\n", t.colors.paint(look.paint, look.sign), text, t.colors.paint(dim, after))
+	return fmt.Sprintf("  %s %s  %s\n", t.colors.paint(shown.paint, shown.sign), text, t.colors.paint(dim, after))
 }
 
 func stepText(step *result.Step) string {
@@ -119,18 +119,18 @@ func (t *Terminal) flowLine(flow *result.Flow) string {
 	if showsSteps && flow.Status != result.Skipped || flow.Row != nil && flow.Status == result.Passed && !t.progress.single() {
 		return ""
 	}
-	look := lookOf(flow.Status)
+	shown := styleOf(flow.Status)
 	after := milliseconds(flow.DurationMS)
 	switch {
 	case flow.Status == result.Skipped:
 		after = strings.TrimSuffix("skipped: "+flow.SkipReason, ": ")
-	case wentWrong(flow.Status):
+	case isFailure(flow.Status):
 		failure := failureOf(flow)
-		after += ", " + look.word + " at " + place(failure.File, failure.Line, 0)
+		after += ", " + shown.word + " at " + place(failure.File, failure.Line, 0)
 	case flow.Healed:
 		after += ", healed"
 	}
-	return fmt.Sprintf("%s %s  %s\n", t.colors.paint(look.paint, look.sign), printable(title(flow)), t.colors.paint(dim, printable(after)))
+	return fmt.Sprintf("%s %s  %s\n", t.colors.paint(shown.paint, shown.sign), printable(title(flow)), t.colors.paint(dim, printable(after)))
 }
 
 func (t *Terminal) logLine(event result.Event) string {
@@ -141,21 +141,21 @@ func (t *Terminal) logLine(event result.Event) string {
 	case !t.progress.single():
 		from = cmp.Or(event.Flow, event.File) + ":"
 	}
-	return fmt.Sprintf("  %s %s\n", t.colors.paint(cyan, printable(from)), hanging(event.Message, 4))
+	return fmt.Sprintf("  %s %s\n", t.colors.paint(cyan, printable(from)), indented(event.Message, 4))
 }
 
 func (t *Terminal) remarkLines(r remark) string {
-	if t.said[r.identity()] {
+	if t.printed[r.identity()] {
 		return ""
 	}
-	t.said[r.identity()] = true
+	t.printed[r.identity()] = true
 	head := t.colors.paint(yellow, string(r.kind))
 	if r.file != "" {
 		head += " " + printable(place(r.file, r.line, 0))
 	}
-	lines := fmt.Sprintf("  %s: %s\n", head, hanging(r.text, 4))
+	lines := fmt.Sprintf("  %s: %s\n", head, indented(r.text, 4))
 	if r.why != "" {
-		lines += "    " + hanging(r.why, 4) + "\n"
+		lines += "    " + indented(r.why, 4) + "\n"
 	}
 	return lines
 }

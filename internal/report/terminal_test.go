@@ -106,8 +106,8 @@ func TestCarets(t *testing.T) {
 	}
 }
 
-// harm says what in a log a terminal or a CI runner would interpret.
-func harm(log string) string {
+// unsafeOutput says what in a log a terminal or a CI runner would interpret.
+func unsafeOutput(log string) string {
 	switch {
 	case !utf8.ValidString(log):
 		return "invalid UTF-8"
@@ -128,7 +128,7 @@ func TestPageTextIsEscaped(t *testing.T) {
 	suite := hostileRun()
 	suite.Flows = append(suite.Flows, failedFlow())
 	for _, log := range []string{logOf(hostileRun()), logOf(suite)} {
-		if found := harm(log); found != "" {
+		if found := unsafeOutput(log); found != "" {
 			t.Errorf("%s in:\n%q", found, log)
 		}
 	}
@@ -144,11 +144,11 @@ func TestAnyFailureIsEscaped(t *testing.T) {
 			Details: []result.Detail{{Label: text.Draw(t, "label"), Text: text.Draw(t, "text")}},
 		}
 		shown := report.FailureText(failure, report.Style{})
-		if found := harm(shown); found != "" {
+		if found := unsafeOutput(shown); found != "" {
 			t.Fatalf("%s in %q", found, shown)
 		}
 		annotation := report.Annotation(report.Error, failure)
-		if strings.Count(annotation, "\n") != 1 || harm(strings.TrimPrefix(annotation, "::")) != "" {
+		if strings.Count(annotation, "\n") != 1 || unsafeOutput(strings.TrimPrefix(annotation, "::")) != "" {
 			t.Fatalf("not one command: %q", annotation)
 		}
 	})

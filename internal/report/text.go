@@ -56,8 +56,8 @@ func reordersText(r rune) bool {
 	return r >= '\u202a' && r <= '\u202e' || r >= '\u2066' && r <= '\u2069'
 }
 
-// hanging is printable for text of several lines, all but the first of which are indented.
-func hanging(text string, indent int) string {
+// indented is printable for text of several lines, all but the first of which are indented.
+func indented(text string, indent int) string {
 	lines := strings.Split(strings.TrimRight(text, "\r\n"), "\n")
 	for i, line := range lines {
 		lines[i] = printable(strings.TrimSuffix(line, "\r"))
@@ -67,8 +67,8 @@ func hanging(text string, indent int) string {
 
 var workflowCommand = regexp.MustCompile(`(?m)^([\t\pZ]*)::`)
 
-// inert breaks up each line that GitHub Actions would take for a workflow command.
-func inert(lines string) string { return workflowCommand.ReplaceAllString(lines, "$1: :") }
+// escapeCommands breaks up each line that GitHub Actions would take for a workflow command.
+func escapeCommands(lines string) string { return workflowCommand.ReplaceAllString(lines, "$1: :") }
 
 // clip cuts printable text to at most so many terminal cells.
 func clip(text string, cells int) string {

@@ -25,7 +25,7 @@ func Write(dir string, run *result.Run) error {
 		return unwritable(dir, err)
 	}
 	rowsPath := filepath.Join(dir, RowsFile)
-	// One file that cannot be written does not cost the others.
+	// If one file cannot be written, the others still are.
 	err := cmp.Or(
 		replace(filepath.Join(dir, ResultsFile), func(w io.Writer) error { return JSON(w, run) }),
 		replace(filepath.Join(dir, JUnitFile), func(w io.Writer) error { return writeJUnit(w, run, dir) }),

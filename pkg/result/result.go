@@ -9,7 +9,7 @@ const Version = 1
 // Status is how a run, flow or step ended.
 type Status string
 
-// The ways to end. Failed blames the flow or the site, and Errored the environment.
+// The statuses. Failed is a fault of the flow or the site, and Errored one of the environment.
 const (
 	Passed      Status = "passed"
 	Failed      Status = "failed"
@@ -19,10 +19,10 @@ const (
 	Interrupted Status = "interrupted"
 )
 
-// Rung names what found a step's element.
+// Rung is the method that found a step's element.
 type Rung string
 
-// The rungs, in the order that they are tried.
+// The methods, in the order that they are tried: the step's own locator, a heal from the lock file, a fingerprint, the model.
 const (
 	BySelector Rung = "selector"
 	ByLock     Rung = "lock"
@@ -58,7 +58,7 @@ type Flow struct {
 	Key    *string `json:"key"`
 	Status Status  `json:"status"`
 	Healed bool    `json:"healed"`
-	// Flaky is a pass that needed --retries.
+	// Flaky is true where the flow passed only with --retries.
 	Flaky      bool           `json:"flaky"`
 	DurationMS int64          `json:"duration_ms"`
 	Outputs    map[string]any `json:"outputs"`
@@ -89,7 +89,7 @@ type Worker struct {
 // Step is one execution of a step.
 type Step struct {
 	Verb string `json:"verb"`
-	// File is set where the step stands in another file than its flow.
+	// File is set where the step is written in another file than its flow.
 	File        string `json:"file,omitempty"`
 	Line        int    `json:"line"`
 	ID          string `json:"id,omitempty"`
@@ -102,7 +102,7 @@ type Step struct {
 	Error      *Failure  `json:"error,omitempty"`
 	Heal       *Heal     `json:"heal,omitempty"`
 	Refusals   []Refusal `json:"refusals,omitempty"`
-	// ModelJudged is a pass that rests on the model's word alone.
+	// ModelJudged is true where only the model, and no check of the page, says that the step passed.
 	ModelJudged bool `json:"model_judged,omitempty"`
 	// Notes are logged messages and things that happened on the side, such as a dismissed alert.
 	Notes      []string    `json:"notes,omitempty"`
@@ -137,7 +137,7 @@ type Heal struct {
 	Reason string `json:"reason"`
 }
 
-// Refusal is an element that a rung considered and would not act on.
+// Refusal is an element that was considered for a step and rejected.
 type Refusal struct {
 	Rung    Rung   `json:"rung"`
 	Element string `json:"element,omitempty"`

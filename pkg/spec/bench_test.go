@@ -23,7 +23,7 @@ func reportProcessorTime(b *testing.B) (done func()) {
 	return func() { b.ReportMetric(float64((used()-start).Milliseconds())/float64(b.N), "cpu-ms/op") }
 }
 
-// BenchmarkValidate checks files one after the other with a new loader, whose schema is compiled within the time.
+// BenchmarkValidate checks files one after the other with a new loader.
 func BenchmarkValidate(b *testing.B) {
 	for _, size := range []struct{ flows, steps int }{{1, 50}, {1000, 50}, {100, 50}, {100, 500}} {
 		b.Run(fmt.Sprintf("flows=%d/steps=%d", size.flows, size.steps), func(b *testing.B) {
@@ -46,7 +46,7 @@ func BenchmarkValidate(b *testing.B) {
 }
 
 func BenchmarkRefusal(b *testing.B) {
-	for _, excess := range excesses {
+	for _, excess := range overLimit {
 		b.Run(excess.name, func(b *testing.B) {
 			dir := b.TempDir()
 			writeFiles(b, dir, excess.files)

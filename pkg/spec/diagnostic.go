@@ -7,7 +7,7 @@ import (
 	"strings"
 )
 
-// Diagnostic is one mistake: its place, what is wrong, and the cure.
+// Diagnostic is one mistake: its place, what is wrong, and the hint.
 type Diagnostic struct {
 	File string `json:"file"`
 	// Line and Col count from 1. They are 0 where the file could not be read at all.
@@ -49,9 +49,9 @@ func diagnose(at Pos, message, hint string) Diagnostic {
 	return d
 }
 
-// tidy puts the mistakes of one file first, each file's in the order of its text, and drops repeats,
-// such as those of an anchor's text that is used many times.
-func (ds Diagnostics) tidy(first string) Diagnostics {
+// sorted orders the mistakes by file, starting with first, and then by position. It drops duplicates,
+// which an anchor that is used many times would cause.
+func (ds Diagnostics) sorted(first string) Diagnostics {
 	order := map[string]int{first: 0}
 	seen := map[Diagnostic]bool{}
 	var kept Diagnostics

@@ -23,7 +23,7 @@ func (l *Loader) LoadText(text string) (*Flow, error) {
 }
 
 // Verdicts gives what the published schema and the reader each make of the shape of a flow, or of an rpa.yaml.
-func (l *Loader) Verdicts(text string, schema *jsonschema.Schema, isProject bool) (rejection error, misshapen bool, diagnostics Diagnostics) { //nolint:staticcheck // The error is a result.
+func (l *Loader) Verdicts(text string, schema *jsonschema.Schema, isProject bool) (rejection error, schemaError bool, diagnostics Diagnostics) { //nolint:staticcheck // The error is a result.
 	r := newReader(l.grammar, newSource("flow.yaml", text))
 	root := r.parse("")
 	if root == nil || len(r.diagnostics) > 0 {
@@ -36,5 +36,5 @@ func (l *Loader) Verdicts(text string, schema *jsonschema.Schema, isProject bool
 		r.flow(top)
 	}
 	r.checkExpressions(expr.Names{})
-	return rejection, r.misshapen, r.diagnostics
+	return rejection, r.schemaError, r.diagnostics
 }

@@ -69,7 +69,7 @@ func (r *reader) plainText(v *Value, name string) bool {
 	}
 	written := v.Text[match[0]:match[1]]
 	r.report(v.within(utf8.RuneCountInString(v.Text[:match[0]]), utf8.RuneCountInString(written)),
-		brief(written)+" is not filled in", fmt.Sprintf("write ${{ %s }}", brief(v.Text[match[2]:match[3]])))
+		shorten(written)+" is not filled in", fmt.Sprintf("write ${{ %s }}", shorten(v.Text[match[2]:match[3]])))
 	return false
 }
 
@@ -77,7 +77,7 @@ func (r *reader) reportProblem(v *Value, offset int, problem fault.Error) {
 	// Finding a place costs a pass over the text, which a huge one cannot afford for each of its mistakes.
 	const longestSearch = 100_000
 	at := v.Pos
-	if len(v.Text) <= longestSearch && !r.overflowed() {
+	if len(v.Text) <= longestSearch && !r.tooManyErrors() {
 		at = v.within(offset+problem.Offset, problem.Width)
 	}
 	r.report(at, problem.Message, problem.Hint)

@@ -10,10 +10,9 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/rpa/rpa/internal/base/fault"
-
 	"golang.org/x/text/language"
 
+	"github.com/rpa/rpa/internal/base/fault"
 	"github.com/rpa/rpa/internal/base/suggest"
 	"github.com/rpa/rpa/internal/lang/expr"
 	"github.com/rpa/rpa/internal/lang/selector"
@@ -72,7 +71,7 @@ func unless(fine bool, format, text string) string {
 	if fine {
 		return ""
 	}
-	return fmt.Sprintf(format, brief(text))
+	return fmt.Sprintf(format, shorten(text))
 }
 
 // format reports whether a text is spelled as its field needs.
@@ -117,21 +116,21 @@ func withPlaceholders(template string) string {
 
 func (r *reader) checkSelector(v *Value, name string, ofElement bool) bool {
 	parts, _ := expr.Scan(v.Text) // A broken template was reported before.
-	flaw := selector.Check(expr.Pieces(parts))
+	mistake := selector.Check(expr.Pieces(parts))
 	switch {
-	case flaw == nil:
+	case mistake == nil:
 		return r.accept(v, target.CheckWords("selector", withPlaceholders(v.Text)))
-	case !errors.Is(flaw, selector.ErrProse):
+	case !errors.Is(mistake, selector.ErrProse):
 	case !ofElement:
-		flaw.Hint = `select the iframe, as in "#payment" or "iframe[title=Payment]"`
+		mistake.Hint = `select the iframe, as in "#payment" or "iframe[title=Payment]"`
 	case name == "scroll" && slices.Contains([]string{"up", "down", "left", "right"}, v.Text):
-		flaw.Hint = "write scroll: {direction: " + v.Text + "}"
+		mistake.Hint = "write scroll: {direction: " + v.Text + "}"
 	case name == "selector":
-		flaw.Hint = "for an element with this text, write text: " + target.Scalar(brief(v.Text))
+		mistake.Hint = "for an element with this text, write text: " + target.Scalar(shorten(v.Text))
 	default:
-		flaw.Hint = fmt.Sprintf("for an element with this text, write %s: {text: %s}", name, target.Scalar(brief(v.Text)))
+		mistake.Hint = fmt.Sprintf("for an element with this text, write %s: {text: %s}", name, target.Scalar(shorten(v.Text)))
 	}
-	r.report(v.Pos, brief(flaw.Message), flaw.Hint)
+	r.report(v.Pos, shorten(mistake.Message), mistake.Hint)
 	return false
 }
 
@@ -154,7 +153,7 @@ func checkURL(text string) (message, hint string) {
 		if match[1] == "localhost" || match[3] != "" {
 			scheme = "http://"
 		}
-		return fmt.Sprintf("%q has no scheme, so it would be read as a path", brief(text)), "write " + scheme + brief(text)
+		return fmt.Sprintf("%q has no scheme, so it would be read as a path", shorten(text)), "write " + scheme + shorten(text)
 	}
 	return "", ""
 }
@@ -163,12 +162,12 @@ func checkBaseURL(text string) (message, hint string) {
 	if parsed, err := url.Parse(text); err == nil && (parsed.Host != "" || parsed.Scheme == "file") && parsed.Scheme != "" {
 		return "", ""
 	}
-	return fmt.Sprintf("%q is not a whole URL", brief(text)), "start it with https:// or http://"
+	return fmt.Sprintf("%q is not a whole URL", shorten(text)), "start it with https:// or http://"
 }
 
 func checkOrigin(text string) (message, hint string) {
 	parsed, err := url.Parse(text)
-	message = fmt.Sprintf("%q is not an origin", brief(text))
+	message = fmt.Sprintf("%q is not an origin", shorten(text))
 	switch {
 	case err != nil || parsed.Host == "" || parsed.Scheme != "http" && parsed.Scheme != "https":
 		return message, "write a scheme and a host, such as https://portal.example.com"

@@ -57,8 +57,8 @@ func writeFiles(tb testing.TB, dir string, files map[string]string) {
 	}
 }
 
-// pin compares a file of the repository with what it should hold.
-func pin(t *testing.T, path, want string) {
+// compareGolden compares a file of the repository with what it should hold.
+func compareGolden(t *testing.T, path, want string) {
 	t.Helper()
 	if *update {
 		writeFiles(t, "", map[string]string{path: want})

@@ -20,16 +20,16 @@ var keyNames = strings.Fields(`Enter Tab Escape Space Backspace Delete Insert Ho
 var (
 	keyFamilies = regexp.MustCompile(`^([ -~\n\r]|F([1-9]|1[0-2])|Key[A-Z]|Digit\d|Numpad\d)$`)
 	// keyInChord takes a + that follows another, or stands alone, for the key of that name.
-	keyInChord   = regexp.MustCompile(`(?s)(.[^+]*)\+?`)
-	keyNicknames = map[string]string{
+	keyInChord      = regexp.MustCompile(`(?s)(.[^+]*)\+?`)
+	keyboardAliases = map[string]string{
 		"ctrl": "Control", "cmd": "Meta", "command": "Meta", "win": "Meta", "option": "Alt", "esc": "Escape", "return": "Enter", "del": "Delete",
 		"up": "ArrowUp", "down": "ArrowDown", "left": "ArrowLeft", "right": "ArrowRight", "spacebar": "Space", "pgup": "PageUp", "pgdn": "PageDown",
 	}
 )
 
 func checkKey(chord string) (message, hint string) {
-	var cured []string
-	for _, match := range keyInChord.FindAllStringSubmatch(brief(chord), -1) {
+	var corrected []string
+	for _, match := range keyInChord.FindAllStringSubmatch(shorten(chord), -1) {
 		key := match[1]
 		if !keyFamilies.MatchString(key) && !slices.Contains(keyNames, key) {
 			if message == "" {
@@ -39,13 +39,13 @@ func checkKey(chord string) (message, hint string) {
 				return message, "keys have names such as Enter, Tab, ArrowDown and Control+A; to enter text, use type or fill"
 			}
 		}
-		cured = append(cured, key)
+		corrected = append(corrected, key)
 	}
-	return message, "did you mean " + strings.Join(cured, "+") + "?"
+	return message, "did you mean " + strings.Join(corrected, "+") + "?"
 }
 
 func meantKey(key string) string {
-	if meant := keyNicknames[strings.ToLower(key)]; meant != "" {
+	if meant := keyboardAliases[strings.ToLower(key)]; meant != "" {
 		return meant
 	}
 	if upper := strings.ToUpper(key); keyFamilies.MatchString(upper) {

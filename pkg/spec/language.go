@@ -140,8 +140,8 @@ var targetFields = []Field{
 	{Name: "describe", nonEmpty: true, Doc: "The element in words, for the model. Alone, it is a target that the model finds once and the lock file remembers.", Example: "the password box"},
 }
 
-// findingKeys are those of which a target needs at least one.
-var findingKeys = append(slices.Clone(target.LocatorKeys), "describe")
+// locatingKeys are those of which a target needs at least one.
+var locatingKeys = append(slices.Clone(target.LocatorKeys), "describe")
 
 func findField(fields []Field, name string) *Field {
 	for i := range fields {

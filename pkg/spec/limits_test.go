@@ -27,8 +27,8 @@ func chain(length, times int) map[string]string {
 
 func alone(text string) map[string]string { return map[string]string{"0.yaml": text} }
 
-// excesses are inputs past each limit, with words of the refusal.
-var excesses = []struct {
+// overLimit are inputs past each limit, with words of the refusal.
+var overLimit = []struct {
 	name, refusal string
 	files         map[string]string
 }{
@@ -50,7 +50,7 @@ var excesses = []struct {
 
 func TestLimitsAreRefusedCheaply(t *testing.T) {
 	loader := newLoader(t)
-	for _, excess := range excesses {
+	for _, excess := range overLimit {
 		t.Run(excess.name, func(t *testing.T) {
 			dir := t.TempDir()
 			writeFiles(t, dir, excess.files)

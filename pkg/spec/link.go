@@ -74,7 +74,7 @@ func (w *loading) named(r *reader, written *Value) *loaded {
 func (w *loading) read(r *reader, written *Value, path string) *loaded {
 	src, unreadable := readSource(path)
 	if unreadable != nil && unreadable.Line == 0 && unreadable.Hint == "" {
-		r.report(written.Pos, strings.Replace(unreadable.Message, "the file", brief(filepath.ToSlash(path)), 1), neighbourHint(written.Text, path))
+		r.report(written.Pos, strings.Replace(unreadable.Message, "the file", shorten(filepath.ToSlash(path)), 1), neighbourHint(written.Text, path))
 		return &loaded{}
 	}
 	result := &loaded{}
@@ -105,7 +105,7 @@ func neighbourHint(written, path string) string {
 	return "a path is relative to the file that holds it"
 }
 
-// checkWith holds a use step's values against the inputs of the flow that it uses.
+// checkWith checks a use step's values against the inputs of the flow that it uses.
 func (r *reader) checkWith(step *Step) {
 	with, file := step.Args.Get("with"), step.Args.text("path")
 	if with != nil && with.reported {
@@ -124,7 +124,7 @@ func (r *reader) checkWith(step *Step) {
 			continue
 		}
 		given[suggest.Closest(entry.Key, names)] = true
-		r.report(entry.KeyPos, fmt.Sprintf("%s has no input %q", file, brief(entry.Key)), suggest.Hint(entry.Key, names, "its inputs are"))
+		r.report(entry.KeyPos, fmt.Sprintf("%s has no input %q", file, shorten(entry.Key)), suggest.Hint(entry.Key, names, "its inputs are"))
 	}
 	for _, input := range step.Use.Inputs {
 		if input.Required && input.Env == "" && !given[input.Name] {

@@ -47,7 +47,7 @@ func (l *Loader) loadSource(src *source) (*Flow, error) {
 	work := &loading{Loader: l, seen: map[string]*loaded{}}
 	result := work.flow(src)
 	if len(work.diagnostics) > 0 {
-		return nil, work.diagnostics.tidy(src.name)
+		return nil, work.diagnostics.sorted(src.name)
 	}
 	return result.flow, nil
 }
@@ -55,7 +55,7 @@ func (l *Loader) loadSource(src *source) (*Flow, error) {
 // Check gives the mistakes of a flow, or of an rpa.yaml by itself.
 func (l *Loader) Check(path string) Diagnostics {
 	if safefile.IsProjectFile(path) {
-		return l.readProject(path).diagnostics.tidy(path)
+		return l.readProject(path).diagnostics.sorted(path)
 	}
 	_, err := l.Load(path)
 	diagnostics, _ := err.(Diagnostics) //nolint:errorlint // Load wraps nothing.
@@ -147,7 +147,7 @@ func (w *loading) fragment(name, text string, read func(*reader, *Value)) error 
 		r.checkExpressions(expr.Names{})
 	}
 	if all := append(r.diagnostics, w.diagnostics...); len(all) > 0 {
-		return all.tidy(name)
+		return all.sorted(name)
 	}
 	return nil
 }

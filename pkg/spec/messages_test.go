@@ -20,7 +20,7 @@ func TestMessages(t *testing.T) {
 			if err != nil {
 				t.Fatal(err)
 			}
-			pin(t, golden, messagesOf(t, sections(t, path)))
+			compareGolden(t, golden, messagesOf(t, sections(t, path)))
 		})
 	}
 }

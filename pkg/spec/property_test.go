@@ -110,14 +110,14 @@ func TestSchemaAndMessagesAgree(t *testing.T) {
 			flow, schema = record{key: m.mutate(everything[key])}, projectSchema
 		}
 		mutant, _ := yaml.Marshal(flow)
-		rejection, misshapen, diagnostics := textLoader().Verdicts(string(mutant), schema, schema == projectSchema)
-		if (rejection != nil) != misshapen {
+		rejection, schemaError, diagnostics := textLoader().Verdicts(string(mutant), schema, schema == projectSchema)
+		if (rejection != nil) != schemaError {
 			t.Errorf("%s\nschema: %v\nmessages: %v", mutant, rejection, diagnostics)
 			if failures++; failures == 10 {
 				t.FailNow()
 			}
 		}
-		if misshapen {
+		if schemaError {
 			rejected++
 		}
 	}
@@ -168,13 +168,13 @@ func corpus(tb testing.TB) []string {
 
 func TestNoTextPanics(t *testing.T) {
 	random, texts := seeded(), corpus(t)
-	slips := strings.Split("\n|\t| |: | #|\"|'|\\|{|}|[|]|${{|}}|,|!|&a |*a|<<: |- |?|>|é|\u2028|\r|\x00|\xff|.|(|)|~|%|---\n|? ", "|")
+	typos := strings.Split("\n|\t| |: | #|\"|'|\\|{|}|[|]|${{|}}|,|!|&a |*a|<<: |- |?|>|é|\u2028|\r|\x00|\xff|.|(|)|~|%|---\n|? ", "|")
 	for range *rounds {
 		text := pick(random, texts)
 		for range 1 + random.IntN(3) {
 			from := random.IntN(len(text) + 1)
 			to := min(len(text), from+random.IntN(3))
-			text = fmt.Sprint(text[:from], pick(random, append(slips, "", "", "")), text[to:])
+			text = fmt.Sprint(text[:from], pick(random, append(typos, "", "", "")), text[to:])
 		}
 		checkAnyText(t, text)
 	}

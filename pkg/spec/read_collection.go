@@ -85,7 +85,7 @@ func (r *reader) namedValues(v *Value, field *Field, name, example string) *Valu
 }
 
 func (r *reader) namedValue(entry Entry, field *Field, example string) *Value {
-	member := Field{Name: brief(entry.Key), Type: TypeAny}
+	member := Field{Name: shorten(entry.Key), Type: TypeAny}
 	switch field.Type {
 	case TypeObjectMap:
 		f := formOf(field)
@@ -118,15 +118,15 @@ func (r *reader) anything(v *Value, field *Field, name string) {
 	}
 	for _, entry := range v.Entries {
 		if entry.Value.Kind == KindNull {
-			r.hiddenByComment(entry.Value, brief(entry.Key), entry.KeyPos)
+			r.hiddenByComment(entry.Value, shorten(entry.Key), entry.KeyPos)
 		}
-		r.anything(entry.Value, field, brief(entry.Key))
+		r.anything(entry.Value, field, shorten(entry.Key))
 	}
 }
 
 func (r *reader) checkName(name string, at Pos) bool {
 	if !nameShape.MatchString(name) {
-		r.report(at, fmt.Sprintf("%q cannot be a name in expressions", brief(name)), "use letters, digits and _, as in "+asName(brief(name)))
+		r.report(at, fmt.Sprintf("%q cannot be a name in expressions", shorten(name)), "use letters, digits and _, as in "+asName(shorten(name)))
 		return false
 	}
 	return true

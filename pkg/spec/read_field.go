@@ -21,7 +21,7 @@ func (r *reader) field(v *Value, field *Field, in form, key Pos) *Value {
 	}
 	switch {
 	case v.reported:
-		return spoiled(v)
+		return invalid(v)
 	case field.Type == TypeObject:
 		return r.object(v, formOf(field), key)
 	case v.Kind == KindNull && (field.Type != TypeAny || field.mapOnly || field.Required || field.Literal):
@@ -60,7 +60,7 @@ func (r *reader) hiddenByComment(v *Value, name string, key Pos) bool {
 	}
 	meant := strings.TrimSpace(withoutComment(match[1]))
 	at := key.src.span(key.Line, len(key.Snippet())-len(after)+len(match[0])-len(match[1]), meant)
-	r.report(at, name+` has no value, because " #" starts a YAML comment`, fmt.Sprintf("quote the value: %s: %s", name, quote(brief(meant))))
+	r.report(at, name+` has no value, because " #" starts a YAML comment`, fmt.Sprintf("quote the value: %s: %s", name, quote(shorten(meant))))
 	return true
 }
 
@@ -76,7 +76,7 @@ func (r *reader) cutByComment(v *Value, name string) bool {
 		return false
 	}
 	meant := strings.TrimSpace(v.Text + after[:2] + withoutComment(after[2:]))
-	hint := fmt.Sprintf("quote the value: %s: %s", name, quote(brief(meant)))
+	hint := fmt.Sprintf("quote the value: %s: %s", name, quote(shorten(meant)))
 	if !unfinished {
 		hint += "; a real comment has a space after its #"
 	}
@@ -87,13 +87,13 @@ func (r *reader) cutByComment(v *Value, name string) bool {
 func (r *reader) noValue(v *Value, name string, key Pos, example string) *Value {
 	switch {
 	case r.hiddenByComment(v, name, key):
-		r.misshapen = true
+		r.schemaError = true
 	case v.Text != "":
-		r.reportShape(v.Pos, fmt.Sprintf("%s has no value, because %s means nothing in YAML", name, v.Text), "if that is the text, quote it: "+quote(v.Text))
+		r.reportSchemaError(v.Pos, fmt.Sprintf("%s has no value, because %s means nothing in YAML", name, v.Text), "if that is the text, quote it: "+quote(v.Text))
 	default:
-		r.reportShape(key, name+" has no value", exampleHint(example))
+		r.reportSchemaError(key, name+" has no value", exampleHint(example))
 	}
-	return spoiled(v)
+	return invalid(v)
 }
 
 func (r *reader) wrongKind(v *Value, name, wanted, example string) *Value {
@@ -101,31 +101,31 @@ func (r *reader) wrongKind(v *Value, name, wanted, example string) *Value {
 	if spelling := v.Pos.spelling(); v.Kind == KindList && len(v.Items) == 1 && strings.HasPrefix(spelling, "[") && wanted != "a map" {
 		hint = fmt.Sprintf("[ starts a YAML list; if it is part of the value, write %s: %s", name, quote(spelling))
 	}
-	r.reportShape(v.Pos, fmt.Sprintf("%s must be %s, not %s", name, wanted, describe(v)), hint)
-	return spoiled(v)
+	r.reportSchemaError(v.Pos, fmt.Sprintf("%s must be %s, not %s", name, wanted, describe(v)), hint)
+	return invalid(v)
 }
 
 func (r *reader) text(v *Value, field *Field, name, example string) *Value {
 	switch {
 	case v.reported:
-		return spoiled(v)
+		return invalid(v)
 	case field.Format == formatSelector && v.Kind != KindText:
 		return r.wrongKind(v, name, "a selector", example)
 	case !v.isScalar():
 		return r.wrongKind(v, name, "text", example)
 	case field.Choices != nil && !slices.Contains(field.Choices, v.Text) && (field.Literal || !expr.IsTemplate(v.Text)):
 		message, hint := explainChoice(v, field, name)
-		r.reportShape(v.Pos, message, hint)
-		return spoiled(v)
+		r.reportSchemaError(v.Pos, message, hint)
+		return invalid(v)
 	case field.Choices == nil && r.cutByComment(v, name):
-		return spoiled(v)
+		return invalid(v)
 	case strings.TrimSpace(v.Text) == "" && (field.nonEmpty || field.Format != "" || field.Place == Bare || field.Type == TypeCode && field.Required):
 		r.report(v.Pos, name+" is empty", exampleHint(example))
-		return spoiled(v)
+		return invalid(v)
 	case field.Type == TypeCode:
 		r.code(v, field)
 	case !r.interpolated(v, field, name, expr.Unknown) || !r.format(v, field, name):
-		return spoiled(v)
+		return invalid(v)
 	}
 	return v.asText()
 }
@@ -194,12 +194,12 @@ func (r *reader) duration(v *Value, field *Field, name string) *Value {
 	case v.Kind == KindText && durationShape.MatchString(v.Text):
 		if _, err := time.ParseDuration(v.Text); err != nil {
 			r.report(v.Pos, name+" is too long a time", "")
-			return spoiled(v)
+			return invalid(v)
 		}
 		return v
 	case v.Kind == KindNumber:
-		r.reportShape(v.Pos, fmt.Sprintf("%s needs a unit: %s could be seconds or milliseconds", name, v.Text), fmt.Sprintf("write %[1]ss or %[1]sms", v.Text))
-		return spoiled(v)
+		r.reportSchemaError(v.Pos, fmt.Sprintf("%s needs a unit: %s could be seconds or milliseconds", name, v.Text), fmt.Sprintf("write %[1]ss or %[1]sms", v.Text))
+		return invalid(v)
 	}
 	example := "500ms, 10s or 2m"
 	if match := looseDuration.FindStringSubmatch(v.Text); match != nil {
@@ -218,7 +218,7 @@ func (r *reader) condition(v *Value, name, example string) *Value {
 	case v.Kind != KindText:
 		return r.wrongKind(v, name, "an expression", example)
 	case r.cutByComment(v, name):
-		return spoiled(v)
+		return invalid(v)
 	}
 	r.expect(pendingExpression{value: v, name: name, bare: true, want: expr.Boolean})
 	return v

@@ -18,13 +18,13 @@ func (r *reader) document(root *Value, f form) *Value {
 		if root.Kind == KindList && f.keyed("steps") != nil {
 			hint = `put a line "steps:" above the first step`
 		}
-		r.reportShape(root.Pos, fmt.Sprintf("%s is a map, not %s", f.name, describe(root)), hint)
+		r.reportSchemaError(root.Pos, fmt.Sprintf("%s is a map, not %s", f.name, describe(root)), hint)
 		return nil
 	}
 	// A newer file may have any keys at all, and its version is the one mistake.
 	if version := root.Get("version"); version != nil {
 		if number, ok := version.typed.(int); ok && number > Version {
-			r.reportShape(version.Pos, fmt.Sprintf("the file is in version %d of the flow language, and this rpa reads up to version %d", number, Version), "update rpa")
+			r.reportSchemaError(version.Pos, fmt.Sprintf("the file is in version %d of the flow language, and this rpa reads up to version %d", number, Version), "update rpa")
 			return nil
 		}
 	}
@@ -126,7 +126,7 @@ func (r *reader) input(entry Entry) Input {
 	} else if input.Type == "boolean" {
 		hint = "write true or false"
 	}
-	r.report(fallback.Pos, fmt.Sprintf("the input %s is of type %s, but its default is %s", brief(input.Name), input.Type, describe(fallback)), hint)
+	r.report(fallback.Pos, fmt.Sprintf("the input %s is of type %s, but its default is %s", shorten(input.Name), input.Type, describe(fallback)), hint)
 	input.Type = ""
 	return input
 }

@@ -54,11 +54,11 @@ func (f form) fieldForScalar(v *Value) *Field {
 func (r *reader) wrongForm(v *Value, f form) {
 	switch {
 	case f.name == "a secret":
-		r.reportShape(v.Pos, "a secret is never written in the flow", "say where it is read from: {env: VARIABLE} or {file: path}")
+		r.reportSchemaError(v.Pos, "a secret is never written in the flow", "say where it is read from: {env: VARIABLE} or {file: path}")
 	case f.name == "an input" && v.isScalar():
-		r.reportShape(v.Pos, "an input is a map, not "+describe(v), fmt.Sprintf("write {default: %s}", target.Scalar(brief(v.Text))))
+		r.reportSchemaError(v.Pos, "an input is a map, not "+describe(v), fmt.Sprintf("write {default: %s}", target.Scalar(shorten(v.Text))))
 	case !f.takesMap():
-		r.reportShape(v.Pos, f.name+" takes no value", "write "+f.name+" alone, or with a colon and its other keys lined up below it")
+		r.reportSchemaError(v.Pos, f.name+" takes no value", "write "+f.name+" alone, or with a colon and its other keys lined up below it")
 	case v.Kind == KindList && f.placed(Inline) != nil:
 		r.wrongKind(v, f.name, "a selector or a map", f.example)
 	default:
@@ -72,7 +72,7 @@ func (r *reader) keys(long, v *Value, f form) {
 	var targetKeys []Entry
 	entries, understood := r.knownEntries(v, f)
 	finds := inline != nil && slices.ContainsFunc(entries, func(e Entry) bool {
-		return f.keyed(e.Key) == nil && slices.Contains(findingKeys, e.Key)
+		return f.keyed(e.Key) == nil && slices.Contains(locatingKeys, e.Key)
 	})
 	for _, entry := range entries {
 		// A key that the verb shares with targets, such as scroll's within, is the target's where there is one.
@@ -109,8 +109,8 @@ func (r *reader) knownEntries(v *Value, f form) (known []Entry, understood bool)
 	return known, understood
 }
 
-// borrowedKeys are what other tools call a key. Each counts only where the form has the key that it stands for.
-var borrowedKeys = map[string][]string{
+// keyAliases map other tools' names to ours, for a key. Each counts only where the form has the key that it stands for.
+var keyAliases = map[string][]string{
 	"css": {"selector"}, "xpath": {"selector"}, "locator": {"selector"}, "element": {"selector"}, "data-testid": {"test_id"},
 	"index": {"nth"}, "iframe": {"frame"}, "attribute": {"attr"}, "regex": {"pattern"}, "value": {"option", "default"},
 	"file": {"files", "path"}, "body": {"json"}, "url": {"base_url"}, "env": {"inputs"}, "vars": {"inputs"}, "params": {"inputs"},
@@ -119,28 +119,28 @@ var borrowedKeys = map[string][]string{
 
 // unknownKey reports a key, and gives the one that was meant, if that is certain enough to go on with.
 func (r *reader) unknownKey(entry Entry, in *Value, f form) string {
-	if r.overflowed() {
+	if r.tooManyErrors() {
 		return ""
 	}
-	name := brief(entry.Key)
+	name := shorten(entry.Key)
 	message := fmt.Sprintf("%s has no key %q", f.name, name)
-	if entry.Key == "id" && f.placed(Inline) != nil && !slices.ContainsFunc(in.Entries, func(e Entry) bool { return slices.Contains(findingKeys, e.Key) }) {
-		r.reportShape(entry.KeyPos, message, "for the element with this id, write selector: "+quote("#"+brief(entry.Value.Text)))
+	if entry.Key == "id" && f.placed(Inline) != nil && !slices.ContainsFunc(in.Entries, func(e Entry) bool { return slices.Contains(locatingKeys, e.Key) }) {
+		r.reportSchemaError(entry.KeyPos, message, "for the element with this id, write selector: "+quote("#"+shorten(entry.Value.Text)))
 		return ""
 	}
 	if entry.Key == "headless" {
-		r.reportShape(entry.KeyPos, message, "remove it; rpa run --headed shows the browser")
+		r.reportSchemaError(entry.KeyPos, message, "remove it; rpa run --headed shows the browser")
 		return ""
 	}
 	if findField(f.besides, entry.Key) != nil {
 		if entry.Key == "as" {
 			r.declare(entry.Value.Text)
 		}
-		r.reportShape(entry.KeyPos, fmt.Sprintf("%s stands beside %s, not inside it", name, f.name), fmt.Sprintf("put it on a line of its own, lined up with %s", f.name))
+		r.reportSchemaError(entry.KeyPos, fmt.Sprintf("%s stands beside %s, not inside it", name, f.name), fmt.Sprintf("put it on a line of its own, lined up with %s", f.name))
 		return ""
 	}
 	if before, after, found := strings.Cut(name, ":"); found {
-		r.reportShape(entry.KeyPos, "a key needs a space after its colon", fmt.Sprintf("write %s: %s", before, after))
+		r.reportSchemaError(entry.KeyPos, "a key needs a space after its colon", fmt.Sprintf("write %s: %s", before, after))
 		return ""
 	}
 	if f.name == "a secret" && (entry.Key == "value" || entry.Key == "default") {
@@ -149,14 +149,14 @@ func (r *reader) unknownKey(entry Entry, in *Value, f form) string {
 	}
 	keys := f.keys()
 	meant := suggest.Closest(entry.Key, keys)
-	if i := slices.IndexFunc(borrowedKeys[entry.Key], func(key string) bool { return slices.Contains(keys, key) }); i >= 0 {
-		meant = borrowedKeys[entry.Key][i]
+	if i := slices.IndexFunc(keyAliases[entry.Key], func(key string) bool { return slices.Contains(keys, key) }); i >= 0 {
+		meant = keyAliases[entry.Key][i]
 	}
 	if meant != "" && in.Get(meant) == nil {
-		r.reportShape(entry.KeyPos, message, "did you mean "+meant+"?")
+		r.reportSchemaError(entry.KeyPos, message, "did you mean "+meant+"?")
 		return meant
 	}
-	r.reportShape(entry.KeyPos, message, keysHint(entry, f))
+	r.reportSchemaError(entry.KeyPos, message, keysHint(entry, f))
 	return ""
 }
 
@@ -173,7 +173,7 @@ func keysHint(entry Entry, f form) string {
 	return "it takes a target's keys, such as selector, role, label or text, and " + strings.Join(own, ", ")
 }
 
-// relations checks which fields stand together.
+// relations checks which fields are required, and which may be used together.
 func (r *reader) relations(long *Value, f form, key Pos) {
 	chosen := r.choice(long, f, key)
 	for i := range f.fields {
@@ -184,12 +184,12 @@ func (r *reader) relations(long *Value, f form, key Pos) {
 		if entry := long.entry(field.Name); entry != nil {
 			r.neighbours(entry, field, long, chosen)
 		} else if field.Required && !long.reported {
-			r.reportShape(key, fmt.Sprintf("%s needs %s", f.name, fieldNoun(field)), exampleHint(f.example))
+			r.reportSchemaError(key, fmt.Sprintf("%s needs %s", f.name, fieldNoun(field)), exampleHint(f.example))
 		}
 	}
 }
 
-// choice checks the form's oneOf, and reports whether all is well with it.
+// choice checks the form's oneOf, and reports whether it found no mistake.
 func (r *reader) choice(long *Value, f form, key Pos) bool {
 	var given []*Entry
 	var nouns []string
@@ -202,24 +202,24 @@ func (r *reader) choice(long *Value, f form, key Pos) bool {
 	switch {
 	case len(given) > 1:
 		first, second := findField(f.fields, given[0].Key), findField(f.fields, given[1].Key)
-		r.reportShape(given[1].KeyPos, fmt.Sprintf("%s takes either %s or %s, not both", f.name, fieldNoun(first), fieldNoun(second)), "keep one of them")
+		r.reportSchemaError(given[1].KeyPos, fmt.Sprintf("%s takes either %s or %s, not both", f.name, fieldNoun(first), fieldNoun(second)), "keep one of them")
 	case len(given) == 0 && len(nouns) > 0 && !long.reported:
-		r.reportShape(key, fmt.Sprintf("%s needs %s", f.name, suggest.List(nouns, "or")), exampleHint(f.example))
+		r.reportSchemaError(key, fmt.Sprintf("%s needs %s", f.name, suggest.List(nouns, "or")), exampleHint(f.example))
 	default:
 		return true
 	}
 	return false
 }
 
-// neighbours checks what one field needs and excludes among the keys of in.
+// neighbours checks a field's Needs and Excludes against the other keys of its map.
 func (r *reader) neighbours(entry *Entry, field *Field, in *Value, checkNeeds bool) {
 	if field.Needs != "" && checkNeeds && !in.reported && in.Get(field.Needs) == nil {
-		r.reportShape(entry.KeyPos, fmt.Sprintf("%s has no meaning without %s", field.Name, keyNoun(field.Needs)), fmt.Sprintf("add %s, or remove %s", keyNoun(field.Needs), field.Name))
+		r.reportSchemaError(entry.KeyPos, fmt.Sprintf("%s has no meaning without %s", field.Name, keyNoun(field.Needs)), fmt.Sprintf("add %s, or remove %s", keyNoun(field.Needs), field.Name))
 		return
 	}
 	for _, other := range field.Excludes {
 		if in.Get(other) != nil {
-			r.reportShape(entry.KeyPos, fmt.Sprintf("%s cannot stand with %s", field.Name, other), "keep one of them")
+			r.reportSchemaError(entry.KeyPos, fmt.Sprintf("%s cannot stand with %s", field.Name, other), "keep one of them")
 			return
 		}
 	}

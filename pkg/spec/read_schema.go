@@ -33,9 +33,9 @@ func compileSchema(document any) (*jsonschema.Schema, error) {
 }
 
 // deepestCause is the innermost value that a schema found fault with.
-func deepestCause(root *Value, invalid *jsonschema.ValidationError) *Value {
+func deepestCause(root *Value, rejected *jsonschema.ValidationError) *Value {
 	deepest := ""
-	for queue := []*jsonschema.ValidationError{invalid}; len(queue) > 0; queue = append(queue[1:], queue[0].Causes...) {
+	for queue := []*jsonschema.ValidationError{rejected}; len(queue) > 0; queue = append(queue[1:], queue[0].Causes...) {
 		if at := queue[0].InstanceLocation; len(at) > len(deepest) || len(at) == len(deepest) && at < deepest {
 			deepest = at
 		}
@@ -66,8 +66,8 @@ func (r *reader) userSchema(v *Value, name, example string) *Value {
 	}
 	r.schemaKeywords(v)
 	_, err := compileSchema(v.Plain())
-	if invalid, ok := errors.AsType[*jsonschema.ValidationError](err); ok {
-		cause := deepestCause(v, invalid)
+	if rejected, ok := errors.AsType[*jsonschema.ValidationError](err); ok {
+		cause := deepestCause(v, rejected)
 		hint := ""
 		if cause.Kind == KindText {
 			hint = suggest.Hint(cause.Text, []string{"string", "number", "integer", "boolean", "array", "object", "null"}, "the types are")
@@ -116,7 +116,7 @@ func (r *reader) schemaKeywords(schema *Value) {
 			if meant := suggest.Closest(entry.Key, schemaKeywords); meant != "" {
 				hint = "did you mean " + meant + "?"
 			}
-			r.report(entry.KeyPos, fmt.Sprintf("JSON Schema has no keyword %q", brief(entry.Key)), hint)
+			r.report(entry.KeyPos, fmt.Sprintf("JSON Schema has no keyword %q", shorten(entry.Key)), hint)
 		}
 	}
 }

@@ -12,11 +12,11 @@ import (
 func (r *reader) steps(v *Value, name string) *Value {
 	if v.Kind != KindList {
 		r.vars = nil
-		r.reportShape(v.Pos, fmt.Sprintf("%s must be a list, not %s", name, describe(v)), `start each step with a dash and a space, as in "- goto: /"`)
-		return spoiled(v)
+		r.reportSchemaError(v.Pos, fmt.Sprintf("%s must be a list, not %s", name, describe(v)), `start each step with a dash and a space, as in "- goto: /"`)
+		return invalid(v)
 	}
 	if len(v.Items) == 0 {
-		r.reportShape(v.Pos, name+" is empty", "give it at least one step")
+		r.reportSchemaError(v.Pos, name+" is empty", "give it at least one step")
 	}
 	long := v.emptied(KindList)
 	for _, item := range v.Items {
@@ -40,7 +40,7 @@ func (r *reader) step(v *Value) *Step {
 		if v.Kind == KindList {
 			r.vars, hint = nil, `to run a list of steps here, write "- steps:" before it`
 		}
-		r.reportShape(v.Pos, "a step is a verb with its value, not "+describe(v), hint)
+		r.reportSchemaError(v.Pos, "a step is a verb with its value, not "+describe(v), hint)
 		return nil
 	}
 	if v.Kind == KindText && entries == nil {
@@ -63,18 +63,18 @@ var verbAndRest = regexp.MustCompile(`^(\w+)(?::|\s+)(.+)`)
 // bareVerb reads "- back" as "- back:".
 func (r *reader) bareVerb(v *Value) []Entry {
 	if match := verbAndRest.FindStringSubmatch(v.Text); match != nil && r.grammar.verbs[match[1]] != nil {
-		r.reportShape(v.Pos, match[1]+" needs a colon and a space before its value", fmt.Sprintf("write %s: %s", match[1], brief(match[2])))
+		r.reportSchemaError(v.Pos, match[1]+" needs a colon and a space before its value", fmt.Sprintf("write %s: %s", match[1], shorten(match[2])))
 		return nil
 	}
 	if strings.Contains(v.Text, " ") {
-		r.reportShape(v.Pos, "a step starts with a verb, and these are only words", "for a task in words, write goal: "+brief(v.Text))
+		r.reportSchemaError(v.Pos, "a step starts with a verb, and these are only words", "for a task in words, write goal: "+shorten(v.Text))
 		return nil
 	}
 	return []Entry{{Key: v.Text, KeyPos: v.Pos, Value: v.emptied(KindNull)}}
 }
 
-// borrowedVerbs are what other tools call a verb.
-var borrowedVerbs = map[string]string{
+// verbAliases map other tools' names to ours, for a verb.
+var verbAliases = map[string]string{
 	"navigate": "goto", "open": "goto", "visit": "goto", "sleep": "wait", "pause": "wait", "wait_for": "wait", "expect": "assert",
 	"input": "fill", "enter": "fill", "tap": "click", "dblclick": "click", "select_option": "select", "evaluate": "script",
 	"run": "script", "js": "script", "print": "log", "echo": "log", "refresh": "reload", "uses": "use", "include": "use", "then": "steps", "do": "steps",
@@ -90,11 +90,11 @@ func (r *reader) findVerb(v *Value, entries []Entry) (*verb, *Entry) {
 			unknown = &entries[i]
 		}
 	}
-	if unknown == nil || r.overflowed() {
-		r.reportShape(v.Pos, "the step has no verb", "if these keys belong to the step above, remove their dash")
+	if unknown == nil || r.tooManyErrors() {
+		r.reportSchemaError(v.Pos, "the step has no verb", "if these keys belong to the step above, remove their dash")
 		return nil, nil
 	}
-	meant := borrowedVerbs[unknown.Key]
+	meant := verbAliases[unknown.Key]
 	if r.grammar.verbs[meant] == nil {
 		meant = suggest.Closest(unknown.Key, r.grammar.names)
 	}
@@ -102,7 +102,7 @@ func (r *reader) findVerb(v *Value, entries []Entry) (*verb, *Entry) {
 	if meant == "" {
 		hint = "the verbs are " + suggest.List(r.grammar.names, "and")
 	}
-	r.reportShape(unknown.KeyPos, fmt.Sprintf("unknown verb %q", brief(unknown.Key)), hint)
+	r.reportSchemaError(unknown.KeyPos, fmt.Sprintf("unknown verb %q", shorten(unknown.Key)), hint)
 	// The value may be in another tool's form too, so only a block, whose steps have mistakes of their own, is read on.
 	if meant != VerbSteps {
 		return nil, nil
@@ -116,7 +116,7 @@ func (r *reader) readVerb(verb *verb, written *Entry, entries []Entry) *Step {
 	loops := verb.Name == VerbSteps && (besides.Get("for_each") != nil || besides.Get("while") != nil || besides.reported)
 	value := written.Value
 	if misplaced {
-		value = spoiled(value)
+		value = invalid(value)
 	}
 	r.inLoop(loops, func() { step.Args = r.object(value, verb.form, written.KeyPos) })
 	for i, entry := range besides.Entries {
@@ -126,7 +126,7 @@ func (r *reader) readVerb(verb *verb, written *Entry, entries []Entry) *Step {
 	}
 	for _, field := range verb.Fields {
 		if field.Place == Beside && field.Required && besides.Get(field.Name) == nil && !besides.reported {
-			r.reportShape(step.Pos, fmt.Sprintf("%s needs the key %s beside it", verb.Name, field.Name), exampleHint(field.Name+": "+field.Example))
+			r.reportSchemaError(step.Pos, fmt.Sprintf("%s needs the key %s beside it", verb.Name, field.Name), exampleHint(field.Name+": "+field.Example))
 		}
 	}
 	if verb.Name == VerbSteps {
@@ -161,10 +161,10 @@ func (r *reader) besides(verb *verb, written *Entry, entries []Entry) (known *Va
 		case entry.Key == written.Key:
 		case findField(verb.form.besides, entry.Key) != nil:
 			known.Entries = append(known.Entries, entry)
-		case r.overflowed():
+		case r.tooManyErrors():
 		case slices.Contains(verb.form.keys(), entry.Key):
 			if !misplaced {
-				r.reportShape(entry.KeyPos, fmt.Sprintf("%s belongs inside %s, not beside it", entry.Key, verb.Name), insideHint(entry.Key, verb))
+				r.reportSchemaError(entry.KeyPos, fmt.Sprintf("%s belongs inside %s, not beside it", entry.Key, verb.Name), insideHint(entry.Key, verb))
 			}
 			misplaced = true
 		default:
@@ -186,7 +186,7 @@ func insideHint(key string, verb *verb) string {
 func (r *reader) unknownBeside(entry Entry, verb *verb, written *Entry) {
 	if r.grammar.verbs[entry.Key] != nil {
 		r.vars = nil
-		r.reportShape(entry.KeyPos, fmt.Sprintf("a step has one verb, but %s follows %s on line %d", entry.Key, verb.Name, written.KeyPos.Line),
+		r.reportSchemaError(entry.KeyPos, fmt.Sprintf("a step has one verb, but %s follows %s on line %d", entry.Key, verb.Name, written.KeyPos.Line),
 			fmt.Sprintf("start a new step with a dash: - %s: ...", entry.Key))
 		return
 	}
@@ -195,7 +195,7 @@ func (r *reader) unknownBeside(entry Entry, verb *verb, written *Entry) {
 		if owner == VerbSteps {
 			hint = fmt.Sprintf("put %s into a block: %s: ..., with steps: below it", verb.Name, entry.Key)
 		}
-		r.reportShape(entry.KeyPos, fmt.Sprintf("%s stands only beside %s", entry.Key, owner), hint)
+		r.reportSchemaError(entry.KeyPos, fmt.Sprintf("%s stands only beside %s", entry.Key, owner), hint)
 		return
 	}
 	var keys []string
@@ -209,10 +209,10 @@ func (r *reader) unknownBeside(entry Entry, verb *verb, written *Entry) {
 	if entry.Value.Kind == KindText {
 		r.declare(entry.Value.Text) // It may be a misspelt as.
 	}
-	r.reportShape(entry.KeyPos, fmt.Sprintf("unknown key %q beside %s", brief(entry.Key), verb.Name), hint)
+	r.reportSchemaError(entry.KeyPos, fmt.Sprintf("unknown key %q beside %s", shorten(entry.Key), verb.Name), hint)
 }
 
-// set files a key that stood beside the verb.
+// set stores a key that is written beside the verb.
 func (s *Step) set(field *Field, at Pos, v *Value) {
 	if field.Place == Beside {
 		s.Args.add(field.Name, at, v)

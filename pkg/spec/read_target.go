@@ -33,7 +33,7 @@ func (r *reader) targetMap(v *Value, understood bool) *Value {
 	for _, entry := range v.Entries {
 		if slices.Contains(target.LocatorKeys, entry.Key) {
 			if locator != "" {
-				r.reportShape(entry.KeyPos, fmt.Sprintf("a target has either %s or %s, not both", locator, entry.Key), twoLocatorsHint(locator, entry.Key))
+				r.reportSchemaError(entry.KeyPos, fmt.Sprintf("a target has either %s or %s, not both", locator, entry.Key), twoLocatorsHint(locator, entry.Key))
 				long.reported = true // The second may be meant as a key of the verb's that seems to be missing.
 				continue
 			}
@@ -44,9 +44,9 @@ func (r *reader) targetMap(v *Value, understood bool) *Value {
 	switch name := v.entry("name"); {
 	case !understood:
 	case name != nil && v.Get("role") == nil:
-		r.reportShape(name.KeyPos, "name has no meaning without role", fmt.Sprintf("add one, as in {role: button, name: %s}; for the HTML attribute, write \"[name=...]\"", hintScalar(name.Value)))
+		r.reportSchemaError(name.KeyPos, "name has no meaning without role", fmt.Sprintf("add one, as in {role: button, name: %s}; for the HTML attribute, write \"[name=...]\"", hintScalar(name.Value)))
 	case locator == "" && v.Get("describe") == nil:
-		r.reportShape(v.Pos, "the target does not say what to look for", "give it one of "+suggest.List(findingKeys, "or"))
+		r.reportSchemaError(v.Pos, "the target does not say what to look for", "give it one of "+suggest.List(locatingKeys, "or"))
 	}
 	return long
 }
@@ -58,7 +58,7 @@ func (r *reader) words(v *Value, field *Field, name, example string) *Value {
 	}
 	text := r.text(v, field, name, example)
 	if !text.reported && !r.accept(v, target.CheckWords(field.Name, withPlaceholders(v.Text))) {
-		return spoiled(v)
+		return invalid(v)
 	}
 	return text
 }
@@ -77,5 +77,5 @@ func hintScalar(v *Value) string {
 	if v.Text == "" || expr.IsTemplate(v.Text) {
 		return "..."
 	}
-	return target.Scalar(brief(v.Text))
+	return target.Scalar(shorten(v.Text))
 }

@@ -11,8 +11,8 @@ type reader struct {
 	grammar     *grammar
 	src         *source
 	diagnostics Diagnostics
-	// misshapen is true once a mistake was found that the JSON Schema knows of too.
-	misshapen bool
+	// schemaError is true once reportSchemaError was called. Only the test that compares reader and schema reads it.
+	schemaError bool
 
 	// pending are the expressions, which can be checked only when all names are known.
 	pending []pendingExpression
@@ -27,7 +27,7 @@ func newReader(g *grammar, src *source) *reader {
 	return &reader{grammar: g, src: src, vars: map[string]bool{}}
 }
 
-// report notes a mistake of meaning.
+// report reports a mistake that the JSON Schema cannot express.
 func (r *reader) report(at Pos, message, hint string) {
 	switch count := len(r.diagnostics); {
 	case count < maxDiagnostics:
@@ -38,17 +38,17 @@ func (r *reader) report(at Pos, message, hint string) {
 	}
 }
 
-// overflowed is true once further mistakes are not shown, so that no time goes into explaining them.
-func (r *reader) overflowed() bool { return len(r.diagnostics) > maxDiagnostics }
+// tooManyErrors is true once further mistakes are not shown, so that no time goes into explaining them.
+func (r *reader) tooManyErrors() bool { return len(r.diagnostics) > maxDiagnostics }
 
-// reportShape notes a mistake of shape. A test holds these to be exactly what the JSON Schema rejects.
-func (r *reader) reportShape(at Pos, message, hint string) {
-	r.misshapen = true
+// reportSchemaError reports a mistake that the JSON Schema also rejects. A test checks that the two agree.
+func (r *reader) reportSchemaError(at Pos, message, hint string) {
+	r.schemaError = true
 	r.report(at, message, hint)
 }
 
-// spoiled stands in for a value whose mistake is reported.
-func spoiled(v *Value) *Value { return &Value{Pos: v.Pos, reported: true} }
+// invalid replaces a value whose mistake is already reported, so that it causes no second message.
+func invalid(v *Value) *Value { return &Value{Pos: v.Pos, reported: true} }
 
 func (r *reader) declare(name string) {
 	if r.vars != nil {
@@ -66,7 +66,7 @@ func describe(v *Value) string {
 	case KindMap:
 		return "a map"
 	case KindText:
-		return strconv.Quote(brief(v.Text))
+		return strconv.Quote(shorten(v.Text))
 	}
-	return brief(v.Text)
+	return shorten(v.Text)
 }

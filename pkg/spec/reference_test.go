@@ -35,7 +35,7 @@ func TestReferenceIsCurrent(t *testing.T) {
 	for _, verb := range verbs {
 		page.verb(verb)
 	}
-	pin(t, "../../docs/reference.md", strings.TrimSuffix(page.String(), "\n"))
+	compareGolden(t, "../../docs/reference.md", strings.TrimSuffix(page.String(), "\n"))
 }
 
 type reference struct{ strings.Builder }

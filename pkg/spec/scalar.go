@@ -117,7 +117,7 @@ func closingBracket(text string) (length int, closed bool) {
 	return len(text), false
 }
 
-// within is the place of some characters of a scalar's Text. Quoting, escapes and folding change a text's length
+// within is the source position of some characters of a scalar's Text. Quoting, escapes and folding change a text's length
 // but not the order of its visible characters, so it is those that are counted.
 func (v *Value) within(offset, width int) Pos {
 	before, inside := 0, 0
@@ -187,8 +187,8 @@ func quote(text string) string {
 	return `"` + text + `"`
 }
 
-// brief shortens an author's text for a message.
-func brief(text string) string {
+// shorten cuts an author's text for a message.
+func shorten(text string) string {
 	const longest = 100
 	line, _, cut := strings.Cut(text, "\n")
 	if offset := len(line); offset > longest {

@@ -104,7 +104,7 @@ func (w schemaWriter) defineTargets() {
 	words := w.object(form{fields: regexFields})
 	words["type"] = append([]string{"object"}, scalarTypes...)
 	w.definitions["words"] = words
-	w.definitions["finds"] = anyKeyOf(findingKeys, "The target does not say what to look for.")
+	w.definitions["finds"] = anyKeyOf(locatingKeys, "The target does not say what to look for.")
 	w.definitions["oneLocator"] = node{"dependencies": onlyOne}
 	w.definitions["target"] = node{
 		"type": []string{"string", "object"}, "properties": keys, "additionalProperties": false,
@@ -124,7 +124,7 @@ func forbidding(keys []string) node {
 func anyKeyOf(keys []string, message string) node {
 	lacksAll := forbidding(keys)
 	lacksAll["type"] = "object"
-	// A type that no map has stands in for `not`, which editors cannot give a message to.
+	// Editors cannot attach a message to `not`, so this requires a type that a map can never have.
 	return node{"if": lacksAll, "then": node{"type": "string", "errorMessage": message}}
 }
 

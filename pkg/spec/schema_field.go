@@ -112,7 +112,7 @@ func inlineRules(f form, inline *Field, properties, dependencies node) []any {
 			continue
 		}
 		properties[field.Name] = ref("target/properties/" + field.Name)
-		if !inline.Required && !slices.Contains(findingKeys, field.Name) {
+		if !inline.Required && !slices.Contains(locatingKeys, field.Name) {
 			dependencies[field.Name] = ref("finds")
 		}
 	}

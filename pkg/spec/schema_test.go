@@ -27,7 +27,7 @@ func schemas(t *testing.T) map[string][]byte {
 
 func TestSchemaFilesAreCurrent(t *testing.T) {
 	for name, schema := range schemas(t) {
-		pin(t, "../../schemas/"+name+".schema.json", string(schema))
+		compareGolden(t, "../../schemas/"+name+".schema.json", string(schema))
 	}
 }
 

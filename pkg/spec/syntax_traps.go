@@ -6,7 +6,7 @@ import (
 	"strings"
 )
 
-// trap is a mistake at some text of a line's value.
+// trap is a common YAML mistake, with its position inside a line's value.
 type trap struct {
 	offset        int
 	text          string
@@ -14,25 +14,25 @@ type trap struct {
 }
 
 func explainValue(key, value string) *trap {
-	cure := "quote the whole value: " + key + quote(brief(withoutComment(value)))
+	fix := "quote the whole value: " + key + quote(shorten(withoutComment(value)))
 	switch first := value[0]; {
 	case first == '!':
 		message, hint := explainTag(value)
 		return &trap{0, "!", message, hint}
 	case first == '"' || first == '\'':
-		return explainQuoted(key, value, cure)
+		return explainQuoted(key, value, fix)
 	case first == '{' || first == '[':
-		return explainBrackets(value, cure)
+		return explainBrackets(value, fix)
 	case strings.IndexByte("@`%,", first) >= 0, (first == '>' || first == '|') && len(withoutComment(value)) > len("|2-"),
 		first == '*' && !aliasOnly.MatchString(value):
-		return &trap{0, value[:1], fmt.Sprintf("a value without quotes cannot start with %c", first), cure}
+		return &trap{0, value[:1], fmt.Sprintf("a value without quotes cannot start with %c", first), fix}
 	case key == "" || first == '#':
 		return nil
 	case strings.HasPrefix(value, "${{") && strings.HasSuffix(strings.TrimSuffix(value, ","), "}") && parsesAlone(key+value):
 		return inBraces("{" + key + value).shifted(-len("{" + key))
 	}
 	if colon := strings.Index(withoutComment(value)+" ", ": "); colon >= 0 {
-		return &trap{colon, ":", `": " inside a value starts a YAML key`, cure}
+		return &trap{colon, ":", `": " inside a value starts a YAML key`, fix}
 	}
 	return nil
 }
@@ -58,7 +58,7 @@ func (t *trap) shifted(by int) *trap {
 	return t
 }
 
-func explainQuoted(key, value, cure string) *trap {
+func explainQuoted(key, value, fix string) *trap {
 	length, closed := closingQuote(value)
 	rest := strings.TrimSpace(value[length:])
 	switch {
@@ -67,7 +67,7 @@ func explainQuoted(key, value, cure string) *trap {
 	case !parsesAlone(value[:length]):
 		return badEscape(key, value[:length])
 	case rest != "" && rest[0] != '#' && rest[0] != ':' && rest[0] != ',' && rest[0] != '}':
-		return &trap{len(value) - len(rest), rest, "the value ends at its closing quote, but the line goes on", cure}
+		return &trap{len(value) - len(rest), rest, "the value ends at its closing quote, but the line goes on", fix}
 	}
 	return nil
 }
@@ -77,14 +77,14 @@ func badEscape(key, quoted string) *trap {
 	if at < 0 || quoted[0] != '"' {
 		return nil
 	}
-	return &trap{at, `\`, "inside double quotes, a backslash starts a YAML escape", "use single quotes: " + key + quote(brief(quoted[1:len(quoted)-1]))}
+	return &trap{at, `\`, "inside double quotes, a backslash starts a YAML escape", "use single quotes: " + key + quote(shorten(quoted[1:len(quoted)-1]))}
 }
 
-func explainBrackets(value, cure string) *trap {
+func explainBrackets(value, fix string) *trap {
 	length, closed := closingBracket(value)
 	rest := strings.TrimSpace(value[length:])
 	if value[0] == '[' && closed && (rest != "" && rest[0] != '#' || strings.Contains(value, "=")) && !strings.Contains(value, "${{") {
-		return &trap{0, "[", "[ starts a YAML list", cure}
+		return &trap{0, "[", "[ starts a YAML list", fix}
 	}
 	if found := inBraces(value); found != nil {
 		return found
@@ -133,20 +133,20 @@ func flowScalar(text string) string {
 }
 
 func explainFlowValue(key, value string) *trap {
-	cure := fmt.Sprintf("quote the value: %s: %s", key, quote(brief(value)))
+	fix := fmt.Sprintf("quote the value: %s: %s", key, quote(shorten(value)))
 	switch special := strings.IndexAny(value, "?[]{}"); {
 	case value == "":
 		return nil
 	case strings.Contains(value, "${{"):
-		return &trap{0, value, "inside {}, the braces of ${{ }} are YAML's own", cure}
+		return &trap{0, value, "inside {}, the braces of ${{ }} are YAML's own", fix}
 	case strings.Contains(" "+value, " #"):
-		return &trap{0, value, `" #" starts a YAML comment, which hides the closing }`, cure}
+		return &trap{0, value, `" #" starts a YAML comment, which hides the closing }`, fix}
 	case special >= 0:
-		return &trap{0, value, fmt.Sprintf("inside {}, a value with %c needs quotes", value[special]), cure}
+		return &trap{0, value, fmt.Sprintf("inside {}, a value with %c needs quotes", value[special]), fix}
 	case strings.Contains(value, ": "):
-		return &trap{0, value, `": " inside a value starts a YAML key`, cure + ", or put a comma before the next key"}
+		return &trap{0, value, `": " inside a value starts a YAML key`, fix + ", or put a comma before the next key"}
 	case strings.IndexByte("@`%*!>|", value[0]) >= 0 && !aliasOnly.MatchString(value):
-		return &trap{0, value, fmt.Sprintf("a value without quotes cannot start with %c", value[0]), cure}
+		return &trap{0, value, fmt.Sprintf("a value without quotes cannot start with %c", value[0]), fix}
 	}
 	return nil
 }

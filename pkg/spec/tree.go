@@ -103,7 +103,7 @@ func (t *tree) value(node *yaml.Node, depth int, shared bool) *Value {
 	return v
 }
 
-// admit counts a node against the limits.
+// admit counts a node, and reports whether the file is still within its limits.
 func (t *tree) admit(node *yaml.Node, depth int) bool {
 	t.values++
 	t.size += len(node.Value)
@@ -169,7 +169,7 @@ func explainTag(text string) (message, hint string) {
 	if strings.HasPrefix(text, "!!") {
 		return "flows have no YAML tags", "drop the tag; quotes make a value text"
 	}
-	return "! starts a YAML tag, and negates nothing", "in a condition write: not " + brief(strings.TrimSpace(strings.TrimPrefix(text, "!"))) + "; put other text in quotes"
+	return "! starts a YAML tag, and negates nothing", "in a condition write: not " + shorten(strings.TrimSpace(strings.TrimPrefix(text, "!"))) + "; put other text in quotes"
 }
 
 func (t *tree) entries(v *Value, node *yaml.Node, depth int) {
@@ -188,7 +188,7 @@ func (t *tree) entries(v *Value, node *yaml.Node, depth int) {
 			merged = append(merged, value)
 		case node.Style&yaml.FlowStyle != 0 && t.strayComma(v, key, value):
 		case twice:
-			t.report(key.Pos, fmt.Sprintf("the key %s stands here twice", brief(key.Text)), fmt.Sprintf("the first is on line %d; remove one, or start a new step with a dash", first.Line))
+			t.report(key.Pos, fmt.Sprintf("the key %s stands here twice", shorten(key.Text)), fmt.Sprintf("the first is on line %d; remove one, or start a new step with a dash", first.Line))
 		default:
 			seen[key.Text] = key.Pos
 			v.add(key.Text, key.Pos, value)
@@ -211,8 +211,8 @@ func (t *tree) strayComma(v, key, value *Value) bool {
 	}
 	if !last.Value.reported {
 		meant := wordsUpToNextKey(t.src.from(key.Pos.Line, last.Value.Pos.Col))
-		t.report(key.Pos, fmt.Sprintf("the comma ends the value, and makes %q a key", brief(key.Text)),
-			fmt.Sprintf("quote the value: %s: %s", brief(last.Key), quote(brief(meant))))
+		t.report(key.Pos, fmt.Sprintf("the comma ends the value, and makes %q a key", shorten(key.Text)),
+			fmt.Sprintf("quote the value: %s: %s", shorten(last.Key), quote(shorten(meant))))
 		last.Value.reported = true
 	}
 	return true

@@ -9,7 +9,7 @@ import (
 	"github.com/rpa/rpa/pkg/result"
 )
 
-// Blame says whose fault it is, and so decides the exit code.
+// Blame is the kind of cause, which decides the exit code.
 type Blame int
 
 const (
@@ -46,7 +46,7 @@ func blame(who Blame, format string, args []any) *Error {
 	return &Error{Blame: who, Message: cause.Error(), cause: cause}
 }
 
-// From gives any error this shape. One that does not hold an Error blames the flow.
+// From converts any error. One that does not wrap an Error is of the kind Flow.
 func From(err error) *Error {
 	shaped := Error{}
 	if inner, ok := errors.AsType[*Error](err); ok {

@@ -62,7 +62,7 @@ func List(words []string, conjunction string) string {
 
 func fold(word string) string { return separators.Replace(strings.ToLower(word)) }
 
-// distance counts two swapped letters as one slip.
+// distance counts two swapped letters as one typo.
 func distance(a, b string) int {
 	d := levenshtein.ComputeDistance(a, b)
 	if d == 2 && slices.Equal(slices.Sorted(slices.Values([]rune(a))), slices.Sorted(slices.Values([]rune(b)))) {

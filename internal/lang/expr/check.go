@@ -6,12 +6,11 @@ import (
 	"strings"
 	"unicode/utf8"
 
-	"github.com/rpa/rpa/internal/lang/target"
-
 	"github.com/expr-lang/expr/ast"
 	"github.com/expr-lang/expr/parser"
 
 	"github.com/rpa/rpa/internal/base/fault"
+	"github.com/rpa/rpa/internal/lang/target"
 )
 
 // Names are what an expression may refer to at its place in a flow. A nil map admits any name.
@@ -97,7 +96,7 @@ func (a *analysis) parse() *fault.Error {
 	return syntaxProblem(a.source, err)
 }
 
-// report notes a mistake. What is wrong has no known kind, so that it causes no further messages.
+// report adds a mistake, and gives Unknown so that the enclosing nodes report nothing more.
 func (a *analysis) report(node ast.Node, message, hint string) Kind {
 	at := node.Location()
 	problem := fault.Error{Offset: at.From, Width: max(1, at.To-at.From), Message: message, Hint: hint}
@@ -206,7 +205,7 @@ func (a *analysis) needBoolean(node ast.Node, kind Kind) {
 	}
 }
 
-// BooleanHint is the cure for a value of this kind that stands where a condition belongs.
+// BooleanHint is the fix for a value of this kind that stands where a condition belongs.
 func BooleanHint(kind Kind) string {
 	switch kind {
 	case Text:
@@ -264,21 +263,21 @@ func (a *analysis) misplacedNot(n *ast.BinaryNode) bool {
 	if !ok || not.Operator != "not" && not.Operator != "!" {
 		return false
 	}
-	var cure string
+	var fix string
 	switch n.Operator {
 	case "contains", "startsWith", "endsWith", "matches", "in":
-		cure = fmt.Sprintf("%s not %s %s", not.Node, n.Operator, n.Right)
+		fix = fmt.Sprintf("%s not %s %s", not.Node, n.Operator, n.Right)
 	case "<", "<=", ">", ">=":
-		cure = fmt.Sprintf("not (%s %s %s)", not.Node, n.Operator, n.Right)
+		fix = fmt.Sprintf("not (%s %s %s)", not.Node, n.Operator, n.Right)
 	case "==":
 		switch n.Right.(type) {
 		case *ast.StringNode, *ast.IntegerNode, *ast.FloatNode, *ast.NilNode:
-			cure = fmt.Sprintf("%s != %s", not.Node, n.Right)
+			fix = fmt.Sprintf("%s != %s", not.Node, n.Right)
 		}
 	}
-	if cure != "" {
-		a.report(not, fmt.Sprintf("%s applies to %s alone, not to the whole comparison", not.Operator, not.Node), "write "+cure)
+	if fix != "" {
+		a.report(not, fmt.Sprintf("%s applies to %s alone, not to the whole comparison", not.Operator, not.Node), "write "+fix)
 		a.visitAll(not.Node, n.Right)
 	}
-	return cure != ""
+	return fix != ""
 }

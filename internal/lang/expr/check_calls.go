@@ -16,8 +16,8 @@ import (
 	"github.com/rpa/rpa/internal/lang/target"
 )
 
-// borrowedFunctions are what other tools call the functions here.
-var borrowedFunctions = map[string]string{
+// functionAliases are what other tools call the functions here.
+var functionAliases = map[string]string{
 	"exists": "visible", "isVisible": "visible", "isEnabled": "enabled", "isChecked": "checked", "length": "len",
 	"parseInt": "number", "parseFloat": "number", "str": "string", "attribute": "attr", "encodeURIComponent": "urlencode",
 }
@@ -40,7 +40,7 @@ func (a *analysis) call(n *ast.CallNode) Kind {
 	if len(n.Arguments) != f.arguments {
 		return a.report(name, fmt.Sprintf("%s takes %s, not %d", name.Value, []string{1: "one argument", 2: "two arguments"}[f.arguments], len(n.Arguments)), "call it as in "+f.example)
 	}
-	if f.onTarget != nil && a.touchPage(name) && len(a.problems) == before {
+	if f.onTarget != nil && a.notePageRead(name) && len(a.problems) == before {
 		a.target(n.Arguments[0])
 	}
 	if name.Value == "match" {
@@ -59,7 +59,7 @@ func (a *analysis) pattern(node ast.Node, check func(string) *fault.Error) {
 }
 
 func functionHint(name string) string {
-	meant := borrowedFunctions[name]
+	meant := functionAliases[name]
 	if meant == "" {
 		meant = suggest.Closest(name, slices.Concat(sortedNames(functions), builtin.Names))
 	}
@@ -138,11 +138,11 @@ func (a *analysis) words(key string, value ast.Node) {
 
 func (a *analysis) selector(n *ast.StringNode) {
 	a.words("selector", n)
-	if flaw := selector.Check([]selector.Piece{{Text: n.Value}}); flaw != nil {
-		if errors.Is(flaw, selector.ErrProse) {
-			flaw.Hint = fmt.Sprintf("for an element with this text, write %q", "text="+n.Value)
+	if mistake := selector.Check([]selector.Piece{{Text: n.Value}}); mistake != nil {
+		if errors.Is(mistake, selector.ErrProse) {
+			mistake.Hint = fmt.Sprintf("for an element with this text, write %q", "text="+n.Value)
 		}
-		a.report(n, flaw.Message, flaw.Hint)
+		a.report(n, mistake.Message, mistake.Hint)
 	}
 }
 
@@ -170,7 +170,7 @@ func (a *analysis) builtin(n *ast.BuiltinNode) Kind {
 	return Unknown
 }
 
-// checkBuiltins has expr check the calls of its own functions. It marks the tree, so it gets one of its own.
+// checkBuiltins has expr check the calls of its own functions. That check changes the tree, so the source is parsed again.
 func (a *analysis) checkBuiltins() {
 	if _, err := checker.ParseCheck(a.source, conf.CreateNew()); err != nil {
 		a.problems = append(a.problems, *syntaxProblem(a.source, err))

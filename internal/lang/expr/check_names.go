@@ -19,8 +19,8 @@ var (
 	roots      = []string{"inputs", "secrets", "vars", "page", "loop"}
 	pageFields = map[string]Kind{"url": Text, "title": Text, "status": Number, "dialog": Text, "tabs": Number}
 	loopFields = map[string]Kind{"index": Number}
-	// borrowedNames are what other languages call things that have a name here.
-	borrowedNames = map[string]string{
+	// nameAliases are what other languages call things that have a name here.
+	nameAliases = map[string]string{
 		"null": "nil", "None": "nil", "undefined": "nil", "True": "true", "False": "false", "TRUE": "true", "FALSE": "false",
 		"yes": "true", "no": "false", "env": "inputs", "steps": "vars", "url": "page.url", "title": "page.title", "index": "loop.index",
 	}
@@ -48,7 +48,7 @@ func (a *analysis) nameHint(name string) string {
 			return fmt.Sprintf("did you mean %s.%s?", root, name)
 		}
 	}
-	meant := borrowedNames[name]
+	meant := nameAliases[name]
 	if meant == "" {
 		meant = suggest.Closest(name, slices.Concat(roots, a.locals))
 	}
@@ -96,21 +96,21 @@ func (a *analysis) member(n *ast.MemberNode) Kind {
 	return Unknown
 }
 
-// fieldHint is the cure for a field or method of JavaScript's that is a function or an operator here.
+// fieldHint is the hint for a field or method of JavaScript's that is a function or an operator here.
 func fieldHint(name string) string {
-	cures := map[string]string{
+	hints := map[string]string{
 		"length": "len(...)", "size": "len(...)", "count": "len(...)", "includes": `... contains "x"`, "contains": `... contains "x"`,
 		"startsWith": `... startsWith "x"`, "endsWith": `... endsWith "x"`, "toLowerCase": "lower(...)", "toUpperCase": "upper(...)",
 		"trim": "trim(...)", "split": `split(..., ",")`, "join": `join(..., ",")`, "replace": `replace(..., "a", "b")`,
 	}
-	if cure := cures[name]; cure != "" {
-		return "write " + cure
+	if hint := hints[name]; hint != "" {
+		return "write " + hint
 	}
 	return ""
 }
 
 func (a *analysis) rootMember(n *ast.MemberNode, root string, field *ast.StringNode) Kind {
-	if root == "page" && !a.touchPage(n.Node) {
+	if root == "page" && !a.notePageRead(n.Node) {
 		return Unknown
 	}
 	if root == "loop" && a.names.NoLoop {
@@ -124,18 +124,18 @@ func (a *analysis) rootMember(n *ast.MemberNode, root string, field *ast.StringN
 	if known || fields == nil {
 		return kind
 	}
-	message, cure := fmt.Sprintf("%s has no field %q", root, field.Value), ""
+	message, fallback := fmt.Sprintf("%s has no field %q", root, field.Value), ""
 	switch root {
 	case "inputs", "secrets":
 		message = fmt.Sprintf("the flow declares no %s %q", root[:len(root)-1], field.Value)
-		cure = fmt.Sprintf("declare it under %s at the top of the flow", root)
+		fallback = fmt.Sprintf("declare it under %s at the top of the flow", root)
 	case "vars":
-		message, cure = "no step sets vars."+field.Value, "give it a value with set, or with as beside a step"
+		message, fallback = "no step sets vars."+field.Value, "give it a value with set, or with as beside a step"
 	}
-	return a.report(field, message, a.missingFieldHint(root, field.Value, cure))
+	return a.report(field, message, a.missingFieldHint(root, field.Value, fallback))
 }
 
-func (a *analysis) missingFieldHint(root, name, cure string) string {
+func (a *analysis) missingFieldHint(root, name, fallback string) string {
 	fields := a.fieldsOf(root)
 	for _, other := range roots[:3] {
 		if _, ok := a.fieldsOf(other)[name]; ok {
@@ -144,15 +144,15 @@ func (a *analysis) missingFieldHint(root, name, cure string) string {
 	}
 	const mostNamesToSort = 500
 	if len(fields) > mostNamesToSort {
-		return cure
+		return fallback
 	}
 	if meant := suggest.Closest(name, sortedNames(fields)); meant != "" {
 		return fmt.Sprintf("did you mean %s.%s?", root, meant)
 	}
-	if cure == "" {
+	if fallback == "" {
 		return "it has " + suggest.List(sortedNames(fields), "and")
 	}
-	return cure
+	return fallback
 }
 
 // hyphenatedName catches vars.my-name, which subtracts.
@@ -166,7 +166,7 @@ func (a *analysis) hyphenatedName(n *ast.BinaryNode) bool {
 	return true
 }
 
-func (a *analysis) touchPage(node ast.Node) bool {
+func (a *analysis) notePageRead(node ast.Node) bool {
 	a.readsPage = true
 	if a.names.Early {
 		a.report(node, "there is no page yet", earlyHint)

@@ -76,7 +76,7 @@ func hook(apply func(r *run, arguments []any) (any, error), arguments ...ast.Nod
 	}
 }
 
-// dispatch also watches the context: every loop passes here in each round.
+// dispatch also checks for cancellation, since every loop calls it in each round.
 func dispatch(arguments ...any) (any, error) {
 	last := len(arguments) - 1
 	r, _ := arguments[last-1].(*run)

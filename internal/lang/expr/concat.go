@@ -17,8 +17,8 @@ const maxGrowingLists = 32
 
 // growingList is the longest result in one buffer. Its items are already in the form that Normalize gives.
 type growingList struct {
-	items  []any
-	weight int
+	items []any
+	size  int
 }
 
 // growing finds the entry of a list that concat made and has not extended since.
@@ -42,17 +42,17 @@ func (e *Env) normalize(value any) any {
 }
 
 func concat(r *run, values []any) (any, error) {
-	weight := slotBytes
+	size := slotBytes
 	for _, value := range values {
 		if list := r.env.growing(value); list != nil {
-			weight += list.weight - slotBytes
-		} else if items, isList := value.([]any); isList && weigh(items, maxValueBytes) <= maxValueBytes && isNormalized(items) {
-			weight += weigh(items, maxValueBytes) - slotBytes
+			size += list.size - slotBytes
+		} else if items, isList := value.([]any); isList && sizeOf(items, maxValueBytes) <= maxValueBytes && isNormalized(items) {
+			size += sizeOf(items, maxValueBytes) - slotBytes
 		} else {
 			return r.libraryConcat(values)
 		}
 	}
-	if weight > maxValueBytes {
+	if size > maxValueBytes {
 		return nil, tooMuchMemory()
 	}
 	list, rest := r.env.growing(values[0]), values[1:]
@@ -64,7 +64,7 @@ func concat(r *run, values []any) (any, error) {
 		items, _ := value.([]any)
 		list.items = append(list.items, items...)
 	}
-	list.weight, r.made = weight, r.made+slotBytes*(len(list.items)-before)
+	list.size, r.made = size, r.made+slotBytes*(len(list.items)-before)
 	switch {
 	case r.made > maxMadeBytes:
 		return nil, tooMuchMemory()
@@ -82,7 +82,7 @@ func (r *run) libraryConcat(values []any) (any, error) {
 	if err != nil {
 		return nil, err
 	}
-	return r.settle(result, false)
+	return r.checkResult(result, false)
 }
 
 // isNormalized reports whether Normalize would give an equal value.

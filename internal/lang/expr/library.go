@@ -14,14 +14,14 @@ import (
 	"github.com/rpa/rpa/internal/base/suggest"
 )
 
-// budgetWords are the only sign by which expr tells that its memory budget is spent.
-const budgetWords = "memory budget"
+// budgetMessage is how expr reports that it ran out of memory: it has no error type for that.
+const budgetMessage = "memory budget"
 
 // callLibrary calls one of expr's own functions. Their errors name Go's types, so a refusal shows the values instead.
 func (r *run) callLibrary(f *builtin.Function, values []any) (any, error) {
 	result, err := r.tryLibrary(f, values)
 	switch {
-	case r.items >= maxListItems || err != nil && strings.Contains(err.Error(), budgetWords):
+	case r.items >= maxListItems || err != nil && strings.Contains(err.Error(), budgetMessage):
 		return nil, tooMuchMemory()
 	case err == nil:
 		return result, nil
@@ -50,15 +50,15 @@ func (r *run) tryLibrary(f *builtin.Function, values []any) (result any, err err
 	return f.Func(values...)
 }
 
-// tellingFailure matches the messages of expr's machine that say something to an author, and quote no value.
-var tellingFailure = regexp.MustCompile(`^invalid operation: \S+ [-+<>] \S+$|^index out of range`)
+// usefulMessage matches the run-time errors of expr that help an author and quote no value, which could be a secret.
+var usefulMessage = regexp.MustCompile(`^invalid operation: \S+ [-+<>] \S+$|^index out of range`)
 
-// libraryFailure rewords an error of expr's machine.
+// libraryFailure rewords a run-time error of expr.
 func libraryFailure(source string, err error) error {
 	why := "one of its values is of the wrong kind"
-	if located, ok := errors.AsType[*file.Error](err); ok && strings.Contains(located.Message, budgetWords) {
+	if located, ok := errors.AsType[*file.Error](err); ok && strings.Contains(located.Message, budgetMessage) {
 		return tooMuchMemory()
-	} else if ok && tellingFailure.MatchString(located.Message) {
+	} else if ok && usefulMessage.MatchString(located.Message) {
 		why = plainWords(located.Message)
 	}
 	return fault.Failed("cannot evaluate %s: %s", strings.TrimSpace(source), why)

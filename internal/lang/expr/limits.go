@@ -24,22 +24,22 @@ func tooMuchMemory() error {
 		WithHint("a value may have %d MB, and an expression may make %d MB or %d items in all", maxValueBytes>>20, maxMadeBytes>>20, maxListItems)
 }
 
-// charge accounts for a value that the expression has just made.
-func (r *run) charge(value any, deep bool) error {
-	weight := weigh(value, maxValueBytes)
+// countMemory accounts for a value that the expression has just made.
+func (r *run) countMemory(value any, deep bool) error {
+	size := sizeOf(value, maxValueBytes)
 	if kind := KindOf(value); !deep && (kind == List || kind == Record) {
 		r.made += slotBytes * reflect.ValueOf(value).Len()
 	} else if kind != Number && kind != Boolean {
-		r.made += weight
+		r.made += size
 	}
-	if weight > maxValueBytes || r.made > maxMadeBytes {
+	if size > maxValueBytes || r.made > maxMadeBytes {
 		return tooMuchMemory()
 	}
 	return nil
 }
 
-// weigh estimates a value's size in bytes, and stops soon after limit.
-func weigh(value any, limit int) int {
+// sizeOf estimates a value's size in bytes, and stops soon after limit.
+func sizeOf(value any, limit int) int {
 	total := slotBytes
 	switch v := value.(type) {
 	case string:
@@ -49,13 +49,13 @@ func weigh(value any, limit int) int {
 	}
 	items, _ := asList(value)
 	for _, item := range items {
-		if total += weigh(item, limit-total); total > limit {
+		if total += sizeOf(item, limit-total); total > limit {
 			return total
 		}
 	}
 	fields, _ := asRecord(value)
 	for name, field := range fields {
-		if total += len(name) + weigh(field, limit-total); total > limit {
+		if total += len(name) + sizeOf(field, limit-total); total > limit {
 			return total
 		}
 	}

@@ -7,11 +7,10 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/rpa/rpa/internal/lang/target"
-
 	"github.com/expr-lang/expr/vm/runtime"
 
 	"github.com/rpa/rpa/internal/base/fault"
+	"github.com/rpa/rpa/internal/lang/target"
 )
 
 // refusal is why an operator does not take two kinds of value.
@@ -120,7 +119,7 @@ func (r *run) binary(operator string, left, right any) (any, error) {
 	if err != nil {
 		return nil, err
 	}
-	return r.settle(result, false)
+	return r.checkResult(result, false)
 }
 
 var orderings = map[string]func(a, b any) bool{"<": runtime.Less, "<=": runtime.LessOrEqual, ">": runtime.More, ">=": runtime.MoreOrEqual}
@@ -222,25 +221,25 @@ func allEqual(left, right []any) (bool, error) {
 	return true, nil
 }
 
-// isIn says no only where every member could be compared.
+// isIn gives an error, and not false, where the item is missing and some member is of another kind.
 func isIn(item, collection any) (bool, error) {
 	if fields, ok := asRecord(collection); ok {
 		_, found := fields[Format(item)]
 		return found, nil
 	}
-	var doubt error
+	var mismatch error
 	members, _ := asList(collection)
 	for _, member := range members {
-		if doubt != nil && KindOf(member) != KindOf(item) {
+		if mismatch != nil && KindOf(member) != KindOf(item) {
 			continue
 		}
 		same, err := equal(item, member)
 		if same {
 			return true, nil
 		}
-		if doubt == nil {
-			doubt = err
+		if mismatch == nil {
+			mismatch = err
 		}
 	}
-	return false, doubt
+	return false, mismatch
 }

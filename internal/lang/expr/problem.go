@@ -11,8 +11,8 @@ import (
 	"github.com/rpa/rpa/internal/base/fault"
 )
 
-// syntaxWords put expr's messages, which are only strings, into the words of a flow's author. The first match wins.
-var syntaxWords = []struct {
+// syntaxMessages reword expr's syntax errors, which are only strings, for a flow's author. The first match wins.
+var syntaxMessages = []struct {
 	pattern       *regexp.Regexp
 	message, hint string
 }{
@@ -46,7 +46,7 @@ func syntaxProblem(source string, err error) *fault.Error {
 		problem.Offset = max(0, min(located.From, problem.Width-1))
 		problem.Width, problem.Message = max(1, located.To-located.From), located.Message
 	}
-	for _, words := range syntaxWords {
+	for _, words := range syntaxMessages {
 		if match := words.pattern.FindStringSubmatchIndex(problem.Message); match != nil {
 			problem.Message, problem.Hint = string(words.pattern.ExpandString(nil, words.message, problem.Message, match)), words.hint
 			return problem

@@ -9,7 +9,7 @@ import (
 	"github.com/rpa/rpa/internal/base/fault"
 )
 
-// rewriter copies a checked tree, putting our strict operations where expr's would let a typo pass.
+// rewriter copies a checked syntax tree, and replaces expr's lenient operations with strict ones, so that a typo fails.
 type rewriter struct {
 	// inClosure is true inside the test of a filter or its like, whose operands are too many to keep.
 	inClosure bool
@@ -21,16 +21,16 @@ var tests = []string{"all", "any", "none", "one", "filter", "count", "find", "fi
 // operand rewrites a node, and has its value kept for the message of a condition that does not hold.
 func (w rewriter) operand(node ast.Node) ast.Node {
 	rewritten := w.node(node)
-	if w.inClosure || !worthShowing(node) {
+	if w.inClosure || !isShownOperand(node) {
 		return rewritten
 	}
 	return hook(func(r *run, values []any) (any, error) {
-		r.seen = append(r.seen, sighting{node, values[0]})
+		r.seen = append(r.seen, seenValue{node, values[0]})
 		return values[0], nil
 	}, rewritten)
 }
 
-func worthShowing(node ast.Node) bool {
+func isShownOperand(node ast.Node) bool {
 	switch n := node.(type) {
 	case *ast.MemberNode, *ast.ChainNode, *ast.CallNode, *ast.BuiltinNode, *ast.SliceNode:
 		return true
@@ -80,9 +80,9 @@ func (w rewriter) node(node ast.Node) ast.Node {
 	case *ast.SequenceNode:
 		return &ast.SequenceNode{Nodes: w.each(n.Nodes, w.node)}
 	case *ast.ArrayNode:
-		return settled(&ast.ArrayNode{Nodes: w.each(n.Nodes, w.node)}, false)
+		return checked(&ast.ArrayNode{Nodes: w.each(n.Nodes, w.node)}, false)
 	case *ast.MapNode:
-		return settled(&ast.MapNode{Pairs: w.each(n.Pairs, w.node)}, false)
+		return checked(&ast.MapNode{Pairs: w.each(n.Pairs, w.node)}, false)
 	case *ast.PairNode:
 		key := hook(func(_ *run, values []any) (any, error) { return Format(values[0]), nil }, w.node(n.Key))
 		return &ast.PairNode{Key: key, Value: w.node(n.Value)}
@@ -90,8 +90,8 @@ func (w rewriter) node(node ast.Node) ast.Node {
 	return node
 }
 
-func settled(node ast.Node, deep bool) ast.Node {
-	return hook(func(r *run, values []any) (any, error) { return r.settle(values[0], deep) }, node)
+func checked(node ast.Node, deep bool) ast.Node {
+	return hook(func(r *run, values []any) (any, error) { return r.checkResult(values[0], deep) }, node)
 }
 
 func (w rewriter) condition(node ast.Node) ast.Node {
@@ -132,7 +132,7 @@ func (w rewriter) binary(n *ast.BinaryNode) ast.Node {
 func (w rewriter) call(n *ast.CallNode) ast.Node {
 	name, ok := n.Callee.(*ast.IdentifierNode)
 	if !ok {
-		return settled(&ast.CallNode{Callee: w.node(n.Callee), Arguments: w.each(n.Arguments, w.node)}, false)
+		return checked(&ast.CallNode{Callee: w.node(n.Callee), Arguments: w.each(n.Arguments, w.node)}, false)
 	}
 	f := functions[name.Value]
 	arguments := w.each(n.Arguments[1:], w.node)
@@ -144,7 +144,7 @@ func (w rewriter) call(n *ast.CallNode) ast.Node {
 	default:
 		arguments = slices.Insert(arguments, 0, w.operand(n.Arguments[0]))
 	}
-	return settled(hook(f.call, arguments...), true)
+	return checked(hook(f.call, arguments...), true)
 }
 
 func (w rewriter) builtin(n *ast.BuiltinNode) ast.Node {
@@ -159,7 +159,7 @@ func (w rewriter) builtin(n *ast.BuiltinNode) ast.Node {
 	if apply == nil {
 		apply = func(r *run, values []any) (any, error) { return r.callLibrary(library, values) }
 	}
-	return settled(hook(apply, w.each(n.Arguments, w.operand)...), n.Name == "fromJSON")
+	return checked(hook(apply, w.each(n.Arguments, w.operand)...), n.Name == "fromJSON")
 }
 
 // loop rewrites filter, map and their like.
@@ -175,12 +175,12 @@ func (w rewriter) loop(n *ast.BuiltinNode) ast.Node {
 		}
 		return &ast.PredicateNode{Node: hook(func(_ *run, values []any) (any, error) { return values[0], nil }, inner.node(closure.Node))}
 	})
-	// expr would go through the bytes of a text, and find nothing wrong in none of them.
+	// Given a text, expr would loop over its bytes instead of failing.
 	arguments[0] = hook(func(_ *run, values []any) (any, error) {
 		if KindOf(values[0]) != List {
 			return nil, fault.Failed("%s needs a list, but %s is %s", n.Name, n.Arguments[0], describe(values[0]))
 		}
 		return values[0], nil
 	}, arguments[0])
-	return settled(&ast.BuiltinNode{Name: n.Name, Arguments: arguments}, false)
+	return checked(&ast.BuiltinNode{Name: n.Name, Arguments: arguments}, false)
 }

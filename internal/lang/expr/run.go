@@ -29,8 +29,8 @@ func (e *Env) Eval(ctx context.Context, source string) (any, error) {
 func (e *Env) Condition(ctx context.Context, source string) (Verdict, error) {
 	value, seen, err := e.evaluate(ctx, source)
 	verdict := Verdict{}
-	for _, sighting := range seen {
-		operand := Operand{Source: sighting.node.String(), Value: e.normalize(sighting.value)}
+	for _, seenValue := range seen {
+		operand := Operand{Source: seenValue.node.String(), Value: e.normalize(seenValue.value)}
 		if !slices.ContainsFunc(verdict.Operands, func(o Operand) bool { return o.Source == operand.Source }) {
 			verdict.Operands = append(verdict.Operands, operand)
 		}
@@ -51,7 +51,7 @@ type run struct {
 	ctx    context.Context
 	env    *Env
 	source string
-	seen   []sighting
+	seen   []seenValue
 	// made is how many bytes the expression has made so far, and items how much of expr's own budget its functions took.
 	made  int
 	items uint
@@ -61,12 +61,12 @@ type run struct {
 	failure error
 }
 
-type sighting struct {
+type seenValue struct {
 	node  ast.Node
 	value any
 }
 
-func (e *Env) evaluate(ctx context.Context, source string) (any, []sighting, error) {
+func (e *Env) evaluate(ctx context.Context, source string) (any, []seenValue, error) {
 	compiled := compile(source)
 	if compiled.err != nil {
 		return nil, nil, compiled.err
@@ -91,15 +91,15 @@ func boolean(source string, value any) (bool, error) {
 	return holds, nil
 }
 
-// settle takes in a value that the expression has just made.
-func (r *run) settle(value any, deep bool) (any, error) {
+// checkResult refuses a new value that is not finite or is too large, and turns a whole float into an int.
+func (r *run) checkResult(value any, deep bool) (any, error) {
 	if real, ok := value.(float64); ok {
 		if math.IsNaN(real) || math.IsInf(real, 0) {
 			return nil, fault.Failed("the result is no finite number")
 		}
 		return jsonvalue.Number(real), nil
 	}
-	return value, r.charge(value, deep)
+	return value, r.countMemory(value, deep)
 }
 
 func (r *run) root(name string) any {

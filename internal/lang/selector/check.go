@@ -41,11 +41,11 @@ func Check(pieces []Piece) *fault.Error {
 	}
 	stages := split(text)
 	for _, s := range stages {
-		if flaw := s.check(); flaw != nil {
-			if len(stages) > 1 && errors.Is(flaw, ErrProse) {
-				return fault.Failed("%s", flaw.Message) // One part of a chain is not a whole target.
+		if mistake := s.check(); mistake != nil {
+			if len(stages) > 1 && errors.Is(mistake, ErrProse) {
+				return fault.Failed("%s", mistake.Message) // One part of a chain is not a whole target.
 			}
-			return flaw
+			return mistake
 		}
 	}
 	return nil
@@ -66,11 +66,11 @@ func (s stage) check() *fault.Error {
 		}
 		return checkBrackets(cssQuoted.ReplaceAllString(s.body, "x"))
 	case slices.Contains(targetKeys, engine):
-		flaw := &fault.Error{Message: fmt.Sprintf("selectors have no %s= form", engine), Hint: fmt.Sprintf("write {%s: %s}", engine, unhole(s.body))}
+		mistake := &fault.Error{Message: fmt.Sprintf("selectors have no %s= form", engine), Hint: fmt.Sprintf("write {%s: %s}", engine, unhole(s.body))}
 		if engine == "name" {
-			flaw.Hint = fmt.Sprintf(`for the attribute, write "[name=%s]"`, unhole(s.body))
+			mistake.Hint = fmt.Sprintf(`for the attribute, write "[name=%s]"`, unhole(s.body))
 		}
-		return flaw
+		return mistake
 	case !slices.Contains(engines, engine) && !strings.HasPrefix(engine, "internal:") && engine != "aria-ref":
 		return &fault.Error{Message: fmt.Sprintf("selectors have no %s= form", engine), Hint: suggest.Hint(engine, engines, "before an = may stand")}
 	}
@@ -102,23 +102,23 @@ func checkCSS(body string) *fault.Error {
 		return &fault.Error{Message: "only an XPath that starts with // is known as one", Hint: "write xpath=" + unhole(body)}
 	}
 	bare := cssQuoted.ReplaceAllString(body, "x")
-	if flaw := checkBrackets(bare); flaw != nil {
-		return flaw
+	if mistake := checkBrackets(bare); mistake != nil {
+		return mistake
 	}
 	if strings.Contains(bare, "[@") {
 		return &fault.Error{Message: "[@...] is XPath, but this selector is CSS", Hint: "drop the @, or start the selector with //"}
 	}
 	bare = strings.TrimSpace(cssBrackets.ReplaceAllString(bare, "[]"))
 	if name := digitFirst.FindString(bare); name != "" {
-		cure := map[byte]string{'#': "id=", '.': "class~="}[name[0]]
-		return &fault.Error{Message: fmt.Sprintf("in CSS, %s cannot start with a digit", name), Hint: fmt.Sprintf("write [%s'%s']", cure, name[1:])}
+		fix := map[byte]string{'#': "id=", '.': "class~="}[name[0]]
+		return &fault.Error{Message: fmt.Sprintf("in CSS, %s cannot start with a digit", name), Hint: fmt.Sprintf("write [%s'%s']", fix, name[1:])}
 	}
 	if match := jQueryOnly.FindStringSubmatch(bare); match != nil {
-		cure := "use nth in a target: {selector: ..., nth: 0}"
+		fix := "use nth in a target: {selector: ..., nth: 0}"
 		if match[1] == "contains" {
-			cure = "use :has-text(...)"
+			fix = "use :has-text(...)"
 		}
-		return &fault.Error{Message: fmt.Sprintf(":%s is jQuery's, and no part of CSS", match[1]), Hint: cure}
+		return &fault.Error{Message: fmt.Sprintf(":%s is jQuery's, and no part of CSS", match[1]), Hint: fix}
 	}
 	if last := bare[len(bare)-1:]; strings.Contains(">+~,.#:", last) {
 		return &fault.Error{Message: fmt.Sprintf("the selector ends in %q", last), Hint: "finish it, or drop that character"}

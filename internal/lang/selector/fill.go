@@ -108,17 +108,17 @@ func (f *filler) text(s stage, capture string) string {
 
 // each fills every hole of a body in the same way.
 func (f *filler) each(body string, escape func(string) string) string {
-	return f.scan(body, func(value string, _ spot) string { return escape(value) })
+	return f.scan(body, func(value string, _ position) string { return escape(value) })
 }
 
-// spot is the place of a hole.
-type spot struct {
+// position is the place of a hole.
+type position struct {
 	before, after string
 	// opened is the index in before of the quote or slash that is still open, or -1.
 	opened int
 }
 
-func (f *filler) scan(body string, escape func(value string, at spot) string) string {
+func (f *filler) scan(body string, escape func(value string, at position) string) string {
 	var out strings.Builder
 	opened, escaped := -1, false
 	for i, c := range body {
@@ -129,7 +129,7 @@ func (f *filler) scan(body string, escape func(value string, at spot) string) st
 				// The author's backslash would cancel the first escape of the value.
 				f.refuse(value)
 			}
-			out.WriteString(escape(value, spot{before: body[:i], after: body[i+len(string(hole)):], opened: opened}))
+			out.WriteString(escape(value, position{before: body[:i], after: body[i+len(string(hole)):], opened: opened}))
 			continue
 		case escaped:
 			escaped = false
@@ -154,7 +154,7 @@ var (
 	backslashed = strings.NewReplacer(`\`, `\\`, `"`, `\"`, `'`, `\'`)
 )
 
-func (f *filler) inCSS(value string, at spot) string {
+func (f *filler) inCSS(value string, at position) string {
 	switch {
 	case at.opened >= 0 && strings.HasSuffix(strings.TrimSpace(at.before[:at.opened]), ":text-matches("):
 		return cssString(regexText(value))
@@ -173,7 +173,7 @@ func (f *filler) inCSS(value string, at spot) string {
 }
 
 // isWholeArgument reports whether the hole is all of an attribute's value, or of a text pseudo-class's argument.
-func (at spot) isWholeArgument() bool {
+func (at position) isWholeArgument() bool {
 	before, after := strings.TrimSpace(at.before), strings.TrimSpace(at.after)
 	if strings.HasSuffix(before, "=") {
 		return strings.HasPrefix(after, "]")
@@ -181,7 +181,7 @@ func (at spot) isWholeArgument() bool {
 	return strings.HasPrefix(after, ")") && (strings.HasSuffix(before, "text(") || strings.HasSuffix(before, "text-is("))
 }
 
-func (f *filler) inAttributes(value string, at spot) string {
+func (f *filler) inAttributes(value string, at position) string {
 	switch {
 	case at.opened >= 0 && at.before[at.opened] == '/':
 		return regexText(value)

@@ -47,8 +47,8 @@ func TestCheckLetsRealSelectorsPass(t *testing.T) {
 		"text=Log in", `"Log in"`, "text=/a(/", "text=a:", "(//a)[1]", "..", `//a[contains(., "it's")]`, "xpath=./td", `role=button[name="OK"]`,
 		"css=div >> text=It's >> nth=0", "*css=li >> text=a", "data-testid=a b", "internal:label=\"A\"i", "tr.§ td", "nav §",
 	} {
-		if flaw := selector.Check(pieces(text, "")); flaw != nil {
-			t.Errorf("%s: %+v", text, flaw)
+		if mistake := selector.Check(pieces(text, "")); mistake != nil {
+			t.Errorf("%s: %+v", text, mistake)
 		}
 	}
 }

@@ -26,17 +26,17 @@ var Roles = strings.Fields(`alert alertdialog application article banner blockqu
 	status strong subscript superscript switch tab table tablist tabpanel term textbox time timer toolbar tooltip tree
 	treegrid treeitem`)
 
-// rolesByNickname are the roles of what people call by its element or its look.
-var rolesByNickname = map[string]string{
+// roleAliases are the roles of what people call by its element or its look.
+var roleAliases = map[string]string{
 	"a": "link", "anchor": "link", "input": "textbox", "textarea": "textbox", "field": "textbox", "textfield": "textbox",
 	"select": "combobox", "dropdown": "combobox", "image": "img", "modal": "dialog", "nav": "navigation", "li": "listitem",
 	"tr": "row", "td": "cell", "th": "columnheader", "h1": "heading", "h2": "heading", "h3": "heading", "header": "banner",
 	"footer": "contentinfo", "radiobutton": "radio", "submit": "button", "btn": "button", "toggle": "switch",
 }
 
-// RoleHint is the cure for a role that is not one of Roles.
+// RoleHint is the hint for a role that is not one of Roles.
 func RoleHint(role string) string {
-	meant := rolesByNickname[strings.ToLower(role)]
+	meant := roleAliases[strings.ToLower(role)]
 	if meant == "" {
 		meant = suggest.Closest(role, Roles)
 	}

@@ -1,4 +1,4 @@
-// A flow's replay: its steps, and the chosen step's pictures and story.
+// A flow's replay: its steps, and the chosen step's pictures and details.
 
 /** @type {Record<string, string>} */
 const rungWords = { lock: "from the lock file", local: "by local scoring", vision: "by the model" };
@@ -108,7 +108,7 @@ class Replay {
   constructor(flow) {
     this.flow = flow;
     this.frames = flow.steps.flatMap((step, index) => picturesOf(flow, step).map((picture) => ({ index, picture })));
-    // Where the replay stands: a step, and one of its frames or -1.
+    // The replay's position: a step, and one of its frames or -1.
     this.index = 0;
     this.frame = -1;
 

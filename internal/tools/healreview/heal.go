@@ -1,4 +1,4 @@
-// Package healreview shows the heals that lock files hold, and accepts them into the flows' text or turns them down.
+// Package healreview shows the heals that lock files hold, and accepts them into the flows' text or rejects them.
 package healreview
 
 import (
@@ -15,7 +15,7 @@ import (
 	"github.com/rpa/rpa/pkg/spec"
 )
 
-// Heal is a recorded heal with the step that it is for.
+// Heal is a heal from a lock file with the step that it is for.
 type Heal struct {
 	*lockfile.Heal
 	Step   *spec.Step
@@ -71,14 +71,14 @@ func Open(flows []*spec.Flow, origin string) (*Review, error) {
 	return r, nil
 }
 
-// spot names a step by where it is written, which is the same through every flow that uses it.
-type spot struct {
+// stepPosition names a step by where it is written, which is the same through every flow that uses it.
+type stepPosition struct {
 	file      string
 	line, col int
 }
 
-func spotOf(step *spec.Step) spot {
-	return spot{safefile.Real(step.Pos.File), step.Pos.Line, step.Pos.Col}
+func positionOf(step *spec.Step) stepPosition {
+	return stepPosition{safefile.Real(step.Pos.File), step.Pos.Line, step.Pos.Col}
 }
 
 // healsOf lists a step's heals in a fixed order.
@@ -126,14 +126,14 @@ func (r *Review) Forget(name string) (forgotten *spec.Step, err error) {
 	return forgotten, err
 }
 
-// change edits, in every lock that has it, the one wanted step that a name stands for.
+// change finds the one wanted step with this name, and edits it in every lock that has it.
 func (r *Review) change(name, noun string, wanted func(*lockfile.File, *spec.Step) bool, edit func(*lockfile.File, *spec.Step)) error {
 	matches := map[*spec.Flow]*spec.Step{}
-	spots := map[spot]*spec.Step{}
+	spots := map[stepPosition]*spec.Step{}
 	for _, flow := range r.flows {
 		for _, step := range r.locks[flow].Steps() {
 			if isNamed(step, name) && wanted(r.locks[flow], step) {
-				matches[flow], spots[spotOf(step)] = step, step
+				matches[flow], spots[positionOf(step)] = step, step
 			}
 		}
 	}
@@ -148,7 +148,7 @@ func (r *Review) change(name, noun string, wanted func(*lockfile.File, *spec.Ste
 	return nil
 }
 
-func onlyOne(name, noun string, spots map[spot]*spec.Step) error {
+func onlyOne(name, noun string, spots map[stepPosition]*spec.Step) error {
 	if len(spots) == 0 {
 		return fault.BadUsage("%q names no step that has a recorded %s", name, noun).
 			WithHint("name a step by its id, its line, or FILE:LINE; rpa heal with no flag lists the heals")

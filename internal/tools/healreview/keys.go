@@ -13,29 +13,29 @@ type entry struct{ key, value *yaml.Node }
 // mapEdits turn the locator keys of a map into the wanted ones, whose texts are pairs. A key that already has
 // its value keeps its bytes, and new keys take the places of those that go.
 func (s source) mapEdits(old, wanted *yaml.Node, pairs []string) []edit {
-	var kept, going []entry
+	var kept, removed []entry
 	for key, value := range entries(old) {
 		if !slices.Contains(locatorKeys, key.Value) {
 			continue
 		}
-		if _, now := entryOf(wanted, key.Value); now != nil && reflect.DeepEqual(meaning(now, nil, nil), meaning(value, nil, nil)) {
+		if _, now := entryOf(wanted, key.Value); now != nil && reflect.DeepEqual(decoded(now, nil, nil), decoded(value, nil, nil)) {
 			kept = append(kept, entry{key, value})
 			pairs = slices.DeleteFunc(pairs, func(pair string) bool { return strings.HasPrefix(pair, key.Value+":") })
 		} else {
-			going = append(going, entry{key, value})
+			removed = append(removed, entry{key, value})
 		}
 	}
-	if len(going) == 0 {
+	if len(removed) == 0 {
 		return s.insert(old, kept, pairs)
 	}
 	var edits []edit
-	for i, e := range going {
+	for i, e := range removed {
 		if i >= len(pairs) {
-			edits = append(edits, s.remove(old, e, going[i:])...)
+			edits = append(edits, s.remove(old, e, removed[i:])...)
 			continue
 		}
 		text := pairs[i]
-		if i == len(going)-1 {
+		if i == len(removed)-1 {
 			text = strings.Join(pairs[i:], s.separator(old, e.key))
 		}
 		edits = append(edits, edit{s.start(e.key), s.end(e.value), text + s.headerComment(e.value)})
@@ -69,8 +69,8 @@ func (s source) insert(in *yaml.Node, kept []entry, pairs []string) []edit {
 	return []edit{{at, at, separator + strings.Join(pairs, separator)}}
 }
 
-// remove takes an entry out with its comma or its line, and leaves a comment beside it. It is the first of going.
-func (s source) remove(in *yaml.Node, e entry, going []entry) []edit {
+// remove takes an entry out with its comma or its line, and leaves a comment beside it. The entry is removed[0].
+func (s source) remove(in *yaml.Node, e entry, removed []entry) []edit {
 	from, to := s.start(e.key), s.end(e.value)
 	var edits []edit
 	if next := s.skip(to, ""); isFlow(in) && strings.HasPrefix(s.text[next:], ",") {
@@ -85,7 +85,7 @@ func (s source) remove(in *yaml.Node, e entry, going []entry) []edit {
 	comment := strings.TrimLeft(s.headerComment(e.value), " \t")
 	if start := s.lineStarts[e.key.Line-1]; comment == "" && s.skipBlanks(start) == from && to == s.lineEnd(to) {
 		from, to = s.lineEnd(s.lineStarts[e.key.Line-2]), s.lineEnd(to)
-	} else if isFlow(in) && isTail(in, going) {
+	} else if isFlow(in) && isTail(in, removed) {
 		edits = append(edits, s.removeLast(in, from, from))
 	}
 	return append(edits, edit{from, to, comment})

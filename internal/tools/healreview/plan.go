@@ -109,11 +109,11 @@ func (r *Review) Write(edits []Edit, load func(path string) (*spec.Flow, error))
 		}
 		return err
 	}
-	accepted := map[spot][]Heal{}
+	accepted := map[stepPosition][]Heal{}
 	for _, e := range edits {
 		for _, heal := range e.Heals {
 			if heal.Problem == "" {
-				accepted[spotOf(heal.Step)] = append(accepted[spotOf(heal.Step)], heal)
+				accepted[positionOf(heal.Step)] = append(accepted[positionOf(heal.Step)], heal)
 			}
 		}
 	}
@@ -151,11 +151,11 @@ func replace(path string, content []byte) error {
 	return held.Replace(content)
 }
 
-// follow makes each accepted heal's element the step's own. An edit changes the keys of its step's twins too.
-func (r *Review) follow(flow, edited *spec.Flow, accepted map[spot][]Heal) error {
+// follow makes each accepted heal's fingerprint the step's own. An edit also renumbers the keys of identical steps.
+func (r *Review) follow(flow, edited *spec.Flow, accepted map[stepPosition][]Heal) error {
 	healsAt := map[*spec.Step][]Heal{}
 	for _, step := range r.locks[flow].Steps() {
-		if heals := accepted[spotOf(step)]; heals != nil {
+		if heals := accepted[positionOf(step)]; heals != nil {
 			healsAt[step] = heals
 		}
 	}

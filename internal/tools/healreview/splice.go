@@ -45,7 +45,7 @@ func splice(text string, at place, to target.Target) (string, error) {
 		return "", errSpelling
 	}
 	s := newSource(text)
-	expected := meaning(wanted.Content[0], nil, nil)
+	expected := decoded(wanted.Content[0], nil, nil)
 	var edits []edit
 	if node.Kind == yaml.ScalarNode {
 		edits = []edit{{s.start(node), s.end(node), to.String() + s.headerComment(node)}}
@@ -58,13 +58,13 @@ func splice(text string, at place, to target.Target) (string, error) {
 	}
 	edited := apply(text, edits)
 	var after yaml.Node
-	if yaml.Unmarshal([]byte(edited), &after) != nil || !reflect.DeepEqual(meaning(&after, nil, nil), meaning(&root, node, expected)) {
+	if yaml.Unmarshal([]byte(edited), &after) != nil || !reflect.DeepEqual(decoded(&after, nil, nil), decoded(&root, node, expected)) {
 		return "", errSpelling
 	}
 	return edited, nil
 }
 
-// targetNode refuses a target whose text also stands for something else.
+// targetNode finds a target's node. It refuses one that an anchor or a merge key shares with other steps.
 func targetNode(root *yaml.Node, at place) (*yaml.Node, error) {
 	path := pathToVerb(root, at)
 	if path == nil {
@@ -138,8 +138,8 @@ func entryOf(node *yaml.Node, name string) (key, value *yaml.Node) {
 	return nil, nil
 }
 
-// meaning is a node as maps, lists and spelled scalars, in which one node may be swapped for a value.
-func meaning(node, swapped *yaml.Node, value any) any {
+// decoded is a node as maps, lists and spelled scalars, in which one node may be swapped for a value.
+func decoded(node, swapped *yaml.Node, value any) any {
 	switch {
 	case node == swapped:
 		return value
@@ -150,19 +150,19 @@ func meaning(node, swapped *yaml.Node, value any) any {
 	case node.Kind == yaml.MappingNode:
 		keyed := map[string]any{}
 		for key, member := range entries(node) {
-			keyed[key.Value] = meaning(member, swapped, value)
+			keyed[key.Value] = decoded(member, swapped, value)
 		}
 		return keyed
 	}
 	list := make([]any, len(node.Content))
 	for i, member := range node.Content {
-		list[i] = meaning(member, swapped, value)
+		list[i] = decoded(member, swapped, value)
 	}
 	return list
 }
 
 func withOtherKeys(locator any, old *yaml.Node) any {
-	keyed, _ := meaning(old, nil, nil).(map[string]any)
+	keyed, _ := decoded(old, nil, nil).(map[string]any)
 	maps.DeleteFunc(keyed, func(key string, _ any) bool { return slices.Contains(locatorKeys, key) })
 	if pairs, ok := locator.(map[string]any); ok && keyed != nil {
 		maps.Copy(keyed, pairs)
