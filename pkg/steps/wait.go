@@ -51,6 +51,8 @@ func runWait(ctx context.Context, s *stepenv.Step) (any, error) {
 		return (matches.Count > 0) == toShow, err
 	})
 	switch {
+	case reached && !toShow && err == nil:
+		return nil, s.ConfirmAbsent(ctx, wanted)
 	case reached || err != nil:
 		return nil, err
 	case toShow:

@@ -16,7 +16,7 @@ func writeVerb() Verb {
 	return Verb{
 		Def: spec.VerbDef{
 			Name:    "write",
-			Summary: "Write records to a CSV, JSON or JSON Lines file.",
+			Summary: "Write records to a CSV, JSON or JSON Lines file. It fails if a value holds a secret.",
 			Example: `write: {path: orders.csv, rows: "${{ vars.orders }}"}`,
 			Fields: []spec.Field{
 				{
@@ -26,7 +26,7 @@ func writeVerb() Verb {
 				{Name: "rows", Type: spec.TypeAny, Required: true, Doc: "A list of records.", Example: "[{id: 17, paid: true}]"},
 				{
 					Name: "append", Type: spec.TypeBoolean, Example: "true",
-					Doc: "Add to the file instead of replacing it. This is safe across rows and workers.",
+					Doc: "Add to the file instead of replacing it, in its own separator, encoding and line ends. A file that is not UTF-8 or UTF-16 takes only ASCII. This is safe across rows and workers.",
 				},
 			},
 		},
@@ -49,7 +49,10 @@ func runWrite(ctx context.Context, s *stepenv.Step) (any, error) {
 		if !isRecord {
 			return nil, fault.Failed("rows must be a list of records, but holds %s", s.Run.Show(row)).WithHint("give each row named values, as in {id: 17}")
 		}
-		records[i] = secret.Clean(s.Run.Redactor, record)
+		records[i] = record
+	}
+	if err := refuseSecrets(records, s); err != nil {
+		return nil, err
 	}
 	table := outfile.Table{Columns: columnsOf(records, s), Records: records}
 	if s.Args.Bool("append") {
@@ -60,7 +63,24 @@ func runWrite(ctx context.Context, s *stepenv.Step) (any, error) {
 	return nil, table.Write(path)
 }
 
-// columnsOf restores the order that records do not keep: that of the map in the flow which has most of their names.
+// refuseSecrets keeps secrets out of the file. Masking one instead would save wrong data with no sign of it.
+func refuseSecrets(records []map[string]any, s *stepenv.Step) error {
+	redactor := s.Run.Redactor.ForData()
+	if redactor.Empty() {
+		return nil
+	}
+	for i, record := range records {
+		for _, column := range slices.Sorted(maps.Keys(record)) {
+			if secret.Shows(redactor, []any{column, record[column]}) {
+				return fault.Failed("row %d, column %q holds a secret's value, so nothing was written", i+1, column).With("value", s.Run.Show(record[column])).
+					WithHint("leave the secret out of the rows; if the match is by chance, use a longer secret, or an input for a value that is not secret")
+			}
+		}
+	}
+	return nil
+}
+
+// columnsOf orders the columns, since Go's maps do not. It follows the map in the flow that has the most of their names.
 func columnsOf(records []map[string]any, s *stepenv.Step) []string {
 	named := map[string]bool{}
 	for _, record := range records {

@@ -3,6 +3,7 @@ package engine
 import (
 	"context"
 	"path"
+	"time"
 
 	"github.com/rpa/rpa/internal/batch/job"
 	"github.com/rpa/rpa/internal/browser"
@@ -46,9 +47,9 @@ func (e *Engine) hasSecrets(flow *spec.Flow) bool {
 	return false
 }
 
-func (a *jobRun) addSecret(value string) {
+func (a *jobRun) addSecret(value string, expires time.Time) {
 	a.madeSecret = true
-	a.engine.redactor.Add(value)
+	a.engine.redactor.AddUntil(value, expires)
 }
 
 // saveCaptures runs after an interrupt too. A capture that is lost does not change how the flow ended.

@@ -1,9 +1,11 @@
 package stepenv
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
+	"strings"
 	"unicode/utf8"
 
 	"github.com/rpa/rpa/internal/base/fault"
@@ -21,6 +23,14 @@ func (s *Step) Perform(ctx context.Context, field string, action browser.Action)
 	return s.Locate(ctx, field, action.Kind, func(found locate.Found) error {
 		if found.Position != nil {
 			action.Position = found.Position
+		}
+		// A one-time code may have expired while the step waited for its field.
+		if value := s.Spec.Args.Get("value"); value != nil && action.Text == s.Args.Text("value") && strings.Contains(value.Text, "totp(") {
+			fresh, err := s.Flow.Eval.RenderText(ctx, value.Text)
+			if err != nil {
+				return err
+			}
+			action.Text, s.Args["value"] = fresh, fresh
 		}
 		return s.PerformOn(ctx, found.Element, action)
 	})
@@ -108,9 +118,14 @@ func (s *Step) SkipIfAbsent(ctx context.Context, t target.Target, query browser.
 	}
 	found, err := browser.Poll(ctx, limit, present)
 	if err == nil && !found {
-		return ErrAbsent
+		return cmp.Or(s.ConfirmAbsent(ctx, t), ErrAbsent)
 	}
 	return err
+}
+
+// ConfirmAbsent is called before the step relies on a target having no match. See expr.Env.ConfirmAbsent.
+func (s *Step) ConfirmAbsent(ctx context.Context, t target.Target) error {
+	return s.Flow.Eval.ConfirmAbsent(ctx, t, fmt.Sprint(s.Spec.Args.Spelled()))
 }
 
 // Await tries until the step's timeout, and lets the handlers run between tries.

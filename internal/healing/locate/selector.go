@@ -71,7 +71,7 @@ func (c *climb) drifted(element *browser.Element, seen fingerprint.Sighting, kno
 
 // changedMeaning catches "Subscribe" matching Unsubscribe, and "Delete" matching Delete all where it once matched Delete.
 func (c *climb) changedMeaning(element *browser.Element, known *fingerprint.Fingerprint) bool {
-	for _, words := range matchedTexts(c.Target.Target) {
+	for _, words := range matchedTexts(c.Target.Target.WithoutRegex()) {
 		reason := fingerprint.CheckOpposite(words, element.Name)
 		switch {
 		case known == nil:
