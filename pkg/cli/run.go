@@ -54,6 +54,7 @@ func addSuiteFlags(flags *pflag.FlagSet, options *runner.Request) {
 	flags.StringVar(&options.Rate, "rate", "", "start at most this many flows or rows in a span of time, as in `30/m`")
 	flags.StringVar(&options.Data, "data", "", "run the flow once for each row of this `file`: CSV, TSV, xlsx, JSON, JSON Lines or YAML")
 	flags.StringVar(&options.Key, "key", "", "the `column` that identifies a row")
+	flags.StringVar(&options.Sheet, "sheet", "", "the `name` of the workbook's sheet to read")
 	flags.BoolVar(&options.Resume, "resume", false, "go on with the run in --out: keep what passed, and leave what is in doubt")
 	flags.StringArrayVar(&options.Rerun, "rerun", nil, "resume, and run this `row` in doubt again: its key, else its number")
 	flags.StringArrayVar(&options.MarkDone, "mark-done", nil, "resume, and take this `row` in doubt as done")

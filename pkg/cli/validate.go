@@ -60,7 +60,7 @@ func (c *console) validate(paths []string) (validation, error) {
 	found := validation{Version: 1, Diagnostics: spec.Diagnostics{}}
 	verbs := c.verbDefs()
 	if slices.ContainsFunc(paths, func(path string) bool { return !safefile.IsProjectFile(path) }) {
-		flows, err := discover.Flows(paths, verbs)
+		flows, err := discover.Validate(paths, verbs)
 		mistakes, invalid := errors.AsType[spec.Diagnostics](err)
 		if err != nil && !invalid {
 			return found, err

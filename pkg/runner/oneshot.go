@@ -35,7 +35,7 @@ type Options struct {
 // Validate checks flows, and folders of flows, with no browser, key, secret or network.
 // The error of an invalid flow is of type spec.Diagnostics.
 func Validate(paths []string, options Options) error {
-	_, err := discover.Flows(paths, steps.Defs(withBuiltins(options.Verbs)))
+	_, err := discover.Validate(paths, steps.Defs(withBuiltins(options.Verbs)))
 	return err
 }
 

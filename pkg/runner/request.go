@@ -54,9 +54,9 @@ type Request struct {
 	MaxConsecutiveFailures int
 	Rate                   string
 
-	Data, Key       string
-	Resume, Again   bool
-	Rerun, MarkDone []string
+	Data, Key, Sheet string
+	Resume, Again    bool
+	Rerun, MarkDone  []string
 	// Cluster is --temporal and --queue. Where it is nil, the flows run in the Runner's browser.
 	Cluster *Cluster
 
@@ -111,7 +111,7 @@ func (q Request) engineOptions() engine.Options {
 
 func (q Request) suiteOptions(verbs []spec.VerbDef) suite.Options {
 	return suite.Options{
-		Paths: q.Paths, Verbs: verbs, Inputs: q.Inputs, Getenv: q.Getenv, Data: q.Data, Key: q.Key, BaseURL: q.BaseURL, Out: q.Out,
+		Paths: q.Paths, Verbs: verbs, Inputs: q.Inputs, Getenv: q.Getenv, Data: q.Data, Key: q.Key, Sheet: q.Sheet, BaseURL: q.BaseURL, Out: q.Out,
 		Tags: q.Tags, Shard: q.Shard, Workers: q.Workers, Retries: q.Retries, FailFast: q.FailFast,
 		MaxFailures: q.MaxConsecutiveFailures, Rate: q.Rate,
 		Resume: q.Resume, Again: q.Again, Rerun: q.Rerun, MarkDone: q.MarkDone, OnEvent: q.OnEvent,

@@ -2,6 +2,7 @@
 package fault
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"slices"
@@ -27,9 +28,17 @@ type Error struct {
 	Message string
 	Details []result.Detail
 	Hint    string
+	// At is the value in a flow that the error belongs to, or nil where it belongs to a whole step.
+	At *Position
 	// Offset and Width locate a mistake inside an expression or a template, in characters.
 	Offset, Width int
 	cause         error
+}
+
+// Position is a place in a file, with its source line.
+type Position struct {
+	File, Snippet    string
+	Line, Col, Width int
 }
 
 // Failed makes an error that blames the flow. As in the other constructors, %w wraps.
@@ -43,7 +52,7 @@ func Broken(format string, args ...any) *Error { return blame(Environment, forma
 
 func blame(who Blame, format string, args []any) *Error {
 	cause := fmt.Errorf(format, args...)
-	return &Error{Blame: who, Message: cause.Error(), cause: cause}
+	return &Error{Blame: who, Message: cause.Error(), At: From(cause).At, cause: cause}
 }
 
 // From converts any error. One that does not wrap an Error is of the kind Flow.
@@ -74,7 +83,18 @@ func (e *Error) WithHint(format string, args ...any) *Error {
 	return &next
 }
 
-// Failure is the error as results hold it, with no place yet.
+// WithPosition returns a copy that has this position, which may be nil.
+func (e *Error) WithPosition(at *Position) *Error {
+	next := *e
+	next.At = at
+	return &next
+}
+
+// Failure is the error as results hold it.
 func (e *Error) Failure() *result.Failure {
-	return &result.Failure{Message: e.Message, Details: slices.Clone(e.Details), Hint: e.Hint}
+	at := cmp.Or(e.At, &Position{})
+	return &result.Failure{
+		Message: e.Message, Details: slices.Clone(e.Details), Hint: e.Hint,
+		File: at.File, Line: at.Line, Col: at.Col, Width: at.Width, Snippet: at.Snippet,
+	}
 }

@@ -22,8 +22,8 @@ type Options struct {
 	Inputs map[string]any
 	// Getenv reads the variables that inputs name. It may be nil.
 	Getenv func(string) string
-	// Data and Key replace the table and the key column that flows name.
-	Data, Key string
+	// Data, Key and Sheet replace the table, key column and sheet that flows name.
+	Data, Key, Sheet string
 	// BaseURL is what replaces the flows' own, so that a resumed run notices another site.
 	BaseURL string
 	// Out is the results folder.

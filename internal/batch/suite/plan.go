@@ -81,6 +81,8 @@ func (s *settings) plan() (*plan, error) {
 	switch {
 	case mistakes != nil:
 		return nil, discover.Distinct(mistakes)
+	case s.Sheet != "" && !tables:
+		return nil, fault.BadUsage("--sheet names a sheet, but there is no table").WithHint("add --data FILE")
 	case s.Key != "" && !tables:
 		return nil, fault.BadUsage("--key names a column, but there is no table").WithHint("add --data FILE")
 	}
@@ -106,6 +108,9 @@ func (p *plan) add(s *settings, g *group, turn *int) {
 		return
 	}
 	p.groups, p.tasks = append(p.groups, g), append(p.tasks, g.tasks...)
+	if g.rows != nil {
+		p.warnings = append(p.warnings, g.rows.Warnings...)
+	}
 	for _, name := range slices.Sorted(maps.Keys(s.Inputs)) {
 		if g.hasColumn(name) {
 			p.warn("%s has a column for %s, so --input %s fills only its empty cells", g.rows.Path, name, name)

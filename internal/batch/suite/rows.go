@@ -50,7 +50,7 @@ func (s *settings) readRows(flow *spec.Flow, given map[string]any) (*rows, error
 		r.key = placeOf(key)
 	}
 	var err error
-	if r.Table, err = table.Read(path, wanted); err != nil {
+	if r.Table, err = table.Read(path, cmp.Or(s.Sheet, data.Sheet), wanted); err != nil {
 		return nil, err
 	}
 	for _, input := range flow.Inputs {

@@ -95,8 +95,8 @@ func (w *walker) nextRound(ctx context.Context, block *openBlock) (bool, error) 
 			return false, err
 		}
 		if most := block.args.Int("max"); block.rounds == most {
-			return false, &stepenv.Placed{Pos: condition.Pos, Err: fault.Failed("while still holds after %d rounds", most).
-				WithHint("if the loop really needs more, raise max")}
+			return false, stepenv.At(condition.Pos, fault.Failed("while still holds after %d rounds", most).
+				WithHint("if the loop really needs more, raise max"))
 		}
 	}
 	block.rounds++

@@ -168,6 +168,8 @@ type jobRun struct {
 	reachedOnce bool
 	// madeSecret is set when an expression gives a secret, as totp does.
 	madeSecret bool
+	// trusted caches trustedTexts.
+	trusted map[string]bool
 }
 
 func (a *jobRun) run(ctx context.Context) (map[string]any, error) {

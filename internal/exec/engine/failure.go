@@ -55,14 +55,7 @@ func failureOf(err error) *result.Failure {
 	if errors.Is(err, context.Canceled) {
 		failure.Message = "interrupted"
 	}
-	if placed, is := errors.AsType[*stepenv.Placed](err); is {
-		setPlace(failure, placed.Pos)
-	}
 	return failure
-}
-
-func setPlace(failure *result.Failure, pos spec.Pos) {
-	failure.File, failure.Line, failure.Col, failure.Width, failure.Snippet = pos.File, pos.Line, pos.Col, pos.Width, pos.Snippet()
 }
 
 // report gives a step's error its place, the page's address and a screenshot.
@@ -72,7 +65,7 @@ func (r *flowRun) report(ctx context.Context, step *spec.Step, err error) *repor
 	}
 	failure := failureOf(err)
 	if failure.Line == 0 {
-		setPlace(failure, step.Pos)
+		failure = failureOf(stepenv.At(step.Pos, err))
 	}
 	if statusOf(ctx, err) == result.Interrupted {
 		failure.Message = step.Verb + " was interrupted"

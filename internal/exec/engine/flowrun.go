@@ -77,7 +77,7 @@ func (a *jobRun) runFlow(ctx context.Context, plan flowPlan) (map[string]any, er
 
 func (a *jobRun) newEnv(flow *spec.Flow, inputs map[string]any) (*expr.Env, error) {
 	secrets, err := a.engine.readSecrets(flow)
-	return &expr.Env{Inputs: inputs, Secrets: secrets, Vars: map[string]any{}, OnSecret: a.addSecret}, err
+	return &expr.Env{Inputs: inputs, Secrets: secrets, Vars: map[string]any{}, Trusted: a.trustedTexts(), OnSecret: a.addSecret, OnWarning: a.events.Warn}, err
 }
 
 // open resolves the flow's settings, logs in if it has a session, and opens its page.
@@ -85,7 +85,7 @@ func (r *flowRun) open(ctx context.Context, plan flowPlan, env *expr.Env) (err e
 	r.shared = &stepenv.Run{
 		Events: r.events, Redactor: &r.engine.redactor, HasKey: r.engine.gemini.Configured(), Frozen: r.engine.options.Frozen,
 		PictureEveryStep: r.engine.options.PictureEveryStep, Handlers: r.runHandlers,
-		Trusted: r.jobRun.trustedTexts(), Made: map[string]bool{}, Loader: r.engine.loader, Dir: r.engine.options.Dir,
+		Trusted: env.Trusted, Made: map[string]bool{}, Loader: r.engine.loader, Dir: r.engine.options.Dir,
 	}
 	if r.shared.BaseURL, err = r.baseURL(ctx, plan, env); err != nil {
 		return err
@@ -122,7 +122,11 @@ func (r *flowRun) baseURL(ctx context.Context, plan flowPlan, env *expr.Env) (st
 
 // trustedTexts leaves out what came from a table.
 func (a *jobRun) trustedTexts() map[string]bool {
+	if a.trusted != nil {
+		return a.trusted
+	}
 	trusted := map[string]bool{}
+	a.trusted = trusted
 	trust := func(value any) {
 		members, _ := value.([]any)
 		for _, member := range append(members[:len(members):len(members)], value) {
@@ -190,7 +194,7 @@ func (r *flowRun) settings(ctx context.Context, flow *spec.Flow, env *expr.Env) 
 		settings.Masks = append(settings.Masks, mask.Target)
 	}
 	if err := checkHeaders(settings); err != nil {
-		return settings, &stepenv.Placed{Pos: flow.Browser.Get("headers").Pos, Err: err}
+		return settings, stepenv.At(flow.Browser.Get("headers").Pos, err)
 	}
 	if settings.MayType, err = r.engine.typingRule(flow); err != nil {
 		return settings, err
@@ -209,8 +213,8 @@ func (r *flowRun) readState(ctx context.Context, env *expr.Env, written *spec.Va
 	path = written.Pos.Resolve(path)
 	state, err := os.ReadFile(path)
 	if err != nil {
-		return nil, &stepenv.Placed{Pos: written.Pos, Err: fault.Failed("%s could not be read: %w", path, safefile.Cause(err)).
-			WithHint("make it with save_state; the path is relative to this file")}
+		return nil, stepenv.At(written.Pos, fault.Failed("%s could not be read: %w", path, safefile.Cause(err)).
+			WithHint("make it with save_state; the path is relative to this file"))
 	}
 	return state, nil
 }

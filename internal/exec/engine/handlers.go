@@ -35,7 +35,7 @@ func (r *flowRun) runHandlers(ctx context.Context) error {
 	for _, h := range r.handlers {
 		when, err := h.owner.flow.Eval.ResolveTarget(ctx, h.node.Handler.When.Spelled())
 		if err != nil {
-			return &stepenv.Placed{Pos: h.node.Handler.When.Pos, Err: err}
+			return stepenv.At(h.node.Handler.When.Pos, err)
 		}
 		gone := func() (bool, error) {
 			matches, err := r.shared.Page.Find(ctx, when.Target, browser.Query{Among: browser.Seen, CountOnly: true})

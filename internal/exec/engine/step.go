@@ -75,7 +75,7 @@ func (w *walker) resolveOptions(ctx context.Context, step *spec.Step) (options s
 func (w *walker) holds(ctx context.Context, condition *spec.Value) (bool, error) {
 	verdict, err := w.flow.Eval.Condition(ctx, condition.Text)
 	if err != nil {
-		return false, &stepenv.Placed{Pos: condition.Pos, Err: w.flow.Run.ExplainMiss(ctx, err)}
+		return false, stepenv.At(condition.Pos, w.flow.Run.ExplainMiss(ctx, err))
 	}
 	return verdict.Holds, nil
 }
@@ -186,7 +186,7 @@ func (w *walker) awaitUntil(ctx context.Context, s *stepenv.Step) error {
 		return dialogErr
 	}
 	if err != nil {
-		return &stepenv.Placed{Pos: s.Spec.Until.Pos, Err: fmt.Errorf("until: %w", err)}
+		return stepenv.At(s.Spec.Until.Pos, fmt.Errorf("until: %w", err))
 	}
 	return nil
 }
@@ -258,8 +258,8 @@ func (w *walker) runInner(ctx context.Context, step *spec.Step, timeout time.Dur
 	}()
 	own := inherited{timeout: timeout, fallback: locate.Off}
 	_, err := w.runVerb(browser.WithCallTimeout(ctx, timeout), w.newStep(step, own), own)
-	if placed, is := errors.AsType[*stepenv.Placed](err); is {
-		return placed.Err
+	if err != nil {
+		return fault.From(err).WithPosition(nil) // The step is not in the flow's text.
 	}
 	return err
 }

@@ -1,9 +1,9 @@
 package stepenv
 
 import (
-	"errors"
 	"time"
 
+	"github.com/rpa/rpa/internal/base/fault"
 	"github.com/rpa/rpa/internal/lang/expr"
 	"github.com/rpa/rpa/pkg/spec"
 )
@@ -47,19 +47,15 @@ func (a Args) Object(name string) Args { return Get[Args](a, name) }
 // Target is a target.
 func (a Args) Target(name string) expr.Resolved { return Get[expr.Resolved](a, name) }
 
-// Placed is an error that belongs to one value, rather than to its whole step.
-type Placed struct {
-	Pos spec.Pos
-	Err error
+// At gives an error the position of the value that caused it.
+func At(pos spec.Pos, err error) error {
+	return fault.From(err).WithPosition(&fault.Position{File: pos.File, Line: pos.Line, Col: pos.Col, Width: pos.Width, Snippet: pos.Snippet()})
 }
 
-func (p *Placed) Error() string { return p.Err.Error() }
-
-func (p *Placed) Unwrap() error { return p.Err }
-
+// place is At for an error that may be nil, or may have a more exact position already.
 func place(value *spec.Value, err error) error {
-	if _, placed := errors.AsType[*Placed](err); err == nil || placed {
+	if err == nil || fault.From(err).At != nil {
 		return err
 	}
-	return &Placed{value.Pos, err}
+	return At(value.Pos, err)
 }
