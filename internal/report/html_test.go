@@ -15,10 +15,11 @@ import (
 	"github.com/rpa/rpa/internal/browser"
 	"github.com/rpa/rpa/internal/lang/target"
 	"github.com/rpa/rpa/internal/report"
+	"github.com/rpa/rpa/internal/testing/flowtest"
 	"github.com/rpa/rpa/pkg/result"
 )
 
-const patience = 30 * time.Second
+const waitLimit = 30 * time.Second
 
 // reader is a person with report.html open from the disk.
 type reader struct {
@@ -27,6 +28,7 @@ type reader struct {
 }
 
 func newHost(tb testing.TB) *browser.Host {
+	flowtest.NeedsBrowser(tb)
 	host := browser.NewHost(browser.Options{Path: os.Getenv("RPA_BROWSER_PATH")})
 	tb.Cleanup(host.Close)
 	return host
@@ -52,7 +54,7 @@ func (r reader) sees(script string, texts ...string) {
 	r.tb.Helper()
 	for _, text := range texts {
 		var value any
-		held, err := browser.Poll(r.tb.Context(), patience, func() (done bool, err error) {
+		held, err := browser.Poll(r.tb.Context(), waitLimit, func() (done bool, err error) {
 			value, err = r.session.Script(r.tb.Context(), script, nil)
 			return strings.Contains(fmt.Sprint(value), text), err
 		})
