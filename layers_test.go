@@ -22,7 +22,7 @@ var layers = [][]string{
 	{"pkg/cli"},
 	{"internal/tools"},
 	{"pkg/runner"},
-	{"internal/report"},
+	{"internal/report", "internal/batch/wiring"},
 	{"internal/batch", "internal/exec/engine"},
 	{"pkg/steps"},
 	{"internal/model/goal", "internal/exec/extract"},
