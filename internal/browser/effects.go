@@ -34,3 +34,6 @@ func (e *Effects) send(ctx context.Context, input func() error) error {
 	e.sent++
 	return input()
 }
+
+// Run is send for an effect that does not go through the page.
+func (e *Effects) Run(ctx context.Context, effect func() error) error { return e.send(ctx, effect) }

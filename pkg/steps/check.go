@@ -1,7 +1,6 @@
 package steps
 
 import (
-	"github.com/rpa/rpa/internal/browser"
 	"github.com/rpa/rpa/pkg/spec"
 )
 
@@ -16,7 +15,7 @@ func checkVerb() Verb {
 				spec.TargetField("The checkbox or radio button."),
 			},
 		},
-		Run: plainAction(browser.Check),
+		Run: plainAction("check"),
 	}
 }
 
@@ -31,6 +30,6 @@ func uncheckVerb() Verb {
 				spec.TargetField("The checkbox."),
 			},
 		},
-		Run: plainAction(browser.Uncheck),
+		Run: plainAction("uncheck"),
 	}
 }

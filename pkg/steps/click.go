@@ -48,7 +48,7 @@ func hoverVerb() Verb {
 				spec.TargetField("The element to move to."),
 			},
 		},
-		Run: plainAction(browser.Hover),
+		Run: plainAction("hover"),
 	}
 }
 
@@ -63,7 +63,7 @@ func focusVerb() Verb {
 				spec.TargetField("The element to focus."),
 			},
 		},
-		Run: plainAction(browser.Focus),
+		Run: plainAction("focus"),
 	}
 }
 

@@ -3,8 +3,6 @@ package steps
 import (
 	"context"
 
-	"github.com/rpa/rpa/internal/browser"
-	"github.com/rpa/rpa/internal/exec/stepenv"
 	"github.com/rpa/rpa/pkg/spec"
 )
 
@@ -23,8 +21,12 @@ func selectVerb() Verb {
 				},
 			},
 		},
-		Run: builtin(func(ctx context.Context, s *stepenv.Step) (any, error) {
-			return nil, s.Perform(ctx, "target", browser.Action{Kind: browser.Select, Options: s.Args.Texts("option")})
+		Run: Func(func(ctx context.Context, step Step) (any, error) {
+			args, err := step.Args(ctx)
+			if err != nil {
+				return nil, err
+			}
+			return nil, step.Act(ctx, "target", Action{Verb: "select", Options: args["option"].([]string)})
 		}),
 	}
 }

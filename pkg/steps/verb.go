@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 
-	"github.com/rpa/rpa/internal/browser"
 	"github.com/rpa/rpa/internal/exec/stepenv"
 	"github.com/rpa/rpa/pkg/spec"
 )
@@ -19,7 +18,7 @@ type Verb struct {
 // An error fails the step. Steps of different flows run at the same time.
 type RunFunc func(ctx context.Context, env Env) (any, error)
 
-// Env is all that a verb may touch. Only the runner implements it, so later releases may add methods.
+// Env is what a simple verb needs, and is small enough to fake in a test. [Step] has more.
 type Env interface {
 	// Args gives the step's fields with ${{ }} filled in and defaults applied, as string, int, float64, bool,
 	// time.Duration, []string, map[string]string, []any or map[string]any. A target is given in words.
@@ -37,12 +36,12 @@ type Env interface {
 	Log(message string)
 }
 
-// builtin gives a verb of ours the whole scope, with every field resolved but those that it resolves itself.
+// builtin gives a built-in verb the internal step, with every field resolved but those that it resolves itself.
 func builtin(run func(context.Context, *stepenv.Step) (any, error), unresolved ...string) RunFunc {
 	return func(ctx context.Context, env Env) (any, error) {
 		own, isOurs := env.(stepenv.Env)
 		if !isOurs {
-			return nil, errors.New("a built-in verb needs the Env that the runner gave")
+			return nil, errors.New("this verb needs the Env that the runner gave")
 		}
 		if err := own.Step.ResolveArgs(ctx, unresolved...); err != nil {
 			return nil, err
@@ -52,8 +51,8 @@ func builtin(run func(context.Context, *stepenv.Step) (any, error), unresolved .
 }
 
 // plainAction is a verb that has a target and nothing else.
-func plainAction(kind browser.Kind) RunFunc {
-	return builtin(func(ctx context.Context, s *stepenv.Step) (any, error) {
-		return nil, s.Perform(ctx, "target", browser.Action{Kind: kind})
+func plainAction(verb string) RunFunc {
+	return Func(func(ctx context.Context, step Step) (any, error) {
+		return nil, step.Act(ctx, "target", Action{Verb: verb})
 	})
 }

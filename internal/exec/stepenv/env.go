@@ -55,20 +55,22 @@ func (e Env) needTarget(ctx context.Context, field string) error {
 	return nil
 }
 
-// Click implements steps.Env.
-func (e Env) Click(ctx context.Context, field string) error {
+// Perform is Step.Perform for a field that a custom verb names, and may have misspelled.
+func (e Env) Perform(ctx context.Context, field string, action browser.Action) error {
 	if err := e.needTarget(ctx, field); err != nil {
 		return err
 	}
-	return e.Step.Perform(ctx, field, browser.Action{Kind: browser.Click})
+	return e.Step.Perform(ctx, field, action)
+}
+
+// Click implements steps.Env.
+func (e Env) Click(ctx context.Context, field string) error {
+	return e.Perform(ctx, field, browser.Action{Kind: browser.Click})
 }
 
 // Fill implements steps.Env.
 func (e Env) Fill(ctx context.Context, field, text string) error {
-	if err := e.needTarget(ctx, field); err != nil {
-		return err
-	}
-	return e.Step.Perform(ctx, field, browser.Action{Kind: browser.Fill, Text: text})
+	return e.Perform(ctx, field, browser.Action{Kind: browser.Fill, Text: text})
 }
 
 // Text implements steps.Env.
