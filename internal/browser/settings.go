@@ -4,6 +4,7 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
+	"slices"
 	"strings"
 
 	"github.com/mxschmitt/playwright-go"
@@ -115,3 +116,14 @@ func (s *Session) State(ctx context.Context) ([]byte, error) {
 	}
 	return json.MarshalIndent(state, "", "  ")
 }
+
+// AddMask hides a target in all later screenshots and outlines.
+func (sc *Screen) AddMask(mask target.Target) {
+	settings := &sc.session.settings
+	if !slices.ContainsFunc(settings.Masks, func(known target.Target) bool { return known.String() == mask.String() }) {
+		settings.Masks = append(settings.Masks, mask)
+	}
+}
+
+// HasMasks reports whether any target is hidden.
+func (sc *Screen) HasMasks() bool { return len(sc.session.settings.Masks) > 0 }

@@ -31,6 +31,10 @@ func BrowserFields() []Field {
 		},
 		{Name: "storage_state", Doc: "A file of cookies and storage to start from, as `save_state` writes it.", Example: "state.json"},
 		{Name: "ignore_https_errors", Type: TypeBoolean, Doc: "Accept certificates that are not valid.", Example: "true"},
+		{
+			Name: "watch_timers", Type: TypeBoolean, Default: true, Example: "false",
+			Doc: "Wrap the page's timers and listeners, to know when nothing can move. `false` leaves the page's JavaScript untouched, and each action then watches its element for over 100 ms.",
+		},
 		{Name: "permissions", Type: TypeTextList, Doc: "Permissions that every page is granted, by their names in Playwright.", Example: "[geolocation, clipboard-read]"},
 	}
 }

@@ -85,6 +85,6 @@ func (s step) Effect(ctx context.Context, effect func() error) error {
 	return s.Step.Page.Effects.Run(ctx, effect)
 }
 
-func (s step) Hide(secret string) { s.Step.Eval.OnSecret(secret) }
+func (s step) Hide(secret string) { s.Step.Eval.OnSecret(secret, time.Time{}) }
 
 func (s step) Timeout() time.Duration { return s.Step.Timeout }

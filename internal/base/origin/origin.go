@@ -3,6 +3,7 @@ package origin
 
 import (
 	"net/url"
+	"slices"
 	"strings"
 )
 
@@ -19,4 +20,16 @@ func Of(address string) string {
 	}
 	defaultPort := map[string]string{"http": ":80", "https": ":443"}[parsed.Scheme]
 	return parsed.Scheme + "://" + strings.TrimSuffix(strings.ToLower(parsed.Host), defaultPort)
+}
+
+// OfEach gives the origins of these addresses, sorted and each once. Those that have none are left out.
+func OfEach(addresses []string) []string {
+	var origins []string
+	for _, address := range addresses {
+		if own := Of(address); own != "" {
+			origins = append(origins, own)
+		}
+	}
+	slices.Sort(origins)
+	return slices.Compact(origins)
 }

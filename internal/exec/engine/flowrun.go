@@ -187,7 +187,7 @@ func (r *flowRun) settings(ctx context.Context, flow *spec.Flow, env *expr.Env) 
 		Device: args.Text("device"), Locale: env.Locale, Timezone: args.Text("timezone"),
 		Headers: stepenv.Get[map[string]string](args, "headers"), HTTPLogin: loginOf(args.Object("http_credentials")),
 		Proxy: proxy.Text("server"), ProxyLogin: loginOf(proxy),
-		IgnoreHTTPSErrors: args.Bool("ignore_https_errors"), Permissions: args.Texts("permissions"),
+		IgnoreHTTPSErrors: args.Bool("ignore_https_errors"), Permissions: args.Texts("permissions"), NoProbe: !args.Bool("watch_timers"),
 		Redactor: &r.engine.redactor, Capture: r.jobRun.captureOptions(flow), Recoverable: slices.ContainsFunc(job.WithUsed(flow), hasFinally),
 	}
 	for _, mask := range stepenv.Get[[]expr.Resolved](r.shared.Vision, "mask") {

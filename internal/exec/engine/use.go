@@ -30,6 +30,11 @@ func (w *walker) use(ctx context.Context, step *spec.Step, own inherited) (any, 
 	if step.Use.Timeout != spec.DefaultTimeout && w.engine.options.Timeout == 0 && step.Options.Get("timeout") == nil {
 		own.timeout = step.Use.Timeout
 	}
+	restore, err := w.run.addGuards(ctx, step.Use, env)
+	if err != nil {
+		return nil, err
+	}
+	defer restore()
 	return w.run.runFile(ctx, step.Use, env, own)
 }
 

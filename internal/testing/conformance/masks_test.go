@@ -89,3 +89,16 @@ func countPixels(t *testing.T, path string) (red, green int) {
 	}
 	return red, green
 }
+
+func TestAUsedFlowsMaskHoldsInItAndAfterIt(t *testing.T) {
+	t.Parallel()
+	r := newTestCase(t)
+	r.site.Set("/", maskStyle+`<b>Kept</b> <span class="s card">4242 4242</span>`)
+	r.Write("pay.yaml", "vision: {mask: [.card]}\nsteps: [screenshot: inside]")
+	outcome := r.Run("steps: [goto: /, screenshot: before, use: pay.yaml, screenshot: after]").Passes()
+	for name, shown := range map[string]bool{"before": true, "inside": false, "after": false} {
+		if red, green := countPixels(t, filepath.Join(outcome.Out, outcome.Dir, name+".png")); red > 0 != shown || green == 0 {
+			t.Errorf("the picture %s has %d pixels of the card and %d of the text beside it", name, red, green)
+		}
+	}
+}
