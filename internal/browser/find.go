@@ -21,8 +21,11 @@ type Among string
 const (
 	// Visible elements have an area, as Playwright means it. This is the default.
 	Visible Among = "visible"
-	// Seen leaves out what is fully transparent too.
+	// Seen elements are those that a person can see, if need be by scrolling. page/seen.js has the definition.
 	Seen Among = "seen"
+	// Readable is Seen for extracting data. It adds what is transparent until it is scrolled to and,
+	// in a list, the other slides of a carousel.
+	Readable Among = "readable"
 	// All takes hidden elements too.
 	All Among = "all"
 )
@@ -86,7 +89,11 @@ func (s *Session) Find(ctx context.Context, t target.Target, query Query) (Match
 		frame = query.Inside.Frame
 	}
 	for _, selector := range t.Frames() {
-		owners, err := frame.Find(ctx, target.Target{Selector: selector}, Query{Inside: query.Inside})
+		ownerQuery := Query{Inside: query.Inside}
+		if query.Among != All {
+			ownerQuery.Among = query.Among
+		}
+		owners, err := frame.Find(ctx, target.Target{Selector: selector}, ownerQuery)
 		if err != nil || owners.Count == 0 {
 			return Matches{MissingFrame: selector}, err
 		}
@@ -181,6 +188,11 @@ func (q Query) forPage(t target.Target) map[string]any {
 	arg := map[string]any{"selector": t.Playwright(), "among": Visible, "nth": t.Nth, "limit": listedMatches, "read": q.Read, "attr": q.Attr, "inspect": q.Inspect}
 	if q.Among != "" {
 		arg["among"] = q.Among
+	}
+	if t.HasText != "" && !t.IsRegex("has_text") {
+		arg["words"] = t.HasText
+	} else if !t.IsRegex("text") {
+		arg["words"] = t.Text
 	}
 	if q.Every {
 		arg["limit"] = -1

@@ -36,13 +36,16 @@ function held(id) {
  */
 function lineage(element) {
   const line = [];
-  for (let /** @type {Element | null} */ at = element; at; ) {
-    line.push(at);
-    /** @type {Node | null} */
-    const parent = at.assignedSlot ?? at.parentNode;
-    at = parent instanceof ShadowRoot ? parent.host : at.assignedSlot ?? at.parentElement;
-  }
+  for (let /** @type {Element | null} */ at = element; at; at = drawnParent(at)) line.push(at);
   return line;
+}
+
+/**
+ * @param {Element | Text} node
+ * @returns {Element | null}
+ */
+function drawnParent(node) {
+  return node.assignedSlot ?? (node.parentNode instanceof ShadowRoot ? node.parentNode.host : node.parentElement);
 }
 
 /**
@@ -54,7 +57,7 @@ function encloses(outer, inner) {
 }
 
 /**
- * Visible as Playwright means it: it has an area and is not styled away.
+ * Whether it has an area and is not styled away, which is all that an action asks. isSeen says what a person can see.
  * @param {Element} element
  * @returns {boolean}
  */
@@ -138,7 +141,7 @@ function squash(text) {
 }
 
 /**
- * The text that a person sees.
+ * The rendered text, with what is transparent or clipped, as in a name for screen readers. seenText leaves that out.
  * @param {Element} element
  * @returns {string}
  */

@@ -12,14 +12,15 @@ let engines;
  * @param {Node} [root]
  */
 function match(selector, root = document) {
-  engines ??= loadEngines();
-  return engines.querySelectorAll(engines.parseSelector(selector), root);
+  const loaded = (engines ??= loadEngines());
+  return matchAsRead(selector, () => loaded.querySelectorAll(loaded.parseSelector(selector), root));
 }
 
 /**
  * @typedef {object} Query
  * @property {string} selector empty for the root itself
- * @property {"visible" | "seen" | "all"} among
+ * @property {"visible" | "seen" | "readable" | "all"} among
+ * @property {string} words that must show in a match that is to be seen
  * @property {number | null} nth
  * @property {number} limit
  * @property {string} read
@@ -31,8 +32,9 @@ function match(selector, root = document) {
 /**
  * @param {Node} root
  * @param {Query} query
+ * @param {Look} look
  */
-function find(root, query) {
+function find(root, query, look) {
   let matches = [/** @type {Element} */ (root)];
   try {
     if (query.selector) matches = match(query.selector, root);
@@ -40,15 +42,16 @@ function find(root, query) {
     return { invalid: String(cause).replace(/^Error: /, "").split("\n")[0] };
   }
   let chosen = matches;
-  if (query.among !== "all") chosen = chosen.filter(isVisible);
-  if (query.among === "seen") chosen = chosen.filter((element) => !isTransparent(element));
+  if (query.among === "visible") chosen = chosen.filter(isVisible);
+  else if (query.among !== "all") chosen = chosen.filter((element) => isSeen(element, look));
+  if (query.among === "seen" && query.words) chosen = chosen.filter((element) => showsWords(element, query.words, look));
   const counted = chosen.length;
   if (query.nth !== null) chosen = chosen.slice(query.nth).slice(0, query.nth < -counted ? 0 : 1);
   // One match that is only read needs no words, which can be costly for a large element.
   const quiet = query.read !== "" && (chosen.length === 1 || query.limit < 0);
   const elements = (query.limit < 0 ? chosen : chosen.slice(0, query.limit)).map((element) => ({
     ...(quiet ? { id: hold(element), tag: element.localName } : summarize(element)),
-    value: read(element, query),
+    value: read(element, query, look),
     inspection: chosen.length === 1 && query.inspect ? inspected(element, query.inspect) : undefined,
   }));
   return { count: chosen.length, counted, hidden: matches.length - counted, elements };
@@ -74,12 +77,14 @@ function inspected(element, inspect) {
 function findFrom(ids, query) {
   const roots = ids.flatMap((id) => (id === null ? document : held(id) ?? []));
   if (roots.length < ids.length) return null;
+  const extracts = query.among === "readable";
+  const look = { ...newLook(), fadesIn: extracts, slides: extracts && (query.limit < 0 || roots.some((root) => root instanceof Element && !isSeen(root))) };
   return roots.map((root) => {
-    const found = find(root, query);
+    const found = find(root, query, look);
     if (found.counted !== 0 || !query.otherwise) return found;
     // The first target is not to blame for a fault of the second, and a search for that alone will say what is wrong.
     try {
-      const otherwise = find(root, query.otherwise);
+      const otherwise = find(root, query.otherwise, look);
       return otherwise.invalid ? found : { ...found, otherwise, idle: isIdle() };
     } catch {
       return found;
@@ -90,20 +95,21 @@ function findFrom(ids, query) {
 /**
  * @param {Element} element
  * @param {Query} query
+ * @param {Look} look
  * @returns {string | boolean | null} null where the element has no such thing
  */
-function read(element, query) {
+function read(element, query, look) {
   const control = controlOf(element);
   switch (query.read) {
     case "text":
       // A field's innerText is empty whatever it shows.
-      return element.matches("input:not([type=password]), textarea") && takesText(element) ? squash(valueOf(element) ?? "") : textOf(element);
+      return element.matches("input:not([type=password]), textarea") && takesText(element) ? asRead(valueOf(element) ?? "") : seenText(element, look);
     case "attr":
       return element.getAttribute(query.attr);
     case "value":
       return valueOf(control);
     case "selected":
-      return control instanceof HTMLSelectElement ? [...control.selectedOptions].map((option) => squash(option.label)).join(", ") : null;
+      return control instanceof HTMLSelectElement ? [...control.selectedOptions].map((option) => asRead(option.label)).join(", ") : null;
     case "enabled":
       return isEnabled(element);
     case "checked":

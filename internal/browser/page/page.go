@@ -68,6 +68,9 @@ func Core(name string) Function { return core.Function(name) }
 
 func (m *Module) exports() string { return "{" + strings.Join(m.functions, ", ") + "}" }
 
+// wrappedInEngines are the keys of engineWrappers in words.js.
+var wrappedInEngines = []string{"normalizeWhiteSpace", "createTextMatcher", "createAttributeMatcher", "shouldSkipForTextMatching", "getTextAlternativeInternal"}
+
 // Script is what runs first in every frame: the core, the modules, and Playwright's selector engines.
 //
 // The driver would send its engines to each new document and take three round trips for each match.
@@ -79,6 +82,10 @@ func Script(selectorEngines string) string {
 	for _, m := range modules {
 		script.WriteString(m.name + ": () => {\n" + m.source + "\nreturn " + m.exports() + "; },\n")
 	}
-	script.WriteString("}, () => { const module = {};\n" + selectorEngines + "\nreturn module.exports; }, '" + channel + "'); })()")
+	script.WriteString("}, () => { const module = {};\n" + selectorEngines + "\n")
+	for _, name := range wrappedInEngines {
+		fmt.Fprintf(&script, "%s = engineWrappers.%[1]s(%[1]s);\n", name)
+	}
+	script.WriteString("return module.exports; }, '" + channel + "'); })()")
 	return script.String()
 }

@@ -52,7 +52,7 @@ func topMatches(ctx context.Context, s *stepenv.Step) ([]*browser.Element, error
 }
 
 func queryFor(args stepenv.Args) browser.Query {
-	query := browser.Query{Read: browser.ReadText, Every: args.Bool("all")}
+	query := browser.Query{Read: browser.ReadText, Among: browser.Readable, Every: args.Bool("all")}
 	if args.Has("attr") {
 		query.Read, query.Attr, query.Among = browser.ReadAttr, args.Text("attr"), browser.All
 	}
