@@ -53,6 +53,9 @@ func compareFields(t *testing.T, kind reflect.Type, schema *jsonschema.Schema) {
 	unused := maps.Clone(schema.Properties)
 	for field := range kind.Fields() {
 		name, options, _ := strings.Cut(field.Tag.Get("json"), ",")
+		if name == "-" {
+			continue
+		}
 		property, found := schema.Properties[name]
 		if !found {
 			t.Errorf("the schema lacks %s.%s", kind.Name(), name)
