@@ -12,7 +12,7 @@ import (
 	"github.com/rpa/rpa/internal/browser/driver"
 )
 
-// Even a step with a very short timeout gives a busy machine this long to answer one call.
+// The shortest call timeout, so that a step with a very short timeout still works on a busy machine.
 const minCallTimeout = 3 * time.Second
 
 var (
@@ -63,7 +63,7 @@ func (s *Session) do(ctx context.Context, work func() error) error {
 	return err
 }
 
-// The driver tells these causes apart in words only.
+// playwright-go and the driver have no error types for these causes, only messages.
 var (
 	driverGone  = regexp.MustCompile(`^(.*: )?(Connection closed|could not send message|target closed: (could not read protocol|transport closed))`)
 	contextGone = regexp.MustCompile(`Execution context was destroyed|Frame was detached|Frame has been detached|frame got detached|Cannot find context|not attached to the DOM|from a different document`)

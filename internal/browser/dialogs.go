@@ -11,7 +11,7 @@ import (
 	"github.com/rpa/rpa/internal/base/origin"
 )
 
-// How long an answer still waits for a dialog that its step should have opened.
+// How long to wait for a dialog that the previous step should have opened.
 const lateDialogLimit = time.Second
 
 // Answer is what to do with a dialog. Text is for a prompt; nil keeps its default.
@@ -33,7 +33,7 @@ type Dialogs struct {
 	due        bool
 	last       string
 	unexpected []Dialog
-	// leftToPerson is set while a person works the page.
+	// leftToPerson is set while recording, when a person answers dialogs.
 	leftToPerson bool
 }
 
@@ -47,7 +47,7 @@ func (d *Dialogs) Expect(ctx context.Context, answer Answer) error {
 }
 
 // BeginAction is called before each step that acts. An answer serves the first such step only:
-// left standing, it would accept a later dialog that nobody meant it for.
+// if it were kept, it could accept an unrelated later dialog.
 func (d *Dialogs) BeginAction(ctx context.Context) error {
 	if err := d.dropStaleAnswers(ctx); err != nil {
 		return err
@@ -56,7 +56,7 @@ func (d *Dialogs) BeginAction(ctx context.Context) error {
 	return nil
 }
 
-// Suspend keeps the waiting answers from the dialogs that a handler opens, until restore is called.
+// Suspend hides the queued answers from dialogs that a handler opens, until restore is called.
 func (d *Dialogs) Suspend() (restore func()) {
 	var answers []Answer
 	var due bool

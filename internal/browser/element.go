@@ -14,7 +14,7 @@ const longestName = 80
 
 // Summary is an element in a few words. Name is near to the accessible name, and never a field's content.
 type Summary struct {
-	// ID is what the page script's hold gave.
+	// ID names the element in calls to the page. See hold in page/dom.js.
 	ID    int64
 	Tag   string
 	Role  string
@@ -22,7 +22,7 @@ type Summary struct {
 	DOMID string
 }
 
-// Element is one particular element. It never comes to mean another, whatever happens to the page.
+// Element is a reference to one DOM node. Unlike a locator, it never resolves to another.
 type Element struct {
 	Summary
 	// Value is what Query.Read asked for: a string, a bool, or nil where the element has no such thing.
@@ -32,7 +32,7 @@ type Element struct {
 	Frame      Frame `json:"-"`
 }
 
-// Element names the element that a script in this frame has held.
+// Element gives the element with this ID in this frame.
 func (f Frame) Element(ctx context.Context, id int64) (*Element, error) {
 	element := &Element{Summary: Summary{ID: id}, Frame: f}
 	if err := element.Call(ctx, page.Core("summarize"), &element.Summary); err != nil {
@@ -74,7 +74,7 @@ func (e *Element) Call(ctx context.Context, function page.Function, out any, arg
 	return e.Frame.callOn(ctx, e.ID, function, out, args)
 }
 
-// withHandle lends the element to Playwright.
+// withHandle calls use with a Playwright handle to the element.
 func (e *Element) withHandle(use func(playwright.ElementHandle) error) error {
 	handle, err := e.Frame.frame.EvaluateHandle(driver.Isolated+"id => "+entryPoint+".held(id)", e.ID)
 	if err != nil {

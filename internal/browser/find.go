@@ -75,7 +75,7 @@ type Matches struct {
 	MissingFrame string
 	// Otherwise is nil unless Query.Otherwise was looked for, which takes a valid target in the same frame.
 	Otherwise *Matches
-	// Idle is set beside Otherwise. It says that nothing was under way in that frame to change what matches.
+	// Idle is set with Otherwise, if no timer, request or load was pending that could change the matches.
 	Idle bool
 }
 

@@ -58,7 +58,7 @@ func (n *Network) responded(response playwright.Response) {
 		n.session.update(func() {
 			switch tab, frame := n.frameOf(request); {
 			case response.Status() == http.StatusNoContent || response.Status() == http.StatusResetContent:
-				// The browser keeps the old document, and tells of no failure.
+				// The browser keeps the old document, and reports no failure.
 				delete(n.opening, request)
 				if tab != nil {
 					delete(tab.navigating, frame)

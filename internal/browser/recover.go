@@ -8,10 +8,10 @@ import (
 	"github.com/mxschmitt/playwright-go"
 )
 
-// A page that takes longer than this over nothing has its script stopped.
+// How long a no-op evaluate may take before the page counts as hung.
 const hungLimit = 500 * time.Millisecond
 
-// openDevTools opens the line on which a tab's script can be stopped. A page that is already stuck accepts no new one.
+// openDevTools opens the DevTools session that can stop a tab's script. It cannot be opened once the page hangs.
 func (ts *Tabs) openDevTools(ctx context.Context, page playwright.Page) error {
 	if !ts.session.settings.Recoverable {
 		return nil
@@ -22,7 +22,7 @@ func (ts *Tabs) openDevTools(ctx context.Context, page playwright.Page) error {
 }
 
 // Recover makes the session usable after a failure. It stops a script that never ends. A tab that has
-// crashed or stays stuck gives way to an empty one, which has the same cookies.
+// crashed or still hangs is replaced by an empty one, which has the same cookies.
 func (ts *Tabs) Recover(ctx context.Context) {
 	stuck := read(ts.session, func() *tab { return ts.current })
 	if ts.session.process.Crashed() || ts.responds(ctx, stuck, hungLimit) {
@@ -32,7 +32,7 @@ func (ts *Tabs) Recover(ctx context.Context) {
 		send := func(command string) {
 			_, _ = callWithin(ctx, ts.session, hungLimit, func() (any, error) { return devtools.Send(command, nil) })
 		}
-		// A navigation that the server leaves hanging holds back every question to the page as well.
+		// While a navigation hangs, the page answers no call.
 		if ts.session.Navigation.pending() != "" {
 			send("Page.stopLoading")
 		}

@@ -22,7 +22,7 @@ const (
 // Suggestions finds what an author may have meant by a target that matched nothing.
 type Suggestions struct{ session *Session }
 
-// Explain adds to a failure what stands on the page instead of a target that matched nothing.
+// Explain adds to a failure the elements that are most like a target that matched nothing.
 func (sg *Suggestions) Explain(ctx context.Context, failure *fault.Error, t target.Target, matches Matches) *fault.Error {
 	failure = failure.With("target", t.String())
 	if why := matches.WhyNone(); why != "" {

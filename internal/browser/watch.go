@@ -52,7 +52,7 @@ func (ts *Tabs) States() []TabState {
 	})
 }
 
-// Attend makes the frame's tab the current one without bringing it forward, and gives its number.
+// Attend makes the frame's tab the current one without activating it, and gives its number.
 func (f Frame) Attend() int {
 	s := f.session
 	return read(s, func() int {

@@ -67,7 +67,7 @@ func driverDir() (string, error) {
 		}
 		base = filepath.Join(cache, "rpa")
 	}
-	// With PLAYWRIGHT_CLI_PATH nothing is fetched, and that folder must not pass for a whole one later.
+	// With PLAYWRIGHT_CLI_PATH nothing is fetched, so that folder needs another name than a complete install.
 	sum := sha256.Sum256(append([]byte(nodeShim+os.Getenv("PLAYWRIGHT_CLI_PATH")), launcher...))
 	return filepath.Abs(filepath.Join(base, fmt.Sprintf("driver-%s-%x", version, sum[:4])))
 }
@@ -119,7 +119,7 @@ func installDriver(ctx context.Context, dir string) error {
 	return nil
 }
 
-// removeAbandoned clears away what killed installs have left. A younger folder may be that of a live one.
+// removeAbandoned removes folders left by killed installs. A recent one may belong to an install that is still running.
 func removeAbandoned(base string) {
 	entries, _ := os.ReadDir(base)
 	for _, entry := range entries {

@@ -13,7 +13,7 @@ set -- --max-semi-space-size=2 --no-opt "$@"
 exec node "$@"
 `
 
-// detach gives the driver a process group of its own, so that a terminal's Ctrl-C leaves the page to finally.
+// detach gives the driver its own process group, so that Ctrl-C does not close the page before finally has run.
 // All of the driver's commands share these attributes.
 func detach(command *exec.Cmd) { command.SysProcAttr.Setpgid = true }
 

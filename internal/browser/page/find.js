@@ -82,7 +82,7 @@ function findFrom(ids, query) {
   return roots.map((root) => {
     const found = find(root, query, look);
     if (found.counted !== 0 || !query.otherwise) return found;
-    // The first target is not to blame for a fault of the second, and a search for that alone will say what is wrong.
+    // An error in the second target must not fail the first. A later search for the second alone reports it.
     try {
       const otherwise = find(root, query.otherwise, look);
       return otherwise.invalid ? found : { ...found, otherwise, idle: isIdle() };

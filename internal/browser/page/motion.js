@@ -29,7 +29,7 @@ function nextMoveDue() {
 }
 
 /**
- * Resolves once the page has worked off its queue of tasks, or at the deadline. Frames jump that queue.
+ * Resolves once the page's task queue is empty, or at the deadline. Animation frames run ahead of that queue.
  * @param {number} deadline
  * @returns {Promise<void>}
  */

@@ -93,7 +93,7 @@ function progressCheck(motion, movesElement) {
 }
 
 /**
- * A hidden tab or frame draws no frames, so a timer stands in.
+ * A hidden tab or frame draws no frames, so a timer is the fallback.
  * @returns {Promise<boolean>} whether a frame was drawn
  */
 function nextFrame() {

@@ -25,7 +25,7 @@ func (a *jobRun) captureOptions(flow *spec.Flow) browser.CaptureOptions {
 	return wanted
 }
 
-// mayTrace says why not. It is asked again at the end, since totp makes secrets as the flow runs.
+// mayTrace warns when it says no. It is called again at the end, since totp creates secrets while the flow runs.
 func (a *jobRun) mayTrace() bool {
 	if a.engine.options.Unredacted || !a.madeSecret && !a.engine.hasSecrets(a.job.Flow) {
 		return true

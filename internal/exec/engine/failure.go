@@ -13,7 +13,7 @@ import (
 	"github.com/rpa/rpa/pkg/spec"
 )
 
-// A page that is stuck must not hold up its own failure for long.
+// How long collecting a failure's status and screenshot may take. The short limit is for a hung page or an interrupt.
 const (
 	evidenceLimit      = 10 * time.Second
 	shortEvidenceLimit = 700 * time.Millisecond

@@ -9,12 +9,12 @@ import (
 	"github.com/rpa/rpa/internal/lang/graph"
 )
 
-// An overlay that is fading out must not set its handler off again.
+// How long to wait for an overlay to fade after its handler ran, so that it does not trigger the handler again.
 const fadeLimit = 2 * time.Second
 
 type handler struct {
 	node *graph.Node
-	// owner is the walk of the flow that declares it, whose vars it shares.
+	// owner is the walker of the flow that declares the handler. The handler shares that flow's vars.
 	owner *walker
 }
 
@@ -54,7 +54,7 @@ func (r *flowRun) runHandlers(ctx context.Context) error {
 	return nil
 }
 
-// runHandler keeps what the handler does apart from the step that it interrupts.
+// runHandler runs a handler without touching the interrupted step's dialog answers, once guard or effect count.
 func (r *flowRun) runHandler(ctx context.Context, h handler) error {
 	page := r.shared.Page
 	sent, hook := page.Effects.Sent(), page.Effects.BeforeInput(nil)

@@ -105,7 +105,7 @@ func (w *walker) endStep(ctx context.Context, step *spec.Step, err error) (bool,
 	return true, failed
 }
 
-// progress is what earlier tries of a step have achieved.
+// progress is the state that a step keeps between retries.
 type progress struct {
 	sentBefore int
 	// acted is set once the verb has passed and has sent something, so that only its until is left.
@@ -162,7 +162,7 @@ func (w *walker) newStep(step *spec.Step, own inherited) *stepenv.Step {
 func (w *walker) try(ctx context.Context, s *stepenv.Step, own inherited, done *progress) error {
 	if !done.acted {
 		value, err := w.guardOnce(ctx, s, own, func() (any, error) { return w.runVerb(ctx, s, own) })
-		// A dismissed question explains more than whatever followed from it.
+		// An unexpected dialog is the likely cause of any later error, so it is reported first.
 		if dialogErr := w.page.Dialogs.Check(); dialogErr != nil && ctx.Err() == nil {
 			return dialogErr
 		}
@@ -198,7 +198,7 @@ func (w *walker) runVerb(ctx context.Context, s *stepenv.Step, own inherited) (v
 	case spec.VerbUse:
 		return w.use(ctx, s.Spec, own)
 	}
-	// A verb from outside the module must not take the other flows down with it.
+	// A panic in a custom verb must not end the other flows.
 	defer func() {
 		if cause := recover(); cause != nil {
 			err = fault.Broken("the verb panicked: %v", cause)
@@ -210,7 +210,7 @@ func (w *walker) runVerb(ctx context.Context, s *stepenv.Step, own inherited) (v
 	return jsonvalue.FromGo(value)
 }
 
-// guardOnce tells the job's owner of a once step before the step can have its effect.
+// guardOnce has the journal note a once step before the step can have its effect.
 func (w *walker) guardOnce(ctx context.Context, s *stepenv.Step, own inherited, run func() (any, error)) (any, error) {
 	if !own.once || s.Spec.Verb == spec.VerbUse {
 		return run()
@@ -225,7 +225,7 @@ func (w *walker) guardOnce(ctx context.Context, s *stepenv.Step, own inherited, 
 		reached, w.run.jobRun.reachedOnce = true, true
 		return nil
 	}
-	// Only the page can say when it is about to act. Any other effect is taken to begin with its step.
+	// A verb that does not act on the page has no input hook, so its effect counts from the start of the step.
 	if s.Spec.Once && !s.Def.Acts {
 		if err := reach(ctx); err != nil {
 			return nil, err
@@ -241,7 +241,7 @@ func (w *walker) guardOnce(ctx context.Context, s *stepenv.Step, own inherited, 
 	return value, err
 }
 
-// forgetResult keeps a step that gave nothing from leaving its value of an earlier round, or an unknown name, behind.
+// forgetResult sets a step's `as` variable to null, so that it is defined and holds no value from an earlier round.
 func (w *walker) forgetResult(step *spec.Step) {
 	if _, known := w.flow.Eval.Vars[step.As]; step.As != "" && (!known || w.storedBy[step.As] == step) {
 		w.flow.Eval.Vars[step.As] = nil

@@ -43,7 +43,7 @@ func topMatches(ctx context.Context, s *stepenv.Step) ([]*browser.Element, error
 	if err := s.SkipIfAbsent(ctx, wanted, query); err != nil {
 		return nil, err
 	}
-	// A list that is still being filled would be read short.
+	// Wait first, or a list that is still loading would be read incomplete.
 	if err := s.Page.Settle(ctx); err != nil {
 		return nil, err
 	}
@@ -59,7 +59,7 @@ func queryFor(args stepenv.Args) browser.Query {
 	return query
 }
 
-// outcome is what came of one element.
+// outcome is the value read from one element, or the error.
 type outcome struct {
 	value any
 	err   error
@@ -137,7 +137,7 @@ func fieldValue(args stepenv.Args, matches browser.Matches, outcomes []outcome) 
 	return nil, fault.Failed("nothing visible matches %s", wanted).WithHint("if some records lack it, add optional: true to the field")
 }
 
-// gather gives a list with `all`, and else the one element's value.
+// gather gives a list if `all` is set, and otherwise the one element's value.
 func gather(args stepenv.Args, outcomes []outcome) (any, error) {
 	if !args.Bool("all") {
 		return outcomes[0].value, outcomes[0].err
@@ -158,7 +158,7 @@ func (r reader) convert(args stepenv.Args, pattern *regexp.Regexp, raw any) (any
 	isFlag := args.Has("attr") && args.Text("type") == "boolean" && !args.Has("pattern")
 	switch {
 	case isFlag && (text == "" || text == args.Text("attr")):
-		// HTML's own flags, such as disabled, are true by being there.
+		// A boolean attribute, such as disabled, is true whenever it is present.
 		return present, nil
 	case !present:
 		return nil, fault.Failed("%w %q", errNoAttribute, args.Text("attr"))

@@ -21,7 +21,7 @@ func (e Env) Args(ctx context.Context) (map[string]any, error) {
 	return publish(e.Step.Args), nil
 }
 
-// publish leaves only types that a program outside this module can name.
+// publish converts the fields to types that a program outside this module can name.
 func publish(args Args) map[string]any {
 	public := make(map[string]any, len(args))
 	for name, value := range args {

@@ -15,7 +15,7 @@ func PageOf(session *browser.Session) expr.Page { return page{session} }
 
 type page struct{ session *browser.Session }
 
-// noMatch is cheap to make, since an assertion meets it at every try.
+// noMatch is the error for a target with no match. It has no suggestions, since an assertion creates one at every try.
 type noMatch struct {
 	target  target.Target
 	matches browser.Matches

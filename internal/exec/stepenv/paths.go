@@ -44,7 +44,7 @@ func (r *Run) InDir(path string) string {
 	return r.Dir + string(filepath.Separator) + path
 }
 
-// Confine joins the author's part of a path with the part that values had a hand in.
+// Confine joins the trusted start of a path with the rest, which came from data and may not leave that folder.
 func Confine(trusted, rest string) (string, error) {
 	if trusted+rest == "" {
 		return "", fault.Failed("the path is empty")

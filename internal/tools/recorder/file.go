@@ -23,7 +23,7 @@ type flowFile struct {
 	verbs      []spec.VerbDef
 	onSave     func(steps []string)
 
-	// shown is the steps of the last save, and saved its text.
+	// shown holds the steps of the last save, and saved the file's text then.
 	shown   []step
 	saved   string
 	summary Summary
@@ -37,13 +37,13 @@ func (f *flowFile) save(steps []*step, over bool) error {
 	for _, step := range steps {
 		f.shown = append(f.shown, *step)
 	}
-	// The last step may be a password of which only a letter has been typed, and that would be hidden in every word.
+	// The last step may be a password with one letter typed so far. Redacting it would hide that letter everywhere.
 	redactor := redactorOf(steps[:len(steps)-1])
 	if over {
 		redactor = redactorOf(steps)
 	}
 	text, lines := f.render(steps, redactor)
-	// Each key of a password leaves the text as it was. Only the end can hide more with no change of text.
+	// Typing more of a password does not change the file's text, so only the final save must be forced.
 	if text == f.saved && !over {
 		return nil
 	}

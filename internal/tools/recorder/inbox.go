@@ -44,7 +44,7 @@ func newInbox() *inbox {
 func (in *inbox) receive(from browser.Frame, text string) {
 	received := &report{frame: from, handled: make(chan struct{})}
 	if json.Unmarshal([]byte(text), received) != nil {
-		// It still takes its turn, or the later ones would wait for ever.
+		// An unreadable report keeps its place in the order, or the later ones would wait forever.
 		received.Kind = ""
 	}
 	in.file(received)

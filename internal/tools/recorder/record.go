@@ -24,7 +24,7 @@ var pageFiles embed.FS
 
 var startWatching = page.Register("recorder", pageFiles).Function("startWatching")
 
-// Downloads and closing tabs are told by no page, so they are looked for.
+// No page reports downloads or closing tabs, so the recorder polls for them.
 const lookPeriod = 50 * time.Millisecond
 
 // Options say what to record, and where to.
@@ -36,7 +36,7 @@ type Options struct {
 	OnSave  func(steps []string)
 }
 
-// Summary is what a person must see to before the flow can run.
+// Summary lists what a person must provide before the flow can run.
 type Summary struct {
 	// Variables are those that its secrets are read from, and Files those that it uploads.
 	Variables, Files []string

@@ -18,7 +18,7 @@ type recorder struct {
 	elements map[int64]*named
 	// tab is the one that the steps so far end in.
 	tab int
-	// leaving marks the tabs whose page has itself asked for the next one, and arrivals counts each tab's pages.
+	// leaving marks the tabs whose page started a navigation itself, and arrivals counts each tab's page loads.
 	leaving   map[int]bool
 	arrivals  map[int]int
 	downloads int
@@ -79,7 +79,7 @@ func (r *recorder) answered(report *report) {
 	r.steps = slices.Insert(r.steps, at, &step{verb: "dialog", report: report})
 }
 
-// arrived records a page that the person asked the browser for.
+// arrived records a navigation made with the address bar or the browser's buttons.
 func (r *recorder) arrived(tab int, report *report) {
 	first, byPage := r.arrivals[tab] == 0, r.leaving[tab]
 	r.arrivals[tab]++
@@ -91,13 +91,13 @@ func (r *recorder) arrived(tab int, report *report) {
 	r.add(&step{verb: report.Read, text: report.Text})
 }
 
-// noticeDownloads makes a download of the click that began one.
+// noticeDownloads turns the click that started a download into a download step.
 func (r *recorder) noticeDownloads() {
 	if r.page.Downloads.Count() == r.downloads {
 		return
 	}
 	r.downloads = r.page.Downloads.Count()
-	// The page asked to leave, and stayed.
+	// The navigation became a download, so the page did not change.
 	clear(r.leaving)
 	for _, earlier := range slices.Backward(r.steps) {
 		if earlier.verb == "click" {
@@ -109,7 +109,7 @@ func (r *recorder) noticeDownloads() {
 	}
 }
 
-// enter adds the steps that lead from the flow's tab to the one that the person is in.
+// enter adds the tab steps that switch to the tab that the person is using.
 func (r *recorder) enter(tab int) {
 	if tab == r.tab {
 		return

@@ -28,7 +28,7 @@ type step struct {
 
 func (s *step) isSecret() bool { return s.verb == "fill" && s.report.Secret && s.text != "" }
 
-// isOnOption is a double click in a list box. A single one is a select.
+// isOnOption reports a double click on a list box's option. A single click is recorded as select.
 func (s *step) isOnOption() bool { return s.verb == "click" && s.report.Element.Tag == "option" }
 
 // supersedes reports whether the step makes the one before it needless.
@@ -61,7 +61,7 @@ func redactorOf(steps []*step) *secret.Redactor {
 	return redactor
 }
 
-// withSecretsNamed keeps a typed text that holds a password, as admin@example.com holds admin, good for replay.
+// withSecretsNamed replaces a password inside other typed text, such as admin in admin@example.com, with its expression.
 func withSecretsNamed(text string, secrets map[string]string, redactor *secret.Redactor) string {
 	written, from := "", 0
 	for _, span := range redactor.Spans(text) {

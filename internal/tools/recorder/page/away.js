@@ -1,4 +1,4 @@
-// A click on nothing is a step where it closes a menu: on replay the menu would otherwise cover what comes next.
+// A click on empty space is recorded if it closes a menu, which would otherwise cover the next target on replay.
 
 const popups = "[role=listbox], [role=menu], [role=dialog], dialog, [popover], [aria-expanded=true]";
 // A popup may fade out.
@@ -13,7 +13,7 @@ function isOpen(popup) {
 }
 
 /**
- * Whether a replayed click on the element could reach no control. Words with a number in them may be others by then.
+ * Whether the element is plain text with no control in it. Text with a number is unsafe, as it may differ on replay.
  * @param {Element} element
  */
 function isSafeToClick(element) {

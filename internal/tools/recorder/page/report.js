@@ -38,7 +38,7 @@ function introduce(element) {
 }
 
 /**
- * Keeps back an event that may take elements away, while any is still being named.
+ * Delays an event that may remove elements, until Go has generated their locators.
  * @param {Event} event
  * @param {() => void} replay
  */

@@ -70,7 +70,7 @@ function onClick(event, target) {
   const control = controlAt(target);
   const wasPressed = pressed;
   pressed = null;
-  // These clicks are told by what they change, and one that Enter made by that key.
+  // These clicks are recorded through their input event, and one caused by Enter as that key press.
   if (enterPressed || control?.matches("select, option, input:is([type=checkbox], [type=radio], [type=file], [type=range])")) return;
   if (!control) return void (wasPressed || reportIfItChangesThePage(event, target));
   // A label passes its click on to its field.
@@ -81,7 +81,7 @@ function onClick(event, target) {
 }
 
 /**
- * A click on plain content is a step only where a script answers it.
+ * A click on plain content is recorded only if the page changes in response.
  * @param {MouseEvent} event
  * @param {Element} target
  */
@@ -106,7 +106,7 @@ function onInput(event, field) {
   } else if (field instanceof HTMLInputElement && field.type === "file") {
     act("upload", field, { texts: [...(field.files ?? [])].map((file) => file.name) });
   } else if (!event.isTrusted && !field.matches("[type=date], [type=time], [type=datetime-local], [type=month], [type=color], [type=range]")) {
-    // A script's own doing. Only what has no keyboard is taken on trust, since assistive tools set that by script.
+    // Ignore input made by a script, except in pickers, whose value assistive tools set by script.
   } else if (field.matches("input[type=checkbox], input[type=radio]")) {
     const shown = rpa.isVisible(field) ? field : /** @type {HTMLInputElement} */ (field).labels?.[0] ?? field;
     act(rpa.checkedState(field) ? "check" : "uncheck", shown);
@@ -159,7 +159,7 @@ function watchInput() {
     const control = controlAt(target);
     if (control && control !== rpa.focusedElement()) introduced.delete(control);
   });
-  // Later input must not overtake what is being held.
+  // Release a delayed event before new input, to keep their order.
   for (const type of /** @type {const} */ (["pointerdown", "keydown", "beforeinput"])) onTrusted(type, () => (release(), settleClickAway()));
   onTrusted("pointerdown", (_, target) => {
     enterPressed = false;
@@ -194,7 +194,7 @@ function watchDialogs() {
   rpa.onMainWorld("dialog", (answer) => report("dialog", null, { checked: answer !== "dismissed", texts: answer.startsWith("=") ? [answer.slice(1)] : [] }));
 }
 
-/** What the address bar and the browser's own buttons do, the page before never hears of. */
+/** The old page gets no event for the address bar or the browser's buttons, so the new page reports how it was reached. */
 function watchNavigation() {
   const navigation = /** @type {any} */ (window).navigation;
   /** @param {any} from @param {any} to */
