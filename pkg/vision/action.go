@@ -33,7 +33,7 @@ const (
 	Invalid   Kind = "invalid"   // Text, what is wrong with the call
 )
 
-// Action is one call of the Computer Use tool, whichever vocabulary the model spoke.
+// Action is one mouse or keyboard action, whichever provider and vocabulary it came from.
 type Action struct {
 	Kind Kind
 	// Intent is the model's reason, where it gave one.
@@ -55,4 +55,6 @@ type Action struct {
 	Confirmed bool
 	// Replayable says that the choice rested on neither the date, an order nor the page's data.
 	Replayable bool
+	// Ref names an element of the view's outline, in place of At. Only a model that PointsByRef gives one.
+	Ref string
 }

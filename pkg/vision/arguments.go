@@ -3,6 +3,7 @@ package vision
 import (
 	"fmt"
 	"math"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -12,9 +13,9 @@ import (
 
 // arguments reads a call's arguments, and keeps the first thing that is wrong with them.
 type arguments struct {
-	values        map[string]any
-	width, height float64
-	problem       string
+	values  map[string]any
+	space   space
+	problem string
 }
 
 func (a *arguments) complain(format string, args ...any) {
@@ -96,8 +97,23 @@ func (a *arguments) texts(name, other string) []string {
 	return texts
 }
 
+var refSpelling = regexp.MustCompile(`^\[?(?:ref=)?(e\d+)\]?$`)
+
+// ref also takes the spelling that the outline has, [ref=e5].
+func (a *arguments) ref() string {
+	return refSpelling.ReplaceAllString(strings.ToLower(strings.TrimSpace(a.optionalText("ref"))), "$1")
+}
+
+// point is nil where a ref stands in for the action's own point.
 func (a *arguments) point(prefix string) *result.Point {
-	return &result.Point{X: a.coordinate(prefix+"x", a.width), Y: a.coordinate(prefix+"y", a.height)}
+	switch {
+	case prefix == "" && a.ref() != "":
+		return nil
+	case a.space.right == 0:
+		a.complain("there is no screenshot to point on, so an element needs a ref")
+		return nil
+	}
+	return &result.Point{X: a.coordinate(prefix+"x", a.space.right, a.space.width), Y: a.coordinate(prefix+"y", a.space.bottom, a.space.height)}
 }
 
 func (a *arguments) optionalPoint() *result.Point {
@@ -107,20 +123,26 @@ func (a *arguments) optionalPoint() *result.Point {
 	return a.point("")
 }
 
-// coordinate refuses a value well off the grid: clamped, it would act on whatever lies at the edge.
-func (a *arguments) coordinate(name string, side float64) float64 {
+// coordinate refuses a value outside the picture: clamped, it would act on whatever lies at the edge.
+func (a *arguments) coordinate(name string, span, side float64) float64 {
 	value := a.number(name)
-	if value < 0 || value > grid {
-		a.complain("%s must be between 0 and 999", name)
+	if value < 0 || value > span {
+		a.complain("%s must be between 0 and %.0f", name, max(span-1, 1))
 	}
-	return min(math.Floor(value*side/grid), side-1)
+	return min(math.Floor(value*side/span), side-1)
 }
+
+var directions = []string{"up", "down", "left", "right"}
 
 func (a *arguments) scroll(at *result.Point, across, down float64) Action {
 	direction := strings.ToLower(a.text("direction"))
-	if !slices.Contains([]string{"up", "down", "left", "right"}, direction) {
+	if !slices.Contains(directions, direction) {
 		a.complain("direction must be up, down, left or right")
 	}
+	return scrollAction(at, direction, across, down)
+}
+
+func scrollAction(at *result.Point, direction string, across, down float64) Action {
 	across, down = math.Floor(math.Abs(across)), math.Floor(math.Abs(down))
 	return Action{
 		Kind: Scroll, At: at,

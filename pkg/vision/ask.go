@@ -24,7 +24,7 @@ const (
 
 // Ask has the model answer a question about the page. The answer fits schema, a JSON Schema
 // as decoded JSON; with none it is a string. Whole numbers in it are ints.
-func (m *Model) Ask(ctx context.Context, question string, schema any, view View) (any, error) {
+func (m *Model) Ask(ctx context.Context, text string, schema any, view View) (any, error) {
 	if schema == nil {
 		schema = map[string]any{"type": "string"}
 	}
@@ -36,12 +36,12 @@ func (m *Model) Ask(ctx context.Context, question string, schema any, view View)
 	if err != nil {
 		return nil, err
 	}
-	sent, wrapped := withEscape(m.redactAll(decode(source)))
-	var text brief
-	text.line("Question", question)
+	q, wrapped := askFor(m.redactAll(decode(source)))
+	q.prompt.line("Question", text)
+	q.view = view
 	var answer any
 	var declined string
-	err = m.structured(ctx, "ask", sent, &text, view, func(document []byte) string {
+	err = m.structured(ctx, q, func(document []byte) string {
 		if answer, declined = unwrap(decode(document), wrapped); declined != "" {
 			return ""
 		}
@@ -55,7 +55,7 @@ func (m *Model) Ask(ctx context.Context, question string, schema any, view View)
 	}
 	if declined != "" {
 		return nil, fault.Failed("the model found no answer on the page").With("model", m.quote(declined)).
-			WithHint("wait for what the question is about before this step, or let the schema allow null")
+			WithHint("the screenshot shows only the viewport: scroll to a chart or picture first. Otherwise wait for what the question is about, or let the schema allow null")
 	}
 	return jsonvalue.Settle(answer), nil
 }
@@ -95,27 +95,24 @@ func firstMismatch(err error) string {
 	return fmt.Sprintf("at %s, %s", cmp.Or(place, "the top"), mismatch.Message)
 }
 
-// withEscape adds the escape field to a record's schema, and wraps any other schema in a record first.
-func withEscape(schema any) (sent map[string]any, wrapped bool) {
-	own, _ := schema.(map[string]any)
-	sent = own
-	if wrapped = own["type"] != "object" || properties(own) == nil; wrapped {
-		sent = map[string]any{"type": "object", "properties": map[string]any{answerField: schema}, "required": []string{answerField}}
-		// References start from the top.
-		for _, key := range []string{"$defs", "definitions"} {
-			if parts, ok := own[key]; ok {
-				sent[key] = parts
-				delete(own, key)
-			}
-		}
+// askFor adds the escape field to an object's schema, and wraps any other schema in an object first.
+func askFor(schema any) (q question, wrapped bool) {
+	inlined, ok := withoutRefs(schema)
+	if !ok {
+		inlined = movedTo("#/properties/"+answerField, schema)
 	}
-	properties(sent)[escapeField] = schemaFile("cannot_answer")
-	return sent, wrapped
+	sent, _ := inlined.(map[string]any)
+	if wrapped = !ok || sent["type"] != "object" || properties(sent) == nil; wrapped {
+		sent = map[string]any{"type": "object", "properties": map[string]any{}}
+		addProperty(sent, answerField, inlined)
+	}
+	addProperty(sent, escapeField, schemaFile("cannot_answer"))
+	return question{purpose: "ask", schema: sent, promptOnly: !ok, prompt: &prompt{}}, wrapped
 }
 
 func unwrap(reply any, wrapped bool) (answer any, declined string) {
-	fields, isRecord := reply.(map[string]any)
-	if !isRecord {
+	fields, isObject := reply.(map[string]any)
+	if !isObject {
 		return reply, ""
 	}
 	declined, _ = fields[escapeField].(string)

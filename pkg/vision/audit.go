@@ -6,30 +6,30 @@ import (
 	"time"
 	"unicode/utf8"
 
-	"google.golang.org/genai"
-
 	"github.com/rpa/rpa/internal/lang/jsonvalue"
+	"github.com/rpa/rpa/internal/model/provider"
 	"github.com/rpa/rpa/pkg/result"
 )
 
-func (m *Model) audit(req request, response *genai.GenerateContentResponse, answer reply, took time.Duration) {
+func (m *Model) audit(purpose string, request provider.Request, reply provider.Reply, took time.Duration) {
 	if m.options.OnCall == nil {
 		return
 	}
-	instructions := m.instructions(req.purpose)
-	call := result.ModelCall{
-		Purpose:     req.purpose,
-		Model:       cmp.Or(response.ModelVersion, m.options.Name),
-		DurationMS:  took.Milliseconds(),
-		PromptChars: utf8.RuneCountInString(instructions),
-		Reply:       m.options.Redact(answer.String()),
+	said, _ := contentsOf(provider.Message{Reply: &reply})
+	if reply.Problem != "" {
+		said = "(" + reply.Problem + ")"
 	}
-	if response.UsageMetadata != nil {
-		call.Tokens = int(response.UsageMetadata.TotalTokenCount)
+	call := result.ModelCall{
+		Purpose:     purpose,
+		Model:       cmp.Or(reply.Model, m.name),
+		DurationMS:  took.Milliseconds(),
+		PromptChars: utf8.RuneCountInString(request.Instructions),
+		Reply:       m.options.Redact(said),
+		Tokens:      reply.Tokens,
 	}
 	var newest []byte
-	for _, content := range req.contents {
-		text, pictures := contentsOf(content)
+	for _, message := range request.Messages {
+		text, pictures := contentsOf(message)
 		call.PromptChars += utf8.RuneCountInString(text)
 		call.Prompt = text
 		for _, png := range pictures {
@@ -37,29 +37,31 @@ func (m *Model) audit(req request, response *genai.GenerateContentResponse, answ
 			newest = png
 		}
 	}
-	if len(req.contents) == 1 {
-		call.Prompt = instructions + "\n\n" + call.Prompt
+	if len(request.Messages) == 1 {
+		call.Prompt = request.Instructions + "\n\n" + call.Prompt
 	}
 	m.options.OnCall(call, newest)
 }
 
-// contentsOf gives a turn as words and pictures.
-func contentsOf(content *genai.Content) (text string, pictures [][]byte) {
+// contentsOf gives a message as words and pictures.
+func contentsOf(message provider.Message) (text string, pictures [][]byte) {
 	var lines []string
-	for _, part := range content.Parts {
-		switch {
-		case part == nil || part.Thought:
-		case part.InlineData != nil:
-			pictures = append(pictures, part.InlineData.Data)
-		case part.FunctionCall != nil:
-			lines = append(lines, part.FunctionCall.Name+" "+compactJSON(part.FunctionCall.Args))
-		case part.FunctionResponse != nil:
-			lines = append(lines, part.FunctionResponse.Name+" -> "+compactJSON(part.FunctionResponse.Response))
-			for _, picture := range part.FunctionResponse.Parts {
-				pictures = append(pictures, picture.InlineData.Data)
-			}
-		default:
-			lines = append(lines, part.Text)
+	add := func(line string, png []byte) {
+		if line != "" {
+			lines = append(lines, line)
+		}
+		if len(png) > 0 {
+			pictures = append(pictures, png)
+		}
+	}
+	add(message.Text, message.PNG)
+	for _, result := range message.Results {
+		add(result.Call.Name+" -> "+compactJSON(result.Fields), result.PNG)
+	}
+	if reply := message.Reply; reply != nil {
+		add(reply.Text, nil)
+		for _, call := range reply.Calls {
+			add(call.Name+" "+compactJSON(call.Args), nil)
 		}
 	}
 	return strings.Join(lines, "\n"), pictures

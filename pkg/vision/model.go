@@ -3,20 +3,20 @@ package vision
 import (
 	"cmp"
 	"context"
-	"strings"
 	"time"
 
-	"google.golang.org/genai"
-
-	"github.com/rpa/rpa/internal/base/fault"
+	"github.com/rpa/rpa/internal/model/provider"
 	"github.com/rpa/rpa/pkg/result"
 )
 
-const defaultMaxCalls = 50
+const (
+	defaultMaxCalls = 50
+	defaultTimeout  = 60 * time.Second
+)
 
 // Options are one flow's settings. Each may be left out.
 type Options struct {
-	// Name is the model's name.
+	// Name is openai/NAME, anthropic/NAME or gemini/NAME. Any other is the name of a Gemini model.
 	Name string
 	// Context is words given to every prompt.
 	Context string
@@ -26,36 +26,54 @@ type Options struct {
 	Redact func(string) string
 	// OnCall is told of each answered call, with the newest picture that went with it.
 	OnCall func(call result.ModelCall, png []byte)
-	// OnRetry is told, in a sentence, why a call is about to wait and be sent again.
+	// OnRetry is told, in a sentence, why a call is about to be sent again.
 	OnRetry func(reason string)
 	// Confirm asks a person whether an action that Gemini flagged may go ahead.
 	// Without it, such an action is an error.
 	Confirm func(ctx context.Context, question string) (bool, error)
+	// Coordinates is the space that the model points in: pixels, thousandths or fractions. The default goes by Name.
+	Coordinates string
+	// Timeout bounds one request. The default is 60 seconds.
+	Timeout time.Duration
+	// TextOnly sends no pictures, so the model works from the outline alone.
+	TextOnly bool
 }
 
 // Model is one flow's use of a Client.
 type Model struct {
-	client  *Client
+	client   *Client
+	provider provider.Provider
+	// name is the model's name without its provider's prefix.
+	name    string
 	options Options
 	budget  budget
 }
 
 // Model starts a flow's budget.
 func (c *Client) Model(options Options) *Model {
-	options.Name = cmp.Or(options.Name, DefaultModel)
+	options.Name, options.Timeout = cmp.Or(options.Name, DefaultModel), cmp.Or(options.Timeout, defaultTimeout)
 	if options.Redact == nil {
 		options.Redact = func(text string) string { return text }
 	}
-	return &Model{client: c, options: options, budget: budget{limit: cmp.Or(options.MaxCalls, defaultMaxCalls)}}
+	service, name := c.providerFor(options.Name)
+	options.Coordinates = cmp.Or(options.Coordinates, defaultCoordinates(name))
+	return &Model{client: c, provider: service, name: name, options: options, budget: budget{limit: cmp.Or(options.MaxCalls, defaultMaxCalls)}}
 }
 
-// Configured reports whether there is an API key or a Vertex AI set-up to try.
-func (m *Model) Configured() bool { return m.client.Configured() }
+// Configured reports whether the model's provider has a key, an address or a Vertex AI set-up to try.
+func (m *Model) Configured() bool { return m.provider.Info().Configured }
 
-// Check spends one tiny call to learn whether the key, the quota and the model's name all work.
-func (m *Model) Check(ctx context.Context) error {
-	_, err := m.call(ctx, request{purpose: "check", contents: []*genai.Content{m.userTurn("Reply with OK.", nil)}})
-	return err
+// Setup gives the environment variable for the provider's key, and a hint on how to get configured.
+func (m *Model) Setup() (keyVariable, hint string) {
+	info := m.provider.Info()
+	return info.KeyVariable, info.SetupHint
+}
+
+// PointsByRef reports whether Point and Operate want an outline in their views, and may answer with one of its refs.
+// That is so wherever Gemini's Computer Use tool is not available.
+func (m *Model) PointsByRef() bool {
+	_, refused := m.client.noComputerUse.Load(m.name)
+	return refused || m.options.TextOnly || !m.provider.Info().ComputerUse
 }
 
 // View is a page as the model is shown it.
@@ -65,68 +83,6 @@ type View struct {
 	URL string
 	// Width and Height are the viewport's size in CSS pixels, which the model's points are scaled to.
 	Width, Height int
-	// Outline is the accessibility tree as text. Pointing and Computer Use do without it.
+	// Outline is the accessibility tree as text, with a ref for each control. Computer Use does without it.
 	Outline string
-}
-
-// request is one call. Its texts have passed the redactor.
-type request struct {
-	// purpose also names the file of instructions.
-	purpose  string
-	contents []*genai.Content
-	tools    []*genai.Tool
-	schema   any
-}
-
-func (m *Model) configure(req request) *genai.GenerateContentConfig {
-	config := &genai.GenerateContentConfig{
-		SystemInstruction: &genai.Content{Parts: []*genai.Part{{Text: m.instructions(req.purpose)}}},
-		Tools:             req.tools,
-		// The SDK would otherwise make further billed requests that no budget sees.
-		AutomaticContinuation: new(false),
-	}
-	// Thinking levels came with Gemini 3.
-	if !strings.Contains(m.options.Name, "gemini-2.") {
-		config.ThinkingConfig = &genai.ThinkingConfig{ThinkingLevel: genai.ThinkingLevelLow}
-	}
-	if req.schema != nil {
-		config.ResponseMIMEType, config.ResponseJsonSchema = "application/json", req.schema
-	}
-	return config
-}
-
-// call is the one way to the service. A request that gets no answer is not billed, and so is not counted.
-func (m *Model) call(ctx context.Context, req request) (reply, error) {
-	sdk, err := m.client.connect()
-	if err != nil {
-		return reply{}, err
-	}
-	if err := m.spend(); err != nil {
-		return reply{}, err
-	}
-	config, started := m.configure(req), time.Now()
-	response, err := m.withRetries(ctx, func(ctx context.Context) (*genai.GenerateContentResponse, error) {
-		return sdk.Models.GenerateContent(ctx, m.options.Name, req.contents, config)
-	})
-	if err != nil {
-		m.budget.refund()
-		m.client.budget.refund()
-		return reply{}, err
-	}
-	answer := readReply(response)
-	m.audit(req, response, answer, time.Since(started))
-	return answer, nil
-}
-
-func (m *Model) spend() error {
-	if !m.budget.take() {
-		return fault.Broken("the flow's budget of model calls is spent (vision.max_calls is %d)", max(m.budget.limit, 0)).
-			WithHint("raise vision.max_calls, or turn part of the goal into ordinary steps")
-	}
-	if !m.client.budget.take() {
-		m.budget.refund()
-		return fault.Broken("the run's budget of model calls is spent (--max-model-calls is %d)", max(m.client.budget.limit, 0)).
-			WithHint("raise --max-model-calls")
-	}
-	return nil
 }

@@ -3,6 +3,7 @@ package vision
 import (
 	"cmp"
 	"context"
+	"errors"
 	"regexp"
 	"strings"
 )
@@ -22,18 +23,20 @@ type Sought struct {
 
 // Pointing is a conversation in which the model says where one element is.
 type Pointing struct {
-	chat   chat
+	chat   toolChat
 	sought Sought
 	// chosen is which of the pending calls was handed out.
 	chosen int
-	// objection is ours, to a reply that held nothing which pointing allows.
+	// objection says why the last reply had no call that pointing allows.
 	objection string
+	// scrolls are those so far, for a model that answers in JSON and so has no conversation.
+	scrolls []string
 }
 
 // Point starts a search for an element. Nothing is sent before Next.
 func (m *Model) Point(sought Sought) *Pointing {
-	tools := computerTools(notForPointing(m.options.Name), notFoundFunction)
-	return &Pointing{sought: sought, chat: chat{model: m, purpose: "point", tools: tools}}
+	tool := computerTool(notForPointing(m.name), notFoundFunction)
+	return &Pointing{sought: sought, chat: toolChat{model: m, purpose: "point", tool: tool}}
 }
 
 var legacyModel = regexp.MustCompile(`gemini-(2\.|3-|3\.1-)`)
@@ -50,15 +53,23 @@ func notForPointing(model string) []string {
 // Next shows the page and makes one request, unless replies are empty. The caller bounds how often it asks.
 // Problem says why the previous answer was not used, and is empty at first and after a scroll or a wait.
 //
-// The answer is one of four kinds: Click, whose At is where the element is, whatever the
+// The answer is one of four kinds: Click, whose At or Ref is where the element is, whatever the
 // model meant to do there; Scroll; Wait; or NotFound, which ends the conversation.
 func (p *Pointing) Next(ctx context.Context, view View, problem string) (Action, error) {
+	if p.chat.model.PointsByRef() {
+		return p.nextByJSON(ctx, view, problem)
+	}
 	if len(p.chat.pending) == 0 {
-		p.chat.say(p.prompt(view, problem), view)
+		text := p.prompt(problem)
+		text.line("Page address", view.URL)
+		p.chat.say(strings.TrimSpace(text.String()), view)
 	} else {
 		p.chat.answer(p.outcomes(view, cmp.Or(problem, p.objection)))
 	}
 	actions, said, err := p.chat.next(ctx, view)
+	if errors.Is(err, errNoComputerUse) {
+		return p.nextByJSON(ctx, view, problem)
+	}
 	if err != nil {
 		return Action{}, err
 	}
@@ -68,15 +79,26 @@ func (p *Pointing) Next(ctx context.Context, view View, problem string) (Action,
 	return p.choose(actions), nil
 }
 
-func (p *Pointing) prompt(view View, problem string) string {
-	var text brief
+func (p *Pointing) nextByJSON(ctx context.Context, view View, problem string) (Action, error) {
+	text := p.prompt(problem)
+	text.line("You have scrolled", strings.Join(p.scrolls, ", "))
+	action, err := p.chat.model.pointByJSON(ctx, text, view)
+	if action.DY > 0 {
+		p.scrolls = append(p.scrolls, "down")
+	} else if action.DY < 0 {
+		p.scrolls = append(p.scrolls, "up")
+	}
+	return action, err
+}
+
+func (p *Pointing) prompt(problem string) *prompt {
+	text := &prompt{}
 	text.line("The step wants to", p.sought.Verb)
 	text.line("The author describes the element as", p.sought.Describe)
 	text.line("Its locator, which no longer matches", p.sought.Locator)
 	text.line("When it was last seen, it was", p.sought.Fingerprint)
 	text.line("Note", problem)
-	text.line("Page address", view.URL)
-	return strings.TrimSpace(text.String())
+	return text
 }
 
 func (p *Pointing) outcomes(view View, problem string) []Outcome {
@@ -88,7 +110,7 @@ func (p *Pointing) outcomes(view View, problem string) []Outcome {
 	return outcomes
 }
 
-// choose takes the first call that says something. A point that follows a scroll was made blind, so it never counts.
+// choose takes the first call that says something. A point after a scroll was chosen without seeing its result, so it never counts.
 func (p *Pointing) choose(actions []Action) Action {
 	p.chosen, p.objection = 0, ""
 	for i, action := range actions {

@@ -2,69 +2,88 @@ package vision
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"math/rand/v2"
+	"net/url"
 	"time"
 
-	"google.golang.org/genai"
+	"github.com/rpa/rpa/internal/base/fault"
+	"github.com/rpa/rpa/internal/model/provider"
 )
 
 const (
-	// callTimeout reaches the service as x-server-timeout, which may not be under 10 s.
-	callTimeout  = 60 * time.Second
-	maxAttempts  = 5
-	firstBackoff = 500 * time.Millisecond
+	maxAttempts = 5
+	// An overloaded service takes up to a minute to recover. A lost connection is worth trying again at once.
+	overloadBackoff   = 4 * time.Second
+	connectionBackoff = 500 * time.Millisecond
 	// longestDelay covers a per-minute quota.
 	longestDelay = 65 * time.Second
 	retryWindow  = 3 * time.Minute
 )
 
-type sender func(context.Context) (*genai.GenerateContentResponse, error)
+// errNoComputerUse tells a conversation to go on without that tool.
+var errNoComputerUse = errors.New("the Computer Use tool is not on Gemini's free tier")
 
-func (m *Model) withRetries(ctx context.Context, send sender) (*genai.GenerateContentResponse, error) {
+func (m *Model) sendWithRetries(ctx context.Context, request provider.Request) (provider.Reply, error) {
 	started := time.Now()
-	for attempt := 1; ; attempt++ {
-		response, err := underOwnDeadline(ctx, send)
-		if ctx.Err() != nil {
-			return nil, context.Cause(ctx)
+	for attempt := 1; ctx.Err() == nil; attempt++ {
+		reply, refusal, backoff := m.send(ctx, request)
+		switch {
+		case ctx.Err() != nil:
+			continue
+		case refusal == nil:
+			return reply, nil
+		case refusal.NoComputerUse:
+			m.client.noComputerUse.Store(m.name, true)
+			m.noteRetry(errNoComputerUse.Error() + ", so the model points in a JSON answer instead")
+			return reply, errNoComputerUse
 		}
-		if err == nil {
-			return response, nil
+		failure := refusal.Failure
+		if refusal.Said != "" {
+			failure = failure.With("service", m.quote(refusal.Said))
 		}
-		problem := m.diagnose(err)
-		if !problem.transient {
-			return nil, problem.failure
+		if !refusal.Transient {
+			return reply, failure
 		}
 		if attempt == maxAttempts || time.Since(started) > retryWindow {
-			return nil, problem.failure.With("tried", fmt.Sprintf("%d times", attempt))
+			return reply, failure.With("tried", fmt.Sprintf("%d times", attempt))
 		}
-		delay := problem.delayAfter(attempt)
-		if m.options.OnRetry != nil {
-			m.options.OnRetry(fmt.Sprintf("%s; trying again in %s", problem.failure.Message, delay.Round(time.Millisecond)))
+		delay := min(refusal.RetryAfter, longestDelay)
+		if delay <= 0 {
+			backoff <<= attempt - 1
+			delay = backoff/2 + rand.N(backoff/2) //nolint:gosec // Jitter needs no secrecy.
 		}
+		m.noteRetry(fmt.Sprintf("%s; trying again in %s", failure.Message, delay.Round(time.Millisecond)))
 		select {
 		case <-ctx.Done():
-			return nil, context.Cause(ctx)
 		case <-time.After(delay):
 		}
 	}
+	return provider.Reply{}, context.Cause(ctx)
 }
 
-// underOwnDeadline lets the caller cancel the request, and keeps the caller's deadline from the SDK, which would send it.
-func underOwnDeadline(ctx context.Context, send sender) (*genai.GenerateContentResponse, error) {
-	if err := ctx.Err(); err != nil {
-		return nil, err
+func (m *Model) noteRetry(reason string) {
+	if m.options.OnRetry != nil {
+		m.options.OnRetry(reason)
 	}
-	own, cancel := context.WithTimeout(context.WithoutCancel(ctx), callTimeout)
+}
+
+// send makes one request. With a failure it gives the first backoff that suits it.
+func (m *Model) send(ctx context.Context, request provider.Request) (provider.Reply, *provider.Error, time.Duration) {
+	ctx, cancel := context.WithTimeout(ctx, request.Timeout)
 	defer cancel()
-	defer context.AfterFunc(ctx, cancel)()
-	return send(own)
-}
-
-func (t trouble) delayAfter(attempt int) time.Duration {
-	if t.askedDelay > 0 {
-		return min(t.askedDelay, longestDelay)
+	reply, err := m.provider.Send(ctx, request)
+	if refusal, refused := errors.AsType[*provider.Error](err); refused || err == nil {
+		return reply, refusal, overloadBackoff
 	}
-	backoff := firstBackoff << (attempt - 1)
-	return backoff/2 + rand.N(backoff/2) //nolint:gosec // Jitter needs no secrecy.
+	info := m.provider.Info()
+	failure := provider.Unreadable(info).Failure
+	if transport, ok := errors.AsType[*url.Error](err); ctx.Err() != nil || errors.Is(err, context.DeadlineExceeded) {
+		failure = fault.Broken("%s did not answer in %s", info.Name, request.Timeout).WithHint("run again later, or raise vision.timeout for a slow model")
+	} else if ok {
+		failure = fault.Broken("could not reach %s", info.Name).With("cause", m.quote(transport.Err.Error())).
+			WithHint("check the network, the proxy settings and %s", info.URLVariable)
+	}
+	return reply, &provider.Error{Failure: failure, Transient: true}, connectionBackoff
 }

@@ -6,15 +6,14 @@ import (
 	"slices"
 	"strings"
 
-	"google.golang.org/genai"
-
 	"github.com/rpa/rpa/internal/base/fault"
+	"github.com/rpa/rpa/internal/model/provider"
 )
 
 const needsConfirmation = "require_confirmation"
 
 // safetyDecision is empty for a call that may simply go ahead.
-func safetyDecision(call *genai.FunctionCall) (decision, explanation string) {
+func safetyDecision(call provider.Call) (decision, explanation string) {
 	flag := call.Args["safety_decision"]
 	if flag == nil {
 		return "", ""
@@ -29,7 +28,12 @@ func safetyDecision(call *genai.FunctionCall) (decision, explanation string) {
 }
 
 // confirm reports whether a person had to allow the call. An error means that it must not be carried out.
-func (m *Model) confirm(ctx context.Context, call *genai.FunctionCall) (bool, error) {
+func (c *toolChat) confirm(ctx context.Context, call provider.Call) (bool, error) {
+	m, instead := c.model, "write this action as an ordinary step"
+	// A heal is already part of an ordinary step.
+	if c.purpose == "point" {
+		instead = "correct the step's locator, so that it needs no model"
+	}
 	decision, explanation := safetyDecision(call)
 	explanation = m.quote(explanation)
 	switch {
@@ -37,10 +41,10 @@ func (m *Model) confirm(ctx context.Context, call *genai.FunctionCall) (bool, er
 		return false, nil
 	case decision != needsConfirmation:
 		return false, fault.Failed("Gemini's safety check stopped the %s action (%s)", call.Name, m.quote(decision)).
-			With("reason", explanation).WithHint("write this action as an ordinary step")
+			With("reason", explanation).WithHint("%s", instead)
 	case m.options.Confirm == nil:
 		return false, fault.Failed("Gemini asks for a person's safety confirmation of the %s action, and there is no terminal to ask at", call.Name).
-			With("reason", explanation).WithHint("run the flow at a terminal, or write this action as an ordinary step")
+			With("reason", explanation).WithHint("run the flow at a terminal, or %s", instead)
 	}
 	allowed, err := m.options.Confirm(ctx, "Gemini asks for confirmation before the "+call.Name+" action: "+explanation)
 	if err == nil && !allowed {

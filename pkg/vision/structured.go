@@ -5,26 +5,49 @@ import (
 	"encoding/json"
 	"strings"
 
-	"google.golang.org/genai"
+	"github.com/rpa/rpa/internal/lang/jsonvalue"
+	"github.com/rpa/rpa/internal/model/provider"
 )
 
-func schemaFile(name string) map[string]any {
-	var schema map[string]any
-	if err := json.Unmarshal([]byte(promptFile(name+".json")), &schema); err != nil {
-		panic(err) // The files are embedded, and each is sent by a test.
-	}
-	return schema
+// question is a request whose answer is JSON.
+type question struct {
+	// purpose is for the audit trail. It also names the file of instructions, unless instructions does.
+	purpose, instructions string
+	schema                map[string]any
+	// promptOnly is for a schema that no service can enforce.
+	promptOnly bool
+	prompt     *prompt
+	view       View
 }
 
-// structured puts a question whose answer is JSON. Read returns what is wrong with an answer, or nothing.
-// The service honours only part of a schema, so read has to check all that matters.
-func (m *Model) structured(ctx context.Context, purpose string, schema any, text *brief, view View, read func(answer []byte) (flaw string)) error {
-	text.page(view)
-	req := request{purpose: purpose, schema: schema, contents: []*genai.Content{m.userTurn(text.String(), view.PNG)}}
-	_, err := m.converse(ctx, req, func(answer reply) string {
-		document := []byte(unfenced(answer.text))
+// structured asks a question. Read returns what is wrong with an answer, or nothing.
+// Services enforce only part of a schema, so read has to check all that matters.
+func (m *Model) structured(ctx context.Context, q question, read func(answer []byte) (problem string)) error {
+	if q.instructions == "" {
+		q.instructions = q.purpose
+	}
+	request := provider.Request{Instructions: m.instructions(q.instructions), JSON: true}
+	if !q.promptOnly {
+		request.Schema = q.schema
+	}
+	if q.promptOnly || !m.provider.Info().ShowsSchema {
+		request.Instructions += "\n\nAnswer with one JSON object that fits this schema, and nothing else:\n" + jsonvalue.JSON(q.schema)
+	}
+	if m.options.TextOnly {
+		q.view.PNG = nil
+	}
+	build := func(lastProblem string) provider.Request {
+		var text prompt
+		text.WriteString(q.prompt.String())
+		text.line("Your last reply could not be used, so answer again. The reason", m.quote(lastProblem))
+		text.page(q.view)
+		request.Messages = []provider.Message{{Text: m.options.Redact(text.String()), PNG: q.view.PNG}}
+		return request
+	}
+	_, err := m.askUntilUsable(ctx, q.purpose, build, func(reply provider.Reply) string {
+		document := []byte(unfenced(reply.Text))
 		if !json.Valid(document) {
-			return "the model's reply was malformed (it is not JSON)"
+			return provider.Malformed("it is not JSON")
 		}
 		return read(document)
 	})

@@ -4,6 +4,8 @@ import (
 	"context"
 	"encoding/json"
 	"strings"
+
+	"github.com/rpa/rpa/internal/model/provider"
 )
 
 // Verdict is the model's judgement of a page. It is only the model's word: the caller looks for ConfirmingText.
@@ -18,36 +20,31 @@ type Verdict struct {
 
 // Judge asks whether a goal has been reached.
 func (m *Model) Judge(ctx context.Context, task Task, view View) (Verdict, error) {
-	var text brief
+	var text prompt
 	text.line("Judge whether this goal has been reached", task.Goal)
 	text.list("What was done", task.History)
 	schema := schemaFile("verdict")
 	// Only a goal's verdict has actions to speak of.
-	const question = "dependsOnData"
-	properties(schema)[question] = properties(schemaFile("plan"))[question]
-	for _, list := range []string{"required", "propertyOrdering"} {
-		names, _ := schema[list].([]any)
-		schema[list] = append(names, question)
-	}
+	addProperty(schema, "dependsOnData", properties(schemaFile("plan"))["dependsOnData"])
 	return m.verdict(ctx, schema, &text, view)
 }
 
 // Verify asks whether a claim is true of the page.
 func (m *Model) Verify(ctx context.Context, claim string, view View) (Verdict, error) {
-	var text brief
+	var text prompt
 	text.line("Judge whether this claim is true of the page", claim)
 	return m.verdict(ctx, schemaFile("verdict"), &text, view)
 }
 
-func (m *Model) verdict(ctx context.Context, schema map[string]any, text *brief, view View) (Verdict, error) {
+func (m *Model) verdict(ctx context.Context, schema map[string]any, text *prompt, view View) (Verdict, error) {
 	var verdict Verdict
-	err := m.structured(ctx, "verdict", schema, text, view, func(answer []byte) string {
+	err := m.structured(ctx, question{purpose: "verdict", schema: schema, prompt: text, view: view}, func(answer []byte) string {
 		var wire struct {
 			Succeeded, DependsOnData  *bool
 			Rationale, ConfirmingText string
 		}
 		if err := json.Unmarshal(answer, &wire); err != nil || wire.Succeeded == nil {
-			return "the model's reply was malformed (it is not a verdict)"
+			return provider.Malformed("it is not a verdict")
 		}
 		verdict = Verdict{
 			Succeeded: *wire.Succeeded, Rationale: wire.Rationale, ConfirmingText: strings.TrimSpace(wire.ConfirmingText),
@@ -56,9 +53,4 @@ func (m *Model) verdict(ctx context.Context, schema map[string]any, text *brief,
 		return ""
 	})
 	return verdict, err
-}
-
-func properties(schema map[string]any) map[string]any {
-	fields, _ := schema["properties"].(map[string]any)
-	return fields
 }

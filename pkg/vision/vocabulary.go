@@ -5,13 +5,9 @@ import (
 	"regexp"
 	"strings"
 	"time"
-
-	"google.golang.org/genai"
 )
 
 const (
-	// grid is the side of the square that the model's coordinates lie on, whatever the picture's size.
-	grid                = 1000
 	longestWait         = 10 * time.Second
 	defaultScrollPixels = 300
 	defaultScrollGrid   = 800
@@ -62,7 +58,7 @@ var functions = map[string]func(*arguments) Action{
 	"scroll_at": scrollOnGrid,
 	"scroll_document": func(a *arguments) Action {
 		// As with the Page Down key, an eighth of the page stays in view.
-		return a.scroll(nil, a.width/2, a.height*7/8)
+		return a.scroll(nil, a.space.width/2, a.space.height*7/8)
 	},
 	"wait": func(a *arguments) Action {
 		seconds := min(max(a.numberOr("seconds", 1), 0), longestWait.Seconds())
@@ -89,16 +85,15 @@ var functions = map[string]func(*arguments) Action{
 	notFoundFunction: func(a *arguments) Action { return Action{Kind: NotFound, Text: a.optionalText("reason")} },
 }
 
-// normalize goes by the function's name, never the model's. A call that makes no sense is Invalid.
-func normalize(call *genai.FunctionCall, view View) Action {
-	read, known := functions[call.Name]
+// actionFor goes by the function's name, never the model's. A call that makes no sense is Invalid.
+func actionFor(name string, args *arguments) Action {
+	read, known := functions[name]
 	if !known {
-		return Action{Kind: Invalid, Text: fmt.Sprintf("there is no function named %q", call.Name)}
+		return Action{Kind: Invalid, Text: fmt.Sprintf("there is no function named %q", name)}
 	}
-	args := &arguments{values: call.Args, width: float64(view.Width), height: float64(view.Height)}
 	action := read(args)
 	if args.problem != "" {
-		action = Action{Kind: Invalid, Text: call.Name + ": " + args.problem}
+		action = Action{Kind: Invalid, Text: name + ": " + args.problem}
 	}
 	action.Intent, action.Replayable = strings.CutSuffix(strings.TrimSpace(args.optionalText("intent")), replayableMark)
 	return action
@@ -128,7 +123,7 @@ func keyed(kind Kind) func(*arguments) Action {
 
 func scrollOnGrid(a *arguments) Action {
 	share := a.numberOr("magnitude", defaultScrollGrid) / grid
-	return a.scroll(a.optionalPoint(), share*a.width, share*a.height)
+	return a.scroll(a.optionalPoint(), share*a.space.width, share*a.space.height)
 }
 
 var (
