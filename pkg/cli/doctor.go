@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"slices"
 	"strings"
-	"time"
 
 	"github.com/spf13/cobra"
 
@@ -17,9 +16,6 @@ import (
 	"github.com/rpa/rpa/pkg/vision"
 )
 
-// modelCheckLimit keeps the check from waiting through all the retries that a run would make.
-const modelCheckLimit = 30 * time.Second
-
 func newDoctor(c *console) *cobra.Command {
 	var choice browserFlags
 	var envFiles []string
@@ -28,7 +24,8 @@ func newDoctor(c *console) *cobra.Command {
 		Use:   "doctor",
 		Short: "Check the driver, the browser, its fonts, the key and the model",
 		Long: "Check the driver, the browser, its fonts, the key and the model, and give the cure for each that fails.\n" +
-			"It installs nothing. With a key it makes one tiny model call. It exits with 3 where a check fails.",
+			"It installs nothing. With a key it makes three small model calls: for the connection, a verdict and pointing.\n" +
+			"It exits with 3 where a check fails.",
 		Example: `  rpa doctor
   rpa doctor --env-file .env --model ` + vision.DefaultModel,
 		Args: needs("no arguments", cobra.NoArgs),
@@ -45,14 +42,14 @@ func newDoctor(c *console) *cobra.Command {
 			defer r.Close()
 			d := &doctor{console: c}
 			d.checkBrowser(command.Context(), wiring.LocalOf(r).Host)
-			d.checkModel(command.Context(), vision.NewClient(getenv, 0), cmp.Or(model, getenv("RPA_MODEL"), vision.DefaultModel))
+			d.checkModel(command.Context(), vision.NewClient(getenv, 0), cmp.Or(model, getenv("RPA_MODEL")))
 			return d.verdict
 		},
 	}
 	flags := command.Flags()
 	choice.add(flags)
 	flags.StringArrayVar(&envFiles, "env-file", nil, "read variables from this `file`; the environment's own win")
-	flags.StringVar(&model, "model", "", "the Gemini model to call (or RPA_MODEL)")
+	flags.StringVar(&model, "model", "", "the model to try (or RPA_MODEL; by default that of rpa.yaml)")
 	return command
 }
 
@@ -135,18 +132,4 @@ func undrawableSamples(ctx context.Context, host *browser.Host) ([]string, error
 		samples = append(samples, system.sample)
 	}
 	return session.Screen.MissingGlyphs(ctx, samples)
-}
-
-func (d *doctor) checkModel(ctx context.Context, client *vision.Client, name string) {
-	if !client.Configured() {
-		d.say("note", "key", "none is set: selectors and local healing work; goals, verify and the model's fallback do not\n"+
-			"  hint: set GEMINI_API_KEY; keys are at https://aistudio.google.com/apikey")
-		d.skip("a key", "model")
-		return
-	}
-	d.check("key", "Gemini is set up; the next check tries it", nil)
-	ctx, cancel := context.WithTimeoutCause(ctx, modelCheckLimit,
-		fault.Broken("%s did not answer in %s", name, modelCheckLimit).WithHint("check the network, and HTTPS_PROXY if it needs a proxy"))
-	defer cancel()
-	d.check("model", name+" answers", client.Model(vision.Options{Name: name}).Check(ctx))
 }

@@ -85,7 +85,7 @@ func (f *requestFlags) add(flags *pflag.FlagSet) {
 	flags.StringVar(&f.BaseURL, "base-url", "", "replace every flow's base_url (or RPA_BASE_URL)")
 	flags.Var((*duration)(&f.Timeout), "timeout", "replace every flow's default for a step (or RPA_TIMEOUT)")
 	flags.Var((*duration)(&f.FlowTimeout), "flow-timeout", "fail a flow or row that takes longer")
-	flags.StringVar(&f.Model, "model", "", "the Gemini model to call (or RPA_MODEL)")
+	flags.StringVar(&f.Model, "model", "", "the model to call: openai/NAME, anthropic/NAME or a Gemini model (or RPA_MODEL)")
 	flags.IntVar(&f.MaxModelCalls, "max-model-calls", 0, "the most model calls of the whole run")
 	flags.StringVar(&f.Fallback, "fallback", "auto", "how far a broken selector may heal: auto, local or off")
 	flags.BoolVar(&f.Frozen, "frozen", false, "use only what the lock files hold: no new heal, model call or lock write")

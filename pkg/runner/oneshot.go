@@ -13,14 +13,14 @@ import (
 type Options struct {
 	// Verbs are added to the built-in ones.
 	Verbs []steps.Verb
-	// Model names the Gemini model.
+	// Model is openai/NAME, anthropic/NAME or the name of a Gemini model.
 	Model string
 	// OnEvent is told of each event, one at a time. The flow waits for it.
 	OnEvent func(Event)
 
 	// Inputs are Go values, or text as a person would type it.
 	Inputs map[string]any
-	// Getenv reads secrets, inputs' variables and Gemini's settings. It is os.Getenv where nil.
+	// Getenv reads secrets, inputs' variables and the model providers' settings. It is os.Getenv where nil.
 	Getenv func(string) string
 	// Out is the folder for events and screenshots: rpa-results where empty.
 	Out         string

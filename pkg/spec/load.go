@@ -52,6 +52,9 @@ func (l *Loader) loadSource(src *source) (*Flow, error) {
 	return result.flow, nil
 }
 
+// Defaults gives the keys of the rpa.yaml that a flow in this folder inherits, or nil where there is no valid one.
+func (l *Loader) Defaults(folder string) *Value { return l.projectFor(folder).top }
+
 // Check gives the mistakes of a flow, or of an rpa.yaml by itself.
 func (l *Loader) Check(path string) Diagnostics {
 	if safefile.IsProjectFile(path) {

@@ -42,7 +42,13 @@ func BrowserFields() []Field {
 // VisionFields are the keys of [Flow.Vision].
 func VisionFields() []Field {
 	return []Field{
-		{Name: "model", Doc: "The Gemini model to call.", Example: "gemini-3.8-flash"},
+		{Name: "model", Doc: "The model to call: `openai/NAME` for any Chat Completions server, `anthropic/NAME`, or the name of a Gemini model.", Example: "gemini-3.8-flash"},
+		{
+			Name: "coordinates", Choices: []string{"pixels", "thousandths", "fractions"}, Example: "thousandths",
+			Doc: "The space that the model points in. The default goes by the model's name.",
+		},
+		{Name: "timeout", Type: TypeDuration, Doc: "How long one model call may take. The default is 60s.", Example: "5m"},
+		{Name: "images", Type: TypeBoolean, Default: true, Doc: "`false` sends the outline alone, for a model that reads only text.", Example: "false"},
 		{Name: "max_calls", Type: TypeInteger, Min: new(0), Default: 50, Doc: "The most model calls that one run of the flow may make.", Example: "20"},
 		{Name: "context", Doc: "Words that are given to every prompt.", Example: "A supplier portal. Orders are called requisitions."},
 		{Name: "mask", Type: TypeTargetList, Doc: "Targets that are hidden in every screenshot.", Example: `[".account-number"]`},

@@ -113,6 +113,9 @@ func TestSafetyConfirmation(t *testing.T) {
 	wantFault(t, err, fault.Flow, "no terminal", "This places an order.")
 	_, _, err = operate(person(true), gemini.Call("click", gemini.Args{"x": 1, "y": 1, "safety_decision": gemini.Args{"decision": "block"}}))
 	wantFault(t, err, fault.Flow, "safety check stopped")
+	model, _ := modelFor(t, vision.Options{}, flagged)
+	_, err = model.Point(vision.Sought{Verb: "click"}).Next(t.Context(), page(), "")
+	wantFault(t, err, fault.Flow, "no terminal", "correct the step's locator")
 }
 
 func TestPointing(t *testing.T) {

@@ -46,7 +46,7 @@ type Options struct {
 	Trace, HAR, Unredacted bool
 	// Inputs are those that the person who started the run gave.
 	Inputs map[string]any
-	// Getenv reads secrets and Gemini's settings. It is os.Getenv where nil.
+	// Getenv reads secrets and the model providers' settings. It is os.Getenv where nil.
 	Getenv func(string) string
 	// OnEvent is called from the goroutine of each job. It may be nil.
 	OnEvent func(result.Event)
@@ -62,7 +62,7 @@ type Engine struct {
 	host     *browser.Host
 	verbs    map[string]steps.Verb
 	loader   func() (*spec.Loader, error)
-	gemini   *vision.Client
+	models   *vision.Client
 	redactor secret.Redactor
 	locks    lockfile.Store
 	logins   logins
@@ -80,7 +80,7 @@ func New(host *browser.Host, options Options) *Engine {
 	}
 	options.Fallback = cmp.Or(options.Fallback, locate.Auto)
 	e := &Engine{
-		options: options, host: host, verbs: map[string]steps.Verb{}, gemini: vision.NewClient(options.Getenv, options.MaxModelCalls),
+		options: options, host: host, verbs: map[string]steps.Verb{}, models: vision.NewClient(options.Getenv, options.MaxModelCalls),
 		loader: sync.OnceValues(func() (*spec.Loader, error) { return spec.NewLoader(steps.Defs(options.Verbs)) }),
 	}
 	for _, verb := range options.Verbs {

@@ -83,7 +83,7 @@ func (a *jobRun) newEnv(flow *spec.Flow, inputs map[string]any) (*expr.Env, erro
 // open resolves the flow's settings, logs in if it has a session, and opens its page.
 func (r *flowRun) open(ctx context.Context, plan flowPlan, env *expr.Env) (err error) {
 	r.shared = &stepenv.Run{
-		Events: r.events, Redactor: &r.engine.redactor, HasKey: r.engine.gemini.Configured(), Frozen: r.engine.options.Frozen,
+		Events: r.events, Redactor: &r.engine.redactor, Frozen: r.engine.options.Frozen,
 		PictureEveryStep: r.engine.options.PictureEveryStep, Handlers: r.runHandlers,
 		Trusted: env.Trusted, Made: map[string]bool{}, Loader: r.engine.loader, Dir: r.engine.options.Dir,
 	}
@@ -97,6 +97,7 @@ func (r *flowRun) open(ctx context.Context, plan flowPlan, env *expr.Env) (err e
 		return err
 	}
 	r.shared.Model = r.jobRun.newModel(r.shared.Vision)
+	r.shared.HasKey = r.shared.Model.Configured()
 	settings, err := r.settings(ctx, plan.flow, env)
 	if err != nil {
 		return err
@@ -169,8 +170,9 @@ func (a *jobRun) newModel(args stepenv.Args) *vision.Model {
 	if maxCalls == 0 || a.engine.options.Frozen {
 		maxCalls = -1
 	}
-	return a.engine.gemini.Model(vision.Options{
+	return a.engine.models.Model(vision.Options{
 		Name: cmp.Or(a.engine.options.Model, args.Text("model")), Context: args.Text("context"), MaxCalls: maxCalls,
+		Coordinates: args.Text("coordinates"), Timeout: args.Duration("timeout"), TextOnly: !args.Bool("images"),
 		Redact: a.engine.redactor.Text, OnCall: a.events.ModelCalled, OnRetry: a.events.Note, Confirm: a.engine.options.Confirm,
 	})
 }

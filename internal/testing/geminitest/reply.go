@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"maps"
 	"net/http"
+	"regexp"
 	"strings"
 	"time"
 )
@@ -13,6 +14,9 @@ const Marker = "#00fe7f"
 
 // Reply answers one request. Write one by hand to look at the request, or to change the page while the model "thinks".
 type Reply func(*Request) Response
+
+// Text is the answer of a reply that needs no request, such as Plan or Yes, for use with the other stand-ins.
+func (r Reply) Text() string { return r(nil).text }
 
 // Response is what a Reply gives. Get one by calling another Reply.
 type Response struct {
@@ -113,6 +117,20 @@ func Do(action, role, label string, valueAndRow ...string) Args {
 	return step
 }
 
+// ByRef is one action of a plan, on the element whose line in the outline starts with these words.
+func (r *Request) ByRef(action, line string) Args {
+	return Args{"action": action, "ref": RefOf(r.Newest(), line)}
+}
+
+// RefOf finds the first line of an outline that starts with these words and has a ref, and gives that ref.
+func RefOf(outline, line string) string {
+	match := regexp.MustCompile(`(?m)^ *` + regexp.QuoteMeta(line) + `.*\[ref=(e\d+)\]`).FindStringSubmatch(outline)
+	if match == nil {
+		return "no line " + line
+	}
+	return match[1]
+}
+
 // Plan answers with a plan that finishes the goal and may be replayed.
 func Plan(actions ...Args) Reply { return PlanWith(nil, actions...) }
 
@@ -164,6 +182,12 @@ func DailyQuota() Reply {
 		"@type":      "type.googleapis.com/google.rpc.QuotaFailure",
 		"violations": []Args{{"quotaId": "GenerateRequestsPerDayPerProjectPerModel-FreeTier"}},
 	})
+}
+
+// NotOnFreeTier refuses as the service refuses Computer Use to a project with no billing: with a quota of zero.
+func NotOnFreeTier() Reply {
+	return failure(http.StatusTooManyRequests, "RESOURCE_EXHAUSTED",
+		"Quota exceeded for metric: generativelanguage.googleapis.com/generate_content_free_tier_requests, limit: 0", retryInfo(time.Millisecond))
 }
 
 // HangUp drops the connection.

@@ -101,15 +101,15 @@ func readRequest(r *http.Request) (*Request, error) {
 func (r *Request) Kind() string {
 	properties, _ := r.Schema()["properties"].(Args)
 	switch {
-	case r.Declares("not_found"):
+	case r.Declares("not_found") || r.Schema()["title"] == "point":
 		return "point"
-	case len(r.body.Tools) > 0:
+	case len(r.body.Tools) > 0 || r.Schema()["title"] == "computer":
 		return "computer"
 	case properties["actions"] != nil:
 		return "plan"
 	case properties["succeeded"] != nil:
 		return "verdict"
-	case r.Schema() != nil:
+	case r.body.GenerationConfig["responseMimeType"] != nil:
 		return "ask"
 	}
 	return "text"

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"image/png"
+	"maps"
 	"net/http"
 	"regexp"
 	"slices"
@@ -24,8 +25,8 @@ var (
 	functionName = regexp.MustCompile(`^[A-Za-z_][\w.:-]{0,127}$`)
 )
 
-// admit refuses what is the user's mistake and not the client's, and so is no fault.
-func admit(r *Request) Reply {
+// checkAccess refuses a wrong key or model. That is the user's mistake, so it does not fail the test.
+func checkAccess(r *Request) Reply {
 	switch key := r.Header.Get("X-Goog-Api-Key"); {
 	case key == "" && !r.Vertex:
 		return failure(http.StatusForbidden, "PERMISSION_DENIED", "The request has no API key.")
@@ -43,7 +44,7 @@ func checkRules(r *Request, signatures map[string][]byte) error {
 	if seconds, err := strconv.Atoi(r.Header.Get("X-Server-Timeout")); err == nil && seconds < 10 {
 		return fmt.Errorf("a deadline of %d s is too short", seconds)
 	}
-	return errors.Join(checkTools(r), checkConfig(r), checkTurns(r.body.Contents), checkSignatures(r.body.Contents, signatures))
+	return errors.Join(checkTools(r), checkConfig(r), checkSchema(r.Schema()), checkTurns(r.body.Contents), checkSignatures(r.body.Contents, signatures))
 }
 
 func checkTools(r *Request) error {
@@ -100,6 +101,37 @@ func checkConfig(r *Request) error {
 		}
 	}
 	return nil
+}
+
+// checkSchema follows references, and refuses what the service cannot resolve.
+func checkSchema(root Args) error {
+	var walk func(value any, path []string) error
+	walk = func(value any, path []string) (err error) {
+		schema, _ := value.(Args)
+		if ref, refers := schema["$ref"].(string); refers {
+			for key := range schema {
+				if !strings.HasPrefix(key, "$") {
+					return fmt.Errorf("$ref may not have the sibling %s", key)
+				}
+			}
+			definitions, _ := root["$defs"].(Args)
+			target := definitions[strings.TrimPrefix(ref, "#/$defs/")]
+			if target == nil || slices.Contains(path, ref) {
+				return fmt.Errorf("the reference %s is recursive, or not into $defs", ref)
+			}
+			return walk(target, append(path, ref))
+		}
+		properties, _ := schema["properties"].(Args)
+		anyOf, _ := schema["anyOf"].([]any)
+		oneOf, _ := schema["oneOf"].([]any)
+		for _, inner := range slices.Concat(slices.Collect(maps.Values(properties)), anyOf, oneOf, []any{schema["items"], schema["additionalProperties"]}) {
+			if inner != nil {
+				err = errors.Join(err, walk(inner, path))
+			}
+		}
+		return err
+	}
+	return walk(root, nil)
 }
 
 func checkTurns(turns []content) error {

@@ -23,7 +23,7 @@ import (
 //
 //	point [COLOUR] | seek [COLOUR] | not_found [REASON] | call NAME [ARGS AS JSON]
 //	plan [ACTIONS AS JSON] | yes [CONFIRMING TEXT] | no [RATIONALE] | say WORDS OR JSON | empty
-//	flagged REPLY | ending REASON | blocked REASON | busy STATUS | daily_quota | stall
+//	flagged REPLY | ending REASON | blocked REASON | busy STATUS | daily_quota | free_tier | stall
 func ScriptCommand(ts *testscript.TestScript, negated bool, args []string) {
 	if negated || len(args) != 2 {
 		ts.Fatalf("usage: gemini start FILE | calls N | dump FILE")
@@ -106,7 +106,7 @@ func parseReply(line string) (Reply, error) {
 	reply, known := map[string]Reply{
 		"point": PointAt(cmp.Or(rest, Marker)), "seek": Seek(cmp.Or(rest, Marker)), "not_found": NotFound(rest),
 		"yes": Yes(rest), "no": No(rest), "say": Say(rest), "empty": Say(""), "ending": Ending(rest, Say("")),
-		"blocked": BlockedPrompt(rest), "daily_quota": DailyQuota(), "stall": Stall(),
+		"blocked": BlockedPrompt(rest), "daily_quota": DailyQuota(), "free_tier": NotOnFreeTier(), "stall": Stall(),
 	}[word]
 	if !known {
 		return nil, fmt.Errorf("unknown reply %q", line)

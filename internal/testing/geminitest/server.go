@@ -110,7 +110,7 @@ func (s *Server) pick(request *Request, unreadable error) Reply {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	s.requests = append(s.requests, request)
-	if refusal := admit(request); refusal != nil {
+	if refusal := checkAccess(request); refusal != nil {
 		return refusal
 	}
 	problem := unreadable
