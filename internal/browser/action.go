@@ -3,6 +3,7 @@ package browser
 import (
 	"context"
 	"errors"
+	"slices"
 
 	"github.com/rpa/rpa/internal/browser/page"
 )
@@ -44,16 +45,24 @@ type Action struct {
 	Onto *Element
 }
 
-// aimed is the page's answer to prepare and aimThrough.
-type aimed struct {
+// prepared is the page's answer to prepare and aimThrough.
+type prepared struct {
 	obstacle
 	Point Point
 	// Input is the kind of event that the guard is armed for, if any.
 	Input string
 	// Done means that the element is already as the action would leave it.
 	Done bool
+	// Sends means that the page may send or clear its fields in answer to the input.
+	Sends bool
+	// Changed are the fields that no longer show what they did when their text was checked.
+	Changed []fieldState
+	// Field is what Fill or Type is about to change.
+	Field fieldState
 	// OneLine is a field that cannot hold a line break.
 	OneLine bool
+	// SelectByKey is an editor whose whole text only a key can select.
+	SelectByKey bool
 
 	// guarded are the outer frames, whose guards are armed too.
 	guarded []Frame
@@ -63,12 +72,10 @@ type aimed struct {
 type outcome struct {
 	Verdict string
 	Leaving bool
-	// Value and Before are a field's content after and before the action.
-	Value, Before string
-	Focused       bool
-	Checked       *bool
-	Type          string
-	MaxLength     int
+	// Changed are the fields that had changed when the input was about to send them.
+	Changed []fieldState
+	Field   *fieldState
+	Checked *bool
 }
 
 // Perform carries out the action once, if the element can take it now. A *NotReady error means that nothing was
@@ -86,25 +93,33 @@ func (e *Element) Perform(ctx context.Context, action Action) error {
 			return err
 		}
 	}
+	if slices.Contains([]Kind{Click, Check, Uncheck, Select, Press}, action.Kind) {
+		if err := e.Frame.session.Fields.review(ctx, e.Frame, true); err != nil {
+			return err
+		}
+	}
 	aim, err := e.prepare(ctx, action)
 	if err != nil || aim.Done || action.Kind == Focus {
 		return err
 	}
 	if action.Kind == Fill || action.Kind == Type {
 		action.Text = fitLines(action.Text, aim.OneLine)
+		return e.enter(ctx, aim, action)
 	}
-	return e.deliver(ctx, aim, action, func(tab *tab) error { return e.dispatch(ctx, tab, aim, action) })
+	err = e.deliver(ctx, aim, action, func(tab *tab) error { return e.dispatch(ctx, tab, aim, action) })
+	if errors.Is(err, errFieldRetyped) {
+		return e.Perform(ctx, action)
+	}
+	return err
 }
 
 // prepare runs the checks in the element's frame and in each one around it, and gives the point for the mouse.
-func (e *Element) prepare(ctx context.Context, action Action) (aimed, error) {
-	var aim aimed
-	intent := map[string]any{
-		"kind": action.Kind, "position": action.Position, "empty": action.Text == "", "options": action.Options,
-		// A browser that we did not launch drops input until a page has been drawn.
-		"alwaysWatch": e.Frame.session.host.options.Connect != "",
-	}
-	if err := e.Frame.Call(ctx, page.Core("prepare"), &aim, e.ID, intent); err != nil {
+func (e *Element) prepare(ctx context.Context, action Action) (prepared, error) {
+	fields := &e.Frame.session.Fields
+	aim, err := fields.untilUnchanged(ctx, func(aim *prepared) error {
+		return e.Frame.Call(ctx, page.Core("prepare"), aim, e.ID, e.Frame.intent(action))
+	})
+	if err != nil {
 		return aim, e.asNotReady(err)
 	}
 	frame := e.Frame
@@ -133,14 +148,34 @@ func (e *Element) prepare(ctx context.Context, action Action) (aimed, error) {
 	return aim, e.explainObstacle(aim.obstacle, action)
 }
 
-// deliver sends input that prepare has armed the guards for, and learns what became of it.
-func (e *Element) deliver(ctx context.Context, aim aimed, action Action, input func(*tab) error) error {
+// intent is the action as the page's prepare takes it.
+func (f Frame) intent(action Action) map[string]any {
+	return map[string]any{
+		"kind": action.Kind, "position": action.Position, "text": lineEnds.Replace(action.Text), "options": action.Options,
+		"entries": f.session.Fields.refsIn(f),
+		// A browser that we did not launch drops input until a page has been drawn.
+		"alwaysWatch": f.session.host.options.Connect != "",
+	}
+}
+
+// deliver sends input that prepare has armed the guards for, and confirms it.
+func (e *Element) deliver(ctx context.Context, aim prepared, action Action, input func(*tab) error) error {
+	return e.send(ctx, aim, action, input, func(ended outcome) error {
+		if ended.Leaving {
+			return nil
+		}
+		return e.confirm(ctx, action, ended)
+	})
+}
+
+// send sends input, has confirm judge what became of it, and waits for a navigation that it starts.
+func (e *Element) send(ctx context.Context, aim prepared, action Action, input func(*tab) error, confirm func(outcome) error) error {
 	s := e.Frame.session
 	tab, err := s.Tabs.active()
 	if err != nil {
 		return err
 	}
-	mark, sentBefore := s.Navigation.count(tab), s.Effects.Sent()
+	mark, sentBefore, posts := s.Navigation.count(tab), s.Effects.Sent(), s.Fields.posts.Load()
 	err = s.Effects.send(ctx, func() error { return input(tab) })
 	if _, unsent := errors.AsType[*NotReady](err); unsent {
 		s.Effects.sent = sentBefore
@@ -150,26 +185,50 @@ func (e *Element) deliver(ctx context.Context, aim aimed, action Action, input f
 		return err
 	}
 	ended, err := e.finish(ctx, aim)
-	if errors.Is(err, ErrPageChanged) || err == nil && ended.Verdict == "unknown" {
-		return s.Navigation.follow(ctx, tab, e.Frame, mark, false)
+	if err == nil && len(ended.Changed) > 0 {
+		// If something has been sent already, sending again would do it twice.
+		mayRetype := ended.Verdict == "held" && !ended.Leaving && s.Fields.posts.Load() == posts
+		if err := s.Fields.judge(ctx, ended.Changed, mayRetype); err != nil {
+			if errors.Is(err, errFieldRetyped) {
+				s.Effects.sent = sentBefore
+			}
+			return err
+		}
+		if ended.Verdict == "held" {
+			ended, err = e.sendRest(ctx, func() error { return input(tab) })
+		}
 	}
-	if err != nil {
+	left := errors.Is(err, ErrPageChanged) || err == nil && ended.Verdict == "unknown"
+	switch {
+	case err != nil && !left:
 		return err
-	}
-	if ended.Verdict == "blocked" {
+	case ended.Verdict == "blocked":
 		s.Effects.sent = sentBefore
 		return e.explainObstacle(obstacle{Obstacle: "intercepted"}, action)
+	case aim.Sends:
+		s.Fields.forget()
 	}
-	if !ended.Leaving {
-		if err := e.confirm(ctx, action, ended); err != nil {
+	if !left {
+		if err := confirm(ended); err != nil {
 			return err
 		}
 	}
 	return s.Navigation.follow(ctx, tab, e.Frame, mark, ended.Leaving)
 }
 
+// sendRest completes input that the guard held back for a field that had only been formatted.
+func (e *Element) sendRest(ctx context.Context, input func() error) (outcome, error) {
+	if err := e.Frame.Call(ctx, page.Core("armForRest"), nil); err != nil {
+		return outcome{}, err
+	}
+	if err := input(); err != nil {
+		return outcome{}, err
+	}
+	return e.finish(ctx, prepared{})
+}
+
 // finish disarms the guards, and sums up what they saw.
-func (e *Element) finish(ctx context.Context, aim aimed) (outcome, error) {
+func (e *Element) finish(ctx context.Context, aim prepared) (outcome, error) {
 	var ended outcome
 	err := e.Frame.Call(ctx, page.Core("finish"), &ended, e.ID)
 	for _, frame := range aim.guarded {

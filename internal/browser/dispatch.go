@@ -3,7 +3,6 @@ package browser
 import (
 	"context"
 	"errors"
-	"slices"
 	"strings"
 	"time"
 
@@ -17,19 +16,13 @@ import (
 const checkLimit = 2 * time.Second
 
 // dispatch sends an action's input.
-func (e *Element) dispatch(ctx context.Context, tab *tab, aim aimed, action Action) error {
-	s, mouse, keyboard := e.Frame.session, tab.page.Mouse(), tab.page.Keyboard()
+func (e *Element) dispatch(ctx context.Context, tab *tab, aim prepared, action Action) error {
+	s, mouse := e.Frame.session, tab.page.Mouse()
 	switch {
 	case aim.Input == "":
 		return e.assign(ctx, action)
 	case action.Kind == Hover:
 		return s.do(ctx, func() error { return mouse.Move(aim.Point.X, aim.Point.Y) })
-	case action.Kind == Fill && action.Text == "":
-		return s.Input.press(ctx, tab, "Delete")
-	case action.Kind == Fill:
-		return s.do(ctx, func() error { return keyboard.InsertText(action.Text) })
-	case action.Kind == Type:
-		return s.Input.typeLines(ctx, tab, action.Text)
 	case action.Kind == Press:
 		return s.Input.press(ctx, tab, action.Text)
 	}
@@ -50,17 +43,6 @@ func click(page playwright.Page, at Point, action Action) (err error) {
 	return page.Mouse().Click(at.X, at.Y, options)
 }
 
-// typeKeys types in pieces, so that a long text gets the time that it needs and an interrupt stops it.
-func (in *Input) typeKeys(ctx context.Context, tab *tab, text string) error {
-	const piece = 20
-	for keys := range slices.Chunk([]rune(text), piece) {
-		if err := in.session.do(ctx, func() error { return tab.page.Keyboard().Type(string(keys)) }); err != nil {
-			return err
-		}
-	}
-	return nil
-}
-
 func (in *Input) press(ctx context.Context, tab *tab, key string) error {
 	err := in.session.do(ctx, func() error { return tab.page.Keyboard().Press(key) })
 	if _, refused := errors.AsType[*driverError](err); refused {
@@ -71,11 +53,41 @@ func (in *Input) press(ctx context.Context, tab *tab, key string) error {
 
 // PressKey presses a key or a chord wherever the focus is.
 func (in *Input) PressKey(ctx context.Context, key string) error {
-	return in.untargeted(ctx, func(tab *tab) error { return in.press(ctx, tab, key) })
+	fields := &in.session.Fields
+	press := func(tab *tab) error { return in.press(ctx, tab, key) }
+	frame, watching := fields.latestFrame()
+	if !watching {
+		return in.untargeted(ctx, press)
+	}
+	if err := fields.review(ctx, frame, false); err != nil {
+		return err
+	}
+	aim, err := fields.untilUnchanged(ctx, func(aim *prepared) error {
+		return frame.Call(ctx, page.Core("prepareKey"), aim, fields.refsIn(frame), key)
+	})
+	if errors.Is(err, ErrPageChanged) {
+		return in.untargeted(ctx, press)
+	} else if err != nil {
+		return err
+	}
+	document := Element{Frame: frame}
+	err = document.send(ctx, aim, Action{Kind: Press}, press, func(outcome) error { return nil })
+	if errors.Is(err, errFieldRetyped) {
+		return in.PressKey(ctx, key)
+	}
+	return err
 }
 
-// untargeted sends input that is meant for no element in particular, and waits for a navigation that it starts.
+// untargeted sends input that is meant for no element in particular, and that may send the page's fields.
 func (in *Input) untargeted(ctx context.Context, input func(*tab) error) error {
+	if err := in.session.Fields.beforeSending(ctx); err != nil {
+		return err
+	}
+	return in.unguarded(ctx, input)
+}
+
+// unguarded sends input with no check, and waits for a navigation that it starts.
+func (in *Input) unguarded(ctx context.Context, input func(*tab) error) error {
 	tab, err := in.session.Tabs.active()
 	if err != nil {
 		return err
@@ -87,6 +99,7 @@ func (in *Input) untargeted(ctx context.Context, input func(*tab) error) error {
 	return in.session.Navigation.followInput(ctx, tab, mark)
 }
 
+// assign sets a select's options or a picker's value.
 func (e *Element) assign(ctx context.Context, action Action) error {
 	var refusal string
 	wanted := map[string]any{"value": action.Text, "options": action.Options}
@@ -110,20 +123,10 @@ var pickerExamples = map[string]string{
 // confirm fails an action whose input was sent and did not do its job.
 func (e *Element) confirm(ctx context.Context, action Action, ended outcome) error {
 	switch action.Kind {
-	case Fill:
-		return e.confirmFill(action.Text, ended)
-	case Type:
-		if action.Text == "" {
-			return nil
-		}
-		// A code's boxes each take one key and pass the focus on.
-		if ended.Focused && ended.cutShort(ended.Before+action.Text) {
-			return e.tooLong(ended)
-		}
 	case Check, Uncheck:
 		return e.confirmCheck(ctx, action.Kind == Check, ended)
 	case Hover:
-		// A disabled control hears no events.
+		// A disabled control gets no events.
 		return nil
 	}
 	if ended.Verdict != "landed" {
@@ -139,7 +142,7 @@ func (e *Element) confirmCheck(ctx context.Context, wanted bool, ended outcome) 
 	}
 	changed, err := Poll(ctx, checkLimit, func() (bool, error) {
 		err := e.Call(ctx, page.Core("checkedState"), &state)
-		// A page that redraws its list on a click leaves nothing to ask.
+		// A page that redraws its list on a click has removed the box.
 		if errors.Is(err, ErrPageChanged) {
 			return ended.Verdict == "landed", nil
 		}

@@ -12,6 +12,9 @@ const dragSteps = 5
 
 // drag uses the mouse, which serves HTML5 and script-driven drags alike.
 func (e *Element) drag(ctx context.Context, onto *Element) error {
+	if err := e.Frame.session.Fields.beforeSending(ctx); err != nil {
+		return err
+	}
 	if _, err := onto.prepare(ctx, Action{Kind: Drop}); err != nil {
 		return err
 	}
@@ -32,7 +35,7 @@ func (e *Element) drag(ctx context.Context, onto *Element) error {
 		_ = s.do(ctx, func() error { return mouse.Up() })
 		return err
 	}
-	return s.Input.untargeted(ctx, func(*tab) error { return onto.dropOn(ctx, mouse, aim.Point) })
+	return s.Input.unguarded(ctx, func(*tab) error { return onto.dropOn(ctx, mouse, aim.Point) })
 }
 
 // dropOn looks for its element only now: the page may have shifted or scrolled since the drag began.

@@ -76,15 +76,6 @@ func (in *Input) Wheel(ctx context.Context, at Point, dx, dy float64) error {
 	return in.session.mainFrame(tab).Call(ctx, page.Core("twoFrames"), nil)
 }
 
-// TypeText types key by key into the focused element, which Focused gave.
-func (e *Element) TypeText(ctx context.Context, text string) error {
-	s := e.Frame.session
-	if err := s.Input.checkTyping(text, e.Frame); err != nil {
-		return err
-	}
-	return s.Input.untargeted(ctx, func(tab *tab) error { return s.Input.typeKeys(ctx, tab, text) })
-}
-
 // Highlight shows a point of the screenshot for a moment, where a person can see the browser.
 func (sc *Screen) Highlight(ctx context.Context, at Point) error {
 	if !sc.session.Headed() {

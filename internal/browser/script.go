@@ -23,6 +23,9 @@ func (s *Session) Script(ctx context.Context, source string, args any) (any, err
 	if err != nil {
 		return nil, fmt.Errorf("a value cannot be handed to the page: %w", err)
 	}
+	if err := s.Fields.beforeSending(ctx); err != nil {
+		return nil, err
+	}
 	var answer any
 	mark := s.Navigation.count(tab)
 	err = s.Effects.send(ctx, func() (err error) {

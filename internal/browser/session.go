@@ -21,6 +21,7 @@ type Session struct {
 	Dialogs     Dialogs
 	Downloads   Downloads
 	Input       Input
+	Fields      Fields
 	Effects     Effects
 	Screen      Screen
 	Outline     Outline
@@ -49,6 +50,7 @@ func (h *Host) NewSession(ctx context.Context, settings Settings) (*Session, err
 	s := &Session{host: h, process: h.acquire(1), settings: settings, changed: make(chan struct{})}
 	s.Navigation = Navigation{session: s, origins: map[string]bool{}}
 	s.Network = Network{session: s, requests: map[playwright.Request]time.Time{}, opening: map[playwright.Request]bool{}}
+	s.Fields.session = s
 	s.Tabs.session, s.Dialogs.session, s.Downloads.session, s.Capture.session = s, s, s, s
 	s.Input, s.Screen, s.Outline, s.Suggestions, s.HTTP, s.headers = Input{s}, Screen{s}, Outline{s}, Suggestions{s}, HTTP{s}, baseHeaders{s}
 	if err := s.open(ctx); err != nil {
@@ -105,6 +107,7 @@ func (s *Session) addInitScripts(ctx context.Context, scripts ...string) error {
 func (s *Session) listen() {
 	s.context.OnPage(func(page playwright.Page) { s.Tabs.adopt(page) })
 	s.context.OnRequest(s.Network.requestStarted)
+	s.context.OnRequest(s.Fields.countPost)
 	s.context.OnResponse(s.Network.responded)
 	s.context.OnRequestFinished(s.Network.requestEnded)
 	s.context.OnRequestFailed(s.Network.requestEnded)

@@ -28,10 +28,10 @@ func (e *Element) upload(ctx context.Context, files []string) error {
 		return fault.Failed("%s takes one file, not %d", e, len(files))
 	}
 	s, field := e.Frame.session, Element{Summary: Summary{ID: input.ID}, Frame: e.Frame}
-	return s.Input.untargeted(ctx, func(*tab) error {
+	return s.Input.unguarded(ctx, func(*tab) error {
 		return s.do(ctx, func() error {
 			return field.withHandle(func(handle playwright.ElementHandle) error {
-				//nolint:staticcheck // A locator could come to mean another element than the one that was vetted.
+				//nolint:staticcheck // A locator could come to mean another element than the one that was checked.
 				return handle.SetInputFiles(files, playwright.ElementHandleSetInputFilesOptions{Timeout: driver.Milliseconds(s.callTimeout(ctx))})
 			})
 		})
@@ -63,5 +63,5 @@ func (e *Element) uploadThroughChooser(ctx context.Context, files []string) erro
 	if len(files) > 1 && !chooser.IsMultiple() {
 		return fault.Failed("the chooser takes one file, not %d", len(files))
 	}
-	return s.Input.untargeted(ctx, func(*tab) error { return s.do(ctx, func() error { return chooser.SetFiles(files) }) })
+	return s.Input.unguarded(ctx, func(*tab) error { return s.do(ctx, func() error { return chooser.SetFiles(files) }) })
 }

@@ -1,46 +1,87 @@
 // The checks before an action, and the parts of actions that happen inside the page.
 
-/** @typedef {{kind: string, position: Point | null, alwaysWatch: boolean, empty: boolean, options: string[] | null}} Intent */
+/**
+ * @typedef {object} Intent
+ * @property {string} kind
+ * @property {Point | null} position
+ * @property {boolean} alwaysWatch
+ * @property {string} text what to enter, or the key to press
+ * @property {string[] | null} options
+ * @property {EntryRef[]} entries
+ */
 
-const pickerTypes = /^(color|date|datetime-local|month|range|time|week)$/;
+/**
+ * @typedef {object} Prepared
+ * @property {Point} point
+ * @property {string} input the kind of event that the guard is armed for, if any
+ * @property {boolean} [done]
+ * @property {boolean} [sends]
+ * @property {boolean} [oneLine]
+ * @property {boolean} [selectByKey]
+ * @property {object} [field]
+ */
+
 const byPointer = /^(click|check|uncheck|hover|drag|drop)$/;
-
-/** @type {string | null} what the field held before the action in progress */
-let contentBefore = null;
+const reviewsEntries = /^(click|check|uncheck|select|press)$/;
 
 /**
  * Checks that the element can take the action now and, if so, arms the guard for it.
  * @param {number} id
  * @param {Intent} intent
- * @returns {Promise<Obstacle | {point: Point, input: string, done?: boolean, oneLine?: boolean}>}
+ * @returns {Promise<Obstacle | Prepared | {obstacle: string, changed: object[]}>}
  */
 async function prepare(id, intent) {
   const element = held(id);
   if (!element || !isVisible(element)) return { obstacle: "gone" };
-  const { kind } = intent;
-  const control = controlOf(element);
+  keepEntries(intent.entries);
+  const { kind, text } = intent, entersText = kind === "fill" || kind === "type";
+  const control = entersText ? fieldOf(element) : controlOf(element);
   const obstacle = mismatch(control, intent);
   if (obstacle) return obstacle;
   if ((kind === "check" || kind === "uncheck") && checkedState(control) === (kind === "check")) {
     const box = drawn(element).getBoundingClientRect();
     return { point: { x: box.x + box.width / 2, y: box.y + box.height / 2 }, input: "", done: true };
   }
-  let aimed = await aimAtRest(element, intent);
+  const seen = !byPointer.test(kind) && isKeyCollector(control) ? surfaceOf(control) : element;
+  let aimed = await aimAtRest(seen, intent);
   if ("point" in aimed && byPointer.test(kind) && scrolledSinceWatch()) aimed = await aimAtRest(element, intent);
   if ("obstacle" in aimed) return aimed;
 
+  const assigns = kind === "select" || (isPicker(control) && (kind === "fill" || (kind === "type" && isPickerValue(control, text))));
+  const refusal = byPointer.test(kind) || assigns ? null : takeFocus(control, kind);
+  if (refusal) return refusal;
+  if (kind === "click") releaseForChoice(element);
+  if (reviewsEntries.test(kind) || kind === "type") {
+    // A page may answer the loss of the focus in a microtask.
+    await null;
+    const changed = changedEntries(kind === "type" ? control : undefined);
+    if (changed.length) return { obstacle: "changed", changed };
+  }
   if (byPointer.test(kind)) {
     const input = kind === "hover" ? "move" : kind === "drop" ? "" : "press";
     if (input) arm(landingPlaces(element), input);
-    return { ...aimed, input };
+    return { ...aimed, input, sends: kind === "click" && clickMaySend(element) };
   }
-  contentBefore = contentOf(control);
-  if (kind === "select" || (kind === "fill" && isPicker(control))) return { ...aimed, input: "" };
-  const refusal = takeFocus(control, kind);
-  if (refusal) return refusal;
-  const input = kind === "focus" ? "" : kind === "fill" && !intent.empty ? "text" : "keys";
+  const field = entersText ? beginEntry(control, text) : undefined;
+  // An editor keeps a selection of its own, which may reach beyond what it has drawn.
+  const isEditor = isKeyCollector(control) || (!hasValue(control) && editingHost(control) === control && !!field?.content.trim());
+  const selectByKey = kind === "fill" && isEditor;
+  const input = assigns || kind === "focus" ? "" : kind === "type" || selectByKey ? "typing" : kind === "fill" && text ? "text" : "keys";
   if (input) arm([control, editingHost(control)], input);
-  return { ...aimed, input, oneLine: control instanceof HTMLInputElement };
+  return { ...aimed, input, field, selectByKey, oneLine: control instanceof HTMLInputElement, sends: kind === "press" && keyMaySend(text) };
+}
+
+/**
+ * Prepares a key that goes wherever the focus is.
+ * @param {EntryRef[]} refs
+ * @param {string} key
+ */
+function prepareKey(refs, key) {
+  keepEntries(refs);
+  const changed = changedEntries();
+  if (changed.length) return { obstacle: "changed", changed };
+  arm([document.documentElement], "keys");
+  return { input: "keys", sends: keyMaySend(key) };
 }
 
 /**
@@ -56,9 +97,17 @@ async function aimAtRest(element, { kind, position, alwaysWatch }) {
   return aim(element, position, !pointing);
 }
 
-/** @param {Element} field */
-function isPicker(field) {
-  return field instanceof HTMLInputElement && pickerTypes.test(field.type);
+/**
+ * Whether the text is written as the picker's value is, such as 2026-01-31.
+ * @param {Element} picker
+ * @param {string} text
+ */
+function isPickerValue(picker, text) {
+  const trial = /** @type {HTMLInputElement} */ (picker.cloneNode());
+  trial.value = text.trim();
+  // The browser leaves out zero seconds of a date and time, and puts a colour or a range that it cannot read to a default.
+  if (trial.type === "range") return text.trim() !== "" && trial.valueAsNumber === Number(text);
+  return trial.type === "color" ? trial.value === text.trim().toLowerCase() : trial.value !== "" || text.trim() === "";
 }
 
 /**
@@ -67,7 +116,7 @@ function isPicker(field) {
  * @returns {Obstacle | null}
  */
 function mismatch(control, { kind, options }) {
-  if (kind === "fill" && !takesText(control)) return { obstacle: "not_text" };
+  if (kind === "fill" && !takesText(control) && !isKeyCollector(control)) return { obstacle: "not_text" };
   if ((kind === "fill" || kind === "type") && control.matches("[readonly], [aria-readonly=true]") && !control.matches(":disabled")) {
     // Some fields are read-only until they get the focus, to keep autofill away.
     /** @type {HTMLElement} */ (control).focus({ preventScroll: true });
@@ -103,16 +152,6 @@ function optionsNamed(select, wanted) {
 }
 
 /**
- * Text typed anywhere in a rich editor is reported at the editor's root.
- * @param {Element} element
- */
-function editingHost(element) {
-  let host = element;
-  while (host.parentElement?.isContentEditable) host = host.parentElement;
-  return host;
-}
-
-/**
  * @param {Element} control
  * @param {string} kind
  * @returns {Obstacle | null}
@@ -129,7 +168,8 @@ function takeFocus(control, kind) {
     return focused && focused !== document.body ? { obstacle: "focus_moved", other: summarize(focused) } : { obstacle: "no_focus" };
   }
   const selection = getSelection();
-  if (control instanceof HTMLInputElement || control instanceof HTMLTextAreaElement) {
+  if (isKeyCollector(control)) return null;
+  if (hasValue(control)) {
     if (kind === "fill") control.select();
     // Unlike setSelectionRange, this works in email and number fields too.
     else if (kind === "type" && !hadFocus) selection?.modify("move", "forward", "documentboundary");
@@ -155,15 +195,9 @@ function assign(id, { value, options }) {
     if (chosen.some((option) => !option)) return "gone";
     for (const option of control.options) option.selected = chosen.includes(option);
   } else {
-    // React watches the element's own setter, and ignores a change that went through it.
-    const setValue = /** @type {(text: string) => void} */ (Object.getOwnPropertyDescriptor(HTMLInputElement.prototype, "value")?.set);
-    const before = control.value;
-    setValue.call(control, value.trim());
-    if (control.value.toLowerCase() !== value.trim().toLowerCase()) {
-      setValue.call(control, before);
-      return "malformed:" + control.type;
-    }
+    if (!isPickerValue(control, value)) return "malformed:" + control.type;
     control.focus({ preventScroll: true });
+    control.value = value.trim();
   }
   arm([control], "text");
   if (watch) watch.verdict = "landed";
@@ -177,19 +211,10 @@ function assign(id, { value, options }) {
  * @param {number} id
  */
 async function finish(id) {
-  // Not held(): a page may replace a field in answer to its input.
+  // Not held(): a page may replace an element in answer to its input.
   const element = heldById.get(id)?.deref();
   const outcome = await disarm();
-  if (!element) return outcome;
-  const control = controlOf(element);
-  const field = { value: contentOf(control), before: contentBefore, focused: focusedElement() === control };
-  const { type, maxLength } = /** @type {HTMLInputElement} */ (control);
-  return { ...outcome, ...field, checked: checkedState(control), type: String(type), maxLength: Number(maxLength) || 0 };
-}
-
-/** @param {Element} control */
-function contentOf(control) {
-  return control instanceof HTMLElement && control.isContentEditable ? squash(control.textContent ?? "") : valueOf(control);
+  return { ...outcome, field: endEntry(), checked: element ? checkedState(controlOf(element)) : null };
 }
 
 /**
