@@ -206,7 +206,7 @@ func (e *Element) send(ctx context.Context, aim prepared, action Action, input f
 		s.Effects.sent = sentBefore
 		return e.explainObstacle(obstacle{Obstacle: "intercepted"}, action)
 	case aim.Sends:
-		s.Fields.forget()
+		s.Fields.Forget()
 	}
 	if !left {
 		if err := confirm(ended); err != nil {

@@ -62,7 +62,8 @@ func (f *Fields) dropField(frame Frame, ref entryRef) {
 	})
 }
 
-func (f *Fields) forget() { f.entries = nil }
+// Forget stops following the fields that have been filled so far.
+func (f *Fields) Forget() { f.entries = nil }
 
 func (f *Fields) refsIn(frame Frame) []entryRef {
 	refs := []entryRef{}
@@ -94,13 +95,13 @@ func (f *Fields) latestFrame() (Frame, bool) {
 
 // Confirm checks the fields that no action has sent, as they are once they have lost the focus.
 func (f *Fields) Confirm(ctx context.Context) error {
-	defer f.forget()
+	defer f.Forget()
 	return f.review(ctx, Frame{}, true)
 }
 
 // beforeSending checks the fields before input that has no prepare, and that may do anything with them.
 func (f *Fields) beforeSending(ctx context.Context) error {
-	defer f.forget()
+	defer f.Forget()
 	return f.review(ctx, Frame{}, false)
 }
 
@@ -153,7 +154,7 @@ func (f *Fields) judge(ctx context.Context, changed []fieldState, mayRetype bool
 		if !holds {
 			// The next try would find no change to report, so this counts as an effect, which rules out a retry.
 			f.session.Effects.Add()
-			f.forget()
+			f.Forget()
 			if n.state = state; ignorePageChange(err) != nil {
 				return err
 			}

@@ -94,7 +94,7 @@ func (n *Navigation) navigate(ctx context.Context, what string, move navigation)
 	if err != nil {
 		return err
 	}
-	n.session.Fields.forget()
+	n.session.Fields.Forget()
 	sentBefore := n.session.Effects.Sent()
 	err = n.session.Effects.send(ctx, func() error {
 		_, err := call(ctx, n.session, func() (playwright.Response, error) { return move(tab.page) })

@@ -26,6 +26,8 @@ type number struct {
 	decimals int
 	// around is the text before and after the digits.
 	around string
+	// lead is the letters before the digits.
+	lead string
 	// padded is a whole number with leading zeros.
 	padded bool
 }
@@ -41,7 +43,7 @@ func parseNumber(text string) (number, bool) {
 		digits = digits[1:]
 	}
 	negative := minusPattern.MatchString(prefix) || suffix == "-" || strings.Contains(prefix, "(") && strings.HasSuffix(suffix, ")")
-	n := number{around: prefix + suffix, padded: len(digits) > 1 && digits[0] == '0' && isDigits(digits)}
+	n := number{around: prefix + suffix, lead: significant(prefix), padded: len(digits) > 1 && digits[0] == '0' && isDigits(digits)}
 	add := func(whole, fraction string) {
 		value := strings.TrimSuffix(cmp.Or(strings.TrimLeft(significant(whole), "0"), "0")+"."+strings.TrimRight(fraction, "0"), ".")
 		if negative && value != "0" {
@@ -87,7 +89,7 @@ func sameNumber(asked string, f Field) (same, applies bool) {
 	}
 	unit, heldUnit := significant(wanted.around), significant(held.around)
 	switch {
-	case unit != "" && unit != heldUnit, unit == "" && heldUnit != "" && heldUnit == significant(f.Before) && heldUnit != significant(f.Blank):
+	case unit != "" && (unit != heldUnit || wanted.lead != held.lead), unit == "" && heldUnit != "" && heldUnit == significant(f.Before) && heldUnit != significant(f.Blank):
 		return false, true
 	case f.Type == "number":
 		// The browser gives its value with a point and no groups.

@@ -48,6 +48,8 @@ type flowRun struct {
 	// debugged is set once a person has stepped in. What such a run learned stays out of the lock.
 	debugged  bool
 	inHandler bool
+	// started is set once the outermost flow has begun.
+	started bool
 }
 
 func (a *jobRun) runFlow(ctx context.Context, plan flowPlan) (map[string]any, error) {

@@ -41,6 +41,8 @@ type walker struct {
 	failed, ignored error
 	// storedBy remembers which step gave each name in vars its value.
 	storedBy map[string]*spec.Step
+	// lastInput is the latest step that sent anything.
+	lastInput *graph.Node
 }
 
 func (r *flowRun) newWalker(file *spec.Flow, env *expr.Env, defaults inherited) *walker {
@@ -55,8 +57,15 @@ func (r *flowRun) runFile(ctx context.Context, file *spec.Flow, env *expr.Env, d
 	w := r.newWalker(file, env, defaults)
 	compiled := r.engine.graphOf(file)
 	defer r.addHandlers(w, compiled.Handlers)()
+	outermost := !r.started
+	r.started = true
 
 	outputsNode, err := w.walk(ctx, compiled.Start.Next)
+	if err != nil {
+		w.page.Fields.Forget()
+	} else if outermost {
+		err = w.confirmFields(ctx)
+	}
 	cleanup, cancel := withGracePeriod(ctx)
 	defer cancel()
 	if err != nil && hasFinally(file) {
@@ -71,6 +80,17 @@ func (r *flowRun) runFile(ctx context.Context, file *spec.Flow, env *expr.Env, d
 		err = nil
 	}
 	return outputs, cmp.Or(err, outputsErr, finallyErr)
+}
+
+// confirmFields checks the fields that the flow has filled and not sent. A failure is that of the last step that gave input.
+func (w *walker) confirmFields(ctx context.Context) error {
+	err := w.page.Fields.Confirm(ctx)
+	if err == nil || w.lastInput == nil {
+		return err
+	}
+	w.beginStep(w.lastInput)
+	_, err = w.endStep(ctx, w.lastInput.Step, err)
+	return err
 }
 
 func hasFinally(flow *spec.Flow) bool { return len(flow.Finally) > 0 }
@@ -111,7 +131,10 @@ func (w *walker) walk(ctx context.Context, node *graph.Node) (*graph.Node, error
 		w.leaveBlocks(node)
 		switch node.Kind {
 		case graph.Step:
-			node = w.atStep(ctx, node)
+			step, sent := node, w.page.Effects.Sent()
+			if node = w.atStep(ctx, step); w.page.Effects.Sent() > sent {
+				w.lastInput = step
+			}
 		case graph.Block:
 			node = w.atBlock(ctx, node)
 		case graph.BlockEnd:
