@@ -85,15 +85,25 @@ func HasTyped(text string, f Field) bool {
 		strings.Contains(content, typed) && f.Content != f.Before || f.holdsTags(text)
 }
 
-// ShowsPartOf reports whether an editor, which may draw only some of its lines, shows one of the text's.
+// ShowsPartOf reports whether an editor, which may draw only some of its lines, shows some of the text's.
 func ShowsPartOf(text, drawn string) bool {
+	// A long line may be drawn in part, and a very short one could be there by chance.
+	const enough, byChance = 40, 3
 	drawn = significant(drawn)
-	lines := slices.DeleteFunc(strings.Split(text, "\n"), func(line string) bool { return significant(line) == "" })
-	return len(lines) == 0 || slices.ContainsFunc(lines, func(line string) bool {
-		const enough = 40
+	lines, shown := 0, 0
+	for line := range strings.Lines(text) {
 		letters := []rune(significant(line))
-		return strings.Contains(drawn, string(letters[:min(len(letters), enough)])) || strings.Contains(drawn, string(letters[max(len(letters)-enough, 0):]))
-	})
+		if len(letters) == 0 {
+			continue
+		}
+		lines++
+		if strings.Contains(drawn, string(letters[:min(len(letters), enough)])) || strings.Contains(drawn, string(letters[max(len(letters)-enough, 0):])) {
+			if shown++; len(letters) > byChance {
+				return true
+			}
+		}
+	}
+	return 2*shown >= lines || shown >= 10
 }
 
 // IsEmpty reports whether the content has no letter or digit.

@@ -128,6 +128,7 @@ function beforeHandlers(event) {
   // A field that loses the focus sends a change event, in which it may correct its text.
   const others = [...entries.values()].filter((entry) => entry.field !== target || event.type !== "change");
   dispatching = { event, unchanged: others.filter((entry) => !hasChanged(entry)) };
+  if (event.type === "input") for (const entry of dispatching.unchanged) entry.committed = false;
   if (isEnter(event)) noteCommit(event);
 }
 
