@@ -72,5 +72,9 @@ func runExtract(ctx context.Context, s *stepenv.Step) (any, error) {
 	if s.Args.Has("ask") {
 		return goal.Ask(ctx, s, s.Args.Text("ask"), s.Args["schema"])
 	}
-	return extract.Run(ctx, s)
+	value, err := extract.Run(ctx, s)
+	if items, isList := value.([]any); err == nil && isList && len(items) == 0 {
+		err = s.ConfirmAbsent(ctx, s.Args.Target("target").Target)
+	}
+	return value, err
 }

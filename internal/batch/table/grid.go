@@ -89,7 +89,7 @@ func (t *Table) readGrid(lines grid, head header, check func(Row) error) ([]int,
 		if err := t.add(row); err != nil {
 			return nil, err
 		}
-		if one := suspectOf(line); one != nil {
+		if one := suspectOf(line, firstFilled(head.Cells)); one != nil {
 			one.index, one.afterBlank = len(t.Rows)-1, line.Line > previous+1
 			suspects = append(suspects, one)
 		}

@@ -53,12 +53,12 @@ func firstFilled(cells []Cell) int {
 	return slices.IndexFunc(cells, func(c Cell) bool { return !c.Empty() })
 }
 
-// suspectOf is cheap, since it sees every line. It gives nil for an ordinary row.
-func suspectOf(line Row) *suspect {
+// suspectOf is cheap, since it sees every line. It gives nil for an ordinary row. Start is the table's first column.
+func suspectOf(line Row, start int) *suspect {
 	const longestLabel = 80
 	first, count := firstFilled(line.Cells), filled(line.Cells)
 	for i, cell := range line.Cells {
-		// A full line has its label first.
+		// In a line with no empty cell, only the first two can be a label.
 		if len(cell.Text) > longestLabel || i != first && count == len(line.Cells) && i > 1 {
 			continue
 		}
@@ -68,7 +68,7 @@ func suspectOf(line Row) *suspect {
 			return &suspect{Row: line, label: i, name: strings.Join(name, " ")}
 		}
 	}
-	if count == 1 || first > 0 || count == 2 && noteMarker.MatchString(line.Cells[first].Text) {
+	if count == 1 || first > start || count == 2 && noteMarker.MatchString(line.Cells[first].Text) {
 		return &suspect{Row: line, label: -1}
 	}
 	return nil
@@ -88,7 +88,8 @@ type survey struct {
 	names map[string]bool
 	// above has the column sums and the count of all lines above each suspect.
 	above map[int]runningSums
-	last  int
+	// start is the first column, and last the line of the last ordinary row.
+	start, last int
 }
 
 type runningSums struct {
@@ -97,7 +98,7 @@ type runningSums struct {
 }
 
 func surveyOf(lines grid, head header, suspects []*suspect) *survey {
-	s := &survey{columns: make([]columnFacts, len(head.Cells)), names: map[string]bool{}, above: map[int]runningSums{}}
+	s := &survey{start: max(firstFilled(head.Cells), 0), columns: make([]columnFacts, len(head.Cells)), names: map[string]bool{}, above: map[int]runningSums{}}
 	names, running := map[string]bool{}, runningSums{sums: make([]float64, len(head.Cells))}
 	for _, one := range suspects {
 		names[one.name] = one.name != ""
@@ -162,7 +163,7 @@ func (s *survey) isTotal(one *suspect) bool {
 	switch {
 	case one.label < 0:
 		hasWords := slices.ContainsFunc(one.Cells, func(c Cell) bool { return !c.Empty() && amount(c) == 0 })
-		return !hasWords && first > 0 && s.columns[0].filled == s.rows && summed > 1
+		return !hasWords && first > s.start && s.columns[s.start].filled == s.rows && summed > 1
 	case one.label != first:
 		return one.name == "" && gaps > 0 && summed > 0
 	case one.name != "":

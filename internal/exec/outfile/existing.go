@@ -21,7 +21,7 @@ import (
 // sampleBytes is how much of a file's start is read to learn its format.
 const sampleBytes = 256 << 10
 
-// existing is the format of a file to append to. Its zero value is that of a new file, but for newline.
+// existing is the format of a file to append to.
 type existing struct {
 	path string
 	// bom is the byte order mark, which gives the encoding. Without one the file is UTF-8 or in some legacy encoding.
@@ -150,21 +150,26 @@ func (e *existing) dialect(titles []string) dialect {
 	}
 	best, most := dialect{}, -1
 	for _, separator := range separators {
-		d := readDialect(text, separator)
-		found := 0
-		for _, title := range titles {
-			if d.column(title) >= 0 {
-				found++
-			}
-		}
-		if found > most || found == most && len(d.header) > len(best.header) {
+		d := readDialect(text, separator, titles)
+		if found := d.matches(titles); found > most || found == most && len(d.header) > len(best.header) {
 			best, most = d, found
 		}
 	}
 	return best
 }
 
-func readDialect(text string, separator rune) dialect {
+func (d dialect) matches(titles []string) int {
+	found := 0
+	for _, title := range titles {
+		if d.column(title) >= 0 {
+			found++
+		}
+	}
+	return found
+}
+
+// readDialect takes the first line with the most of the titles for the header, since a heading may stand above it.
+func readDialect(text string, separator rune, titles []string) dialect {
 	const sampleRows = 50
 	reader := csv.NewReader(strings.NewReader(text))
 	reader.Comma, reader.FieldsPerRecord, reader.LazyQuotes, reader.TrimLeadingSpace = separator, -1, true, separator != '\t'
@@ -174,7 +179,8 @@ func readDialect(text string, separator rune) dialect {
 		if err != nil {
 			break
 		}
-		if d.header == nil && strings.Trim(strings.Join(cells, ""), " ,;\t|") != "" {
+		isBlank := strings.Trim(strings.Join(cells, ""), " ,;\t|") == ""
+		if !isBlank && (d.header == nil || (dialect{header: cells}).matches(titles) > d.matches(titles)) {
 			d.header = cells
 		}
 		d.decimalComma = d.decimalComma || slices.ContainsFunc(cells, commaNumber.MatchString)

@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"math"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 	"unicode/utf8"
@@ -56,6 +57,9 @@ func (t Table) saveHeld(held *safefile.Held, path string, keep bool) (err error)
 	case ".json":
 		return t.saveArray(held, file)
 	case ".jsonl", ".ndjson":
+		if jsonList.MatchString(file.start) {
+			return fault.Failed("%s holds one JSON list, and not a record on each line", path).WithHint("rename it to end in .json")
+		}
 		lines = t.jsonLines(file.newline)
 	case ".csv":
 		lines, err = t.csvLines(file)
@@ -70,6 +74,8 @@ func (t Table) saveHeld(held *safefile.Held, path string, keep bool) (err error)
 	}
 	return held.Replace([]byte(lines))
 }
+
+var jsonList = regexp.MustCompile(`^\s*\[\s*[{\]]`)
 
 func (t Table) jsonLines(newline string) string {
 	var out strings.Builder
@@ -95,7 +101,7 @@ func (t Table) csvLines(file *existing) (string, error) {
 	for i, title := range titles {
 		if places[i] = d.column(title); places[i] < 0 || slices.Contains(places[:i], places[i]) {
 			return "", fault.Failed("%s has no column %q to append to", file.path, t.Columns[i]).With("columns", strings.Join(d.header, ", ")).
-				WithHint("write to a new file, or add the column to this one's first line")
+				WithHint("write to a new file, or add the column to this one")
 		}
 	}
 	for _, record := range t.Records {

@@ -34,6 +34,8 @@ func TestAppendKeepsTheFilesFormatOrRefuses(t *testing.T) {
 		{file: "legacy.jsonl", before: "{\"name\":\"Ren\xe9\"}\n", name: "Zoë", refusal: "is not UTF-8"},
 		{file: "legacy.json", before: "[{\"name\":\"Ren\xe9\"}]", name: "Zoë", refusal: "is not UTF-8"},
 		{file: "no-bom.csv", before: utf16(little, "name,amount\n")[2:], name: "a", refusal: "is not UTF-8"},
+		{file: "title.csv", before: "Orders, March\n\nname;amount\n", name: "a", after: "Orders, March\n\nname;amount\na;1.5\n"},
+		{file: "list.jsonl", before: "[\n{}]\n", name: "a", refusal: "holds one JSON list"},
 		{file: "other.csv", before: "name;total\n", name: "a", refusal: `no column "amount"`},
 	} {
 		path := filepath.Join(t.TempDir(), c.file)
