@@ -28,7 +28,7 @@ var layers = [][]string{
 	{"internal/model/goal", "internal/exec/extract"},
 	{"internal/exec"},
 	{"internal/healing"},
-	{"internal/exec/eventlog", "internal/exec/outfile", "internal/batch/job", "internal/lang/graph", "pkg/vision"},
+	{"internal/batch/table", "internal/exec/eventlog", "internal/exec/outfile", "internal/batch/job", "internal/lang/graph", "pkg/vision"},
 	{"internal/browser", "internal/model", "pkg/spec"},
 	{"internal/lang", "internal/healing/fingerprint"},
 	{"internal/base", "internal/browser/page"},

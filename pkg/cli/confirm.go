@@ -3,14 +3,17 @@ package cli
 import (
 	"bufio"
 	"context"
+	"errors"
 	"fmt"
 	"os"
 	"strings"
 	"sync"
+	"time"
 
 	"golang.org/x/term"
 
 	"github.com/rpa/rpa/internal/report"
+	"github.com/rpa/rpa/pkg/result"
 )
 
 // interactive reports whether a person can be asked.
@@ -23,31 +26,87 @@ func isTerminal(stream any) bool {
 	return isFile && term.IsTerminal(int(file.Fd()))
 }
 
-// confirmer asks one question at a time. It is nil where nobody could answer.
-func (c *console) confirmer(terminal *report.Terminal) func(context.Context, string) (bool, error) {
-	if !c.interactive() {
+// prompter asks the person at the terminal one question at a time.
+type prompter struct {
+	*console
+	terminal *report.Terminal
+	// lines starts reading standard input when it is first called. All prompts share it, so that none takes another's answer.
+	lines func() <-chan string
+	// turn holds a token while a question is open.
+	turn  chan struct{}
+	asked bool
+}
+
+func (c *console) newPrompter(terminal *report.Terminal) *prompter {
+	return &prompter{console: c, terminal: terminal, turn: make(chan struct{}, 1), lines: sync.OnceValue(func() <-chan string {
+		lines := make(chan string, 1024)
+		go func() {
+			defer close(lines)
+			for scanner := bufio.NewScanner(c.stdin); scanner.Scan(); {
+				lines <- scanner.Text()
+			}
+		}()
+		return lines
+	})}
+}
+
+// confirmer is Request.Confirm. It is nil where nobody could answer.
+func (p *prompter) confirmer() func(context.Context, string) (bool, error) {
+	if !p.interactive() {
 		return nil
 	}
-	var mutex sync.Mutex
-	lines := bufio.NewReader(c.stdin)
 	return func(ctx context.Context, question string) (bool, error) {
-		mutex.Lock()
-		defer mutex.Unlock()
-		defer terminal.Pause()()
-		if ctx.Err() != nil {
-			return false, context.Cause(ctx)
+		return p.ask(ctx, fmt.Sprintf("The model asks for confirmation: %q\nGo ahead?", question))
+	}
+}
+
+// approver is Request.OnPause. It is nil where nobody could answer.
+func (p *prompter) approver() func(context.Context, result.Pause) (bool, error) {
+	if !p.interactive() {
+		return nil
+	}
+	return p.approve
+}
+
+func (p *prompter) approve(ctx context.Context, pause result.Pause) (bool, error) {
+	who := pause.Flow
+	if pause.Row > 0 {
+		who += fmt.Sprintf(", row %d", pause.Row)
+	}
+	question := "Approve?"
+	if pause.Until != "" {
+		question = "It goes on by itself once the page is dealt with. Done?"
+	}
+	// Quoting keeps a page's control characters away from the terminal.
+	return p.ask(ctx, fmt.Sprintf("%s waits until %s: %q\n%s", who, pause.Deadline.Format(time.TimeOnly), pause.Message, question))
+}
+
+func (p *prompter) ask(ctx context.Context, question string) (bool, error) {
+	select {
+	case p.turn <- struct{}{}:
+		defer func() { <-p.turn }()
+	case <-ctx.Done():
+	}
+	if ctx.Err() != nil {
+		return false, context.Cause(ctx)
+	}
+	defer p.terminal.Pause()()
+	// What was typed since the last question, such as a late answer to it, must not answer this one.
+	for p.asked && len(p.lines()) > 0 {
+		<-p.lines()
+	}
+	p.asked = true
+	fmt.Fprintf(p.stderr, "%s [y/N] ", question)
+	select {
+	case line, open := <-p.lines():
+		if !open {
+			fmt.Fprintln(p.stderr)
+			return false, errors.New("the terminal's input ended with no answer")
 		}
-		fmt.Fprintf(c.stderr, "The model asks for confirmation: %q\nGo ahead? [y/N] ", question)
-		answered := make(chan string, 1)
-		go func() {
-			line, _ := lines.ReadString('\n')
-			answered <- strings.ToLower(strings.TrimSpace(line))
-		}()
-		select {
-		case answer := <-answered:
-			return answer == "y" || answer == "yes", nil
-		case <-ctx.Done():
-			return false, context.Cause(ctx)
-		}
+		answer := strings.ToLower(strings.TrimSpace(line))
+		return answer == "y" || answer == "yes", nil
+	case <-ctx.Done():
+		fmt.Fprintln(p.stderr, "(no longer asked)")
+		return false, context.Cause(ctx)
 	}
 }

@@ -10,13 +10,13 @@ import (
 )
 
 // debugger gives --debug's prompt.
-func (f *runFlags) debugger(c *console, terminal *report.Terminal) (func(context.Context, runner.Paused) runner.Decision, error) {
-	if !c.interactive() {
+func (f *runFlags) debugger(p *prompter) (func(context.Context, runner.Paused) runner.Decision, error) {
+	if !p.interactive() {
 		return nil, fault.BadUsage("--debug needs a terminal to ask at").WithHint("in CI, use --step-screenshots or --trace and open report.html")
 	}
 	if f.cluster.given() {
 		return nil, fault.BadUsage("--debug cannot stop a flow on another machine").WithHint("leave out --temporal")
 	}
-	prompt := debug.New(c.stdin, c.stderr, report.StyleFor(c.stderr, c.getenv), terminal.Pause)
+	prompt := debug.New(p.lines, p.stderr, report.StyleFor(p.stderr, p.getenv), p.terminal.Pause)
 	return prompt.Ask, nil
 }

@@ -129,7 +129,7 @@ func (d *demoCommand) play(ctx context.Context, r *runner.Runner, act demo.Act, 
 	defer terminal.Close()
 	request := runner.Request{
 		Paths: []string{filepath.Join(d.out, act.Flow)}, Out: dir, Reports: true, BaseURL: d.url, Fallback: "local", Frozen: act.Frozen,
-		Model: d.getenv("RPA_MODEL"), Confirm: d.confirmer(terminal),
+		Model: d.getenv("RPA_MODEL"), Confirm: d.newPrompter(terminal).confirmer(),
 		OnEvent: func(event result.Event) {
 			if event.Type != result.FlowStarted { // The act's title replaces the flow's.
 				terminal.Event(event)

@@ -75,9 +75,10 @@ func (f *runFlags) run(ctx context.Context, c *console, paths []string) error {
 	}
 	terminal := report.NewTerminal(progress, options.Out, c.getenv)
 	defer terminal.Close()
-	options.OnEvent, options.Confirm = terminal.Event, c.confirmer(terminal)
+	person := c.newPrompter(terminal)
+	options.OnEvent, options.Confirm, options.OnPause = terminal.Event, person.confirmer(), person.approver()
 	if f.debug {
-		if options.OnFailure, err = f.debugger(c, terminal); err != nil {
+		if options.OnFailure, err = f.debugger(person); err != nil {
 			return err
 		}
 		// One flow at a time, where it can be seen.

@@ -19,6 +19,7 @@ const (
 	Healed       EventType = "heal"
 	Refused      EventType = "refusal"
 	ModelCalled  EventType = "model"
+	Paused       EventType = "pause"
 )
 
 // Event is one line of a flow's events.jsonl. It has passed the redactor.
@@ -45,6 +46,8 @@ type Event struct {
 	Heal    *Heal      `json:"heal,omitempty"`
 	Refusal *Refusal   `json:"refusal,omitempty"`
 	Model   *ModelCall `json:"model,omitempty"`
+	// Pause comes with Paused. The pause is over at the flow's next StepFinished.
+	Pause *Pause `json:"pause,omitempty"`
 	// Result comes with FlowFinished.
 	Result *Flow `json:"result,omitempty"`
 }

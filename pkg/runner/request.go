@@ -13,6 +13,7 @@ import (
 	"github.com/rpa/rpa/internal/batch/wiring"
 	"github.com/rpa/rpa/internal/exec/engine"
 	"github.com/rpa/rpa/internal/healing/locate"
+	"github.com/rpa/rpa/pkg/result"
 	"github.com/rpa/rpa/pkg/spec"
 )
 
@@ -64,6 +65,11 @@ type Request struct {
 	OnEvent func(Event)
 	// Confirm asks a person about an action that the model flagged. Without it, such an action fails.
 	Confirm func(ctx context.Context, question string) (bool, error)
+	// OnPause asks a person to approve a pause step, and may be called for several flows at once. Its context ends
+	// when the answer is no longer needed. Without it, a pause fails unless it has until and the browser is headed.
+	OnPause func(context.Context, result.Pause) (approved bool, err error)
+	// Link is an address at which people can see this run. It goes into the messages of notify.
+	Link string
 	// OnFailure holds a flow at a failed step, with its page open, until it returns. It is what --debug uses.
 	OnFailure func(context.Context, Paused) Decision
 }
@@ -105,7 +111,7 @@ func (q Request) engineOptions() engine.Options {
 		Dir: q.Dir, Out: q.Out, BaseURL: q.BaseURL, Timeout: q.Timeout, FlowTimeout: q.FlowTimeout,
 		Model: q.Model, MaxModelCalls: q.MaxModelCalls, Fallback: locate.Fallback(q.Fallback), Frozen: q.Frozen,
 		PictureEveryStep: q.StepScreenshots, Trace: q.Trace, HAR: q.HAR, Unredacted: q.Unredacted,
-		Inputs: q.Inputs, Getenv: q.Getenv, OnEvent: q.OnEvent, Confirm: q.Confirm,
+		Inputs: q.Inputs, Getenv: q.Getenv, OnEvent: q.OnEvent, Confirm: q.Confirm, OnPause: q.OnPause,
 	}
 }
 

@@ -114,7 +114,9 @@ func (r *Runner) Run(ctx context.Context, request Request) (*Result, error) {
 	if request, err = request.resolve(r.getenv); err != nil {
 		return nil, err
 	}
+	notifier := request.addNotifier(ctx)
 	options, plan := request.engineOptions(), request.suiteOptions(steps.Defs(r.local.Verbs))
+	plan.OnFlows = notifier.Add
 	if request.OnFailure != nil {
 		var stopped atomic.Bool
 		plan.Quit = stopped.Load
@@ -144,6 +146,7 @@ func (r *Runner) Run(ctx context.Context, request Request) (*Result, error) {
 	if run != nil {
 		run.ID = request.ID
 	}
+	notifier.Finish(ctx, run, err)
 	return run, err
 }
 

@@ -19,7 +19,7 @@ var (
 	topKey    = regexp.MustCompile(`(?m)^([\w-]+):`)
 	firstDash = regexp.MustCompile(`\A(\s*#.*\n)*\s*- `)
 	// undeclared are the mistakes that a part of a flow has only because the rest is not shown.
-	undeclared = regexp.MustCompile(`^(the flow declares no|no step sets|there is no loop|break stands outside)`)
+	undeclared = regexp.MustCompile(`^(the flow declares no|no step sets|there is no loop|break stands outside|mail needs a mailbox)`)
 )
 
 // TestEveryFlowOfTheProjectIsValid checks the flows that ship, and those that the manual shows, whole or in part.

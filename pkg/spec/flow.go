@@ -26,6 +26,9 @@ type Flow struct {
 	// Browser is a map of [BrowserFields], and Vision one of [VisionFields]. Neither is nil.
 	Browser *Value
 	Vision  *Value
+	// Mailbox is a map of [MailboxFields]. It is nil unless a step of this file reads mail.
+	Mailbox *Value
+	Notify  []Receiver
 	// Session is the flow whose cookies and storage this one starts from, or nil.
 	Session  *Flow
 	Data     *Data

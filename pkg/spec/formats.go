@@ -9,6 +9,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"time"
 
 	"golang.org/x/text/language"
 
@@ -49,8 +50,19 @@ var formats = map[Format]func(text string) (message, hint string){
 		return "", ""
 	},
 	FormatTable: func(text string) (string, string) {
-		known := slices.Contains([]string{".csv", ".json", ".jsonl", ".ndjson"}, strings.ToLower(path.Ext(text)))
-		return unless(known, "the name %q does not say which format to write", text), "end it in .csv, .json or .jsonl"
+		known := slices.Contains([]string{".csv", ".xlsx", ".json", ".jsonl", ".ndjson"}, strings.ToLower(path.Ext(text)))
+		return unless(known, "the name %q does not say which format to write", text), "end it in .csv, .xlsx, .json or .jsonl"
+	},
+	FormatMessage: func(text string) (string, string) {
+		_, err := time.ParseDuration(text)
+		return unless(err != nil && strings.Trim(text, "0123456789. ") != "", "%q is not a message for a person", text), "to wait for a time, write wait: 2s"
+	},
+	formatIMAP: func(text string) (string, string) {
+		// The text is not quoted, as it may hold a password.
+		if parsed, err := url.Parse(text); err != nil || parsed.Scheme != "imap" && parsed.Scheme != "imaps" || parsed.Hostname() == "" || parsed.User != nil {
+			return "this is not the address of an IMAP server", "write it as imaps://mail.example.com, without the user"
+		}
+		return "", ""
 	},
 	formatID: func(text string) (string, string) {
 		return unless(idShape.MatchString(text), "%q cannot be an id", text), "use letters, digits, - and _; other words go in description"

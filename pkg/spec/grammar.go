@@ -34,6 +34,9 @@ func newGrammar(defs []VerbDef) (*grammar, error) {
 	}
 	common := stepFields()
 	for _, def := range slices.Concat(defs, BlockDefs()) {
+		if def.Replaceable && nameIsTaken(def.Name, defs) {
+			continue
+		}
 		if err := checkDef(def, common); err != nil {
 			return nil, fmt.Errorf("the verb %q %w", def.Name, err)
 		}
@@ -48,6 +51,14 @@ func newGrammar(defs []VerbDef) (*grammar, error) {
 		}
 	}
 	return g, nil
+}
+
+// nameIsTaken reports whether a verb that is not replaceable has this name, or has a key of this name beside it.
+func nameIsTaken(name string, defs []VerbDef) bool {
+	return slices.ContainsFunc(defs, func(def VerbDef) bool {
+		field := findField(def.Fields, name)
+		return !def.Replaceable && (def.Name == name || field != nil && field.Place == Beside)
+	})
 }
 
 func (g *grammar) add(def VerbDef, common []Field) {

@@ -20,6 +20,7 @@ func projectFields() []Field {
 		},
 		{Name: "browser", Type: TypeObject, Fields: BrowserFields(), Doc: "How the browser is set up.", Example: "{locale: de-DE}"},
 		{Name: "vision", Type: TypeObject, Fields: VisionFields(), Doc: "How the model is used.", Example: "{max_calls: 20}"},
+		mailboxField(), notifyField(),
 	}
 }
 

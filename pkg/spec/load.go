@@ -97,6 +97,7 @@ func (w *loading) flow(src *source) *loaded {
 	project := w.projectFor(filepath.Dir(src.name))
 	w.diagnostics = append(w.diagnostics, project.diagnostics...)
 	r.inherit(flow, project.top)
+	r.backOffice(flow, top, project)
 	result := w.link(r, flow, top.Get("session"))
 	r.checkExpressions(r.names(flow, top))
 	if len(r.diagnostics)+len(project.diagnostics) > 0 {

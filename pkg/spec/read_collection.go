@@ -24,7 +24,10 @@ func (r *reader) collection(v *Value, field *Field, name, example string) *Value
 		if v.Kind != KindList {
 			return r.wrongKind(v, name, "a list", example)
 		}
-		member := form{name: "a " + strings.TrimSuffix(name, "s"), fields: field.Fields, example: example}
+		member := form{name: "a " + strings.TrimSuffix(name, "s"), fields: field.Fields, oneOf: field.oneOf, example: example}
+		if !strings.HasSuffix(name, "s") {
+			member.name = "an entry of " + name
+		}
 		return r.list(v, func(item *Value) *Value { return r.object(item, member, item.Pos) })
 	case TypeAny:
 		if !field.mapOnly {

@@ -75,7 +75,7 @@ func (r *reader) bareVerb(v *Value) []Entry {
 
 // verbAliases map other tools' names to ours, for a verb.
 var verbAliases = map[string]string{
-	"navigate": "goto", "open": "goto", "visit": "goto", "sleep": "wait", "pause": "wait", "wait_for": "wait", "expect": "assert",
+	"navigate": "goto", "open": "goto", "visit": "goto", "sleep": "wait", "wait_for": "wait", "expect": "assert",
 	"input": "fill", "enter": "fill", "tap": "click", "dblclick": "click", "select_option": "select", "evaluate": "script",
 	"run": "script", "js": "script", "print": "log", "echo": "log", "refresh": "reload", "uses": "use", "include": "use", "then": "steps", "do": "steps",
 }

@@ -16,6 +16,11 @@ type VerbDef struct {
 	Result string
 	// Acts marks a verb that sends input to the page or navigates.
 	Acts bool
+	// UsesMailbox marks a verb that needs the flow's mailbox.
+	UsesMailbox bool
+	// Replaceable marks a built-in verb that gives way to a program's own verb or key of the same name.
+	// A verb that is added after a release needs it, since programs may have taken its name.
+	Replaceable bool
 }
 
 // Field is one named part of a verb's value or of a setting.
@@ -124,11 +129,14 @@ const (
 	FormatPattern Format = "pattern"
 	// FormatURL is an absolute URL, or one that is relative to base_url.
 	FormatURL Format = "url"
-	// FormatTable is the path of a CSV, JSON or JSON Lines file.
+	// FormatTable is the path of a CSV, xlsx, JSON or JSON Lines file.
 	FormatTable Format = "table"
+	// FormatMessage is words for a person, and not a duration.
+	FormatMessage Format = "message"
 
 	formatBaseURL  Format = "base-url"
 	formatOrigin   Format = "origin"
+	formatIMAP     Format = "imap"
 	formatName     Format = "name"
 	formatID       Format = "id"
 	formatRole     Format = "role"

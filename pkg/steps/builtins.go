@@ -11,8 +11,8 @@ func Builtins() []Verb {
 		fillVerb(), typeVerb(), selectVerb(), pressVerb(), dragVerb(), scrollVerb(),
 		uploadVerb(), downloadVerb(), dialogVerb(), tabVerb(), waitVerb(),
 		extractVerb(), setVerb(), assertVerb(), verifyVerb(), goalVerb(),
-		scriptVerb(), requestVerb(), writeVerb(), screenshotVerb(), pdfVerb(), saveStateVerb(),
-		logVerb(), failVerb(), skipVerb(),
+		scriptVerb(), requestVerb(), mailVerb(), readVerb(), writeVerb(), screenshotVerb(), pdfVerb(), saveStateVerb(),
+		pauseVerb(), logVerb(), failVerb(), skipVerb(),
 	}
 }
 

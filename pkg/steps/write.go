@@ -16,7 +16,7 @@ func writeVerb() Verb {
 	return Verb{
 		Def: spec.VerbDef{
 			Name:    "write",
-			Summary: "Write records to a CSV, JSON or JSON Lines file. It fails if a value holds a secret.",
+			Summary: "Write records to a CSV, xlsx, JSON or JSON Lines file. In a workbook, text stays text: zeros are kept, and nothing is a formula. It fails if a value holds a secret.",
 			Example: `write: {path: orders.csv, rows: "${{ vars.orders }}"}`,
 			Fields: []spec.Field{
 				{

@@ -48,6 +48,8 @@ type Options struct {
 	// Rerun and MarkDone name rows in doubt, and imply Resume.
 	Rerun, MarkDone []string
 
+	// OnFlows is told which flows were chosen, before their inputs and tables are read. It may be nil.
+	OnFlows func([]*spec.Flow)
 	// OnEvent gets the events that belong to no flow. It may be nil.
 	OnEvent func(result.Event)
 	// Report is called with the result while the results folder is still held. It may be nil.

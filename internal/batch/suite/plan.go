@@ -65,6 +65,9 @@ func (s *settings) plan() (*plan, error) {
 	if flows, err = s.tagged(flows); err != nil {
 		return nil, err
 	}
+	if s.OnFlows != nil {
+		s.OnFlows(flows)
+	}
 	p, turn, tables := &plan{}, 0, false
 	var mistakes spec.Diagnostics
 	for _, flow := range flows {

@@ -13,6 +13,8 @@ type Cell struct {
 	Text string
 	// value is a number, boolean, list or object, in formats that have them.
 	value any
+	// null tells a null from an empty text, in those formats.
+	null bool
 }
 
 // ambiguousNumber is the value of a cell such as 1.234 in a table that may group thousands with points.

@@ -44,7 +44,9 @@ func (t *Table) findHeader(lines grid) header {
 			}
 		}
 		// Width decides only where no name is known: a row of values never displaces a header.
-		if next.matches > best.matches || best.matches == 0 && best.width < 2 && next.beats(best) {
+		// Where no names are wanted, a label with its value is a title too.
+		isTitle := len(t.wanted) == 0 && best.width == 2 && next.width > 3
+		if isTitle || next.matches > best.matches || best.matches == 0 && best.width < 2 && next.beats(best) {
 			best = next
 		}
 		if next.width > filled(widest.Cells) {
@@ -82,6 +84,9 @@ func (t *Table) readGrid(lines grid, head header, check func(Row) error) ([]int,
 		if err := check(line); err != nil {
 			return nil, err
 		}
+		if len(t.wanted) == 0 && t.keepsAll && filled(line.Cells[min(len(head.Cells), len(line.Cells)):]) > 0 {
+			return nil, t.refuseNext(line.Line, "it has more cells than %s %d, so that may not be the header", t.unit, head.Line).WithHint("name the columns to read with columns")
+		}
 		row := Row{Line: line.Line, Cells: pick(line.Cells, places)}
 		if t.repeatsHeader(row) {
 			return nil, t.refuseNext(line.Line, "this is the header again").WithHint("delete it: it would be run as a row")
@@ -95,7 +100,7 @@ func (t *Table) readGrid(lines grid, head header, check func(Row) error) ([]int,
 		}
 		previous = line.Line
 	}
-	return places, t.refuseSummaries(lines, head, suspects)
+	return places, t.doubt(t.refuseSummaries(lines, head, suspects))
 }
 
 func (t *Table) nameColumns(head header) ([]int, error) {

@@ -29,7 +29,10 @@ type field struct {
 	cell Cell
 }
 
-func (t *Table) records() records { return records{t, map[string]string{}} }
+func (t *Table) records() records {
+	t.typed = true
+	return records{t, map[string]string{}}
+}
 
 func (r records) add(line int, fields []field) error {
 	row := Row{Line: line, Cells: make([]Cell, len(r.Columns))}
@@ -64,7 +67,7 @@ func (r records) add(line int, fields []field) error {
 func typedCell(spelling string, value any) Cell {
 	switch v := value.(type) {
 	case nil:
-		return Cell{}
+		return Cell{null: true}
 	case string:
 		return Cell{Text: v}
 	}

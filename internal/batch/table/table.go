@@ -41,6 +41,12 @@ type Table struct {
 	sheet  string
 	// unit is what Row.Line counts.
 	unit string
+	// typed is true for formats in which the author gives each value a type.
+	typed bool
+	// otherSheet names a sheet with data that was not read.
+	otherSheet string
+	// keepsAll is set by Records, and doubted once it has warned of a line.
+	keepsAll, doubted bool
 }
 
 // Row has a cell for each wanted name.
@@ -53,13 +59,10 @@ type Row struct {
 // Read reads the columns with the wanted names, which also tell a header from
 // a title above it. Sheet chooses a workbook's sheet, and may be empty. Every error is a usage fault that names the file.
 func Read(path, sheet string, wanted []string) (*Table, error) {
-	t := &Table{Path: path, Columns: make([]string, len(wanted)), wanted: map[string]int{}, sheet: sheet, unit: "line"}
-	for i, name := range wanted {
-		t.wanted[Fold(name)] = i
-	}
-	read, limit := t.reader()
-	if read == nil {
-		return nil, t.refuse("this is not a kind of table that rpa reads").WithHint("save it as .csv, .tsv, .xlsx, .json, .jsonl or .yaml")
+	t := newTable(path, sheet, wanted)
+	read, limit, err := t.reader()
+	if err != nil {
+		return nil, err
 	}
 	data, err := t.load(limit)
 	if err != nil {
@@ -74,22 +77,30 @@ func Read(path, sheet string, wanted []string) (*Table, error) {
 	return t, nil
 }
 
-func (t *Table) reader() (read func([]byte) error, limit int64) {
+func newTable(path, sheet string, wanted []string) *Table {
+	t := &Table{Path: path, Columns: make([]string, len(wanted)), wanted: map[string]int{}, sheet: sheet, unit: "line"}
+	for i, name := range wanted {
+		t.wanted[Fold(name)] = i
+	}
+	return t
+}
+
+func (t *Table) reader() (read func([]byte) error, limit int64, _ error) {
 	switch strings.ToLower(filepath.Ext(t.Path)) {
 	case ".csv":
-		return t.text(func(text string) error { return t.readDelimited(text, ",;\t|") }), maxBytes
+		return t.text(func(text string) error { return t.readDelimited(text, ",;\t|") }), maxBytes, nil
 	case ".tsv", ".tab", ".txt":
-		return t.text(func(text string) error { return t.readDelimited(text, "\t,;|") }), maxBytes
+		return t.text(func(text string) error { return t.readDelimited(text, "\t,;|") }), maxBytes, nil
 	case ".json":
-		return t.text(t.readJSON), maxBytes
+		return t.text(t.readJSON), maxBytes, nil
 	case ".jsonl", ".ndjson":
-		return t.text(t.readJSONLines), maxBytes
+		return t.text(t.readJSONLines), maxBytes, nil
 	case ".yaml", ".yml":
-		return t.text(t.readYAML), maxYAMLBytes
+		return t.text(t.readYAML), maxYAMLBytes, nil
 	case ".xlsx", ".xlsm":
-		return t.readWorkbook, maxBytes
+		return t.readWorkbook, maxBytes, nil
 	}
-	return nil, 0
+	return nil, 0, t.refuse("this is not a kind of table that rpa reads").WithHint("save it as .csv, .tsv, .xlsx, .json, .jsonl or .yaml")
 }
 
 func (t *Table) load(limit int64) ([]byte, error) {

@@ -53,10 +53,10 @@ func (t *Table) readWorkbook(data []byte) (err error) {
 	}
 	places, err := t.readGrid(s.checkedLines(head), head, func(line Row) error {
 		if s.hidden {
-			return t.refuseNext(line.Line, "the row is hidden or filtered out, so it is not clear whether it should run").
-				WithHint("show all rows, or copy the visible ones to a new workbook")
+			return t.doubt(t.refuseNext(line.Line, "the row is hidden or filtered out, so it is not clear whether it should run").
+				WithHint("show all rows, or copy the visible ones to a new workbook"))
 		}
-		return s.refuseSumFormula(line)
+		return t.doubt(s.refuseSumFormula(line))
 	})
 	if err != nil {
 		return err
@@ -109,13 +109,14 @@ func (t *Table) chooseSheet(book *excelize.File) (*sheet, header, error) {
 	}
 	for _, name := range withData {
 		if name != best.name {
+			t.otherSheet = name
 			t.Warnings = append(t.Warnings, fmt.Sprintf("%s: the sheet %q has data too, but only %q is read; %s", t.Path, name, best.name, sheetHint))
 		}
 	}
 	return best, head, nil
 }
 
-const sheetHint = "choose one with --sheet, or with sheet in the flow's data"
+const sheetHint = "choose one with --sheet, or with sheet in the flow's data or read step"
 
 // lines reads the sheet twice in step: as it is shown, and as it is stored.
 func (s *sheet) lines(yield func(Row, error) bool) {

@@ -52,6 +52,8 @@ type Options struct {
 	OnEvent func(result.Event)
 	// Confirm asks a person about an action that the model flagged. Without it, such an action fails.
 	Confirm func(ctx context.Context, question string) (bool, error)
+	// OnPause asks a person to approve a pause step. It may be nil.
+	OnPause func(context.Context, result.Pause) (bool, error)
 	// OnFailure holds a flow at a failed step until a person has decided. It may be nil.
 	OnFailure func(context.Context, Paused) Decision
 }

@@ -62,6 +62,7 @@ func (a *jobRun) runFlow(ctx context.Context, plan flowPlan) (map[string]any, er
 		return nil, err
 	}
 	defer r.shared.Page.Close()
+	defer r.shared.CloseMailboxes()
 	defer r.saveCaptures(ctx, plan.flow)
 	env.Page = stepenv.PageOf(r.shared.Page)
 
@@ -86,7 +87,7 @@ func (a *jobRun) newEnv(flow *spec.Flow, inputs map[string]any) (*expr.Env, erro
 func (r *flowRun) open(ctx context.Context, plan flowPlan, env *expr.Env) (err error) {
 	r.shared = &stepenv.Run{
 		Events: r.events, Redactor: &r.engine.redactor, Frozen: r.engine.options.Frozen,
-		PictureEveryStep: r.engine.options.PictureEveryStep, Handlers: r.runHandlers,
+		PictureEveryStep: r.engine.options.PictureEveryStep, Handlers: r.runHandlers, OnPause: r.engine.options.OnPause,
 		Trusted: env.Trusted, Made: map[string]bool{}, Loader: r.engine.loader, Dir: r.engine.options.Dir,
 	}
 	if r.shared.BaseURL, err = r.baseURL(ctx, plan, env); err != nil {

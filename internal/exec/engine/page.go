@@ -49,6 +49,7 @@ func (p *Page) Close(ctx context.Context) result.Flow {
 	w := p.walker
 	w.run.saveCaptures(ctx, w.flow.File)
 	w.page.Close()
+	w.flow.Run.CloseMailboxes()
 	return w.events.End(func(flow *result.Flow) { w.run.jobRun.setOutcome(ctx, flow, w.events.Err()) })
 }
 

@@ -54,6 +54,9 @@ func (r *flowRun) newWalker(file *spec.Flow, env *expr.Env, defaults inherited) 
 // runFile runs a flow's steps, computes its outputs, and runs its finally.
 func (r *flowRun) runFile(ctx context.Context, file *spec.Flow, env *expr.Env, defaults inherited) (map[string]any, error) {
 	ctx = browser.WithCallTimeout(ctx, defaults.timeout)
+	if err := r.watchMailboxes(ctx, file, env); err != nil {
+		return nil, err
+	}
 	w := r.newWalker(file, env, defaults)
 	compiled := r.engine.graphOf(file)
 	defer r.addHandlers(w, compiled.Handlers)()

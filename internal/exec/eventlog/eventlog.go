@@ -192,6 +192,26 @@ func (l *Log) Refused(refusal result.Refusal) {
 	l.emit(result.Event{Type: result.Refused, Refusal: &refusal})
 }
 
+// Paused logs that the step waits for a person, and gives the pause completed and redacted.
+func (l *Log) Paused(pause result.Pause) result.Pause {
+	pause.Flow = l.flow.Name
+	if l.flow.Row != nil {
+		pause.Row = *l.flow.Row
+	}
+	if l.flow.Key != nil {
+		pause.Key = *l.flow.Key
+	}
+	l.Note("waiting for a person: " + pause.Message)
+	event := l.stamp(result.Event{Type: result.Paused, Pause: &pause})
+	event.Pause.File, event.Pause.Deadline = l.flow.File, pause.Deadline
+	if pictures := l.Step().Pictures; len(pictures) > 0 {
+		event.Pause.Screenshot = pictures[len(pictures)-1].Path
+	}
+	l.log(event)
+	l.onEvent(event)
+	return *event.Pause
+}
+
 // Show adds a saved picture to the step's replay.
 func (l *Log) Show(picture result.Picture) {
 	l.Step().Pictures = append(l.Step().Pictures, picture)

@@ -16,7 +16,7 @@ import (
 	"github.com/rpa/rpa/internal/lang/jsonvalue"
 )
 
-// Table is records to write as CSV, JSON or JSON Lines, by the path's extension.
+// Table is records to write as CSV, a workbook, JSON or JSON Lines, by the path's extension.
 type Table struct {
 	// Columns are all the names in Records, in the order to write them.
 	Columns []string
@@ -44,6 +44,9 @@ func (t Table) save(path string, keep bool) error {
 
 func (t Table) saveHeld(held *safefile.Held, path string, keep bool) (err error) {
 	file, extension, limit := newFile(path), strings.ToLower(filepath.Ext(path)), int64(sampleBytes)
+	if extension == ".xlsx" {
+		return t.saveWorkbook(held, path, keep)
+	}
 	if extension == ".json" {
 		limit = math.MaxInt64
 	}
@@ -64,7 +67,7 @@ func (t Table) saveHeld(held *safefile.Held, path string, keep bool) (err error)
 	case ".csv":
 		lines, err = t.csvLines(file)
 	default:
-		return fault.Failed("%s is not a table's name", path).WithHint("end it with .csv, .json or .jsonl")
+		return fault.Failed("%s is not a table's name", path).WithHint("end it with .csv, .xlsx, .json or .jsonl")
 	}
 	switch {
 	case err != nil:

@@ -45,6 +45,18 @@ func (s *Step) Expect(ctx context.Context, source string) error {
 	return failure
 }
 
+// Holds checks a condition once. An empty one does not hold, nor does one that cannot be read from the page yet.
+func (s *Step) Holds(ctx context.Context, source string) (bool, error) {
+	if source == "" {
+		return false, nil
+	}
+	verdict, err := s.Eval.Condition(ctx, source)
+	if err != nil && expr.ReadsPage(source) && mayPass(ctx, err) {
+		return false, nil
+	}
+	return verdict.Holds, err
+}
+
 func mayPass(ctx context.Context, err error) bool {
 	return ctx.Err() == nil && fault.From(err).Blame == fault.Flow && !errors.Is(err, browser.ErrUnresponsive)
 }

@@ -8,9 +8,11 @@ import (
 	"github.com/rpa/rpa/internal/base/secret"
 	"github.com/rpa/rpa/internal/browser"
 	"github.com/rpa/rpa/internal/exec/eventlog"
+	"github.com/rpa/rpa/internal/exec/mailbox"
 	"github.com/rpa/rpa/internal/healing/locate"
 	"github.com/rpa/rpa/internal/healing/lockfile"
 	"github.com/rpa/rpa/internal/lang/expr"
+	"github.com/rpa/rpa/pkg/result"
 	"github.com/rpa/rpa/pkg/spec"
 	"github.com/rpa/rpa/pkg/vision"
 )
@@ -39,6 +41,10 @@ type Run struct {
 	Trusted, Made map[string]bool
 	// Handlers runs the handlers whose overlays are there.
 	Handlers func(context.Context) error
+	// OnPause asks a person to approve. It is nil where nobody can be asked.
+	OnPause func(context.Context, result.Pause) (bool, error)
+
+	watches map[mailbox.Account]*mailbox.Watch
 }
 
 // Flow is one flow file as it runs.

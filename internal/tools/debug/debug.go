@@ -2,7 +2,6 @@
 package debug
 
 import (
-	"bufio"
 	"context"
 	"errors"
 	"fmt"
@@ -36,18 +35,9 @@ type Prompt struct {
 	mutex       sync.Mutex
 }
 
-// New reads nothing until the first failure.
-func New(in io.Reader, out io.Writer, style report.Style, pauseOutput func() (resume func())) *Prompt {
-	return &Prompt{out: out, style: style, pauseOutput: pauseOutput, lines: sync.OnceValue(func() <-chan string {
-		lines := make(chan string)
-		go func() {
-			defer close(lines)
-			for scanner := bufio.NewScanner(in); scanner.Scan(); {
-				lines <- scanner.Text()
-			}
-		}()
-		return lines
-	})}
+// New does not call lines, which gives what the person types, until the first failure.
+func New(lines func() <-chan string, out io.Writer, style report.Style, pauseOutput func() (resume func())) *Prompt {
+	return &Prompt{out: out, style: style, pauseOutput: pauseOutput, lines: lines}
 }
 
 // Ask implements runner.Request.OnFailure.

@@ -50,7 +50,12 @@ func TestPrompt(t *testing.T) {
 			project := flowtest.NewProject(t, site)
 			var out strings.Builder
 			project.Env["PIN"] = "4711-pin"
-			prompt := debug.New(strings.NewReader(c.typed), &out, report.Style{}, func() func() { return func() {} })
+			typed := make(chan string, len(c.typed))
+			for line := range strings.Lines(c.typed) {
+				typed <- line
+			}
+			close(typed)
+			prompt := debug.New(func() <-chan string { return typed }, &out, report.Style{}, func() func() { return func() {} })
 			quit := false
 			project.Options.OnFailure = func(ctx context.Context, paused runner.Paused) runner.Decision {
 				decision := prompt.Ask(ctx, paused)

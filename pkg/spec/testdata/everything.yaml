@@ -14,6 +14,11 @@ inputs:
 secrets:
   password: {env: PORTAL_PASSWORD, origins: ["https://portal.example.com"]}
   seed: {file: seed.txt, optional: true}
+mailbox: {imap: "imaps://mail.example.com", user: robot, password: "${{ secrets.password }}"}
+notify:
+  - {on: [failure, pause], webhook: {env: HOOK}, secret: {env: HOOK_KEY}}
+  - {slack: {env: SLACK}}
+  - {on: always, teams: {env: TEAMS}}
 browser:
   viewport: {width: 1280, height: "${{ inputs.count * 360 }}"}
   device: Pixel 7
@@ -101,6 +106,9 @@ steps:
   - request: /api
   - request: {method: POST, url: /api, headers: {Accept: text/plain}, json: [1]}
   - request: {method: PUT, url: /api, form: {a: 1}}
+  - mail: {subject: Your code, from: example.com, to: robot@example.com, pattern: '\d{6}', secret: true}
+  - read: {path: a.xlsx, sheet: Paid, columns: [id], password: "${{ secrets.password }}"}
+  - pause: {message: Solve it, timeout: 1m, until: not visible("#captcha")}
   - write: {path: a.csv, rows: "${{ vars.rows }}", append: true}
   - screenshot
   - screenshot: {path: a.png, full_page: true}
