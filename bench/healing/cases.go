@@ -5,84 +5,104 @@ import (
 	"encoding/json"
 	"fmt"
 	"regexp"
-	"slices"
 )
 
 //go:embed cases page sites
 var files embed.FS
 
-// A group is a line of the table.
-type group struct {
-	app, title string
-	heldOut    bool
+// An app is one real redesign, and a line of the table.
+type app struct {
+	name, title string
+	// setAside apps took no part in tuning. Whoever changes the scorer after reading their refusals must move them to the others.
+	setAside bool
 }
 
 var (
-	redesigns = []group{
-		{app: "adminlte", title: "AdminLTE 2 to 3"},
-		{app: "swagger", title: "Swagger UI 2 to 5"},
-		{app: "tinymce", title: "TinyMCE 4 to 6"},
-		{app: "survey", title: "SurveyJS 1 to 2"},
-		{app: "jsoneditor", title: "JSON Editor to its Svelte rewrite"},
-		{app: "sbadmin", title: "SB Admin 2, 3 to 4", heldOut: true},
-		{app: "graphiql", title: "GraphiQL 1 to 3", heldOut: true},
+	apps = []app{
+		{name: "adminlte", title: "AdminLTE 2 to 3"},
+		{name: "material", title: "Material Dashboard 2 to 3"},
+		{name: "swagger", title: "Swagger UI 2 to 5"},
+		{name: "aggrid", title: "AG Grid 20 to 31"},
+		{name: "tinymce", title: "TinyMCE 4 to 6"},
+		{name: "ckeditor", title: "CKEditor 4 to 5"},
+		{name: "quill", title: "Quill 1 to 2"},
+		{name: "jsoneditor", title: "JSON Editor to its Svelte rewrite"},
+		{name: "survey", title: "SurveyJS 1 to 2"},
+		{name: "jsonform", title: "JSON Schema forms 0.7 to 2, in Spanish"},
+		{name: "consent", title: "CookieConsent 2 to 3, in German"},
+		{name: "element", title: "Element UI to Element Plus, in Chinese"},
+		{name: "sbadmin", title: "SB Admin 2, 3 to 4", setAside: true},
+		{name: "graphiql", title: "GraphiQL 1 to 3", setAside: true},
+		{name: "bstable", title: "Bootstrap Table 1.11 to 1.23, in Portuguese", setAside: true},
+		{name: "jodit", title: "Jodit 3 to 4", setAside: true},
+		{name: "formio", title: "Form.io 3 to 4, in French", setAside: true},
+		{name: "calendar", title: "FullCalendar 3 to 6, in Russian", setAside: true},
+		{name: "orders"}, // Our own page of twin buttons. It has mutations, and no new version.
 	}
 	mutations = []string{"unchanged", "scramble", "wrap", "reorder", "retag"}
 )
 
-// A testCase is a control on an old page, and what does its job on a new one.
+// A pagePair is an old page, what became of it, and the cases on them.
+type pagePair struct {
+	Old   string     `json:"page_old"`
+	New   string     `json:"page_new"`
+	Cases []testCase `json:"cases"`
+
+	name, mutation string
+	app            app
+}
+
+// A testCase is a control on the old page, and what does its job on the new one.
 type testCase struct {
-	ID      string `json:"id"`
-	Action  string `json:"action"`
-	PageOld string `json:"page_old"`
-	PageNew string `json:"page_new"`
-	Old     string `json:"old"`
+	ID     string `json:"id"`
+	Action string `json:"action"`
+	Old    string `json:"old"`
 	// New has a selector for each element that does the job. It is empty where the control is gone.
 	New []string `json:"new"`
-
-	app, mutation string
 }
 
 func (c testCase) survives() bool { return len(c.New) > 0 }
 
-func (c testCase) mutated(mutation string) testCase {
-	c.ID, c.PageNew, c.New, c.mutation = c.ID+"-"+mutation, c.PageOld, []string{c.Old}, mutation
-	return c
+// mutated pairs the old page with a mutation of itself, for every nth case.
+func (p pagePair) mutated(mutation string, every int) pagePair {
+	m := pagePair{Old: p.Old, New: p.Old, name: p.name + "-" + mutation, mutation: mutation, app: p.app}
+	for i := 0; i < len(p.Cases); i += every {
+		c := p.Cases[i]
+		c.ID, c.New = c.ID+"-"+mutation, []string{c.Old}
+		m.Cases = append(m.Cases, c)
+	}
+	return m
 }
 
-// loadCases gives the real redesigns, one mutation of every fourth, and every mutation of the page of orders.
-func loadCases(only *regexp.Regexp) ([]testCase, error) {
-	var cases []testCase
-	for _, redesign := range redesigns {
-		more, err := readCases(redesign.app)
+// loadPairs gives each real redesign with one mutation of its old page, and every mutation of a page that has no new version.
+func loadPairs(only *regexp.Regexp) ([]pagePair, error) {
+	var pairs []pagePair
+	for _, a := range apps {
+		if !only.MatchString(a.name) {
+			continue
+		}
+		text, err := files.ReadFile("cases/" + a.name + ".json")
 		if err != nil {
 			return nil, err
 		}
-		cases = append(cases, more...)
-	}
-	for i, count := 0, len(cases); i < count; i += 4 {
-		cases = append(cases, cases[i].mutated(mutations[i/4%len(mutations)]))
-	}
-	orders, err := readCases("orders")
-	for _, c := range orders {
-		for _, mutation := range mutations {
-			cases = append(cases, c.mutated(mutation))
+		var listed []pagePair
+		if err := json.Unmarshal(text, &listed); err != nil {
+			return nil, fmt.Errorf("read the cases of %s: %w", a.name, err)
+		}
+		for n, p := range listed {
+			p.app, p.name = a, fmt.Sprintf("%s-%d", a.name, n+1)
+			for i := range p.Cases {
+				p.Cases[i].ID = a.name + "-" + p.Cases[i].ID
+			}
+			if p.New != "" {
+				// The name's length makes the apps start at different mutations.
+				pairs = append(pairs, p, p.mutated(mutations[(n+len(a.name))%len(mutations)], 4))
+				continue
+			}
+			for _, mutation := range mutations {
+				pairs = append(pairs, p.mutated(mutation, 1))
+			}
 		}
 	}
-	return slices.DeleteFunc(cases, func(c testCase) bool { return !only.MatchString(c.ID) }), err
-}
-
-func readCases(app string) ([]testCase, error) {
-	text, err := files.ReadFile("cases/" + app + ".json")
-	if err != nil {
-		return nil, err
-	}
-	var cases []testCase
-	if err := json.Unmarshal(text, &cases); err != nil {
-		return nil, fmt.Errorf("read the cases of %s: %w", app, err)
-	}
-	for i := range cases {
-		cases[i].app, cases[i].ID = app, app+"-"+cases[i].ID
-	}
-	return cases, nil
+	return pairs, nil
 }

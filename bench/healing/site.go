@@ -3,55 +3,36 @@ package main
 import (
 	"encoding/json"
 	"fmt"
+	"html"
 	"io/fs"
 	"net/http"
 	"net/url"
 	"os"
 	"strings"
 	"sync"
-
-	"github.com/rpa/rpa/internal/healing/fingerprint"
 )
-
-// A pass is one run of all the flows.
-type pass string
-
-const (
-	record  pass = "record"  // The old page, where the selector matches.
-	heal    pass = "heal"    // The new page.
-	removed pass = "removed" // The new page without the right element.
-)
-
-// A report is what a page told of one case in one pass.
-type report struct {
-	Sighting fingerprint.Sighting  `json:"sighting"`
-	Controls []fingerprint.Control `json:"controls"`
-	Right    []bool                `json:"right"`
-	Acted    outcome               `json:"acted"`
-}
 
 // The pages refer to other hosts. This stops every such request inside the browser.
 const ownOriginOnly = "default-src 'self' 'unsafe-inline' 'unsafe-eval' data: blob:; form-action 'none'"
 
-// site serves each case's page for the current pass, with the probe in it.
+// site serves the pages with the probe in them, and collects what the probes report.
 type site struct {
 	roots []fs.FS
-	cases map[string]testCase
+	pairs map[string]pagePair
 	probe string
 
-	mu      sync.Mutex
-	pass    pass
-	reports map[string]*report
+	mutex sync.Mutex
+	acted map[string]outcome
 }
 
-func newSite(packages string, cases []testCase) (*site, error) {
+func newSite(packages string, pairs []pagePair) (*site, error) {
 	own, err := fs.Sub(files, "sites")
 	if err != nil {
 		return nil, err
 	}
-	s := &site{roots: []fs.FS{own, os.DirFS(packages)}, cases: map[string]testCase{}}
-	for _, c := range cases {
-		s.cases[c.ID] = c
+	s := &site{roots: []fs.FS{own, os.DirFS(packages)}, pairs: map[string]pagePair{}, acted: map[string]outcome{}}
+	for _, p := range pairs {
+		s.pairs[p.name] = p
 	}
 	for _, name := range []string{"select", "mutations", "probe"} {
 		source, err := files.ReadFile("page/" + name + ".js")
@@ -63,73 +44,68 @@ func newSite(packages string, cases []testCase) (*site, error) {
 	return s, nil
 }
 
-// begin starts a pass. The reports that it returns are whole once the pass's flows have ended.
-func (s *site) begin(next pass) map[string]*report {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	s.pass, s.reports = next, map[string]*report{}
-	for id := range s.cases {
-		s.reports[id] = &report{Acted: refused}
-	}
-	return s.reports
+// takeOutcomes returns which element got the input in each case since the last call.
+func (s *site) takeOutcomes() map[string]outcome {
+	s.mutex.Lock()
+	defer s.mutex.Unlock()
+	acted := s.acted
+	s.acted = map[string]outcome{}
+	return acted
 }
 
-func (s *site) current() pass {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	return s.pass
-}
+func (p pagePair) address(now pass) string { return "/pair/" + p.name + "/" + string(now) }
 
 func (s *site) handler() http.Handler {
 	mux := http.NewServeMux()
-	mux.HandleFunc("GET /case/{id}", s.redirect)
-	mux.HandleFunc("POST /case/{id}", s.receive)
-	mux.HandleFunc("GET /case/{id}/probe.js", s.serveProbe)
+	mux.HandleFunc("GET /pair/{name}/{pass}", s.redirect)
+	mux.HandleFunc("GET /pair/{name}/{pass}/probe.js", s.serveProbe)
+	mux.HandleFunc("POST /acted", s.receive)
 	mux.HandleFunc("GET /", s.serveFile)
 	return mux
 }
 
 func (s *site) redirect(w http.ResponseWriter, r *http.Request) {
-	c := s.cases[r.PathValue("id")]
-	page := c.PageNew
-	if s.current() == record {
-		page = c.PageOld
+	p, now := s.pairs[r.PathValue("name")], pass(r.PathValue("pass"))
+	page := p.New
+	if now == learn {
+		page = p.Old
 	}
 	path, query, _ := strings.Cut(page, "?")
-	http.Redirect(w, r, "/"+path+"?case="+c.ID+"&"+query, http.StatusFound)
+	http.Redirect(w, r, "/"+path+"?probe="+url.QueryEscape(p.address(now))+"&"+query, http.StatusFound)
 }
 
 func (s *site) receive(w http.ResponseWriter, r *http.Request) {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	known, ok := s.reports[r.PathValue("id")]
-	if !ok {
-		http.NotFound(w, r)
+	var report struct {
+		Case  string
+		Acted outcome
+	}
+	if err := json.NewDecoder(r.Body).Decode(&report); err != nil {
+		http.Error(w, err.Error(), http.StatusBadRequest)
 		return
 	}
-	wasWrong := known.Acted == wrong
-	if err := json.NewDecoder(r.Body).Decode(known); err != nil {
-		http.Error(w, err.Error(), http.StatusBadRequest)
-	}
-	if wasWrong {
-		known.Acted = wrong
+	s.mutex.Lock()
+	defer s.mutex.Unlock()
+	if s.acted[report.Case] != wrong {
+		s.acted[report.Case] = report.Acted
 	}
 }
 
 func (s *site) serveProbe(w http.ResponseWriter, r *http.Request) {
-	c, now := s.cases[r.PathValue("id")], s.current()
-	right := append([]string{}, c.New...)
-	if now == record {
-		right = []string{c.Old}
+	p, now := s.pairs[r.PathValue("name")], pass(r.PathValue("pass"))
+	selectors := map[string][]string{}
+	for _, c := range p.Cases {
+		selectors[c.ID] = append([]string{}, c.New...)
+		if now == learn {
+			selectors[c.ID] = []string{c.Old}
+		}
 	}
-	trial, err := json.Marshal(map[string]any{"report": "/case/" + c.ID, "pass": now, "right": right, "mutation": c.mutation})
+	trial, err := json.Marshal(map[string]any{"report": "/acted", "pass": now, "cases": selectors, "mutation": p.mutation})
 	if err != nil {
 		http.Error(w, err.Error(), http.StatusInternalServerError)
 		return
 	}
 	w.Header().Set("Content-Type", "text/javascript; charset=utf-8")
-	_, _ = fmt.Fprintf(w, "window.staged = (() => {\n%s\nreturn probe(%s, %s, %s);\n})();",
-		s.probe, trial, fingerprint.DescribeScript, fingerprint.ListScript)
+	_, _ = fmt.Fprintf(w, "window.prepare = (() => {\n%s\nreturn probe(%s);\n})();", s.probe, trial)
 }
 
 func (s *site) serveFile(w http.ResponseWriter, r *http.Request) {
@@ -141,9 +117,9 @@ func (s *site) serveFile(w http.ResponseWriter, r *http.Request) {
 		if err != nil {
 			continue
 		}
-		if c, ok := s.cases[r.URL.Query().Get("case")]; ok {
+		if probe := r.URL.Query().Get("probe"); probe != "" {
 			w.Header().Set("Content-Type", "text/html; charset=utf-8")
-			_, _ = fmt.Fprintf(w, `%s<script src="/case/%s/probe.js"></script>`, content, url.PathEscape(c.ID))
+			_, _ = fmt.Fprintf(w, `%s<script src="%s/probe.js"></script>`, content, html.EscapeString(probe))
 		} else {
 			http.ServeFileFS(w, r, root, name)
 		}

@@ -6,93 +6,112 @@ import (
 	"strings"
 )
 
-// An outcome is which element the page saw acted on.
-type outcome string
-
-const (
-	right   outcome = "right"
-	wrong   outcome = "wrong"
-	refused outcome = "refused"
-)
-
-// A tally counts one method's outcomes over some cases.
+// A tally counts the outcomes of one way of healing.
 type tally struct {
-	surviving           map[outcome]int
-	total               int
-	gone, goneYetHealed int
-	removedYetHealed    int
+	surviving, right, wrong int
+	gone, goneYetHealed     int
+	removedYetHealed        int
 }
 
-func count(results []caseResult, among func(testCase) bool, method func(attempt) outcome) tally {
-	t := tally{surviving: map[outcome]int{}}
+func (t *tally) add(c testCase, a attempts) {
+	if !c.survives() {
+		t.gone++
+		t.goneYetHealed += oneIf(a[heal].outcome == wrong)
+		return
+	}
+	t.surviving++
+	t.right += oneIf(a[heal].outcome == right)
+	t.wrong += oneIf(a[heal].outcome == wrong)
+	t.removedYetHealed += oneIf(a[removed].outcome == wrong)
+}
+
+func (t *tally) allWrong() int { return t.wrong + t.goneYetHealed + t.removedYetHealed }
+
+func oneIf(holds bool) int {
+	if holds {
+		return 1
+	}
+	return 0
+}
+
+// totals are one line of the table.
+type totals struct {
+	ours, bestMatch, oldLock tally
+	releaseHealed            int
+}
+
+func total(results []caseResult, among func(pagePair) bool) totals {
+	var t totals
 	for _, r := range results {
-		first := method(r.attempts[heal])
-		switch {
-		case !among(r.testCase):
-		case r.survives():
-			t.total++
-			t.surviving[first]++
-			if method(r.attempts[removed]) != refused {
-				t.removedYetHealed++
-			}
-		default:
-			t.gone++
-			if first != refused {
-				t.goneYetHealed++
-			}
+		if among(r.pair) {
+			t.ours.add(r.testCase, r.ours)
+			t.bestMatch.add(r.testCase, r.bestMatch)
+			t.oldLock.add(r.testCase, r.oldLock)
+			t.releaseHealed += oneIf(r.releaseHealed)
 		}
 	}
 	return t
 }
 
-func (t tally) allWrong() int { return t.surviving[wrong] + t.goneYetHealed + t.removedYetHealed }
+func isTuned(p pagePair) bool    { return p.mutation == "" && !p.app.setAside }
+func isSetAside(p pagePair) bool { return p.mutation == "" && p.app.setAside }
+func isMutation(p pagePair) bool { return p.mutation != "" }
 
-func ours(a attempt) outcome     { return a.ours }
-func baseline(a attempt) outcome { return a.baseline }
-
-const header = `| Cases | Surviving | Right | Refused | Wrong | Gone, yet healed | Removed, yet healed | Best match: right | Best match: wrong, in all |
-|---|--:|--:|--:|--:|--:|--:|--:|--:|
+const header = `| Cases | Surviving | Right | Wrong | Gone, yet healed | Removed, yet healed | Version 1 lock: right, then and now | Best match: right, wrong |
+|---|--:|--:|--:|--:|--:|--:|--:|
 `
 
-// printResults writes a Markdown table, and fails where any heal was wrong.
+// printResults writes a Markdown table, and fails if any heal was wrong.
 func printResults(w io.Writer, results []caseResult, verbose bool) error {
 	var out strings.Builder
 	out.WriteString(header)
-	line := func(title string, among func(testCase) bool) {
-		if t, base := count(results, among, ours), count(results, among, baseline); t.total+t.gone > 0 {
-			fmt.Fprintf(&out, "| %s | %d | %d (%d%%) | %d | %d | %d of %d | %d of %d | %d | %d |\n", title, t.total,
-				t.surviving[right], 100*t.surviving[right]/max(t.total, 1), t.surviving[refused], t.surviving[wrong],
-				t.goneYetHealed, t.gone, t.removedYetHealed, t.total, base.surviving[right], base.allWrong())
+	line := func(title string, among func(pagePair) bool) {
+		t := total(results, among)
+		if t.ours.surviving == 0 {
+			return
 		}
-	}
-	for _, redesign := range redesigns {
-		title := redesign.title
-		if redesign.heldOut {
-			title += " (held out)"
+		oldLock := ""
+		if t.releaseHealed+t.oldLock.right > 0 {
+			oldLock = fmt.Sprintf("%d, %d", t.releaseHealed, t.oldLock.right)
 		}
-		line(title, func(c testCase) bool { return c.mutation == "" && c.app == redesign.app })
+		fmt.Fprintf(&out, "| %s | %d | %d (%d%%) | %d | %d of %d | %d | %s | %d, %d |\n", title, t.ours.surviving,
+			t.ours.right, 100*t.ours.right/t.ours.surviving, t.ours.wrong, t.ours.goneYetHealed, t.ours.gone,
+			t.ours.removedYetHealed, oldLock, t.bestMatch.right, t.bestMatch.allWrong())
 	}
-	line("**All real redesigns**", func(c testCase) bool { return c.mutation == "" })
+	group := func(title string, among func(pagePair) bool) {
+		for _, a := range apps {
+			line(a.title, func(p pagePair) bool { return among(p) && p.app == a })
+		}
+		line(title, among)
+	}
+	group("**Tuned on**", isTuned)
+	group("**Set aside**", isSetAside)
 	for _, mutation := range mutations {
-		line("Mutation: "+mutation, func(c testCase) bool { return c.mutation == mutation })
+		line("Mutation: "+mutation, func(p pagePair) bool { return p.mutation == mutation })
 	}
-	line("**All mutations**", func(c testCase) bool { return c.mutation != "" })
+	line("**All mutations**", isMutation)
 	out.WriteString(details(results, verbose))
 	if _, err := io.WriteString(w, out.String()); err != nil {
 		return err
 	}
-	if wrongs := count(results, func(testCase) bool { return true }, ours).allWrong(); wrongs > 0 {
-		return fmt.Errorf("wrong heals: %d", wrongs)
+	all := total(results, func(pagePair) bool { return true })
+	if count := all.ours.allWrong() + all.oldLock.allWrong(); count > 0 {
+		return fmt.Errorf("wrong heals: %d", count)
 	}
 	return nil
 }
 
+// details lists each wrong heal and, if verbose, each refusal of a surviving control.
 func details(results []caseResult, verbose bool) string {
 	var out strings.Builder
 	for _, r := range results {
 		for _, now := range []pass{heal, removed} {
-			if a := r.attempts[now]; a.ours == wrong || verbose && a.ours == refused && now == heal && r.survives() {
-				fmt.Fprintf(&out, "\n%s %s, pass %s: %s", a.ours, r.ID, now, a.reason)
+			explained := verbose && now == heal && r.survives()
+			if a := r.ours[now]; a.outcome == wrong || explained && a.outcome == refused {
+				fmt.Fprintf(&out, "\n%s %s, pass %s: %s", a.outcome, r.ID, now, a.reason)
+			}
+			if a := r.oldLock[now]; a.outcome == wrong || explained && a.outcome == refused && r.releaseHealed {
+				fmt.Fprintf(&out, "\n%s %s with a version 1 lock, pass %s: %s", a.outcome, r.ID, now, a.reason)
 			}
 		}
 	}

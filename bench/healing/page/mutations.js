@@ -1,9 +1,7 @@
-// Redesigns that any page can undergo. Each is given the control that the flow wants.
+// Redesigns that any page can undergo.
 
-/** @type {Record<string, (control: Element) => void>} */
+/** @type {Record<string, () => void>} */
 const MUTATIONS = {
-  unchanged() {},
-
   // As a switch to CSS modules would: the look stays, and no class or id says anything any more.
   scramble() {
     const scrambled = (/** @type {string} */ name) =>
@@ -38,13 +36,6 @@ const MUTATIONS = {
     document.body.insertAdjacentHTML("afterbegin", '<p style="height: 140px">We have a new look. <a href="#tour">Take the tour</a></p>');
   },
 
-  // The control's list, or else its group, runs backwards.
-  reorder(control) {
-    let item = control.closest("tr,li") ?? control;
-    while (item.parentElement?.childElementCount === 1) item = item.parentElement;
-    item.parentElement?.append(...[...item.parentElement.children].reverse());
-  },
-
   // Links become buttons, and buttons become divs with no role.
   retag() {
     for (const control of document.querySelectorAll("a,button")) {
@@ -58,3 +49,16 @@ const MUTATIONS = {
     }
   },
 };
+
+/**
+ * The mutation "reorder": the control's list, or else its group, runs backwards. Returns how to undo it.
+ * @param {Element} control
+ */
+function reverseAround(control) {
+  let item = control.closest("tr,li") ?? control;
+  while (item.parentElement?.childElementCount === 1) item = item.parentElement;
+  const list = /** @type {Element} */ (item.parentElement);
+  const before = [...list.childNodes];
+  list.append(...[...list.children].reverse());
+  return () => list.append(...before);
+}
