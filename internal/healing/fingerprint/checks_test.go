@@ -23,7 +23,7 @@ func TestCheckPointed(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			f := take(t, c.before)
-			wantReason(t, fingerprint.CheckPointed(&f, nil, sight(t, fingerprint.DescribeScript, c.after), fingerprint.Run{}), c.reason)
+			wantReason(t, fingerprint.CheckPointed(&f, nil, describe(t, fingerprint.DescribeScript, c.after), fingerprint.Run{}), c.reason)
 		})
 	}
 }
@@ -47,7 +47,7 @@ func TestCheckPointedWithOnlyWords(t *testing.T) {
 		{"Delete for order 1001", table("*1002", "1003"), "row"},
 	} {
 		t.Run(c.words, func(t *testing.T) {
-			seen := sight(t, fingerprint.DescribeScript, c.page)
+			seen := describe(t, fingerprint.DescribeScript, c.page)
 			wantReason(t, fingerprint.CheckPointed(nil, []string{c.words}, seen, fingerprint.Run{}), c.reason)
 		})
 	}
@@ -55,15 +55,15 @@ func TestCheckPointedWithOnlyWords(t *testing.T) {
 
 func TestCheckPointedWantsTheRunValues(t *testing.T) {
 	f, run := take(t, table("*Ann", "Bob"), "Ann"), fingerprint.Run{Values: []string{"Bob"}}
-	wantReason(t, fingerprint.CheckPointed(&f, nil, sight(t, fingerprint.DescribeScript, table("Ann", "*Bob")), run), "")
-	wantReason(t, fingerprint.CheckPointed(&f, nil, sight(t, fingerprint.DescribeScript, table("*Ann", "Bob")), run), `does not bear "Bob"`)
+	wantReason(t, fingerprint.CheckPointed(&f, nil, describe(t, fingerprint.DescribeScript, table("Ann", "*Bob")), run), "")
+	wantReason(t, fingerprint.CheckPointed(&f, nil, describe(t, fingerprint.DescribeScript, table("*Ann", "Bob")), run), `does not bear "Bob"`)
 }
 
 func results(first, second string) string {
 	return `<h1>Results</h1><ul><li><a it href=/a>` + first + `</a><li><a href=/b>` + second + `</a></ul>`
 }
 
-func TestCheckRecorded(t *testing.T) {
+func TestCheckSavedHeal(t *testing.T) {
 	people := table("Ann|Admin", "*Bob|Admin", "Cy|Guest")
 	for name, c := range map[string]change{
 		"unchanged":              {people, people, ""},
@@ -75,7 +75,7 @@ func TestCheckRecorded(t *testing.T) {
 		"the next row moved up":  {people, table("Ann|Admin", "*Cy|Guest"), "another control"},
 	} {
 		t.Run(name, func(t *testing.T) {
-			wantReason(t, take(t, c.before).CheckRecorded(sight(t, fingerprint.DescribeScript, c.after), fingerprint.Run{}), c.reason)
+			wantReason(t, take(t, c.before).CheckSavedHeal(describe(t, fingerprint.DescribeScript, c.after), fingerprint.Run{}), c.reason)
 		})
 	}
 }
@@ -103,7 +103,7 @@ func TestCheckDrift(t *testing.T) {
 			table("*Ann", "Bob"), `<table><tr><td>Ann<td><button it class=act>Archive</button><tr><td>Bob<td><button class=act>Archive</button></table>`, "another control"},
 	} {
 		t.Run(name, func(t *testing.T) {
-			wantReason(t, take(t, c.before).CheckDrift(sight(t, fingerprint.GlanceScript, c.after).Control, fingerprint.Run{}), c.reason)
+			wantReason(t, take(t, c.before).CheckDrift(describe(t, fingerprint.DescribeAloneScript, c.after), fingerprint.Run{}), c.reason)
 		})
 	}
 }

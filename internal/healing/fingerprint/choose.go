@@ -9,8 +9,8 @@ import (
 const (
 	threshold = 0.45
 	margin    = 0.15
-	// clearly is by how much one fit must beat another to tell them apart.
-	clearly = 0.1
+	// minLead is how much better a control must fit the original than a look-alike.
+	minLead = 0.1
 )
 
 // Choice is the outcome of looking for a fingerprint among a page's controls.
@@ -27,45 +27,59 @@ type candidate struct {
 	index   int
 	control Control
 	traits  traits
-	text    set // All the words around it, of which traits holds only the first.
 	score   float64
 }
 
-// Choose finds the element among the controls of a page, or refuses. It never moves down the list: where the
-// best control is vetoed, the element is taken to be gone.
+// text is all the words around the candidate, of which its traits hold only the first.
+func (c candidate) text() set {
+	return union(c.traits.text(), setOf(c.control.Near...), setOf(c.control.Scope...))
+}
+
+// Choose finds the element among the controls of a page, or refuses. It passes over vetoed controls only while
+// the scores stay within the margin of the best: below that, the element is taken to be gone.
 func (f Fingerprint) Choose(controls []Control, run Run) Choice {
 	o := f.original(run)
-	ranked := o.rank(controls, run)
+	ranked := o.rank(controls)
 	if len(ranked) == 0 {
 		if len(run.values()) > 0 {
 			return Choice{Index: -1, Reason: fmt.Sprintf("nothing like %s bears %q", f, run.values())}
 		}
 		return Choice{Index: -1, Reason: "the page has nothing like " + f.String()}
 	}
-	best := ranked[0]
-	choice := Choice{Index: best.index, Reason: o.refusal(best, ranked[1:], controls)}
-	if choice.Reason == "" {
-		choice.Healed, choice.Reason = true, fmt.Sprintf("it fits %s with a score of %.2f, and nothing else does", f, best.score)
+	o.page = newPageFacts(controls, o.clean)
+	for i, c := range ranked {
+		if ranked[0].score-c.score >= margin {
+			break
+		}
+		if o.veto(c) != "" {
+			continue
+		}
+		if reason := o.refusal(c, ranked[i+1:]); reason != "" {
+			return Choice{Index: c.index, Reason: reason}
+		}
+		return Choice{Index: c.index, Healed: true, Reason: fmt.Sprintf("it fits %s with a score of %.2f, and nothing else does", f, c.score)}
 	}
-	return choice
+	return Choice{Index: ranked[0].index, Reason: o.veto(ranked[0])}
 }
 
 // BestMatch is the index of the control that scores highest, or -1. It refuses nothing: it is the benchmark's baseline.
 func (f Fingerprint) BestMatch(controls []Control) int {
-	if ranked := f.original(Run{}).rank(controls, Run{}); len(ranked) > 0 {
+	if ranked := f.original(Run{}).rank(controls); len(ranked) > 0 {
 		return ranked[0].index
 	}
 	return -1
 }
 
-func (o original) rank(controls []Control, run Run) []candidate {
+func (o original) rank(controls []Control) []candidate {
 	var ranked []candidate
 	for i, control := range controls {
-		if control.Family() != o.own.family {
+		// A control with no text has only the icons of its parts, which follow it in the list.
+		onlyHoldsParts := !control.Part && !control.ShowsText && control.Family() == Press && i+1 < len(controls) && controls[i+1].Part
+		if !o.mayBecome(control) || control.Part && !o.Part || onlyHoldsParts && o.Part {
 			continue
 		}
-		if _, lacks := run.missing(control, o.Values); !lacks {
-			c := o.candidate(control, run)
+		if _, lacks := o.run.missing(control, o.Values); !lacks {
+			c := o.candidate(control)
 			c.index = i
 			ranked = append(ranked, c)
 		}
@@ -74,8 +88,9 @@ func (o original) rank(controls []Control, run Run) []candidate {
 	return ranked
 }
 
-func (o original) refusal(best candidate, rest []candidate, page []Control) string {
-	if reason := cmp.Or(o.otherState(best), o.veto(best), o.otherSetting(best, page), o.otherSection(best, page)); reason != "" {
+// refusal says why the best control that passed the vetoes is still not good enough, or returns "".
+func (o original) refusal(best candidate, rest []candidate) string {
+	if reason := cmp.Or(o.otherState(best), o.otherSurroundings(best), o.otherSection(best)); reason != "" {
 		return reason
 	}
 	if best.score < threshold {
@@ -92,6 +107,14 @@ func (o original) refusal(best candidate, rest []candidate, page []Control) stri
 	return ""
 }
 
+// veto says why a control is something else than the original, or returns "".
 func (o original) veto(c candidate) string {
-	return cmp.Or(o.otherMeaning(c), o.otherWords(c), o.otherRow(c), o.otherRecord(c), o.wasThereBefore(c))
+	for _, check := range []func(candidate) string{
+		o.otherMeaning, o.notThePart, o.splitArrow, o.otherWords, o.otherDialog, o.otherColumn, o.otherRow, o.otherRecord, o.wasThereBefore,
+	} {
+		if reason := check(c); reason != "" {
+			return reason
+		}
+	}
+	return ""
 }

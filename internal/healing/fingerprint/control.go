@@ -1,64 +1,91 @@
 package fingerprint
 
 import (
+	"cmp"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"strconv"
 )
 
-// Control is an element as the page shows it now. It holds the page's own words, so it is never stored.
+// Control is an element as the page shows it now. It holds the page's own words, so no lock file stores it.
 type Control struct {
-	ID       int      `json:"id"`   // What the page helper holds the element by. Only ListScript sets it.
-	Role     string   `json:"role"` // An ARIA role, "file", or "element" where there is none.
-	Tag      string   `json:"tag"`
-	Type     string   `json:"type"`
-	Name     string   `json:"name"`
-	Aliases  []string `json:"aliases"` // Its other names, such as a placeholder or a tooltip.
-	Caption  string   `json:"caption"` // The text beside a field that has no label.
-	Icon     string   `json:"icon"`
-	Shape    string   `json:"shape"` // The outline of a drawn icon.
-	IDs      string   `json:"ids"`   // Its id, name and test id.
-	Refs     string   `json:"refs"`  // The end of its href, and its data attributes.
-	Classes  string   `json:"classes"`
-	Near     []string `json:"near"`
-	Scope    []string `json:"scope"` // The texts of the widest ancestor that holds none of its twins.
-	Heading  string   `json:"heading"`
-	Title    string   `json:"title"` // The closest heading above that one, of a higher level.
-	Column   string   `json:"column"`
-	Area     string   `json:"area"`   // Its ancestors' ids.
-	Row      bool     `json:"row"`    // Near is the rest of its row in a table or list.
-	Listed   bool     `json:"listed"` // It is in a list that is no menu.
-	Twin     bool     `json:"twin"`   // Another control has the same name.
-	Disabled bool     `json:"disabled"`
-	X        int      `json:"x"` // Its centre, from the top left of its document.
-	Y        int      `json:"y"`
+	ID        int      `json:"id,omitempty"` // The page script's handle for the element. Only ListScript sets it.
+	Role      string   `json:"role"`         // An ARIA role, "file", or "element" where there is none.
+	Tag       string   `json:"tag,omitempty"`
+	Type      string   `json:"type,omitempty"`
+	Name      string   `json:"name,omitempty"`
+	Aliases   []string `json:"aliases,omitempty"`   // Its other names, such as a placeholder or a tooltip.
+	MainText  string   `json:"mainText,omitempty"`  // Name without a hint, count or shortcut that is styled as one.
+	ShowsText bool     `json:"showsText,omitempty"` // Name is text inside the element, not a label or an attribute.
+	Caption   string   `json:"caption,omitempty"`   // The text beside a field that has no label.
+	Icon      string   `json:"icon,omitempty"`
+	Shape     string   `json:"shape,omitempty"`   // The start of an SVG icon's first path, for fingerprints of version 1.
+	Drawing   string   `json:"drawing,omitempty"` // A checksum of all its lines, which later ones hold as their shape.
+	IDs       string   `json:"ids,omitempty"`     // Its id, name and test id.
+	Keys      []string `json:"keys,omitempty"`    // The same, one by one.
+	Refs      string   `json:"refs,omitempty"`    // The end of its href, and its data attributes.
+	Classes   string   `json:"classes,omitempty"`
+	Part      bool     `json:"part,omitempty"`   // It is inside a control, as the × of a tab is.
+	Holder    []string `json:"holder,omitempty"` // The other texts of that control.
+	Near      []string `json:"near,omitempty"`
+	Scope     []string `json:"scope,omitempty"` // The texts of the widest ancestor that holds none of its twins.
+	Heading   string   `json:"heading,omitempty"`
+	Title     string   `json:"title,omitempty"` // The next heading of a higher level.
+	// AnyHeading is what version 1 took for Heading and Title, where that differs: it looked outside dialogs too.
+	AnyHeading string `json:"anyHeading,omitempty"`
+	InDialog   bool   `json:"inDialog,omitempty"`
+	Dialog     string `json:"dialog,omitempty"` // The dialog's title.
+	Column     string `json:"column,omitempty"`
+	Area       string `json:"area,omitempty"`   // Its ancestors' ids.
+	Row        bool   `json:"row,omitempty"`    // Near is the rest of its row in a table or list.
+	Listed     bool   `json:"listed,omitempty"` // It is in a list that is not a menu.
+	Twin       bool   `json:"twin,omitempty"`   // Another control has the same name.
+	Disabled   bool   `json:"disabled,omitempty"`
+	X          int    `json:"x,omitempty"` // Its centre, from the top left of its document.
+	Y          int    `json:"y,omitempty"`
 }
 
-// Sighting is one control with those of its frame that are most like it.
-type Sighting struct {
-	Control Control   `json:"control"`
-	Others  []Control `json:"others"`
+// Description is what a page says about one element.
+type Description struct {
+	Control Control `json:"control"`
+	// Whole is the control around a part.
+	Whole *Control `json:"whole,omitempty"`
+	// Others are the controls of its frame that are most like it.
+	Others []Control `json:"others,omitempty"`
+	// Namesake says that a control of another family has the same name.
+	Namesake bool `json:"namesake,omitempty"`
+	// Neighbours are the names of the controls just before and after it.
+	Neighbours []string `json:"neighbours,omitempty"`
 }
 
-// ParseSighting reads the answer of DescribeScript or GlanceScript.
-func ParseSighting(answer string) (Sighting, error) {
-	var sighting Sighting
-	if err := json.Unmarshal([]byte(answer), &sighting); err != nil {
-		return Sighting{}, fmt.Errorf("read the element's description: %w", err)
+// ParseDescription reads the answer of DescribeScript or DescribeAloneScript.
+func ParseDescription(answer string) (Description, error) {
+	var parsed struct {
+		Description
+		Error string
 	}
-	return sighting, nil
+	err := json.Unmarshal([]byte(answer), &parsed)
+	if err != nil || parsed.Control.Role == "" {
+		return Description{}, fmt.Errorf("the element could not be described: %w", cmp.Or(err, errors.New(parsed.Error)))
+	}
+	return parsed.Description, nil
 }
 
 // ParseControls reads the answer of ListScript.
 func ParseControls(answer string) ([]Control, error) {
-	var controls []Control
-	if err := json.Unmarshal([]byte(answer), &controls); err != nil {
-		return nil, fmt.Errorf("read the page's controls: %w", err)
+	var parsed struct {
+		Controls []Control
+		Error    string
 	}
-	return controls, nil
+	err := json.Unmarshal([]byte(answer), &parsed)
+	if err != nil || parsed.Error != "" {
+		return nil, fmt.Errorf("the page's controls could not be listed: %w", cmp.Or(err, errors.New(parsed.Error)))
+	}
+	return parsed.Controls, nil
 }
 
-// Family groups the roles that are worked in the same way.
+// Family groups the roles that are used in the same way.
 type Family string
 
 // The families. Press is everything that is only clicked.
@@ -72,7 +99,7 @@ const (
 	Range    Family = "range"
 )
 
-// Family says how the control is worked.
+// Family says how the control is used.
 func (c Control) Family() Family { return familyOf(c.Role) }
 
 func familyOf(role string) Family {

@@ -11,7 +11,7 @@ import (
 	"github.com/rpa/rpa/internal/healing/fingerprint"
 )
 
-func TestListFindsWhatAPersonCanWork(t *testing.T) {
+func TestListFindsWhatAPersonCanUse(t *testing.T) {
 	var got []string
 	for _, control := range list(t, `
 		<button hidden>Hidden</button> <input type=hidden> <p>Prose</p>
@@ -23,7 +23,9 @@ func TestListFindsWhatAPersonCanWork(t *testing.T) {
 		<input type=file id=f hidden><label for=f>Upload</label>
 		<button><i class="set set-trash"></i></button>
 		<x-y><template shadowrootmode=open><input type=submit value=Inside></template></x-y>`) {
-		got = append(got, control.String())
+		if !control.Part {
+			got = append(got, control.String())
+		}
 	}
 	want := []string{
 		`link "Nested"`, `element "Plain div"`, `link "Inbox"`, `combobox "Colour"`, `textbox beside "Notes"`,
@@ -77,7 +79,7 @@ func TestWhatFieldsHoldLeavesNoTrace(t *testing.T) {
 	}
 }
 
-// The file stands for those in users' lock files: never write it anew.
+// The file is a fingerprint of version 1, as users' lock files hold them. Never regenerate it.
 func TestAStoredFingerprintStillHeals(t *testing.T) {
 	text, err := os.ReadFile("testdata/stored.yaml")
 	if err != nil {

@@ -8,24 +8,30 @@ import (
 	"strings"
 )
 
-// The checks here vet an element that a locator does match, so they give it the benefit of the doubt. Each returns
+// The checks here are for an element that a locator does match, so they refuse only what is plainly wrong. Each returns
 // why the element must not be acted on, or "".
 
-// CheckRecorded vets what a recorded heal's locator matches now, against the healed element's own fingerprint.
+// CheckSavedHeal compares what a saved heal's locator matches now with the healed element's own fingerprint.
 // Other data on the page passes; a neighbour that has moved into the element's place does not.
-func (f Fingerprint) CheckRecorded(seen Sighting, run Run) string {
+func (f Fingerprint) CheckSavedHeal(described Description, run Run) string {
 	o := f.original(run)
-	c := o.candidate(seen.Control, run)
+	c := o.candidate(o.comparable(described))
+	if o.Part && !c.control.Part && (c.traits.family != Press || o.onlyHolder(c) != "") {
+		return fmt.Sprintf("it only held %s", o)
+	}
 	return cmp.Or(o.drift(c), o.isLookAlike(c))
 }
 
-// CheckDrift vets what a positional selector matches now. Rows of one list whose data changed pass.
-func (f Fingerprint) CheckDrift(control Control, run Run) string {
+// CheckDrift checks what a positional selector matches now. Rows of one list whose data changed pass.
+func (f Fingerprint) CheckDrift(described Description, run Run) string {
 	o := f.original(run)
-	return o.drift(o.candidate(control, run))
+	if described.Whole != nil && !o.Part {
+		described.Control = *described.Whole
+	}
+	return o.drift(o.candidate(described.Control))
 }
 
-// CheckOpposite vets a match by part of a name: wanted is the locator's text, and name the element's whole name.
+// CheckOpposite checks a match by part of a name: wanted is the locator's text, and name the element's whole name.
 func CheckOpposite(wanted, name string) string {
 	part, whole := phrase(wanted), phrase(name)
 	before, after, found := strings.Cut(whole, part)
@@ -36,15 +42,18 @@ func CheckOpposite(wanted, name string) string {
 	return ""
 }
 
-// Only a "not" that touches the locator's words turns them round: "No account? Register" still registers.
+// Only a "not" right next to the locator's words negates them: "No account? Register" still registers.
 var (
 	denialBefore = regexp.MustCompile(`(n t| (not|never|dont|no|stop|nicht|pas|não|не|لا|عدم|إلغاء|不|不 要|取 消))$`)
 	denialAfter  = regexp.MustCompile(`^(し な い|せ ず|解 除|취소|해제) $`)
 )
 
 func (o original) drift(c candidate) string {
-	if reason := o.otherFamily(c); reason != "" || o.isData(c) {
-		return reason
+	if c.traits.family != o.own.family {
+		return fmt.Sprintf("another kind of control than %s", o)
+	}
+	if o.isData(c) {
+		return ""
 	}
 	if reason := o.otherMeaning(c); reason != "" || !o.plainlyDiffers(c) {
 		return reason
@@ -80,13 +89,13 @@ func (o original) plainlyDiffers(c candidate) bool {
 	if was[0].equals(now[0]) || was[0].minus(numbersOf(o.Name)).equals(now[0].minus(numbersOf(c.control.Name))) {
 		return false
 	}
-	sameDeed := was[0].shared(now[0]) > 0 && slices.Equal(was[0].minus(was[0].minus(actions)), now[0].minus(now[0].minus(actions)))
-	if o.Listed && sameDeed && o.own.family == Press {
+	sameAction := was[0].shared(now[0]) > 0 && slices.Equal(was[0].minus(was[0].minus(actions)), now[0].minus(now[0].minus(actions)))
+	if o.Listed && sameAction && o.own.family == Press {
 		return false // "Edit Ann" has become "Edit Bob".
 	}
 	if slices.ContainsFunc(o.lookAlikes, func(other traits) bool { return len(other.names()) > 0 && other.names()[0].equals(now[0]) }) {
 		return true
 	}
 	sameID := o.own.ids.equals(c.traits.ids) || o.Role == "link" && o.own.refs.equals(c.traits.refs)
-	return !sameDeed && o.otherWords(c) != "" && (!sameID || isCommand(c.control.Name))
+	return !sameAction && o.otherWords(c) != "" && (!sameID || isCommand(c.control.Name))
 }

@@ -14,24 +14,41 @@ var (
 
 	// Each group of synonyms means one thing on a control.
 	synonyms = synonymTable(
-		"login signin logon", "logout signout logoff", "signup register", "delete remove trash destroy",
-		"previous prev", "refresh reload sync", "setting preference cog gear", "close × ✕ ✖ dismiss",
-		"search magnifier magnifying", "edit pencil pen", "image picture photo", "email mail", "phone telephone tel",
-		"add + plus", "minus −", "print printer", "cart basket bag trolley", "postcode zipcode",
+		"login signin logon", "logout signout logoff", "signup register", "delete remove trash destroy del bin",
+		"previous prev", "refresh reload sync", "setting preference cog gear", "close × ✕ ✖ dismiss times xmark",
+		"search magnifier magnifying", "edit pencil pen", "image picture photo", "email mail envelope", "phone telephone tel",
+		"add + plus", "minus −", "menu bars hamburger burger", "notification bell", "print printer", "cart basket bag trolley", "postcode zipcode",
 	)
 
 	// Qualifiers turn an action into another one when a name gains or loses them.
-	qualifiers = union(negations, sweeping, setOf("other only as and with new old current confirm repeat retype again "+
+	qualifiers = union(negations, widening, setOf("other only as and with new old current confirm repeat retype again "+
 		"later draft copy first last next previous more less"))
 
-	// Sweeping words make an action reach further than was asked.
-	sweeping = setOf("all every everything selected permanently forever alle alles tout tous todo todos все всё 全 الكل 모두 전체")
+	// These words make an action apply to more than was asked.
+	widening = setOf("all every everything selected permanently forever alle alles tout tous todo todos все всё 全 الكل 모두 전체")
 
-	// Padding is what a name gains or loses when it is only worded at more or less length.
+	// Padding are words that make a name longer without changing what it means.
 	padding = setOf("address change field button click show toggle go")
 
-	// What is deleted matters too much to count as padding.
-	deletion = hash("delete")
+	// A name that only says what it is about may gain a verb that leads there, as in "Insert table", and a name
+	// that says no action, or only a direction, may gain the kind of thing that it opens, as in "Next page".
+	leadingVerbs = setOf("open view insert manage verwalten anzeigen öffnen afficher gérer ouvrir mostrar ver abrir")
+	screenAreas  = union(dialogWords, setOf("page window panel menu tab"))
+	dialogWords  = setOf("dialog modal popup")
+	directions   = setOf("next previous first last back forward")
+
+	// fieldWords only say that something is a field.
+	fieldWords = setOf("input box field choose select")
+
+	// An id made of these words may be that of any control.
+	genericWords = setOf("main primary secondary default btn button action cta link item control input field value text")
+
+	// These words end or undo something, and any word added to them may name another thing: "Cancel" is not "Cancel order".
+	destructive = setOf("delete cancel close reset clear discard revoke stop end leave disable deactivate archive " +
+		"löschen entfernen abbrechen schließen supprimer annuler fermer eliminar borrar excluir cancelar cerrar fechar удалить отменить закрыть 删 削 消").meaning()
+
+	// These classes come and go while a page is used.
+	stateWords = setOf("is has active selected current focus focused hover open show collapsed checked disabled odd even first last")
 
 	negations = setOf("not no never dont don cannot without nicht kein keine ne pas non sin não nie не нет без لا عدم 不 勿 非 未 안")
 
@@ -107,11 +124,25 @@ func (s set) meaning() set {
 // aside is a question's number, a count or a shortcut, as in "2. Name", "Inbox (3)" and "Bold (Ctrl+B)".
 var aside = regexp.MustCompile(`(?i)^\d\d?[.)]\s|\s*[(\[](\d+\+?|(ctrl|cmd|alt|shift|⌘)[^)\]]*)[)\]]|\s(ctrl|cmd|alt)\s?\+\S+`)
 
-// bareName is the part of a name that says what the control does. Its answers are hashed into lock files too.
+// bareName is a name without asides. Lock files hold hashes of its results, so it must not change.
 func bareName(name string) string { return aside.ReplaceAllString(name, "") }
 
+// decoration is a keyboard shortcut or a required mark in the forms that aside does not know, or the two verbs of a toggle.
+var decoration = regexp.MustCompile(`(?i)\s*[(\[]?((\b(ctrl|strg|cmd|command|alt|option|shift|meta)\s?[+-]\s?|[⌘⌥⇧⌃]\s?\+?\s?)+[^\s)\]]+)[)\]]?` +
+	`|^(insert|add|show|expand)/(remove|edit|hide|collapse)\s|\s(keyboard )?shortcut:?|\s*[(\[](esc|enter|del|backspace|⌫|f\d\d?|\d+ (new|unread|items?))[)\]]` +
+	`|[\s,*(\[]+(required|optional|mandatory|pflichtfeld|erforderlich|obligatoire|facultatif|obligatorio|obrigatório|opcional)( field)?[)\]]?[\s:*]*$`)
+
+// coreName is bareName without decoration.
+func coreName(name string) string {
+	name = bareName(name)
+	if core := decoration.ReplaceAllString(name, ""); strings.TrimSpace(core) != "" {
+		return core
+	}
+	return name
+}
+
 // phrase spells text so that strings.Contains finds whole words only.
-func phrase(text string) string { return " " + strings.Join(split(bareName(text)), " ") + " " }
+func phrase(text string) string { return " " + strings.Join(split(coreName(text)), " ") + " " }
 
 // opposed reports whether two names ask for opposite things.
 func opposed(a, b string) bool {
@@ -153,7 +184,7 @@ func isNegative(text string) bool {
 // widened reports whether one name is the other with an "all".
 func widened(a, b string) bool {
 	inA, inB := setOf(a).meaning(), setOf(b).meaning()
-	return inA.shared(inB) > 0 && (inA.shared(sweeping) > 0) != (inB.shared(sweeping) > 0)
+	return inA.shared(inB) > 0 && (inA.shared(widening) > 0) != (inB.shared(widening) > 0)
 }
 
 // otherNumbers reports whether both names have numbers, and each has one that the other lacks.
@@ -163,7 +194,7 @@ func otherNumbers(a, b string) bool {
 }
 
 func numbersOf(text string) set {
-	return setOf(slices.DeleteFunc(split(bareName(text)), func(word string) bool { return !isNumber(word) })...)
+	return setOf(slices.DeleteFunc(split(coreName(text)), func(word string) bool { return !isNumber(word) })...)
 }
 
 // commonWords name controls on any page, so they say little about which control is meant.

@@ -16,6 +16,7 @@ import (
 	"github.com/rpa/rpa/internal/browser/page"
 	"github.com/rpa/rpa/internal/healing/fingerprint"
 	"github.com/rpa/rpa/internal/lang/target"
+	"github.com/rpa/rpa/internal/testing/flowtest"
 )
 
 // The tests take turns on one page. In their markup, the attribute "it" marks the element that is meant.
@@ -46,6 +47,7 @@ func TestMain(m *testing.M) {
 // runScript gives the script the element that has the attribute "it", if there is one.
 func runScript(t testing.TB, script page.Function, markup string) (answer string) {
 	t.Helper()
+	flowtest.NeedsBrowser(t)
 	check := func(err error) {
 		t.Helper()
 		if err != nil {
@@ -58,19 +60,19 @@ func runScript(t testing.TB, script page.Function, markup string) (answer string
 	check(err)
 	found, err := session.Find(t.Context(), target.Target{Selector: "[it]"}, browser.Query{Among: browser.All})
 	check(err)
-	if found.Count > 0 {
+	if script != fingerprint.ListScript {
 		check(found.Elements[0].Call(t.Context(), script, &answer))
 		return answer
 	}
 	top, err := session.MainFrame()
 	check(err)
-	check(top.Call(t.Context(), script, &answer))
+	check(top.Call(t.Context(), script, &answer, true))
 	return answer
 }
 
-func sight(t testing.TB, script page.Function, markup string) fingerprint.Sighting {
+func describe(t testing.TB, script page.Function, markup string) fingerprint.Description {
 	t.Helper()
-	seen, err := fingerprint.ParseSighting(runScript(t, script, markup))
+	seen, err := fingerprint.ParseDescription(runScript(t, script, markup))
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -99,7 +101,7 @@ func isIt(t testing.TB, control fingerprint.Control) (marked bool) {
 
 func stored(t testing.TB, markup string, run fingerprint.Run) string {
 	t.Helper()
-	text, err := yaml.Marshal(fingerprint.New(sight(t, fingerprint.DescribeScript, markup), run))
+	text, err := yaml.Marshal(fingerprint.New(describe(t, fingerprint.DescribeScript, markup), run))
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -9,38 +9,38 @@ import (
 	"strings"
 )
 
-// CheckPointed vets the element that the model pointed at, and returns why it must not be acted on, or "".
+// CheckPointed checks the element that the model pointed at, and returns why it must not be acted on, or "".
 // A rename passes. The fingerprint may be nil. Wanted are the step's own words for the element: the texts of its
 // locator, and its describe.
-func CheckPointed(f *Fingerprint, wanted []string, seen Sighting, run Run) string {
+func CheckPointed(f *Fingerprint, wanted []string, described Description, run Run) string {
 	var places []string
 	if f != nil {
 		places = f.Values
 	}
-	if value, lacks := run.missing(seen.Control, places); lacks {
+	if value, lacks := run.missing(described.Control, places); lacks {
 		return fmt.Sprintf("it does not bear %q", value)
 	}
 	for _, words := range wanted {
-		if reason := againstWords(words, seen.Control); reason != "" {
+		if reason := againstWords(words, described.Control); reason != "" {
 			return reason
 		}
 	}
 	if f == nil {
-		return againstRowWords(wanted, seen.Control)
+		return againstRowWords(wanted, described.Control)
 	}
 	o := f.original(run)
-	c := o.candidate(seen.Control, run)
+	c := o.candidate(o.comparable(described))
 	if otherNumbers(o.Name, c.control.Name) {
 		return fmt.Sprintf("it has another number than %s", o)
 	}
-	return cmp.Or(o.otherMeaning(c), o.otherRow(c), o.otherRecord(c), o.isLookAlike(c))
+	return cmp.Or(o.otherMeaning(c), o.onlyHolder(c), o.otherRow(c), o.otherRecord(c), o.isLookAlike(c))
 }
 
-// whereabouts is the part of a description that says where a control is: "… at the top right", "… next to Cancel".
-var whereabouts = regexp.MustCompile(`(?i)\s((in|on|at|of|from) (the|a|an)|next to|left of|right of|beside|near|under|below|above|inside)\s.*`)
+// location is the part of a description that says where a control is: "… at the top right", "… next to Cancel".
+var location = regexp.MustCompile(`(?i)\s((in|on|at|of|from) (the|a|an)|next to|left of|right of|beside|near|under|below|above|inside)\s.*`)
 
 func againstWords(words string, c Control) string {
-	what := whereabouts.ReplaceAllString(words, "")
+	what := location.ReplaceAllString(words, "")
 	if otherNumbers(what, c.Name) {
 		return fmt.Sprintf("it has another number than %q", words)
 	}
@@ -67,11 +67,12 @@ func againstRowWords(wanted []string, c Control) string {
 
 // isLookAlike vetoes a control that is clearly one of those that stood beside the original.
 func (o original) isLookAlike(c candidate) string {
+	text := c.text()
 	for _, other := range o.lookAlikes {
 		lead := score(other, c.traits) - c.score
-		pro := o.own.text().minus(other.text()).foundIn(c.text)
-		con := other.text().minus(o.own.text()).foundIn(c.text)
-		if lead >= clearly || other.isTwinOf(o.own) && lead > 0 && con > pro {
+		pro := o.own.text().minus(other.text()).foundIn(text)
+		con := other.text().minus(o.own.text()).foundIn(text)
+		if lead >= minLead || other.isTwinOf(o.own) && lead > 0 && con > pro {
 			return fmt.Sprintf("it is another control, which stood on the page with %s", o)
 		}
 	}

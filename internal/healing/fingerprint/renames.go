@@ -2,11 +2,13 @@ package fingerprint
 
 import (
 	"fmt"
+	"regexp"
 	"slices"
 	"strings"
 )
 
-// otherWords vetoes any change of name that the page does not vouch for. Real renames are left to the model.
+// otherWords vetoes a change of name unless something else on the page shows that the control is the same.
+// Real renames are left to the model.
 func (o original) otherWords(c candidate) string {
 	var alike bool
 	switch was, now := o.own.names(), c.traits.names(); {
@@ -15,7 +17,9 @@ func (o original) otherWords(c candidate) string {
 	case len(was) > 0 && len(now) > 0:
 		alike = o.sameName(c, was[0], now[0])
 	case len(was) > 0:
-		alike = was[0].foundIn(c.traits.said()) == 1 || o.sameIcon(c) || o.sameField(c)
+		// If the name still stands beside an icon, the icon is something else that belongs to it.
+		isBeside := o.own.family == Press && was[0].within(c.traits.near.meaning()) && !was[0].within(o.own.near.meaning())
+		alike = was[0].within(c.traits.ownWords()) || o.sameIcon(c) && !isBeside || o.sameField(c)
 	default:
 		alike = o.sameWithoutName(c)
 	}
@@ -24,6 +28,57 @@ func (o original) otherWords(c candidate) string {
 	}
 	return fmt.Sprintf("it says something else than %s", o)
 }
+
+// A hint stands in brackets or, in a label for screen readers, after a stop: "Name: activate to sort".
+var (
+	bracketedHint = regexp.MustCompile(`\s*[(（][^)）]*[)）][\s:*]*$`)
+	spokenHint    = regexp.MustCompile(`\s?[:.–—](\s+\S+){3,}$`)
+)
+
+// mainText is the name without a hint, whether style or punctuation marks that. It is "" if there is no hint.
+func (c Control) mainText() string {
+	if c.MainText != "" || !strings.ContainsAny(c.Name, "(（:.–—") {
+		return c.MainText
+	}
+	short := bracketedHint.ReplaceAllString(c.Name, "")
+	if !c.ShowsText {
+		short = spokenHint.ReplaceAllString(short, "")
+	}
+	if short == c.Name {
+		return ""
+	}
+	return short
+}
+
+// withoutExtras shortens the name of a control that has the original's name and a hint or count beside it.
+func (o original) withoutExtras(c Control) Control {
+	main := c.mainText()
+	if main == "" {
+		return c
+	}
+	short, whole := setOf(coreName(main)), setOf(coreName(c.Name))
+	isCalled := func(name set) bool { return name.equals(short.meaning()) }
+	if slices.ContainsFunc(o.own.names(), isCalled) && !whole.equals(o.own.name) && !o.isNameOfLookAlike(whole) &&
+		o.areExtras(whole.minus(short), numbersOf(c.Name), c.MainText != "") {
+		c.Name, c.MainText = main, ""
+	}
+	return c
+}
+
+// areExtras reports whether words that are set off from a name leave its meaning alone. "(line 2)" and "(again)" do not.
+func (o original) areExtras(extras, numbers set, styled bool) bool {
+	const sentence = 4 // words
+	words := extras.minus(numbers)
+	switch {
+	case o.own.family != Press && len(words) >= sentence:
+		return true
+	case extras.shared(numbers) > 0 && (o.own.family != Press || !styled):
+		return false
+	}
+	return len(words) == 0 || words.shared(qualifiers) == 0 && !o.isDestructive()
+}
+
+func (o original) isDestructive() bool { return o.own.name.meaning().shared(destructive) > 0 }
 
 // isNamedByValue reports whether the run's value was all of the original's name.
 func (o original) isNamedByValue() bool {
@@ -34,37 +89,101 @@ func (o original) sameName(c candidate, was, now set) bool {
 	lost, gained := was.minus(now), now.minus(was)
 	switch {
 	case len(lost)+len(gained) == 0:
+		return !o.changedToPlural(c)
+	case o.sameOption(c) || o.onlyCountChanged(c, lost, gained):
 		return true
-	case o.sameOption(c):
+	case o.own.mainText.meaning().equals(now) && o.areExtras(lost, numbersOf(o.Name), true):
 		return true
 	case was.shared(now) > 0 && o.qualifies(c, union(lost, gained)):
 		return false
 	case nameLikeness(o.own, c.traits) == 1 || o.sameField(c):
 		return true
+	case was.shared(now) == 0:
+		return false
+	case o.isReworded(c, lost, gained):
+		return true
 	}
-	if was.shared(now) == 0 || len(gained.minus(o.mayGain())) > 0 {
+	return len(gained.minus(o.mayGain(c, len(lost) == 0))) == 0 &&
+		(len(lost.minus(padding).minus(c.traits.ownWords())) == 0 || o.isShortened(c, lost))
+}
+
+// changedToPlural tells "Delete item" from "Delete items", which split does not.
+func (o original) changedToPlural(c candidate) bool {
+	was, now := strings.ToLower(coreName(o.Name)), strings.ToLower(coreName(c.control.Name))
+	return (was == now+"s" || now == was+"s") && isCommand(was) && !o.sameKey(c)
+}
+
+// onlyCountChanged accepts "Inbox 4" for "Inbox" if the id or address says that it is the inbox.
+func (o original) onlyCountChanged(c candidate, lost, gained set) bool {
+	isCount := len(lost) == 0 || o.own.mainText.equals(c.traits.mainText)
+	return isCount && o.own.family == Press && o.Cells == "" && !longNumber.MatchString(shortNumber.ReplaceAllString(c.control.Name, "")) &&
+		union(lost, gained).within(union(numbersOf(o.Name), numbersOf(c.control.Name))) && o.markupNames(c, o.own.names()[0].minus(lost))
+}
+
+var shortNumber = regexp.MustCompile(`\b\d{1,3}\b`)
+
+// mayGain are the words that add nothing new to the original's name. Some hold only if it has kept all its words.
+func (o original) mayGain(c candidate, keptAll bool) set {
+	name, words := o.own.name.meaning(), o.own.ownWords()
+	if !c.control.ShowsText && o.Cells != "" {
+		words = union(words, o.own.near.meaning()) // A label for screen readers often names the row: "Delete Ann Lee".
+	}
+	if o.own.inDialog && keptAll {
+		words = union(words, dialogWords)
+	}
+	switch {
+	case o.isDestructive():
+		return words
+	case o.own.family != Press:
+		return union(words, padding, fieldWords, o.own.heading.meaning())
+	case keptAll && name.shared(actions) == 0:
+		words = union(words, leadingVerbs, screenAreas)
+	case keptAll && name.within(directions):
+		words = union(words, screenAreas)
+	}
+	return union(words, padding)
+}
+
+// shortCode is a word such as "B" or "PDF", which picks one of several variants.
+var shortCode = regexp.MustCompile(`\b[A-Z]{1,4}\b`)
+
+// isReworded reports whether a button or link whose name changed in part has kept markup that shows it to be the same.
+func (o original) isReworded(c candidate, lost, gained set) bool {
+	codes := setOf(shortCode.FindAllString(o.Name+" "+c.control.Name, -1)...)
+	if o.isDestructive() || o.Cells != "" || union(lost, gained).minus(padding).shared(union(actions, destructive, codes)) > 0 {
 		return false
 	}
-	return len(lost.minus(padding).minus(c.traits.said())) == 0 || o.isShortened(c, lost)
+	kept := o.own.names()[0].minus(lost)
+	if o.markupNames(c, kept) {
+		return true
+	}
+	// Weaker signs are enough if words were only added or only dropped.
+	markup := func(t traits) set { return union(t.ids, t.classes).meaning().minus(genericWords).minus(stateWords) }
+	icon := o.own.icon.minus(fillers).meaning()
+	sameIcon := (icon.equals(c.traits.icon.minus(fillers).meaning()) || o.own.shape.equals(c.traits.shape)) && len(gained) == 0 && !o.Listed
+	return (len(lost) == 0 || len(gained) == 0) && (o.sameKey(c) || kept.within(markup(o.own)) && kept.within(markup(c.traits)) || sameIcon)
 }
 
-// mayGain are the words that add nothing new to the original's name: padding, and those that it had elsewhere.
-func (o original) mayGain() set {
-	words := o.own.said()
-	if !words.has(deletion) {
-		words = union(words, padding)
-	}
-	if o.own.family != Press {
-		words = union(words, o.own.heading.meaning())
-	}
-	return words
+// markupNames reports whether the control has the original's id or address, and that holds one of the words.
+func (o original) markupNames(c candidate, words set) bool {
+	sameAddress := o.Role == "link" && c.control.Role == "link" && o.own.refs.equals(c.traits.refs)
+	return sameAddress && words.shared(o.own.refs.meaning()) > 0 || o.sameKey(c) && words.shared(o.own.ids.meaning()) > 0
 }
 
-// isShortened reports whether a control in the same setting only says less, as "Sort" does for "Sort contents".
+// sameKey reports whether the control has an id or name attribute that only the original had.
+func (o original) sameKey(c candidate) bool {
+	keys := o.own.keys
+	for _, other := range o.lookAlikes {
+		keys = keys.minus(other.keys)
+	}
+	return keys.shared(c.traits.keys) > 0 && len(o.own.ids.minus(genericWords)) > 0
+}
+
+// isShortened reports whether a control in the same surroundings only says less, as "Sort" does for "Sort contents".
 // In a list it would be other data: Ann is not Ann Lee.
 func (o original) isShortened(c candidate, lost set) bool {
 	return !o.Listed && c.traits.name.foundIn(o.own.name) == 1 && len(lost) <= len(c.traits.name) &&
-		lost.shared(actions) == 0 && support(o.own, c.traits, nil) >= supportForShorterName
+		lost.shared(actions) == 0 && o.support(c) >= supportForShorterName
 }
 
 const supportForShorterName = 0.8
@@ -74,10 +193,14 @@ func (o original) qualifies(c candidate, changed set) bool {
 	return changed.shared(union(qualifiers, numbersOf(o.Name), numbersOf(c.control.Name))) > 0
 }
 
-// sameField reports whether a field has kept an id that says what it is for, as name="email" does.
+// sameField reports whether a field has kept an id or name attribute that its label agrees with, as name="email" does with Email.
 func (o original) sameField(c candidate) bool {
 	id := o.own.ids.meaning()
-	return o.own.family != Press && id.equals(c.traits.ids.meaning()) && id.foundIn(union(o.own.names()...)) == 1
+	was, now := union(o.own.names()...), union(c.traits.names()...)
+	if o.own.family == Press {
+		return false
+	}
+	return id.equals(c.traits.ids.meaning()) && id.within(was) || o.sameKey(c) && (id.shared(union(was, now)) > 0 || was.overlap(now) >= 0.5)
 }
 
 // sameOption reports whether a radio button or checkbox still sends the same value under the same name.
@@ -102,7 +225,7 @@ func (o original) sameIcon(c candidate) bool {
 		core = icon
 	}
 	gained := union(c.traits.icon, c.traits.name).meaning().minus(icon)
-	return core.foundIn(c.traits.said()) == 1 && gained.shared(union(qualifiers, actions)) == 0
+	return core.foundIn(c.traits.ownWords()) == 1 && gained.shared(union(qualifiers, actions)) == 0
 }
 
 func (o original) sameWithoutName(c candidate) bool {
@@ -110,16 +233,48 @@ func (o original) sameWithoutName(c candidate) bool {
 	switch {
 	case o.Name != "" && c.control.Name != "":
 		return o.Name == c.control.Name // Punctuation, such as "?" or "...".
-	case was.shape.equals(now.shape):
+	case was.classes.equals(now.classes) && was.refs.differs(now.refs) && len(was.ids)+len(now.ids) == 0:
+		return false // Buttons of one class that send different values.
+	case was.shape.equals(now.shape) || o.sameKey(c) || o.sameClass(c):
 		return true
+	case was.family != Press || now.family != Press:
+		return o.sameUnnamedField(c)
 	case len(was.icon.minus(fillers)) > 0:
-		return o.sameIcon(c)
+		return o.sameIcon(c) || o.isNamedAfterMarkup(c)
 	case len(now.names()) > 0:
-		return now.names()[0].foundIn(union(was.markup().meaning(), was.near, was.heading)) == 1 && was.family != Press ||
-			now.names()[0].foundIn(union(was.said(), was.classes.meaning())) == 1
+		return o.isNamedAfterMarkup(c)
 	case len(was.shape) > 0 && len(now.shape) > 0:
 		return was.ids.equals(now.ids)
 	}
-	return was.family != Press && (len(was.ids) == 0 || len(now.ids) == 0 || was.ids.overlap(now.ids) > 0.5) ||
-		was.ids.equals(now.ids) || union(was.classes, was.refs).equals(union(now.classes, now.refs))
+	return was.ids.equals(now.ids) || union(was.classes, was.refs).equals(union(now.classes, now.refs))
+}
+
+// sameClass reports whether the control has kept all its classes, and one of them says what it does, as "btn-next" does.
+func (o original) sameClass(c candidate) bool {
+	classes := o.own.classes.minus(stateWords)
+	return classes.within(c.traits.classes) && classes.meaning().shared(union(actions, destructive)) > 0 &&
+		!o.own.icon.minus(fillers).meaning().conflicts(c.traits.icon.minus(fillers).meaning())
+}
+
+// isNamedAfterMarkup reports whether the name that an icon has gained only spells out what its markup said before.
+func (o original) isNamedAfterMarkup(c candidate) bool {
+	markup := union(o.own.ownWords(), o.own.classes.meaning())
+	return slices.ContainsFunc(c.traits.names(), func(name set) bool {
+		return name.minus(union(padding, leadingVerbs, screenAreas).minus(markup)).within(markup)
+	})
+}
+
+// sameUnnamedField accepts a field that had no name if its new name, or else its id, holds nothing new.
+func (o original) sameUnnamedField(c candidate) bool {
+	was, now := o.own, c.traits
+	if was.family != now.family && !setOf(c.control.Role).within(union(was.classes, was.icon)) && !setOf(o.Role).within(now.classes) {
+		return false
+	}
+	if names := now.names(); len(names) > 0 {
+		const cellWidth = 60 // pixels
+		sameColumn := was.column.equals(now.column) || len(was.column) == 0 && max(was.at[0]-now.at[0], now.at[0]-was.at[0]) < cellWidth
+		inSameCell := o.Cells != "" && !o.Outdated() && sameColumn && !was.ids.conflicts(now.ids)
+		return inSameCell || names[0].minus(fieldWords).within(union(was.markup(), was.near, was.heading).meaning())
+	}
+	return len(was.ids) == 0 || len(now.ids) == 0 || was.ids.overlap(now.ids) > 0.5
 }

@@ -31,33 +31,57 @@ func itemTexts(c Control) []string {
 	return nil
 }
 
-// ownCells are the texts that say which row a control is in: all but those that each of its twins has too.
-func ownCells(control Control, others []Control, run Run) set {
-	if len(run.values()) > 0 {
-		return nil
-	}
-	cells, own := cellsOf(itemTexts(control)), traitsOf(control)
-	var marks set
+// timeOfDay finds a clock time or a date, and age a time that is counted from now.
+var (
+	timeOfDay = regexp.MustCompile(`(?i)\d:\d\d|\b\d{1,4}[-./]\d\d?[-./]\d{1,4}\b|\d[月日]|\b(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\.? \d`)
+	age       = regexp.MustCompile(`(?i)\b(ago|just now|yesterday|today)\b|^(vor|il y a|hace|há) \S+ \S+$|назад$|[秒钟分时間天日]前$`)
+)
+
+// A longer text that holds a time says more than the time.
+const maxTimeWords = 8
+
+func isTime(text string) bool {
+	return (timeOfDay.MatchString(text) || age.MatchString(text)) && len(split(text)) <= maxTimeWords
+}
+
+// splitCells separates the cells that hold a time from the others.
+func splitCells(texts []string) (steady, times set) {
+	steady = cellsOf(slices.DeleteFunc(slices.Clone(texts), isTime))
+	return steady, cellsOf(texts).minus(steady)
+}
+
+// identifyingCells are the texts that say which row a control is in: all but those that each twin in another row has too.
+// Times are among them, and are also returned alone if the rest tell the row from all others.
+func identifyingCells(control Control, others []Control) (cells, times set) {
+	all, own := cellsOf(itemTexts(control)), traitsOf(control)
+	steady, times := splitCells(itemTexts(control))
 	hasTwin := false
 	for _, other := range others {
-		if other = run.clean(other); other.Family() == own.family && traitsOf(other).isTwinOf(own) {
-			hasTwin = true
-			marks = union(marks, cells.minus(cellsOf(slices.Concat(other.Near, other.Scope))))
+		inSameRow := control.Row && slices.Equal(control.Near, other.Near) && control.Y == other.Y
+		if inSameRow || !traitsOf(other).isTwinOf(own) {
+			continue
+		}
+		theirs := cellsOf(slices.Concat(other.Near, other.Scope))
+		hasTwin, cells = true, union(cells, all.minus(theirs))
+		if len(steady.minus(theirs)) == 0 {
+			times = nil
 		}
 	}
-	if hasTwin {
-		return marks
+	if !hasTwin {
+		cells = all
 	}
-	return cells
+	if len(steady) == 0 {
+		return cells, nil
+	}
+	return cells, times.minus(times.minus(cells))
 }
 
 // otherRow vetoes a control whose row has lost a text of the original's and has a new one instead. Two orders may
 // differ in their number alone, so no share of equal texts makes up for that.
 func (o original) otherRow(c candidate) string {
 	cells := parseSet(o.Cells)
-	around := slices.Concat(c.control.Near, c.control.Scope, []string{c.control.Name, c.control.Caption})
-	kept := cells.shared(cellsOf(around))
-	if o.templated || kept == len(cells) || o.sameLink(c) {
+	kept := cells.shared(cellsAround(c.control))
+	if o.templated || kept == len(cells) || o.sameLink(c) || o.onlyTimesChanged(c) {
 		return ""
 	}
 	known := union(o.own.text(), o.own.name)
@@ -68,6 +92,23 @@ func (o original) otherRow(c candidate) string {
 		return fmt.Sprintf("it stands in another row than %s did", o)
 	}
 	return ""
+}
+
+func cellsAround(c Control) set {
+	return cellsOf(slices.Concat(c.Near, c.Scope, c.Holder, []string{c.Name, c.Caption}))
+}
+
+// onlyTimesChanged reports whether a row is the original's with a new time in it. The time may be what identifies the
+// row, as in a list of appointments, so the page must show otherwise: it is an age, or the other rows have new times too.
+func (o original) onlyTimesChanged(c candidate) bool {
+	steady := parseSet(o.Cells).minus(parseSet(o.Times))
+	if o.Times == "" || !steady.within(cellsAround(c.control)) || o.page.rowsWith(steady) > 1 {
+		return false
+	}
+	return slices.ContainsFunc(itemTexts(c.control), age.MatchString) || slices.ContainsFunc(o.LookAlikes, func(other LookAlike) bool {
+		cells, times := parseSet(other.Cells), parseSet(other.Times)
+		return !steady.within(cells) && len(times) > 0 && o.page.rowsWith(cells) == 1 && o.page.rowsWith(union(cells, times)) == 0
+	})
 }
 
 // sameLink reports whether a link's own name and address say what it is, whatever its row holds.

@@ -8,16 +8,16 @@ import (
 	"unicode/utf8"
 )
 
-// Run is what this run knows and a fingerprint must not hold. The zero Run has nothing to hide.
+// Run is what the running step knows and a fingerprint must not hold. The zero Run has nothing to hide.
 type Run struct {
-	// Values are what the ${{ }} of a templated locator gave, in the locator's order. Only a control that bears
+	// Values are what the ${{ }} of a templated locator gave, in the locator's order. Only a control that shows
 	// them all can be healed to.
 	Values []string
 	// Redact replaces the secrets in a text. It may be nil.
 	Redact func(string) string
 }
 
-// blank stands where a value was taken out. It makes no word.
+// blank replaces a value that was taken out. split finds no word in it.
 const blank = "…"
 
 func (r Run) values() []string {
@@ -28,32 +28,41 @@ func (r Run) values() []string {
 // middle of a secret, which Redact would then not know.
 const maxReadableName = 99
 
-// clean returns the control without secrets and run values.
-func (r Run) clean(c Control) Control {
+// A cleaner takes secrets and the run's values out of a page's texts.
+type cleaner struct {
+	redact   func(string) string
+	patterns []*regexp.Regexp
+}
+
+func (r Run) cleaner() cleaner { return cleaner{r.Redact, r.patterns()} }
+
+func (k cleaner) text(text string) string {
+	if k.redact != nil && text != "" {
+		text = k.redact(text)
+	}
+	for _, pattern := range k.patterns {
+		text = pattern.ReplaceAllString(text, "${1}"+blank+"${2}")
+	}
+	return text
+}
+
+func (k cleaner) texts(texts []string) []string {
+	cleaned := slices.Clone(texts)
+	for i, text := range cleaned {
+		cleaned[i] = k.text(text)
+	}
+	return cleaned
+}
+
+func (k cleaner) control(c Control) Control {
 	if utf8.RuneCountInString(c.Name) > maxReadableName {
 		c.Name, c.Aliases = "", append([]string{c.Name}, c.Aliases...)
 	}
-	if r.Redact == nil && len(r.Values) == 0 {
-		return c
+	for _, text := range []*string{&c.Name, &c.MainText, &c.Caption, &c.Icon, &c.IDs, &c.Refs, &c.Classes, &c.Heading, &c.Title, &c.AnyHeading, &c.Dialog, &c.Column, &c.Area} {
+		*text = k.text(*text)
 	}
-	patterns := r.patterns()
-	scrub := func(text string) string {
-		if r.Redact != nil && text != "" {
-			text = r.Redact(text)
-		}
-		for _, pattern := range patterns {
-			text = pattern.ReplaceAllString(text, "${1}"+blank+"${2}")
-		}
-		return text
-	}
-	for _, text := range []*string{&c.Name, &c.Caption, &c.Icon, &c.IDs, &c.Refs, &c.Classes, &c.Heading, &c.Title, &c.Column, &c.Area} {
-		*text = scrub(*text)
-	}
-	for _, texts := range []*[]string{&c.Aliases, &c.Near, &c.Scope} {
-		*texts = slices.Clone(*texts)
-		for i, text := range *texts {
-			(*texts)[i] = scrub(text)
-		}
+	for _, texts := range []*[]string{&c.Aliases, &c.Keys, &c.Holder, &c.Near, &c.Scope} {
+		*texts = k.texts(*texts)
 	}
 	return c
 }
@@ -81,7 +90,7 @@ func (r Run) patterns() []*regexp.Regexp {
 // A short value, such as 7, turns up by chance.
 func isShort(value string) bool { return utf8.RuneCountInString(value) < 4 }
 
-// Where a value stands on a control. A cell is a text near it that is the value and no more, and has its number.
+// Where a control shows a value. asCell, followed by a position, is a text near the control that equals the value.
 const (
 	asName       = "name"
 	inName       = "in-name"
@@ -99,7 +108,7 @@ func (r Run) places(c Control) []string {
 	return places
 }
 
-// placesOf lists where a control bears a value as whole words, the surest place first.
+// placesOf lists where a control shows a value as whole words, the most reliable place first.
 func placesOf(value string, c Control) []string {
 	wanted := spelled(value)
 	var places []string
@@ -128,7 +137,7 @@ func placesOf(value string, c Control) []string {
 
 func spelled(text string) string { return " " + strings.Join(split(strings.ToLower(text)), " ") + " " }
 
-// missing returns a value that the control does not bear, or not in the way that the original bore its own.
+// missing returns a value that the control does not show, or not in the way that the original showed its own.
 func (r Run) missing(c Control, before []string) (string, bool) {
 	for i, value := range r.values() {
 		was := nowhere

@@ -3,6 +3,7 @@ package fingerprint
 import (
 	"math"
 	"slices"
+	"strings"
 )
 
 // traits are what is compared: the same for a fingerprint, a look-alike and a control on the page.
@@ -10,11 +11,13 @@ type traits struct {
 	family         Family
 	tag, inputType string
 	at             [2]int
+	inDialog       bool
 
-	name, caption                   set
-	aliases                         []set
-	icon, shape, ids, refs, classes set
-	near, heading, area, scope      set
+	name, mainText, caption               set
+	aliases                               []set
+	icon, shape, ids, keys, refs, classes set
+	// heading includes the words of column.
+	near, heading, column, dialog, area, scope set
 }
 
 const (
@@ -25,25 +28,38 @@ const (
 
 func traitsOf(c Control) traits {
 	t := traits{
-		family: c.Family(), tag: c.Tag, inputType: c.Type, at: [2]int{c.X, c.Y},
-		name: setOf(bareName(c.Name)), caption: firstWords(maxFewWords, bareName(c.Caption)),
+		family: c.Family(), tag: c.Tag, inputType: c.Type, at: [2]int{c.X, c.Y}, inDialog: c.InDialog,
+		name: setOf(coreName(c.Name)), mainText: setOf(coreName(c.mainText())), caption: firstWords(maxFewWords, coreName(c.Caption)),
 		icon: setOf(plainWords(c.Icon)), ids: setOf(plainWords(c.IDs)), classes: setOf(plainWords(c.Classes)),
-		refs: union(firstWords(maxFewWords, c.Refs), numbersOf(c.IDs)),
+		keys: keysOf(c), refs: union(firstWords(maxFewWords, c.Refs), numbersOf(c.IDs)),
 		near: firstWords(maxNearWords, c.Near...), scope: firstWords(maxScopeWords, c.Scope...),
-		heading: firstWords(maxFewWords, c.Column, c.Heading), area: firstWords(maxFewWords, c.Area),
+		heading: firstWords(maxFewWords, c.Column, c.Heading), column: firstWords(maxFewWords, c.Column),
+		dialog: firstWords(maxFewWords, c.Dialog), area: firstWords(maxFewWords, c.Area),
 	}
-	if c.Shape != "" {
-		t.shape = set{hash(c.Shape)}
+	if c.Drawing != "" {
+		t.shape = set{hash(c.Drawing)}
 	}
 	for _, alias := range c.Aliases {
-		if words := setOf(bareName(alias)); len(words) > 0 && !words.equals(t.name) {
+		if words := setOf(coreName(alias)); len(words) > 0 && !words.equals(t.name) {
 			t.aliases = append(t.aliases, words)
 		}
 	}
 	return t
 }
 
-// names are the meanings of all that the control is called, the most telling first.
+// keysOf hashes each whole id or name. One with a digit is left out: it is mostly generated, and passes to another
+// element when the page changes.
+func keysOf(c Control) set {
+	var keys set
+	for _, key := range c.Keys {
+		if words := split(key); len(words) > 0 && !slices.ContainsFunc(words, isNumber) {
+			keys = append(keys, hash(strings.Join(words, " ")))
+		}
+	}
+	return union(keys)
+}
+
+// names are the meanings of all the control's names, the best first.
 func (t traits) names() []set {
 	var names []set
 	for _, name := range slices.Concat([]set{t.name}, t.aliases, []set{t.caption}) {
@@ -54,8 +70,8 @@ func (t traits) names() []set {
 	return names
 }
 
-// said is every word that the control has of its own.
-func (t traits) said() set {
+// ownWords are the words of the control's names, icon and attributes.
+func (t traits) ownWords() set {
 	return union(union(t.names()...), t.icon.meaning(), t.ids.meaning(), t.refs.meaning())
 }
 
@@ -75,20 +91,22 @@ func score(was, now traits) float64 {
 			sum, total = sum+weight*likeness, total+weight
 		}
 	}
-	said := now.said()
-	iconWeight := 3.0
+	words, icon := now.ownWords(), was.icon.meaning()
+	// A control with no name is known by its icon, or by its class if no icons can be compared.
+	iconWeight, classWeight := 3.0, 0.5
 	if names := was.names(); len(names) > 0 {
 		add(3, names[0], nameLikeness(was, now))
 		iconWeight = 0.5
+	} else if was.family == Press && (len(icon) == 0 || len(now.icon.minus(fillers)) == 0 && icon.shared(words) == 0) {
+		iconWeight, classWeight = 0.5, 2
 	}
-	add(iconWeight, was.icon, max(was.icon.meaning().overlap(now.icon.meaning()), 0.8*was.icon.meaning().foundIn(said)))
+	add(iconWeight, icon, max(icon.overlap(now.icon.meaning()), 0.8*icon.foundIn(words), oneIf(was.shape.equals(now.shape))))
 	attributes := union(was.ids, was.refs).meaning()
-	add(1, attributes, attributes.foundIn(said))
+	add(1, attributes, max(attributes.foundIn(words), oneIf(was.keys.shared(now.keys) > 0)))
 	add(1.5, was.near, was.near.overlap(now.near))
 	add(1, was.heading, was.heading.overlap(now.heading))
 	add(0.5, was.area, was.area.overlap(now.area))
-	add(0.5, was.classes, was.classes.overlap(now.classes))
-
+	add(classWeight, was.classes, max(was.classes.overlap(now.classes), 0.8*oneIf(len(was.name) == 0 && now.name.meaning().within(was.classes.meaning()))))
 	add(1, was.scope, was.scope.foundIn(now.text()))
 
 	sum += 0.5*closeness(was, now) + 0.5*oneIf(was.tag == now.tag) + 0.5*oneIf(was.inputType == now.inputType)
@@ -99,10 +117,11 @@ func closeness(was, now traits) float64 {
 	return max(0, 1-math.Hypot(float64(was.at[0]-now.at[0]), float64(was.at[1]-now.at[1]))/farAway)
 }
 
+// nameLikeness compares each control's best name with all the names of the other.
 func nameLikeness(was, now traits) float64 {
-	best := 0.0
+	best, names := 0.0, now.names()
 	for i, a := range was.names() {
-		for j, b := range now.names() {
+		for j, b := range names {
 			if i == 0 || j == 0 {
 				best = max(best, a.overlap(b))
 			}

@@ -13,10 +13,19 @@ var scripts = page.Register("fingerprint", pageFiles)
 
 // Each function returns one JSON string.
 var (
-	// DescribeScript takes an element and describes it with the controls most like it, for ParseSighting.
-	DescribeScript = scripts.Function("sight")
-	// GlanceScript is DescribeScript without the other controls. It is enough for CheckDrift and CheckOpposite.
-	GlanceScript = scripts.Function("glance")
-	// ListScript takes nothing and lists the visible controls of its frame, for ParseControls.
-	ListScript = scripts.Function("list")
+	// DescribeScript takes an element and describes it with the controls most like it, for ParseDescription.
+	DescribeScript = scripts.Function("describeWithRivals")
+	// DescribeAloneScript leaves the other controls out, and so costs the same on a page of any size. It is enough for CheckDrift.
+	DescribeAloneScript = scripts.Function("describeAlone")
+	// ListScript lists the visible controls of its frame, for ParseControls. Its argument says whether to list their parts too.
+	ListScript = scripts.Function("listControls")
 )
+
+// SavedHealScript is the cheapest script whose answer is enough to check a saved heal with this fingerprint.
+func (f Fingerprint) SavedHealScript() page.Function {
+	// Only the scope takes a search of the page, and it adds nothing where it is the near text over again.
+	if f.Outdated() || len(f.Values) > 0 || len(parseSet(f.Scope).minus(parseSet(f.Near))) > 0 {
+		return DescribeScript
+	}
+	return DescribeAloneScript
+}

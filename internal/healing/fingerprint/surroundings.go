@@ -1,53 +1,99 @@
 package fingerprint
 
 import (
+	"cmp"
 	"fmt"
 	"math"
 	"slices"
 	"strings"
+	"sync"
 )
 
-// How much of its setting a control must have kept. Any page may have a Save or a Search; few have an Authorize.
+// How much of its surroundings a control must have kept. Any page may have a Save or a Search; few have an Authorize.
 const (
 	supportForCommonName = 0.4
 	supportForRareName   = 0.15
 )
 
-// otherSetting vetoes a namesake from another part of the page, or from another page.
-func (o original) otherSetting(c candidate, page []Control) string {
+// pageFacts are what some vetoes need to know about all the controls of the new page.
+type pageFacts struct {
+	controls []Control
+	// rows has the cells of each row that holds a control. Few heals need it, so it is computed on first use.
+	rows func() []set
+}
+
+func newPageFacts(controls []Control, clean cleaner) pageFacts {
+	return pageFacts{controls, sync.OnceValue(func() []set {
+		var rows []set
+		lastY := 0
+		for _, control := range controls {
+			const sameLine = 10 // pixels
+			if texts := itemTexts(control); len(texts) > 0 && (len(rows) == 0 || max(control.Y-lastY, lastY-control.Y) > sameLine) {
+				rows, lastY = append(rows, cellsOf(clean.texts(texts))), control.Y
+			}
+		}
+		return rows
+	})}
+}
+
+// rowsWith counts the rows that have all the cells.
+func (p pageFacts) rowsWith(cells set) (count int) {
+	if p.rows != nil {
+		for _, row := range p.rows() {
+			count += int(oneIf(cells.within(row)))
+		}
+	}
+	return count
+}
+
+// neighbours are the words in the names of the controls just before and after one.
+func (p pageFacts) neighbours(index int) set {
+	const reach = 3 // as in describe.js
+	var names []string
+	for _, step := range []int{-1, 1} {
+		for i, found := index+step, 0; i >= 0 && i < len(p.controls) && found < reach; i += step {
+			if control := p.controls[i]; !control.Part {
+				names, found = append(names, cmp.Or(control.Name, control.Icon)), found+1
+			}
+		}
+	}
+	return neighbourWords(names)
+}
+
+func neighbourWords(names []string) set {
+	var words set
+	for _, name := range names {
+		words = union(words, firstWords(3, coreName(name)))
+	}
+	return words
+}
+
+// otherSurroundings vetoes a control of the same name from another part of the page, or from another page.
+func (o original) otherSurroundings(c candidate) string {
 	needed := supportForCommonName
 	isRare := len(o.own.name.meaning().minus(commonWords).minus(numbersOf(o.Name))) > 0
-	if isRare && !c.control.Twin && strings.EqualFold(bareName(o.Name), bareName(c.control.Name)) {
+	if isRare && !c.control.Twin && strings.EqualFold(coreName(o.Name), coreName(c.control.Name)) {
 		needed = supportForRareName
 	}
-	if !o.templated && support(o.own, c.traits, neighbours(page, c.index)) < needed {
+	if !o.templated && o.support(c) < needed {
 		return fmt.Sprintf("too little around it is as it was around %s", o)
 	}
 	return ""
 }
 
-// neighbours are the words in the names of the controls just before and after one.
-func neighbours(page []Control, index int) set {
-	const reach = 3
-	var names []string
-	for _, control := range slices.Concat(page[max(index-reach, 0):index], page[index+1:min(index+1+reach, len(page))]) {
-		names = append(names, control.Name)
-	}
-	return setOf(names...)
-}
-
-// support is how sure it is, from 0 to 1, that two controls stand in the same setting. A redesign changes most
+// support is how sure it is, from 0 to 1, that a control has the original's surroundings. A redesign changes most
 // signs of that, so one strong sign is enough, and a missing one does not count against it.
-func support(was, now traits, beside set) float64 {
-	near := was.near.meaning()
+func (o original) support(c candidate) float64 {
+	was, now := o.own, c.traits
+	near, neighbours := was.near.meaning(), o.page.neighbours(c.index).meaning()
 	attributes := union(was.ids, was.refs).meaning().minus(was.name.meaning())
 	doubt := 1.0
 	for _, sign := range []float64{
-		0.9 * max(near.likeness(now.near.meaning()), near.likeness(beside.meaning())),
+		0.9 * max(near.likeness(now.near.meaning()), near.likeness(neighbours), 0.8*parseSet(o.Neighbours).meaning().likeness(neighbours)),
 		0.6 * was.heading.meaning().overlap(now.heading.meaning()),
 		0.4 * was.area.overlap(now.area),
-		0.6 * attributes.foundIn(now.said()),
-		0.6 * oneIf(was.refs.equals(now.refs) || was.ids.equals(now.ids)),
+		0.6 * attributes.foundIn(now.ownWords()),
+		0.6 * oneIf(was.refs.equals(now.refs) || was.ids.equals(now.ids) || o.sameKey(c)),
 		0.5 * math.Pow(closeness(was, now), 2),
 	} {
 		doubt *= 1 - sign
@@ -55,21 +101,47 @@ func support(was, now traits, beside set) float64 {
 	return 1 - doubt
 }
 
-// otherSection vetoes a control under another heading, where the original's heading still stands over others.
-func (o original) otherSection(c candidate, page []Control) string {
+// otherSection vetoes a control under another heading, if the original's heading still stands over other controls.
+func (o original) otherSection(c candidate) string {
 	heading := o.own.heading
 	if o.templated && (!c.control.Row || slices.Contains(c.control.Near, c.control.Heading)) {
 		return "" // The heading may be the record's own.
 	}
-	if len(heading) == 0 || len(c.traits.heading) == 0 || heading.foundIn(setOf(c.control.Heading, c.control.Column, c.control.Title)) == 1 {
+	if len(heading) == 0 || len(c.traits.heading) == 0 || heading.within(setOf(c.control.Heading, c.control.Column, c.control.Title)) {
 		return ""
 	}
 	last := ""
-	for _, control := range page {
+	for _, control := range o.page.controls {
 		if control.Heading != last && heading.equals(firstWords(maxFewWords, control.Heading)) {
 			return fmt.Sprintf("it stands under another heading than %s did", o)
 		}
 		last = control.Heading
+	}
+	return ""
+}
+
+// otherDialog vetoes a control on the other side of a dialog's edge, or in another dialog. Not every dialog is
+// recognised as one, so a heading with the dialog's title counts too.
+func (o original) otherDialog(c candidate) string {
+	was, now := o.own, c.traits
+	switch {
+	case o.Outdated() || o.sameKey(c) && was.inDialog != now.inDialog:
+	case was.inDialog && !now.inDialog && !was.dialog.within(union(now.heading, now.near)):
+		return fmt.Sprintf("it is outside the dialog that held %s", o)
+	case !was.inDialog && now.inDialog && !now.dialog.within(union(was.heading, was.near)):
+		return fmt.Sprintf("it is in a dialog, and %s was not", o)
+	case was.family == Press && !o.templated && was.dialog.meaning().conflicts(now.dialog.meaning()):
+		return fmt.Sprintf("it is in another dialog than %s was", o)
+	}
+	return ""
+}
+
+// otherColumn vetoes a control with no name, or one of several like controls, under another column header.
+func (o original) otherColumn(c candidate) string {
+	namedByColumn := len(o.own.name) == 0 ||
+		slices.ContainsFunc(o.lookAlikes, func(other traits) bool { return other.isTwinOf(o.own) && other.column.differs(o.own.column) })
+	if namedByColumn && o.own.column.meaning().conflicts(c.traits.column.meaning()) && !o.sameKey(c) {
+		return fmt.Sprintf("it stands in another column than %s did", o)
 	}
 	return ""
 }

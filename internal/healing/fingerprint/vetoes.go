@@ -1,25 +1,28 @@
 package fingerprint
 
 import (
-	"fmt"
 	"slices"
 )
 
-// original is a fingerprint made ready for comparing. Each veto returns its reason, or "" where it has none.
+// original is a fingerprint prepared for comparing. Each veto is a method that returns its reason, or "" if it has none.
 type original struct {
 	Fingerprint
 	own        traits
 	lookAlikes []traits
+	run        Run
+	clean      cleaner
 	// templated says that the run's values pick the row, so the row that was fingerprinted means nothing.
 	templated bool
+	// page is empty when a single element is checked.
+	page pageFacts
 }
 
 func (f Fingerprint) original(run Run) original {
-	o := original{Fingerprint: f, own: f.traits(), templated: len(run.values()) > 0}
+	o := original{Fingerprint: f, own: f.traits(), run: run, clean: run.cleaner(), templated: len(run.values()) > 0}
 	for _, stored := range f.LookAlikes {
 		other := stored.traits(o.own)
 		if o.templated {
-			if other.isTwinOf(o.own) || len(o.own.name) == 0 || o.isPeer(other) {
+			if other.isTwinOf(o.own) && !other.column.differs(o.own.column) || len(o.own.name) == 0 || o.isPeer(other) {
 				continue
 			}
 			other = other.withoutRow()
@@ -49,19 +52,37 @@ func (t traits) isTwinOf(other traits) bool {
 	return slices.Equal(t.icon, other.icon)
 }
 
-func (o original) candidate(control Control, run Run) candidate {
-	c := candidate{control: run.clean(control)}
+func (o original) candidate(control Control) candidate {
+	if o.Outdated() {
+		control = o.asVersion1(control)
+	}
+	c := candidate{control: o.withoutExtras(o.clean.control(control))}
 	c.traits = traitsOf(c.control)
-	c.text = union(c.traits.text(), setOf(c.control.Near...), setOf(c.control.Scope...))
 	c.score = score(o.own, c.traits)
 	return c
 }
 
-func (o original) otherFamily(c candidate) string {
-	if c.traits.family != o.own.family {
-		return fmt.Sprintf("another kind of control than %s", o)
+// mayBecome reports whether a control is used in the same way as the original. Tabs, toggles and elements with no role
+// are often rebuilt as radio buttons, checkboxes or drop-downs, and the other way round. A Save button is not.
+func (o original) mayBecome(c Control) bool {
+	was, now := o.own.family, c.Family()
+	if was == now {
+		return true
 	}
-	return ""
+	if o.Outdated() || o.Namesake {
+		return false
+	}
+	pressed, other, otherTag := o.Role, now, c.Tag
+	if now == Press {
+		pressed, other, otherTag = c.Role, was, o.Tag
+	} else if was != Press {
+		return false
+	}
+	if other != Checkbox && other != Radio && (other != Select || otherTag == "select") {
+		return false
+	}
+	isButton := pressed == "button" || pressed == "link"
+	return !isButton || o.Name != "" && (other != Checkbox || o.own.name.shared(actions) == 0) || o.own.keys.shared(keysOf(c)) > 0
 }
 
 func (o original) otherState(c candidate) string {
@@ -86,7 +107,7 @@ func contradiction(wanted, found, original string) string {
 	return ""
 }
 
-// words are what best says what the control does.
+// words are the control's name, or else its icon or id.
 func (c Control) words() string { return firstText(c.Name, plainWords(c.Icon), plainWords(c.IDs)) }
 
 func firstText(texts ...string) string {

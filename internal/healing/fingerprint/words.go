@@ -73,7 +73,7 @@ func singular(word string) string {
 
 const hashLength = 5
 
-// hash gives five letters. That keeps a word from a reader's eye, though not from someone who guesses it.
+// hash gives five letters. That hides a word from a reader, though not from someone who tests a guess.
 func hash(word string) string {
 	digest := fnv.New64a()
 	_, _ = digest.Write([]byte(word)) // A hash never fails to write.
@@ -139,12 +139,21 @@ func (s set) shared(other set) int {
 
 func (s set) equals(other set) bool { return len(s) > 0 && slices.Equal(s, other) }
 
+// differs reports whether both sets have words, and not the same ones.
+func (s set) differs(other set) bool { return len(s) > 0 && len(other) > 0 && !slices.Equal(s, other) }
+
+// conflicts reports whether each set has a word that the other lacks.
+func (s set) conflicts(other set) bool { return s.shared(other) < min(len(s), len(other)) }
+
+// within reports whether s has words, and other has them all.
+func (s set) within(other set) bool { return len(s) > 0 && s.shared(other) == len(s) }
+
 // overlap is the Dice coefficient.
 func (s set) overlap(other set) float64 {
 	return 2 * float64(s.shared(other)) / float64(max(len(s)+len(other), 1))
 }
 
-// likeness is overlap that forgives a set for reaching further than the other, as long as they share a few words.
+// likeness is overlap that does not count it against two sets that one is much larger, as long as they share a few words.
 func (s set) likeness(other set) float64 {
 	const few = 4
 	return max(s.overlap(other), float64(s.shared(other))/float64(max(min(len(s), len(other)), few)))

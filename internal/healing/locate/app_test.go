@@ -86,12 +86,12 @@ func (a *app) lock() string {
 	return string(content)
 }
 
-// passesBy runs the flow, and checks the rung that found the element of its first step after the goto.
-func (a *app) passesBy(rung result.Rung) result.Step {
+// passesBy runs the flow, and checks the method that found the element of its first step after the goto.
+func (a *app) passesBy(method result.Rung) result.Step {
 	a.t.Helper()
 	step := a.run().Passes().Steps[1]
-	if step.ResolvedBy != rung {
-		a.t.Errorf("resolved by %s, want %s; refusals: %v", step.ResolvedBy, rung, step.Refusals)
+	if step.ResolvedBy != method {
+		a.t.Errorf("resolved by %s, want %s; refusals: %v", step.ResolvedBy, method, step.Refusals)
 	}
 	return step
 }

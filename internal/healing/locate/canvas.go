@@ -14,13 +14,13 @@ import (
 )
 
 // seeksCanvas is a target that was the canvas itself, and not something drawn on it.
-func (c *climb) seeksCanvas() bool {
-	prints := c.fingerprints()
-	return len(prints) > 0 && prints[0].Tag == "canvas"
+func (c *search) seeksCanvas() bool {
+	fingerprints := c.fingerprints()
+	return len(fingerprints) > 0 && fingerprints[0].Tag == "canvas"
 }
 
 // vetCanvas allows bare coordinates. No veto can read a drawing, so the step's until must be able to tell.
-func (c *climb) vetCanvas(ctx context.Context, hit *browser.Hit, refused refusal, view vision.View) (*choice, error) {
+func (c *search) vetCanvas(ctx context.Context, hit *browser.Hit, refused refusal, view vision.View) (*choice, error) {
 	switch {
 	case c.Kind != browser.Click && c.Kind != browser.Hover:
 		refused.reason = "a point on a canvas is nothing to " + verbInWords(c.Kind)
@@ -40,16 +40,16 @@ func (c *climb) vetCanvas(ctx context.Context, hit *browser.Hit, refused refusal
 	if !looksTheSame(view.PNG, now, *refused.at) {
 		return nil, errStale
 	}
-	seen, err := sight(ctx, hit.Element, fingerprint.GlanceScript)
+	described, err := describe(ctx, hit.Element, fingerprint.DescribeAloneScript)
 	if err != nil {
 		return nil, err
 	}
 	c.show(now, "found a point on "+hit.Element.String(), refused.at)
 	found := Found{Element: hit.Element, Position: &hit.Local}
-	return &choice{rung: result.ByVision, found: found, control: seen.Control, reason: "the model pointed at it"}, nil
+	return &choice{method: result.ByVision, found: found, control: described.Control, reason: "the model pointed at it"}, nil
 }
 
-func (c *climb) untilHolds(ctx context.Context) bool {
+func (c *search) untilHolds(ctx context.Context) bool {
 	verdict, err := c.Eval.Condition(ctx, c.Step.Until.Text)
 	return err == nil && verdict.Holds
 }

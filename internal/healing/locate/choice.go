@@ -14,9 +14,9 @@ import (
 	"github.com/rpa/rpa/pkg/result"
 )
 
-// choice is an element that rung 3 or 4 has settled on.
+// choice is an element that scoring or the model has picked.
 type choice struct {
-	rung   result.Rung
+	method result.Rung
 	found  Found
 	reason string
 	// at is the model's point, where it pointed.
@@ -27,37 +27,48 @@ type choice struct {
 	heal *lockfile.Heal
 }
 
-// choose derives the element's locator. It gives nil for a heal that a person has rejected.
-func (c *climb) choose(ctx context.Context, chosen choice, seen fingerprint.Sighting) (*choice, error) {
+// choose derives the element's locator. It returns nil for a heal that a person has rejected, or that may be to a mere container.
+func (c *search) choose(ctx context.Context, chosen choice, described fingerprint.Description) (*choice, error) {
 	element := chosen.found.Element
-	chosen.control = seen.Control
+	chosen.control = described.Control
+	if reason := c.checkOutdatedPart(described.Control); reason != "" {
+		c.refuse(ctx, refusal{chosen.method, element, chosen.at, described.Control.String(), reason})
+		return nil, nil
+	}
 	locator, err := locatorgen.For(ctx, element, locatorgen.Rules{
 		Redactor: c.redactor, Values: c.Target.Values, AllValues: true, Private: c.runData(), Hidden: c.Kind == browser.Upload,
 		Vouched: append(locatorWords(c.Target.Template), c.Target.Template.Describe),
 	})
 	if err == nil {
 		chosen.heal = &lockfile.Heal{
-			To: lockfile.Locator{Target: locator}, By: chosen.rung, Reason: c.redactor.Text(chosen.reason), Fingerprint: fingerprint.New(seen, c.run),
+			To: lockfile.Locator{Target: locator}, By: chosen.method, Reason: c.redactor.Text(chosen.reason), Fingerprint: fingerprint.New(described, c.run),
 		}
 	} else if !errors.Is(err, locatorgen.ErrNone) {
 		return nil, err
 	}
 	for _, banned := range c.known().Rejected {
-		matches, err := c.find(ctx, banned, "")
+		matches, err := c.matchesOf(ctx, banned, "")
 		if isFatal(ctx, err) {
 			return nil, err
 		}
 		if chosen.heal != nil && reflect.DeepEqual(chosen.heal.To, banned) || slices.ContainsFunc(matches.Elements, element.Is) {
-			c.refuse(ctx, refusal{chosen.rung, element, chosen.at, seen.Control.String(), "this heal was rejected with rpa heal --reject"})
+			c.refuse(ctx, refusal{chosen.method, element, chosen.at, described.Control.String(), "this heal was rejected with rpa heal --reject"})
 			return nil, nil
 		}
 	}
-	c.picture(ctx, "found "+seen.Control.String(), element, chosen.at)
+	c.picture(ctx, "found "+described.Control.String(), element, chosen.at)
 	return &chosen, nil
 }
 
+func (c *search) checkOutdatedPart(now fingerprint.Control) string {
+	if own := c.known().Fingerprint; own != nil {
+		return own.CheckOutdatedPart(c.Target.Template, now)
+	}
+	return ""
+}
+
 // runData are the texts of this run's inputs and vars.
-func (c *climb) runData() []string {
+func (c *search) runData() []string {
 	const most = 200
 	var texts []string
 	var gather func(value any)
@@ -78,14 +89,14 @@ func (c *climb) runData() []string {
 	return texts
 }
 
-// byChoice acts on a chosen element for as long as it is what it was, and else on what its new locator finds.
-func (c *climb) byChoice(ctx context.Context, chosen *choice) (bool, error) {
+// byChoice acts on a chosen element while it is unchanged, and otherwise on what its new locator finds.
+func (c *search) byChoice(ctx context.Context, chosen *choice) (bool, error) {
 	found, origin := chosen.found, c.origin()
-	seen, err := sight(ctx, found.Element, fingerprint.GlanceScript)
+	described, err := describe(ctx, found.Element, fingerprint.DescribeAloneScript)
 	if err != nil && !errors.Is(err, browser.ErrPageChanged) {
 		return false, err
 	}
-	if err != nil || seen.Control.Name != chosen.control.Name || seen.Control.Row && !slices.Equal(seen.Control.Near, chosen.control.Near) {
+	if err != nil || described.Control.Name != chosen.control.Name || described.Control.Row && !slices.Equal(described.Control.Near, chosen.control.Near) {
 		if found.Element, err = c.findAgain(ctx, chosen); found.Element == nil {
 			c.last.blocked = fault.Failed("%s was found, but changed before it could be used", chosen.control)
 			return false, err
@@ -96,18 +107,18 @@ func (c *climb) byChoice(ctx context.Context, chosen *choice) (bool, error) {
 		return false, nil
 	}
 	if chosen.heal == nil {
-		c.report(chosen.rung, chosen.control.String(), chosen.reason+"; no locator names it alone, so this is not recorded")
+		c.report(chosen.method, chosen.control.String(), chosen.reason+"; no locator names it alone, so this is not recorded")
 		return true, err
 	}
-	c.report(chosen.rung, chosen.heal.To.String(), chosen.reason)
+	c.report(chosen.method, chosen.heal.To.String(), chosen.reason)
 	if err == nil {
 		c.lock.SetHeal(c.Step, c.Field, origin, chosen.heal)
 	}
 	return true, err
 }
 
-// findAgain serves a page that has drawn the element anew.
-func (c *climb) findAgain(ctx context.Context, chosen *choice) (*browser.Element, error) {
+// findAgain is for a page that has redrawn the element.
+func (c *search) findAgain(ctx context.Context, chosen *choice) (*browser.Element, error) {
 	if chosen.heal == nil {
 		return nil, nil
 	}
@@ -115,8 +126,8 @@ func (c *climb) findAgain(ctx context.Context, chosen *choice) (*browser.Element
 	if element == nil {
 		return nil, err
 	}
-	seen, err := fingerprint.ParseSighting(element.Inspection)
-	if err != nil || chosen.heal.Fingerprint.CheckRecorded(seen, c.run)+fingerprint.CheckPointed(&chosen.heal.Fingerprint, nil, seen, c.run) != "" {
+	described, err := fingerprint.ParseDescription(element.Inspection)
+	if err != nil || chosen.heal.Fingerprint.CheckSavedHeal(described, c.run)+fingerprint.CheckPointed(&chosen.heal.Fingerprint, nil, described, c.run) != "" {
 		return nil, err
 	}
 	return element, nil

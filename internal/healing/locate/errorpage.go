@@ -15,16 +15,16 @@ var pageFiles embed.FS
 
 var scripts = page.Register("locate", pageFiles)
 
-// apology is a headline that is an error and little else, as single-page apps and proxies show with status 200.
-var apology = regexp.MustCompile(`(?i)^\W*(oops\W*|sorry\W*)?(error\W*)?((40[134]|50[0234])\W*)?` +
+// errorHeadline matches a title or heading that is only an error message, as single-page apps and proxies show with status 200.
+var errorHeadline = regexp.MustCompile(`(?i)^\W*(oops\W*|sorry\W*)?(error\W*)?((40[134]|50[0234])\W*)?` +
 	`(oops|error|40[134]|50[0234]|something (has )?(went|gone) wrong|an? (unexpected )?error (has )?occurred|(page )?not found|` +
 	`(internal )?(server|application) error|(service )?(temporarily )?unavailable|(down for|under) maintenance|bad gateway|` +
 	`gateway time-?out|access denied|forbidden)\W*$`)
 
 func isErrorStatus(status int) bool { return status >= 400 }
 
-// errorPage says what shows that the page is an error and not the app, or nothing.
-func (c *climb) errorPage(ctx context.Context) (string, error) {
+// errorPage returns the sign that the page is an error page, or "".
+func (c *search) errorPage(ctx context.Context) (string, error) {
 	status, err := c.page.Status(ctx)
 	if err != nil {
 		return "", err
@@ -38,7 +38,7 @@ func (c *climb) errorPage(ctx context.Context) (string, error) {
 	}
 	var headlines []string
 	err = top.Call(ctx, scripts.Function("headlines"), &headlines)
-	if i := slices.IndexFunc(headlines, apology.MatchString); i >= 0 {
+	if i := slices.IndexFunc(headlines, errorHeadline.MatchString); i >= 0 {
 		return fmt.Sprintf("it says %q", headlines[i]), err
 	}
 	return "", err

@@ -3,6 +3,8 @@ package locate
 import (
 	"context"
 	"errors"
+	"slices"
+	"time"
 
 	"github.com/rpa/rpa/internal/browser"
 	"github.com/rpa/rpa/internal/browser/page"
@@ -10,27 +12,31 @@ import (
 	"github.com/rpa/rpa/pkg/result"
 )
 
-// byLocal is rung 3. It gives nil where it has nothing to go by, or refuses.
-func (c *climb) byLocal(ctx context.Context) (*choice, error) {
-	prints := c.fingerprints()
-	if len(prints) == 0 {
+// listTimeout is how long a page may take to list its controls. A very large one needs longer than a short step allows a call.
+const listTimeout = 30 * time.Second
+
+// byLocal scores the page's controls against the fingerprint. It returns nil if there is no fingerprint, or if it refuses.
+func (c *search) byLocal(ctx context.Context) (*choice, error) {
+	fingerprints := c.fingerprints()
+	if len(fingerprints) == 0 {
 		if c.locates() {
 			c.note(result.ByLocal, "not tried; no passing run has left a fingerprint of this element")
 		}
 		return nil, nil
 	}
-	controls, frames, err := c.controls(ctx)
+	withParts := slices.ContainsFunc(fingerprints, func(f *fingerprint.Fingerprint) bool { return f.Part })
+	controls, frames, err := c.controls(browser.WithCallTimeout(ctx, max(c.Timeout, listTimeout)), withParts)
 	if err != nil {
 		return nil, err
 	}
-	best := prints[0].Choose(controls, c.run)
-	if !best.Healed && len(prints) > 1 {
-		if other := prints[1].Choose(controls, c.run); other.Healed {
+	best := fingerprints[0].Choose(controls, c.run)
+	if !best.Healed && len(fingerprints) > 1 {
+		if other := fingerprints[1].Choose(controls, c.run); other.Healed {
 			best = other
 		}
 	}
 	if best.Index < 0 {
-		c.refuse(ctx, refusal{rung: result.ByLocal, reason: best.Reason})
+		c.refuse(ctx, refusal{method: result.ByLocal, reason: best.Reason})
 		return nil, nil
 	}
 	control := controls[best.Index]
@@ -39,32 +45,32 @@ func (c *climb) byLocal(ctx context.Context) (*choice, error) {
 		return nil, err
 	}
 	if !best.Healed {
-		c.refuse(ctx, refusal{rung: result.ByLocal, element: element, words: control.String(), reason: best.Reason})
+		c.refuse(ctx, refusal{method: result.ByLocal, element: element, words: control.String(), reason: best.Reason})
 		return nil, nil
 	}
-	seen, err := sight(ctx, element, fingerprint.DescribeScript)
+	described, err := describe(ctx, element, fingerprint.DescribeScript)
 	if err != nil {
 		return nil, err
 	}
-	return c.choose(ctx, choice{rung: result.ByLocal, found: Found{Element: element}, reason: best.Reason}, seen)
+	return c.choose(ctx, choice{method: result.ByLocal, found: Found{Element: element}, reason: best.Reason}, described)
 }
 
-// fingerprints are the element as it was last seen, and then as it was first.
-func (c *climb) fingerprints() []*fingerprint.Fingerprint {
-	var prints []*fingerprint.Fingerprint
+// fingerprints are those of the last healed element and of the original one.
+func (c *search) fingerprints() []*fingerprint.Fingerprint {
+	var fingerprints []*fingerprint.Fingerprint
 	known := c.known()
 	if known.Heal != nil {
-		prints = append(prints, &known.Heal.Fingerprint)
+		fingerprints = append(fingerprints, &known.Heal.Fingerprint)
 	}
 	if known.Fingerprint != nil {
-		prints = append(prints, known.Fingerprint)
+		fingerprints = append(fingerprints, known.Fingerprint)
 	}
-	return prints
+	return fingerprints
 }
 
 // controls lists the page's controls, and the frame of each. Another site's frame, such as an advertisement,
 // counts only for a target that was in a frame.
-func (c *climb) controls(ctx context.Context) (controls []fingerprint.Control, homes []browser.Frame, err error) {
+func (c *search) controls(ctx context.Context, withParts bool) (controls []fingerprint.Control, frameOf []browser.Frame, err error) {
 	frames, err := c.page.Frames()
 	if err != nil {
 		return nil, nil, err
@@ -75,19 +81,19 @@ func (c *climb) controls(ctx context.Context) (controls []fingerprint.Control, h
 		if !framed && frame.Origin() != frames[0].Origin() {
 			continue
 		}
-		listed, err := listControls(ctx, frame)
+		listed, err := listControls(ctx, frame, withParts)
 		if err != nil && (i == 0 || !errors.Is(err, browser.ErrPageChanged)) {
 			return nil, nil, err
 		}
 		for _, control := range listed {
-			controls, homes = append(controls, control), append(homes, frame)
+			controls, frameOf = append(controls, control), append(frameOf, frame)
 		}
 	}
-	return controls, homes, nil
+	return controls, frameOf, nil
 }
 
 // listControls gives none for a frame that is hidden.
-func listControls(ctx context.Context, frame browser.Frame) ([]fingerprint.Control, error) {
+func listControls(ctx context.Context, frame browser.Frame, withParts bool) ([]fingerprint.Control, error) {
 	owner, err := frame.Owner(ctx)
 	shown := owner == nil
 	if err == nil && owner != nil {
@@ -97,7 +103,7 @@ func listControls(ctx context.Context, frame browser.Frame) ([]fingerprint.Contr
 		return nil, err
 	}
 	var answer string
-	if err := frame.Call(ctx, fingerprint.ListScript, &answer); err != nil {
+	if err := frame.Call(ctx, fingerprint.ListScript, &answer, withParts); err != nil {
 		return nil, err
 	}
 	return fingerprint.ParseControls(answer)

@@ -102,7 +102,7 @@ func TestAnOptionalStepIsSkippedAndNotHealed(t *testing.T) {
 	}
 }
 
-func TestOnlyNoMatchClimbs(t *testing.T) {
+func TestOnlyALocatorWithNoMatchHeals(t *testing.T) {
 	t.Parallel()
 	a := newApp(t, settings("save"), `click: "#save"`).learned()
 	a.withModel()
@@ -180,24 +180,21 @@ func TestANewHealIsFoundAgainByItsOwnLocator(t *testing.T) {
 	t.Parallel()
 	a := newApp(t, settings("save"), `click: "#save"`).learned()
 	a.becomes(settings("store")).learned()
-	// The heal's picture reads the viewport, which is between the choice and the click.
-	a.becomes(saveAsLink + `<script>
-		const viewport = visualViewport;
-		let drawn = false;
-		Object.defineProperty(window, "visualViewport", {get() {
-			if (!drawn) setTimeout(() => { store.replaceWith(store.cloneNode(true)); hit("redrawn") });
-			drawn = true;
-			return viewport;
-		}})</script>`)
+	// The heal's picture scrolls to the element, which is between the choice and the click.
+	a.becomes(`<div style="height:2000px"></div>` + saveAsLink +
+		`<script>addEventListener("scroll", () => { store.replaceWith(store.cloneNode(true)); hit("redrawn") }, {once: true})</script>`)
 	a.passesBy(result.ByLocal)
 	a.saw("redrawn", "Save")
 }
 
-func TestAFaultInTheFingerprintIsNotBlamedOnTheSelector(t *testing.T) {
+func TestAFailedFingerprintDoesNotFailTheStep(t *testing.T) {
 	t.Parallel()
-	a := newApp(t, settings("save")+`<script>document.createTreeWalker = () => { throw new Error("no walking") }</script>`, `click: "#save"`)
-	if failure := a.run().Fails("could not be described", "no walking").Failure(); strings.Contains(failure, "valid selector") {
-		t.Error(failure)
+	// A form's field hides the DOM method of the same name, from every script.
+	a := newApp(t, strings.Replace(settings("save"), "<p>", "<input type=hidden name=getAttributeNames><p>", 1), `click: "#save"`)
+	step := a.passesBy(result.BySelector)
+	a.saw("Save")
+	if notes := strings.Join(step.Notes, "\n"); !strings.Contains(notes, "no fingerprint was taken") || a.lock() != "" {
+		t.Errorf("the notes are %q, and the lock holds %q", notes, a.lock())
 	}
 }
 
@@ -213,7 +210,7 @@ func TestBothEndsOfADragHeal(t *testing.T) {
 	a.saw("dropped", "dropped")
 }
 
-func TestARecordedHealIsVetted(t *testing.T) {
+func TestASavedHealIsChecked(t *testing.T) {
 	t.Parallel()
 	a := newApp(t, rows("c", "1003", "1004"), `click: "#c1004"`).learned()
 	a.becomes(rows("x", "1004")).passesBy(result.ByLocal)
@@ -233,7 +230,7 @@ func TestABrokenHealIsNotBlamedOnTheAuthorsTarget(t *testing.T) {
 	a.becomes(settings("save")).passesBy(result.BySelector)
 }
 
-func TestARecordedHealDoesNotMatchALongerNumber(t *testing.T) {
+func TestASavedHealDoesNotMatchALongerNumber(t *testing.T) {
 	t.Parallel()
 	list := func(id, number string) string {
 		return `<h1>Invoices</h1><ul><li><a href=# id=` + id + number + ` onclick="hit('` + number + `')">Invoice ` + number + ` for Ann Lee</a> due</ul>`

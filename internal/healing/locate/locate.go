@@ -1,6 +1,5 @@
-// Package locate is the ladder from an action's target to its element: the author's locator, a recorded heal,
-// the page's controls scored against a fingerprint, and the model. To refuse is a good outcome, and to act
-// on the wrong element the worst.
+// Package locate finds the element of an action's target. It tries four methods in order: the author's locator, a heal
+// saved in the lock file, scoring the page's controls against a fingerprint, and the model. When in doubt it refuses.
 package locate
 
 import (
@@ -17,7 +16,7 @@ import (
 	"github.com/rpa/rpa/pkg/vision"
 )
 
-// Fallback says how far up the ladder a step may go.
+// Fallback says which methods a step may use.
 type Fallback string
 
 // The values of --fallback and of a step's fallback.
@@ -51,9 +50,9 @@ type Request struct {
 	Fallback Fallback
 	// Optional is a step that may be skipped, whose target is not worth a fingerprint.
 	Optional bool
-	// Eval fills in the ${{ }} of recorded locators.
+	// Eval fills in the ${{ }} of saved locators.
 	Eval *expr.Env
-	// Handlers runs the flow's handlers whose overlays are there. It is called before each look.
+	// Handlers runs the flow's handlers whose overlays are there. It is called before each attempt.
 	Handlers func(context.Context) error
 }
 
@@ -66,7 +65,7 @@ type Found struct {
 
 // Act finds the target's element and hands it to use, again and again while use says that it is not ready.
 func Act(ctx context.Context, s Services, request Request, use func(Found) error) error {
-	c := &climb{
+	c := &search{
 		page: s.Page, events: s.Events, lock: s.Lock, model: s.Model, redactor: s.Redactor, baseURL: s.BaseURL, hasKey: s.HasKey, frozen: s.Frozen,
 		Request: request, use: use, run: fingerprint.Run{Redact: s.Redactor.Text},
 	}
@@ -76,5 +75,5 @@ func Act(ctx context.Context, s Services, request Request, use func(Found) error
 	if request.Kind == browser.Upload {
 		c.query.Among = browser.All
 	}
-	return c.climb(ctx)
+	return c.find(ctx)
 }

@@ -23,8 +23,8 @@ var (
 	errStale      = errors.New("the page changed while you were looking, so nothing was clicked. Look again")
 )
 
-// byVision is rung 4. The model says where, and has one answer: a point that is refused ends the search.
-func (c *climb) byVision(ctx context.Context) (*choice, error) {
+// byVision asks the model where the element is. It has one answer: a point that is refused ends the search.
+func (c *search) byVision(ctx context.Context) (*choice, error) {
 	if may, err := c.mayAskModel(); !may {
 		return nil, err
 	}
@@ -49,11 +49,11 @@ func (c *climb) byVision(ctx context.Context) (*choice, error) {
 			return chosen, err
 		}
 	}
-	c.refuse(ctx, refusal{rung: result.ByVision, reason: fmt.Sprintf("the model had not found it after %d turns", maxTurns)})
+	c.refuse(ctx, refusal{method: result.ByVision, reason: fmt.Sprintf("the model had not found it after %d turns", maxTurns)})
 	return nil, nil
 }
 
-func (c *climb) mayAskModel() (bool, error) {
+func (c *search) mayAskModel() (bool, error) {
 	switch own := c.Target.Target; {
 	case c.Fallback != Auto:
 		c.note(result.ByVision, "not tried; fallback is "+string(c.Fallback))
@@ -70,7 +70,7 @@ func (c *climb) mayAskModel() (bool, error) {
 	return false, nil
 }
 
-func (c *climb) sought() vision.Sought {
+func (c *search) sought() vision.Sought {
 	own := c.Target.Target
 	sought := vision.Sought{Verb: c.Step.Verb, Describe: own.Describe}
 	if c.Field != "target" {
@@ -79,14 +79,14 @@ func (c *climb) sought() vision.Sought {
 	if own.Describe = ""; c.locates() {
 		sought.Locator = own.String()
 	}
-	if prints := c.fingerprints(); len(prints) > 0 {
-		sought.Fingerprint = prints[0].String()
+	if fingerprints := c.fingerprints(); len(fingerprints) > 0 {
+		sought.Fingerprint = fingerprints[0].String()
 	}
 	return sought
 }
 
 // view is the settled page as the model gets it.
-func (c *climb) view(ctx context.Context) (vision.View, error) {
+func (c *search) view(ctx context.Context) (vision.View, error) {
 	for _, prepare := range []func(context.Context) error{c.page.Settle, c.Handlers, c.lookForOwn} {
 		if err := prepare(ctx); err != nil {
 			return vision.View{}, err
@@ -104,7 +104,7 @@ func (c *climb) view(ctx context.Context) (vision.View, error) {
 }
 
 // follow carries out one answer, and reports whether it ends the search.
-func (c *climb) follow(ctx context.Context, answer vision.Action, view vision.View) (chosen *choice, final bool, err error) {
+func (c *search) follow(ctx context.Context, answer vision.Action, view vision.View) (chosen *choice, final bool, err error) {
 	switch answer.Kind {
 	case vision.Click:
 		chosen, err = c.vetPoint(ctx, browser.Point(*answer.At), view)
@@ -122,17 +122,17 @@ func (c *climb) follow(ctx context.Context, answer vision.Action, view vision.Vi
 	if answer.Text != "" {
 		reason += ": " + strconv.Quote(answer.Text)
 	}
-	c.refuse(ctx, refusal{rung: result.ByVision, reason: reason})
+	c.refuse(ctx, refusal{method: result.ByVision, reason: reason})
 	return nil, true, nil
 }
 
-func (c *climb) vetPoint(ctx context.Context, at browser.Point, view vision.View) (*choice, error) {
+func (c *search) vetPoint(ctx context.Context, at browser.Point, view vision.View) (*choice, error) {
 	hit, err := c.page.Screen.HitTest(ctx, at, c.Kind)
 	if err != nil {
 		return nil, err
 	}
 	if hit == nil {
-		c.refuse(ctx, refusal{rung: result.ByVision, reason: "the model pointed outside the page"})
+		c.refuse(ctx, refusal{method: result.ByVision, reason: "the model pointed outside the page"})
 		return nil, nil
 	}
 	if same, err := c.page.Screen.Unchanged(ctx, at); err != nil || !same {
@@ -140,7 +140,7 @@ func (c *climb) vetPoint(ctx context.Context, at browser.Point, view vision.View
 	}
 	_ = c.page.Screen.Highlight(ctx, at) // It is only for a person who watches.
 	element := hit.Element
-	refused := refusal{rung: result.ByVision, element: element, at: &at, words: element.String()}
+	refused := refusal{method: result.ByVision, element: element, at: &at, words: element.String()}
 	switch {
 	case hit.IsCanvas && !c.seeksCanvas():
 		return c.vetCanvas(ctx, hit, refused, view)
@@ -156,16 +156,16 @@ func (c *climb) vetPoint(ctx context.Context, at browser.Point, view vision.View
 	if element, err = element.Frame.Element(ctx, id); err != nil {
 		return nil, err
 	}
-	seen, err := sight(ctx, element, fingerprint.DescribeScript)
+	described, err := describe(ctx, element, fingerprint.DescribeScript)
 	if err != nil {
 		return nil, err
 	}
-	if refused.reason = c.veto(seen); refused.reason != "" {
-		refused.words = seen.Control.String()
+	if refused.reason = c.veto(described); refused.reason != "" {
+		refused.words = described.Control.String()
 		c.refuse(ctx, refused)
 		return nil, nil
 	}
-	return c.choose(ctx, choice{rung: result.ByVision, found: Found{Element: element}, at: &at, reason: "the model pointed at it"}, seen)
+	return c.choose(ctx, choice{method: result.ByVision, found: Found{Element: element}, at: &at, reason: "the model pointed at it"}, described)
 }
 
 func verbInWords(kind browser.Kind) string {
@@ -179,19 +179,19 @@ func verbInWords(kind browser.Kind) string {
 	return string(kind)
 }
 
-func (c *climb) veto(seen fingerprint.Sighting) string {
-	own, control := c.Target.Target, seen.Control
-	prints := c.fingerprints()
-	if len(prints) == 0 {
+func (c *search) veto(described fingerprint.Description) string {
+	own, control := c.Target.Target, described.Control
+	fingerprints := c.fingerprints()
+	if len(fingerprints) == 0 {
 		words := locatorWords(own)
 		around := slices.Concat(control.Near, control.Scope, []string{control.Heading, control.Caption, control.IDs, control.Refs, control.Area})
 		if control.Twin && control.Name != "" && own.Describe == "" && !tellsApart(words, control.Name, around) {
 			return "the page has others like it, and nothing in the step says which is meant; describe would"
 		}
-		return fingerprint.CheckPointed(nil, append(words, nonEmpty(own.Describe)...), seen, c.run)
+		return fingerprint.CheckPointed(nil, append(words, nonEmpty(own.Describe)...), described, c.run)
 	}
-	for _, print := range prints {
-		if reason := fingerprint.CheckPointed(print, append(matchedTexts(own), nonEmpty(own.Describe)...), seen, c.run); reason != "" {
+	for _, known := range fingerprints {
+		if reason := fingerprint.CheckPointed(known, append(matchedTexts(own), nonEmpty(own.Describe)...), described, c.run); reason != "" {
 			return reason
 		}
 	}

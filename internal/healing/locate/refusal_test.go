@@ -11,8 +11,8 @@ import (
 	"github.com/rpa/rpa/pkg/result"
 )
 
-func refusedBy(step result.Step, rung result.Rung) bool {
-	return slices.ContainsFunc(step.Refusals, func(r result.Refusal) bool { return r.Rung == rung && r.Reason != "" })
+func refusedBy(step result.Step, method result.Rung) bool {
+	return slices.ContainsFunc(step.Refusals, func(r result.Refusal) bool { return r.Rung == method && r.Reason != "" })
 }
 
 func TestAControlThatIsGoneIsNotReplacedByItsNeighbour(t *testing.T) {
@@ -49,7 +49,7 @@ func TestAControlThatIsGoneIsNotReplacedByItsNeighbour(t *testing.T) {
 	}
 }
 
-func TestAnErrorPageRulesOutEveryRung(t *testing.T) {
+func TestAnErrorPageRulesOutEveryMethod(t *testing.T) {
 	t.Parallel()
 	a := newApp(t, settings("save"), `click: "#save"`).learned()
 	a.becomes(settings("store")).learned()
@@ -65,7 +65,7 @@ func TestAnErrorPageRulesOutEveryRung(t *testing.T) {
 	}
 }
 
-func TestAGoodPageDoesNotVouchForTheErrorPageAfterIt(t *testing.T) {
+func TestAnErrorPageAfterAGoodOneIsNoticed(t *testing.T) {
 	t.Parallel()
 	a := newApp(t, settings("save"), `click: "#save"`, "reload", `click: "#save"`).learned()
 	a.becomes(settings("store")).learned()
@@ -94,7 +94,7 @@ func TestTwoEquallyGoodCandidatesAreRefused(t *testing.T) {
 	a.saw()
 }
 
-func TestTheModelsNoEndsTheSearch(t *testing.T) {
+func TestTheSearchEndsWhenTheModelFindsNothing(t *testing.T) {
 	t.Parallel()
 	for says, reply := range map[string]geminitest.Reply{
 		`it is not there: "only a heading"`:                geminitest.NotFound("only a heading"),
@@ -118,7 +118,7 @@ func TestThePointMustSuitTheVerb(t *testing.T) {
 	}
 }
 
-func TestTheModelIsNotAskedWithoutWordsOrLeave(t *testing.T) {
+func TestTheModelIsNotAskedWithoutWordsOrPermission(t *testing.T) {
 	t.Parallel()
 	for step, says := range map[string]string{
 		`click: "div > :nth-child(3)"`:      "nothing says what the element is",

@@ -12,8 +12,8 @@ import (
 	"github.com/rpa/rpa/pkg/result"
 )
 
-// byLock is rung 2. It is asked at every look, since another row may find a heal while this one waits.
-func (c *climb) byLock(ctx context.Context) (bool, error) {
+// byLock acts on what a saved heal matches. It runs at every attempt, since another row may find a heal while this one waits.
+func (c *search) byLock(ctx context.Context) (bool, error) {
 	heal, origin := c.last.known.Heal, c.origin()
 	if heal == nil || c.locates() && (c.Fallback == Off || c.last.matches.Counted > 0) {
 		return false, nil
@@ -24,11 +24,11 @@ func (c *climb) byLock(ctx context.Context) (bool, error) {
 		return false, err
 	}
 	if c.locates() && !c.settled && !c.last.matches.Idle {
-		// The author's element may be on its way, and the next look gives it its chance.
+		// The author's element may still appear, so wait for the page and try once more.
 		c.settled = true
-		return false, c.settleThenLook(ctx, element.Frame)
+		return false, c.settleThenRetry(ctx, element.Frame)
 	}
-	if vetted, err := c.vetHealed(ctx, element, heal); !vetted {
+	if fits, err := c.checkSavedHeal(ctx, element, heal); !fits {
 		return false, err
 	}
 	done, err := c.try(Found{Element: element})
@@ -36,11 +36,23 @@ func (c *climb) byLock(ctx context.Context) (bool, error) {
 		c.report(result.ByLock, heal.To.String(), "recorded in the lock file")
 		c.lock.UseHeal(c.Step, c.Field, origin, heal)
 	}
+	if done && err == nil && heal.Fingerprint.Outdated() && !c.frozen {
+		c.updateFingerprint(heal, origin, element)
+	}
 	return done, err
 }
 
-// settleThenLook ends a look in a way that earns another, even where settling used up the step's time.
-func (c *climb) settleThenLook(ctx context.Context, frame browser.Frame) error {
+// updateFingerprint saves a heal of an earlier release again, with the fingerprint that this one takes.
+func (c *search) updateFingerprint(heal *lockfile.Heal, origin lockfile.Origin, element *browser.Element) {
+	if described, err := fingerprint.ParseDescription(element.Inspection); err == nil {
+		updated := *heal
+		updated.Fingerprint = fingerprint.New(described, c.run)
+		c.lock.SetHeal(c.Step, c.Field, origin, &updated)
+	}
+}
+
+// settleThenRetry waits for the page. Its error makes Poll try again, even if the wait used up the step's time.
+func (c *search) settleThenRetry(ctx context.Context, frame browser.Frame) error {
 	idle, err := frame.Idle(ctx)
 	if err == nil && !idle {
 		err = c.page.Settle(ctx)
@@ -48,9 +60,9 @@ func (c *climb) settleThenLook(ctx context.Context, frame browser.Frame) error {
 	return cmp.Or(err, browser.ErrPageChanged)
 }
 
-// find gives what a recorded locator matches with this run's values.
-func (c *climb) find(ctx context.Context, recorded lockfile.Locator, inspect page.Function) (browser.Matches, error) {
-	resolved, err := c.Eval.RenderTarget(ctx, recorded.Target)
+// matchesOf returns what a saved locator matches with this run's values.
+func (c *search) matchesOf(ctx context.Context, saved lockfile.Locator, inspect page.Function) (browser.Matches, error) {
+	resolved, err := c.Eval.RenderTarget(ctx, saved.Target)
 	if err != nil {
 		return browser.Matches{}, err
 	}
@@ -60,62 +72,65 @@ func (c *climb) find(ctx context.Context, recorded lockfile.Locator, inspect pag
 }
 
 // healAsAlternative leaves a locator that cannot be rendered to findHealed, which says why.
-func (c *climb) healAsAlternative(ctx context.Context) *browser.Alternative {
+func (c *search) healAsAlternative(ctx context.Context) *browser.Alternative {
 	if heal := c.last.known.Heal; heal != nil && c.Fallback != Off {
 		if resolved, err := c.Eval.RenderTarget(ctx, heal.To.Target); err == nil {
-			return &browser.Alternative{Target: resolved.Target, Inspect: fingerprint.DescribeScript}
+			return &browser.Alternative{Target: resolved.Target, Inspect: heal.Fingerprint.SavedHealScript()}
 		}
 	}
 	return nil
 }
 
-// healMatches needs no call for the lock's own heal, where the latest look has brought its matches along.
-func (c *climb) healMatches(ctx context.Context, heal *lockfile.Heal) (browser.Matches, error) {
+// healMatches needs no call for the lock's own heal, if the latest attempt already found its matches.
+func (c *search) healMatches(ctx context.Context, heal *lockfile.Heal) (browser.Matches, error) {
 	if found := c.last.matches.Otherwise; found != nil && heal == c.last.known.Heal {
 		return *found, nil
 	}
-	return c.find(ctx, heal.To, fingerprint.DescribeScript)
+	return c.matchesOf(ctx, heal.To, heal.Fingerprint.SavedHealScript())
 }
 
 // findHealed gives nil unless the heal's locator matches once.
-func (c *climb) findHealed(ctx context.Context, heal *lockfile.Heal) (*browser.Element, error) {
+func (c *search) findHealed(ctx context.Context, heal *lockfile.Heal) (*browser.Element, error) {
 	matches, err := c.healMatches(ctx, heal)
 	switch {
 	case isFatal(ctx, err):
 		return nil, err
 	case err != nil:
-		c.last.refused = &refusal{rung: result.ByLock, words: heal.To.String(), reason: err.Error()}
+		c.last.refused = &refusal{method: result.ByLock, words: heal.To.String(), reason: err.Error()}
 	case matches.Count == 1:
 		return matches.Elements[0], nil
 	case matches.Count > 1:
-		c.last.refused = &refusal{rung: result.ByLock, words: heal.To.String(), reason: fmt.Sprintf("it now matches %d elements", matches.Count)}
+		c.last.refused = &refusal{method: result.ByLock, words: heal.To.String(), reason: fmt.Sprintf("it now matches %d elements", matches.Count)}
 	default:
-		c.last.deadHeal = heal
+		c.last.unmatchedHeal = heal
 	}
 	return nil, nil
 }
 
-func (c *climb) vetHealed(ctx context.Context, element *browser.Element, heal *lockfile.Heal) (bool, error) {
+func (c *search) checkSavedHeal(ctx context.Context, element *browser.Element, heal *lockfile.Heal) (bool, error) {
 	if status, err := c.page.Status(ctx); err != nil || isErrorStatus(status) {
 		return false, err
 	}
-	seen, err := fingerprint.ParseSighting(element.Inspection)
+	described, err := fingerprint.ParseDescription(element.Inspection)
 	if err != nil {
 		return false, err
 	}
-	reason := heal.Fingerprint.CheckRecorded(seen, c.run)
-	if reason == "" && c.needsSameRecord(heal, seen.Control) {
-		reason = fingerprint.CheckPointed(&heal.Fingerprint, nil, seen, c.run)
+	reason := heal.Fingerprint.CheckSavedHeal(described, c.run)
+	if reason == "" && c.needsSameRecord(heal, described.Control) {
+		reason = fingerprint.CheckPointed(&heal.Fingerprint, nil, described, c.run)
+	}
+	if reason == "" && heal.Fingerprint.Outdated() {
+		reason = c.checkOutdatedPart(described.Control)
 	}
 	if reason != "" {
-		c.last.refused = &refusal{rung: result.ByLock, element: element, words: seen.Control.String(), reason: reason}
+		c.last.refused = &refusal{method: result.ByLock, element: element, words: described.Control.String(), reason: reason}
 	}
 	return reason == "", nil
 }
 
 // needsSameRecord is false where any row will do, as for a step that counts rows. A heal's words match by part,
 // so another name than before may be that of "Invoice 123" for "Invoice 12".
-func (c *climb) needsSameRecord(heal *lockfile.Heal, now fingerprint.Control) bool {
+func (c *search) needsSameRecord(heal *lockfile.Heal, now fingerprint.Control) bool {
 	own, renamed := c.Target.Template, now.Name != heal.Fingerprint.Name && len(matchedTexts(heal.To.Target)) > 0
 	return len(c.run.Values) > 0 || !isPositional(own) && (renamed || namesRecord(own) || isPositional(heal.To.Target))
 }

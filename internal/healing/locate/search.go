@@ -16,8 +16,8 @@ import (
 	"github.com/rpa/rpa/pkg/vision"
 )
 
-// climb is one search for one target.
-type climb struct {
+// search is the state of finding one target.
+type search struct {
 	page           *browser.Session
 	events         *eventlog.Log
 	lock           *lockfile.Changes
@@ -31,32 +31,32 @@ type climb struct {
 	run   fingerprint.Run
 	query browser.Query
 
-	// last is what the latest look at the page found.
-	last look
-	// settled says that the page has come to rest since a recorded heal began to match.
+	// last is what the latest attempt found.
+	last attempt
+	// settled says that the page has settled since a saved heal began to match.
 	settled bool
-	// tried says what each rung made of the page, for the failure.
+	// tried has the outcome of each method, for the failure message.
 	tried []result.Detail
-	// unpictured is a refused element that was out of view.
-	unpictured *refusal
+	// offscreenRefusal is a refused element that was out of view.
+	offscreenRefusal *refusal
 }
 
-type look struct {
-	// known is what the lock held for the step as the look began.
+type attempt struct {
+	// known is what the lock held for the step as the attempt began.
 	known   lockfile.Known
 	matches browser.Matches
-	// blocked says why the element that was found cannot be used. No higher rung is tried then.
+	// blocked says why the element that was found cannot be used. No other method is tried then.
 	blocked *fault.Error
-	// refused is the element that a veto stood against.
+	// refused is the element that was vetoed.
 	refused *refusal
-	// deadHeal is a recorded heal that matched nothing.
-	deadHeal *lockfile.Heal
+	// unmatchedHeal is a saved heal that matched nothing.
+	unmatchedHeal *lockfile.Heal
 }
 
-// stand is a way to act where the author's locator matches nothing. It reports whether the action was made.
-type stand func(context.Context) (bool, error)
+// fallbackAction acts when the author's locator matches nothing. It reports whether the action was made.
+type fallbackAction func(context.Context) (bool, error)
 
-func (c *climb) climb(ctx context.Context) error {
+func (c *search) find(ctx context.Context) error {
 	limit := c.Timeout
 	if !c.locates() && c.known().Heal == nil {
 		limit = 0
@@ -64,7 +64,7 @@ func (c *climb) climb(ctx context.Context) error {
 	if done, err := c.wait(ctx, limit, c.byLock); done || err != nil {
 		return err
 	}
-	if failure, err := c.barred(ctx); failure != nil || err != nil {
+	if failure, err := c.healingForbidden(ctx); failure != nil || err != nil {
 		return c.fail(ctx, failure, err)
 	}
 	chosen, err := browser.RetryOnNavigation(ctx, func() (*choice, error) { return c.byLocal(ctx) })
@@ -85,10 +85,10 @@ func (c *climb) climb(ctx context.Context) error {
 	return c.fail(ctx, nil, nil)
 }
 
-// wait looks until the action is made or the time is up. Not done and no error means that nothing matched.
-func (c *climb) wait(ctx context.Context, limit time.Duration, otherwise stand) (bool, error) {
+// wait makes attempts until the action is made or the time is up. Not done and no error means that nothing matched.
+func (c *search) wait(ctx context.Context, limit time.Duration, otherwise fallbackAction) (bool, error) {
 	done, err := browser.Poll(ctx, limit, func() (bool, error) {
-		c.last = look{}
+		c.last = attempt{}
 		if err := c.Handlers(ctx); err != nil {
 			return false, err
 		}
@@ -109,7 +109,7 @@ func (c *climb) wait(ctx context.Context, limit time.Duration, otherwise stand) 
 	if c.last.refused != nil {
 		c.refuse(ctx, *c.last.refused)
 	}
-	if heal := c.last.deadHeal; heal != nil {
+	if heal := c.last.unmatchedHeal; heal != nil {
 		c.note(result.ByLock, "the recorded "+heal.To.String()+" matches nothing")
 	}
 	if c.last.blocked != nil {
@@ -118,8 +118,8 @@ func (c *climb) wait(ctx context.Context, limit time.Duration, otherwise stand) 
 	return false, nil
 }
 
-// lookForOwn asks in the same call for what rungs 1 and 2 will want to know.
-func (c *climb) lookForOwn(ctx context.Context) (err error) {
+// lookForOwn finds the author's locator. To save round trips, the same call describes the match, or finds the saved heal.
+func (c *search) lookForOwn(ctx context.Context) (err error) {
 	origin := c.origin()
 	if c.last.known = c.lock.Known(c.Step, c.Field, origin); !c.locates() {
 		return nil
@@ -135,10 +135,10 @@ func (c *climb) lookForOwn(ctx context.Context) (err error) {
 }
 
 // locates is false for a target that has only describe. One whose values are all empty is no such target.
-func (c *climb) locates() bool { return c.Target.Template.Locates() }
+func (c *search) locates() bool { return c.Target.Template.Locates() }
 
-// try hands the element over once. It is done unless the element was not ready.
-func (c *climb) try(found Found) (done bool, err error) {
+// try runs the action on the element once. It is done unless the element was not ready.
+func (c *search) try(found Found) (done bool, err error) {
 	err = c.use(found)
 	if notReady, ok := errors.AsType[*browser.NotReady](err); ok {
 		c.last.blocked = notReady.Failure
@@ -147,15 +147,15 @@ func (c *climb) try(found Found) (done bool, err error) {
 	return true, err
 }
 
-func (c *climb) origin() lockfile.Origin { return lockfile.OriginOf(c.page.URL(), c.baseURL) }
+func (c *search) origin() lockfile.Origin { return lockfile.OriginOf(c.page.URL(), c.baseURL) }
 
-func (c *climb) known() lockfile.Known { return c.lock.Known(c.Step, c.Field, c.origin()) }
+func (c *search) known() lockfile.Known { return c.lock.Known(c.Step, c.Field, c.origin()) }
 
-// sight runs one of the fingerprint's scripts on an element.
-func sight(ctx context.Context, element *browser.Element, script page.Function) (fingerprint.Sighting, error) {
+// describe runs one of the fingerprint's scripts on an element.
+func describe(ctx context.Context, element *browser.Element, script page.Function) (fingerprint.Description, error) {
 	var answer string
 	if err := element.Call(ctx, script, &answer); err != nil {
-		return fingerprint.Sighting{}, err
+		return fingerprint.Description{}, err
 	}
-	return fingerprint.ParseSighting(answer)
+	return fingerprint.ParseDescription(answer)
 }

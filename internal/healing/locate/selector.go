@@ -10,34 +10,36 @@ import (
 	"github.com/rpa/rpa/pkg/result"
 )
 
-// ownInspection is the script whose answer bySelector needs. Once the lock has a fingerprint, only a positional locator has one.
-func (c *climb) ownInspection() page.Function {
-	switch known := c.last.known.Fingerprint; {
-	case known == nil && c.wantsFingerprint():
+// ownInspection is the script whose answer bySelector needs. Once the lock has a current fingerprint, only a positional locator needs one.
+func (c *search) ownInspection() page.Function {
+	switch {
+	case c.wantsFingerprint():
 		return fingerprint.DescribeScript
-	case known != nil && c.mayDrift():
-		return fingerprint.GlanceScript
+	case c.last.known.Fingerprint != nil && c.mayDrift():
+		return fingerprint.DescribeAloneScript
 	}
 	return ""
 }
 
-// bySelector is rung 1.
-func (c *climb) bySelector(element *browser.Element) (bool, error) {
+// bySelector acts on what the author's locator matched.
+func (c *search) bySelector(element *browser.Element) (bool, error) {
 	known := c.last.known.Fingerprint
 	if c.changedMeaning(element, known) {
 		return false, nil
 	}
 	var taken *fingerprint.Fingerprint
 	if c.ownInspection() != "" {
-		seen, err := fingerprint.ParseSighting(element.Inspection)
-		if err != nil || known != nil && c.drifted(element, seen, known) {
+		described, err := fingerprint.ParseDescription(element.Inspection)
+		switch {
+		case known != nil && c.mayDrift() && (err != nil || c.drifted(element, described, known)):
 			return false, err
-		}
-		if known == nil {
-			taken = new(fingerprint.New(seen, c.run))
+		case err != nil:
+			c.events.Note("no fingerprint was taken: " + err.Error())
+		case c.wantsFingerprint():
+			taken = new(fingerprint.New(described, c.run))
 		}
 	}
-	// The other end of a drag may have needed a higher rung.
+	// The other end of a drag may have needed a heal.
 	if step := c.events.Step(); step.ResolvedBy == "" {
 		step.ResolvedBy = result.BySelector
 	}
@@ -48,29 +50,30 @@ func (c *climb) bySelector(element *browser.Element) (bool, error) {
 	return done, err
 }
 
-func (c *climb) wantsFingerprint() bool {
-	return !c.frozen && !c.picksByValue() && c.lock.Holds(c.Step) && (!c.Optional || c.mayDrift())
+func (c *search) wantsFingerprint() bool {
+	known := c.last.known.Fingerprint
+	return (known == nil || known.Outdated()) && !c.frozen && !c.picksByValue() && c.lock.Holds(c.Step) && (!c.Optional || c.mayDrift())
 }
 
 // picksByValue is a target whose position comes from ${{ }}, so that it means another element each time.
-func (c *climb) picksByValue() bool {
+func (c *search) picksByValue() bool {
 	return c.Target.ComputedNth || hasComputedPosition(c.Target.Template)
 }
 
-func (c *climb) mayDrift() bool { return isPositional(c.Target.Template) && !c.picksByValue() }
+func (c *search) mayDrift() bool { return isPositional(c.Target.Template) && !c.picksByValue() }
 
-func (c *climb) drifted(element *browser.Element, seen fingerprint.Sighting, known *fingerprint.Fingerprint) bool {
-	reason := known.CheckDrift(seen.Control, c.run)
+func (c *search) drifted(element *browser.Element, described fingerprint.Description, known *fingerprint.Fingerprint) bool {
+	reason := known.CheckDrift(described, c.run)
 	if reason != "" {
-		c.last.refused = &refusal{rung: result.BySelector, element: element, words: seen.Control.String(), reason: reason}
-		c.last.blocked = fault.Failed("the target has drifted: its position now holds %s", seen.Control).With("target", c.Target.Target.String()).
+		c.last.refused = &refusal{method: result.BySelector, element: element, words: described.Control.String(), reason: reason}
+		c.last.blocked = fault.Failed("the target has drifted: its position now holds %s", described.Control).With("target", c.Target.Target.String()).
 			WithHint("nothing was done. Name the control by its words, or if it is the right one: %s", c.forgetCommand())
 	}
 	return reason != ""
 }
 
 // changedMeaning catches "Subscribe" matching Unsubscribe, and "Delete" matching Delete all where it once matched Delete.
-func (c *climb) changedMeaning(element *browser.Element, known *fingerprint.Fingerprint) bool {
+func (c *search) changedMeaning(element *browser.Element, known *fingerprint.Fingerprint) bool {
 	for _, words := range matchedTexts(c.Target.Target.WithoutRegex()) {
 		reason := fingerprint.CheckOpposite(words, element.Name)
 		switch {
@@ -78,11 +81,11 @@ func (c *climb) changedMeaning(element *browser.Element, known *fingerprint.Fing
 		case fingerprint.CheckOpposite(words, known.Name) != "":
 			reason = "" // The step has always matched this name, so it is meant.
 		case reason == "" && element.Role == "button" && strings.EqualFold(words, known.Name) && !strings.EqualFold(words, element.Name):
-			now := fingerprint.Sighting{Control: fingerprint.Control{Role: element.Role, Name: element.Name}}
+			now := fingerprint.Description{Control: fingerprint.Control{Role: element.Role, Name: element.Name}}
 			reason = fingerprint.CheckPointed(nil, []string{words}, now, fingerprint.Run{})
 		}
 		if reason != "" {
-			c.last.refused = &refusal{rung: result.BySelector, element: element, words: element.String(), reason: reason}
+			c.last.refused = &refusal{method: result.BySelector, element: element, words: element.String(), reason: reason}
 			c.last.blocked = fault.Failed("%q matches only %s, which means something else", words, element).With("target", c.Target.Target.String()).
 				WithHint("nothing was done. If that is the control that you mean, write its whole name")
 			return true

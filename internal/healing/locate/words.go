@@ -18,7 +18,7 @@ var (
 	// naming is what a page's author chose in a selector: an id, a class, a quoted text or an attribute's value.
 	naming    = regexp.MustCompile(`"[^"]*"|'[^']*'|[#.][\pL_][\pL\pN_-]*|(?:^|\s)(?:text|id|data-[\w-]+)=[^>"']+|=[^\]\["'=>]+\]`)
 	separator = regexp.MustCompile(`[^\pL\pM\pN]+`)
-	hump      = regexp.MustCompile(`(\p{Ll})(\p{Lu})`)
+	camelCase = regexp.MustCompile(`(\p{Ll})(\p{Lu})`)
 	realWord  = regexp.MustCompile(`\pL{3}|\p{Lo}`)
 	rowFilter = regexp.MustCompile(`:has|contains\(|\d\d`)
 )
@@ -53,8 +53,8 @@ func matchedTexts(t target.Target) []string {
 
 // spelledOut turns #saveButton into "save button".
 func spelledOut(name string) string {
-	return strings.TrimSpace(separator.ReplaceAllString(hump.ReplaceAllStringFunc(name, func(pair string) string {
-		return strings.ToLower(hump.ReplaceAllString(pair, "$1 $2"))
+	return strings.TrimSpace(separator.ReplaceAllString(camelCase.ReplaceAllStringFunc(name, func(pair string) string {
+		return strings.ToLower(camelCase.ReplaceAllString(pair, "$1 $2"))
 	}), " "))
 }
 

@@ -12,6 +12,7 @@ import (
 	"github.com/rpa/rpa/internal/healing/locatorgen"
 	"github.com/rpa/rpa/internal/lang/expr"
 	"github.com/rpa/rpa/internal/lang/target"
+	"github.com/rpa/rpa/internal/testing/flowtest"
 )
 
 func must[T any](value T, err error) T {
@@ -28,6 +29,7 @@ const (
 )
 
 func TestLocatorsAreThoseACarefulPersonWouldWrite(t *testing.T) {
+	flowtest.NeedsBrowser(t)
 	var hiding secret.Redactor
 	hiding.Add("hunter2")
 	order := locatorgen.Rules{Values: []expr.Part{{Expr: "inputs.order", Text: "PO-1004"}}, AllValues: true}

@@ -14,17 +14,17 @@ import (
 
 // File is a lock as it applies to its flow's present text.
 type File struct {
-	outline *outline
+	index   *stepIndex
 	entries map[stepID]*Entry
 	// stale says that the bytes hold entries for steps that are gone or were edited.
 	stale bool
 	crlf  bool
 }
 
-// Read loads the flow's lock, which need not exist. One that cannot be used is the user's to mend: a fault.BadUsage.
-func Read(flow *spec.Flow) (*File, error) { return outlineOf(flow).read() }
+// Read loads the flow's lock, which need not exist. One that cannot be used gives a fault.BadUsage.
+func Read(flow *spec.Flow) (*File, error) { return indexSteps(flow).read() }
 
-func (o *outline) read() (*File, error) {
+func (o *stepIndex) read() (*File, error) {
 	content, err := os.ReadFile(o.path)
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return nil, fault.BadUsage("%s: the lock file cannot be read: %w", o.path, safefile.Cause(err)).
@@ -33,12 +33,12 @@ func (o *outline) read() (*File, error) {
 	return o.fileFrom(content)
 }
 
-func (o *outline) fileFrom(content []byte) (*File, error) {
+func (o *stepIndex) fileFrom(content []byte) (*File, error) {
 	doc, err := parse(o.path, content)
 	if err != nil {
 		return nil, err
 	}
-	file := &File{outline: o, entries: map[stepID]*Entry{}, crlf: bytes.Contains(content, []byte("\r\n"))}
+	file := &File{index: o, entries: map[stepID]*Entry{}, crlf: bytes.Contains(content, []byte("\r\n"))}
 	current := make(map[stepID]bool, len(o.steps))
 	for _, id := range o.ids {
 		current[id] = true
@@ -55,40 +55,40 @@ func (o *outline) fileFrom(content []byte) (*File, error) {
 }
 
 // Path is where the lock is kept.
-func (f *File) Path() string { return f.outline.path }
+func (f *File) Path() string { return f.index.path }
 
 // Steps are those of the flow and of every flow that it uses, each once, in the order of the text.
-func (f *File) Steps() []*spec.Step { return f.outline.steps }
+func (f *File) Steps() []*spec.Step { return f.index.steps }
 
 // Entry is what is known about a step, or nil. Changes to it count inside Update.
-func (f *File) Entry(step *spec.Step) *Entry { return f.entries[f.outline.ids[step]] }
+func (f *File) Entry(step *spec.Step) *Entry { return f.entries[f.index.ids[step]] }
 
 // Forget drops a step's entry.
-func (f *File) Forget(step *spec.Step) { delete(f.entries, f.outline.ids[step]) }
+func (f *File) Forget(step *spec.Step) { delete(f.entries, f.index.ids[step]) }
 
 // Follow moves the entries to the flow as it was loaded after an edit that added, removed and moved no step.
 func (f *File) Follow(edited *spec.Flow) error {
-	next := outlineOf(edited)
-	if len(next.steps) != len(f.outline.steps) {
+	next := indexSteps(edited)
+	if len(next.steps) != len(f.index.steps) {
 		return fault.BadUsage("%s changed while it was being edited", edited.File).WithHint("run the command again")
 	}
 	entries := make(map[stepID]*Entry, len(f.entries))
-	for i, step := range f.outline.steps {
+	for i, step := range f.index.steps {
 		if entry := f.Entry(step); entry != nil {
 			entries[next.ids[next.steps[i]]] = entry
 		}
 	}
-	f.outline, f.entries = next, entries
+	f.index, f.entries = next, entries
 	return nil
 }
 
 // Update reads the flow's lock, lets edit change it and writes it, while no other process does.
 func Update(flow *spec.Flow, edit func(*File) error) error {
-	_, err := outlineOf(flow).update(func(file *File) (bool, error) { return true, edit(file) })
+	_, err := indexSteps(flow).update(func(file *File) (bool, error) { return true, edit(file) })
 	return err
 }
 
-func (o *outline) update(edit func(*File) (changed bool, err error)) (*File, error) {
+func (o *stepIndex) update(edit func(*File) (changed bool, err error)) (*File, error) {
 	held, err := safefile.Hold(o.path)
 	if err != nil {
 		return nil, o.unwritable(err)
@@ -109,7 +109,7 @@ func (o *outline) update(edit func(*File) (changed bool, err error)) (*File, err
 	return file, nil
 }
 
-func (o *outline) unwritable(err error) error {
+func (o *stepIndex) unwritable(err error) error {
 	return fault.Broken("%s cannot be written: %w", o.path, safefile.Cause(err)).
 		WithHint("make it and its folder writable, or run with --frozen")
 }
@@ -136,14 +136,14 @@ func (f *File) write(held *safefile.Held) error {
 // listed gives the entries that hold anything, in the order of their steps.
 func (f *File) listed() []*Entry {
 	var entries []*Entry
-	for _, step := range f.outline.steps {
+	for _, step := range f.index.steps {
 		entry := f.Entry(step)
 		if entry == nil {
 			continue
 		}
 		maps.DeleteFunc(entry.Targets, func(_ string, element *Element) bool { return element.empty() })
 		if len(entry.Targets)+len(entry.Goals) > 0 {
-			id := f.outline.ids[step]
+			id := f.index.ids[step]
 			entry.Step, entry.In, entry.Key, entry.Hash = caption(step), id.in, id.key, id.hash
 			entries = append(entries, entry)
 		}

@@ -1,4 +1,4 @@
-// Package lockfile keeps what runs learn about a flow in the file beside it: fingerprints, heals and recorded goals.
+// Package lockfile keeps what runs learn about a flow in the file beside it: fingerprints, heals and goals' saved steps.
 // docs/lock-file.md describes the format, which every later release must read.
 package lockfile
 
@@ -18,7 +18,7 @@ import (
 )
 
 // Version is the newest format that this release reads. Unknown keys are refused, so a new key needs a new version.
-const Version = 1
+const Version = 2
 
 // Suffix makes a lock's path from its flow's.
 const Suffix = ".lock"
@@ -50,7 +50,7 @@ type Element struct {
 	Fingerprint *fingerprint.Fingerprint `yaml:"fingerprint,omitempty"`
 }
 
-// Heal is a locator that stands in for the author's. It is never changed once made.
+// Heal is a locator that replaces the author's. It is never changed once made.
 type Heal struct {
 	// To holds ${{ }} where the author's locator did.
 	To     Locator     `yaml:"to"`
@@ -60,10 +60,10 @@ type Heal struct {
 	Fingerprint fingerprint.Fingerprint `yaml:"fingerprint"`
 }
 
-// Goal is a goal's recording. It is never changed once made, and has Until or ConfirmingText.
+// Goal is a goal's saved steps. It is never changed once made, and has Until or ConfirmingText.
 type Goal struct {
 	Steps []GoalStep `yaml:"steps"`
-	// Until is the step's until at the time of recording.
+	// Until is the step's until when the steps were saved.
 	Until string `yaml:"until,omitempty"`
 	// ConfirmingText is text that the page showed after the goal and not before. It may hold ${{ }}.
 	ConfirmingText string `yaml:"confirming_text,omitempty"`
@@ -79,7 +79,7 @@ func (s GoalStep) MarshalYAML() (any, error) {
 		return nil, err
 	}
 	if len(parsed.Content) == 0 {
-		return nil, errors.New("a recorded step is empty")
+		return nil, errors.New("a saved step is empty")
 	}
 	return parsed.Content[0], nil
 }

@@ -55,7 +55,7 @@ func text(flow *spec.Flow) string { return string(must(os.ReadFile(flow.File + l
 
 func button(name string) fingerprint.Fingerprint {
 	control := fingerprint.Control{Role: "button", Tag: "button", Name: name, Classes: "wide primary", Near: []string{"Ann Lee", "12 High Street"}}
-	seen := fingerprint.Sighting{Control: control}
+	seen := fingerprint.Description{Control: control}
 	for i := range 5 {
 		control.Name, control.Near = fmt.Sprint("Other ", i), []string{fmt.Sprint("Bob Ray ", i), "Low Road"}
 		seen.Others = append(seen.Others, control)
@@ -108,6 +108,21 @@ func TestVersion1StaysReadable(t *testing.T) {
 	}
 	if changes.Known(flow.Steps[2].Use.Steps[0], "target", "").Fingerprint == nil {
 		t.Error("the used step has no fingerprint")
+	}
+}
+
+func TestOnlyAnOutdatedFingerprintIsReplaced(t *testing.T) {
+	flow := flowIn(t, t.TempDir(), "click: .a")
+	current := func(name string) fingerprint.Fingerprint {
+		return fingerprint.New(fingerprint.Description{Control: fingerprint.Control{Role: "button", Name: name}}, fingerprint.Run{})
+	}
+	for _, taken := range []fingerprint.Fingerprint{{Role: "button", Name: "outdated"}, current("second"), current("third")} {
+		changes := open(flow)
+		changes.SetFingerprint(flow.Steps[0], "target", taken)
+		commit(t, changes)
+	}
+	if got := open(flow).Known(flow.Steps[0], "target", "").Fingerprint.Name; got != "second" {
+		t.Errorf("the lock keeps the %s fingerprint", got)
 	}
 }
 
@@ -240,7 +255,7 @@ func TestOriginOf(t *testing.T) {
 
 func TestALockThatCannotBeUsedIsRefusedAndKept(t *testing.T) {
 	for content, want := range map[string]string{
-		"version: 2\nsteps: {new: shape}\n":                         "has version 2, and this rpa reads up to version 1",
+		"version: 3\nsteps: {new: shape}\n":                         "has version 3, and this rpa reads up to version 2",
 		"version: 1\r\n<<<<<<< HEAD\r\nsteps: []\r\n":               ".lock:2: the lock file holds a merge conflict",
 		"version: 1\nsteps:\n  - key: [":                            "is damaged",
 		"version: 1\nsteps:\n  - kye: a\n":                          `.lock:3: the lock file is damaged: "kye" is not one of its keys`,

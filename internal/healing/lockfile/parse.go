@@ -47,14 +47,14 @@ func parse(path string, content []byte) (document, error) {
 		return document{}, damaged(path, "it holds more than one document")
 	}
 	for i, entry := range doc.Steps {
-		if flaw := entry.flaw(); flaw != "" {
-			return document{}, damaged(path, fmt.Sprintf("entry %d %s", i+1, flaw))
+		if problem := entry.problem(); problem != "" {
+			return document{}, damaged(path, fmt.Sprintf("entry %d %s", i+1, problem))
 		}
 	}
 	return doc, nil
 }
 
-func (e *Entry) flaw() string {
+func (e *Entry) problem() string {
 	if e == nil || e.Key == "" || e.Hash == "" {
 		return "lacks its key or hash"
 	}
@@ -98,7 +98,7 @@ func damaged(place, why string) error {
 		WithHint("restore it from version control, or delete it and the next passing run writes a new one")
 }
 
-// encode has a blank line before each entry, which helps the eye and git's merges.
+// encode has a blank line before each entry, which is easier to read and to merge.
 func encode(entries []*Entry) ([]byte, error) {
 	var out bytes.Buffer
 	encoder := yaml.NewEncoder(&out)

@@ -11,15 +11,15 @@ import (
 // stepID names a step for as long as its text stays the same. The zero stepID is no step.
 type stepID struct{ in, key, hash string }
 
-// outline is the steps that a flow's lock may have entries for.
-type outline struct {
+// stepIndex lists the steps that a flow's lock may have entries for.
+type stepIndex struct {
 	path  string
 	steps []*spec.Step
 	ids   map[*spec.Step]stepID
 }
 
-func outlineOf(flow *spec.Flow) *outline {
-	o := &outline{path: flow.File + Suffix, ids: map[*spec.Step]stepID{}}
+func indexSteps(flow *spec.Flow) *stepIndex {
+	o := &stepIndex{path: flow.File + Suffix, ids: map[*spec.Step]stepID{}}
 	root := safefile.Abs(filepath.Dir(flow.File))
 	walked, listed := map[*spec.Flow]bool{}, map[stepID]bool{}
 	var add func(part *spec.Flow, in string)

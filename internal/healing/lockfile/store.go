@@ -16,10 +16,10 @@ type Store struct {
 
 // shared is one flow's lock with what its rows have found and not yet saved.
 type shared struct {
-	outline *outline
-	load    func() error
+	index *stepIndex
+	load  func() error
 
-	// saving is held over the disk's work, so that reads need not wait for it.
+	// saving is held while the file is written. It is separate from mutex, so that reads need not wait.
 	saving sync.Mutex
 	// unsavable says that a write failed. The run goes on from memory, with one warning.
 	unsavable bool
@@ -43,9 +43,9 @@ func (s *Store) shared(flow *spec.Flow) *shared {
 	s.mutex.Lock()
 	defer s.mutex.Unlock()
 	if s.flows[flow] == nil {
-		lock := &shared{outline: outlineOf(flow)}
+		lock := &shared{index: indexSteps(flow)}
 		lock.load = sync.OnceValue(func() (err error) {
-			lock.file, err = lock.outline.read()
+			lock.file, err = lock.index.read()
 			return err
 		})
 		put(&s.flows, flow, lock)
@@ -60,30 +60,30 @@ func (s *Store) Merge(flow *spec.Flow, sent, returned []byte) error {
 	if err != nil {
 		return err
 	}
-	before, err := changes.lock.outline.fileFrom(sent)
+	before, err := changes.lock.index.fileFrom(sent)
 	if err != nil {
 		return err
 	}
-	after, err := changes.lock.outline.fileFrom(returned)
+	after, err := changes.lock.index.fileFrom(returned)
 	if err != nil {
 		return err
 	}
-	changes.learned = after.beyond(before)
+	changes.learned = after.updatesSince(before)
 	return changes.Commit()
 }
 
-func (s *shared) save(learned lessons) error {
+func (s *shared) save(learned updates) error {
 	s.saving.Lock()
 	defer s.saving.Unlock()
 	s.mutex.Lock()
-	news := learned.teach(s.file) || s.file.stale
+	changed := learned.applyTo(s.file) || s.file.stale
 	s.file.stale = false
 	maps.DeleteFunc(s.found, func(at slot, heal *Heal) bool { return learned.heals[at] == heal })
 	s.mutex.Unlock()
-	if !news || s.unsavable {
+	if !changed || s.unsavable {
 		return nil
 	}
-	merged, err := s.outline.update(func(file *File) (bool, error) { return learned.teach(file), nil })
+	merged, err := s.index.update(func(file *File) (bool, error) { return learned.applyTo(file), nil })
 	if err != nil {
 		s.unsavable = true
 		return fmt.Errorf("%w, so what this run learned is not kept", err)

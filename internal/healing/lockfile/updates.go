@@ -15,31 +15,31 @@ type slot struct {
 	origin Origin
 }
 
-// lessons are changes that can be made to any version of a lock, which is how parallel runs merge.
-type lessons struct {
+// updates are changes that can be made to any version of a lock, which is how parallel runs merge.
+type updates struct {
 	fingerprints map[slot]*fingerprint.Fingerprint
 	heals        map[slot]*Heal
-	// A nil goal drops the recording.
+	// A nil goal drops its saved steps.
 	goals map[slot]*Goal
 }
 
-// teach reports whether the file lacked any of the lessons.
-func (l lessons) teach(file *File) (changed bool) {
-	for at, taken := range l.fingerprints {
-		if element := file.entry(at.step).element(at.field); element.Fingerprint == nil {
+// applyTo reports whether the file changed.
+func (u updates) applyTo(file *File) (changed bool) {
+	for at, taken := range u.fingerprints {
+		if element := file.entry(at.step).element(at.field); improves(taken, element.Fingerprint) {
 			element.Fingerprint, changed = taken, true
 		}
 	}
-	for at, heal := range l.heals {
+	for at, heal := range u.heals {
 		element := file.entry(at.step).element(at.field)
-		if !element.Rejects(heal.To) && !alike(element.Heals[at.origin], heal) {
+		if !element.Rejects(heal.To) && !equalAsYAML(element.Heals[at.origin], heal) {
 			put(&element.Heals, at.origin, heal)
 			changed = true
 		}
 	}
-	for at, goal := range l.goals {
+	for at, goal := range u.goals {
 		entry := file.entry(at.step)
-		if alike(entry.Goals[at.origin], goal) {
+		if equalAsYAML(entry.Goals[at.origin], goal) {
 			continue
 		}
 		changed = true
@@ -52,6 +52,11 @@ func (l lessons) teach(file *File) (changed bool) {
 	return changed
 }
 
+// improves reports whether a fingerprint should replace the saved one. Either may be nil.
+func improves(taken, saved *fingerprint.Fingerprint) bool {
+	return taken != nil && (saved == nil || saved.Outdated() && !taken.Outdated())
+}
+
 func (f *File) entry(id stepID) *Entry {
 	if f.entries[id] == nil {
 		f.entries[id] = &Entry{}
@@ -59,8 +64,8 @@ func (f *File) entry(id stepID) *Entry {
 	return f.entries[id]
 }
 
-// alike compares values as they would be written.
-func alike[T any](a, b *T) bool {
+// equalAsYAML compares values as they would be written.
+func equalAsYAML[T any](a, b *T) bool {
 	if a == b || a == nil || b == nil {
 		return a == b
 	}
@@ -69,23 +74,23 @@ func alike[T any](a, b *T) bool {
 	return bytes.Equal(one, other)
 }
 
-// beyond gives what this file has learned since it was the earlier one.
-func (f *File) beyond(earlier *File) lessons {
-	var learned lessons
+// updatesSince returns what this file has that an earlier copy lacked.
+func (f *File) updatesSince(earlier *File) updates {
+	var learned updates
 	for id, entry := range f.entries {
 		was := earlier.entry(id)
 		for field, element := range entry.Targets {
-			if element.Fingerprint != nil && was.element(field).Fingerprint == nil {
+			if improves(element.Fingerprint, was.element(field).Fingerprint) {
 				put(&learned.fingerprints, slot{id, field, ""}, element.Fingerprint)
 			}
 			for origin, heal := range element.Heals {
-				if !alike(heal, was.element(field).Heals[origin]) {
+				if !equalAsYAML(heal, was.element(field).Heals[origin]) {
 					put(&learned.heals, slot{id, field, origin}, heal)
 				}
 			}
 		}
 		for origin, goal := range entry.Goals {
-			if !alike(goal, was.Goals[origin]) {
+			if !equalAsYAML(goal, was.Goals[origin]) {
 				put(&learned.goals, slot{id, "", origin}, goal)
 			}
 		}

@@ -20,7 +20,7 @@ type named struct {
 	id     int64
 	target target.Target
 	// seen is nil, and the target a guess, where the element was gone before it could be looked at.
-	seen *fingerprint.Sighting
+	seen *fingerprint.Description
 }
 
 // name looks at an element while it is still there. A later failure to do so keeps what was learned before.
@@ -35,12 +35,12 @@ func (r *recorder) name(ctx context.Context, sighted *report) {
 }
 
 func (r *recorder) look(ctx context.Context, element *browser.Element) (*named, error) {
-	var sighting string
+	var answer string
 	var isFile bool
-	if err := cmp.Or(element.Call(ctx, fingerprint.DescribeScript, &sighting), element.Call(ctx, page.Core("matchesCSS"), &isFile, "[type=file]")); err != nil {
+	if err := cmp.Or(element.Call(ctx, fingerprint.DescribeScript, &answer), element.Call(ctx, page.Core("matchesCSS"), &isFile, "[type=file]")); err != nil {
 		return nil, err
 	}
-	seen, err := fingerprint.ParseSighting(sighting)
+	seen, err := fingerprint.ParseDescription(answer)
 	if err != nil {
 		return nil, err
 	}

@@ -1,4 +1,4 @@
-// Which elements are controls. The files of this folder run as one function body, anew for each call.
+// Which elements count as controls.
 
 const FIELDS = "input:not([type=hidden]),select,textarea,[contenteditable]:not([contenteditable=false])";
 const ROLES = ("button link checkbox radio switch tab menuitem menuitemcheckbox menuitemradio option treeitem " +
@@ -12,8 +12,11 @@ const INPUT_ROLES = {
   checkbox: "checkbox", radio: "radio", range: "slider", file: "file",
 };
 
+/** @type {Map<object, unknown>[]} */
+const caches = [];
+
 /**
- * Wraps a function of one object so that it runs once for each.
+ * Caches a function's result for each argument, until clearCaches is called.
  * @template {object} K
  * @template V
  * @param {(key: K) => V} compute
@@ -22,10 +25,15 @@ const INPUT_ROLES = {
 function memo(compute) {
   /** @type {Map<K, V>} */
   const known = new Map();
+  caches.push(known);
   return (key) => {
     if (!known.has(key)) known.set(key, compute(key));
     return /** @type {V} */ (known.get(key));
   };
+}
+
+function clearCaches() {
+  for (const cache of caches) cache.clear();
 }
 
 /**
@@ -46,7 +54,7 @@ function parentOf(node) {
 }
 
 /**
- * The element and what holds it, from the inside out, short of the body.
+ * The element and its ancestors below the body, innermost first.
  * @param {Element} element
  */
 function lineage(element) {
@@ -71,14 +79,16 @@ function roleOf(element) {
 const isRendered = memo((/** @type {Element} */ element) =>
   element.checkVisibility({ visibilityProperty: true }) || getComputedStyle(element).display === "contents");
 
+const boxOf = memo((/** @type {Element} */ element) => element.getBoundingClientRect());
+
 /** @param {Element} element */
 function isVisible(element) {
   if (!isRendered(element)) return false;
-  const box = element.getBoundingClientRect();
+  const box = boxOf(element);
   return box.width > 1 && box.height > 1 && box.right + scrollX > (document.dir === "rtl" ? -Infinity : 0);
 }
 
-// An input's own list of labels searches the whole document each time.
+// input.labels searches the whole document on each use, which takes quadratic time on a long form.
 const labelsIn = memo((/** @type {Node} */ root) => {
   /** @type {Map<string, Element>} */
   const labels = new Map();
@@ -103,7 +113,7 @@ function labelOf(control) {
 }
 
 /**
- * What a person acts on to work a control: itself or, where a styled label hides it, that label.
+ * The element that a person clicks to use a control: itself, or the styled label that hides it.
  * @type {(control: Element) => Element | null}
  */
 const surfaceOf = memo((/** @type {Element} */ control) => {
@@ -116,7 +126,7 @@ const surfaceOf = memo((/** @type {Element} */ control) => {
 const hasPointer = memo((/** @type {Element} */ element) => getComputedStyle(element).cursor === "pointer");
 
 /**
- * Whether an element with no role is made to be clicked, and is no mere part or wrapper of a control.
+ * Whether an element with no role looks clickable, and is neither inside a control nor a wrapper of one.
  * @param {Element} element
  */
 function isClickable(element) {
@@ -134,8 +144,17 @@ function isClickable(element) {
  */
 function isEcho(control) {
   const outer = control.parentElement?.closest(CONTROLS);
+  if (control.matches("[type=checkbox],[type=radio]")) return !!outer?.matches("[role=checkbox],[role=radio],[role=switch]");
   return !!outer && !control.matches(FIELDS) && outer.childElementCount === 1 && outer.querySelectorAll(CONTROLS).length === 1 &&
     outer.textContent?.trim() === control.textContent?.trim();
+}
+
+/**
+ * Whether a heal may choose this element.
+ * @param {Element} element
+ */
+function isCandidate(element) {
+  return (element.matches(CONTROLS) ? !isEcho(element) : isClickable(element)) && !!surfaceOf(element);
 }
 
 /**
@@ -143,7 +162,7 @@ function isEcho(control) {
  * @param {Element} element
  */
 function controlOf(element) {
-  const line = lineage(element).slice(0, 6);
+  const line = lineage(element).slice(0, 8);
   for (const up of line) {
     if (up.matches(CONTROLS) && !isEcho(up)) return up;
     if (up instanceof HTMLLabelElement && up.control) return up.control;

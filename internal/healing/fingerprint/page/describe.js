@@ -1,9 +1,10 @@
-// The three entry points. Each returns one JSON string.
+// The functions that Go calls, which each return one JSON string, and the search for the controls most like a given one.
 
 const MAX_OTHERS = 6;
-const NAMESAKE = 4; // what likenessTo gives for the same name
+const SAME_NAME = 4; // what likenessTo gives for the same name
 const BIG_PAGE = 2500; // elements
 const REACH = 300; // elements
+const NEIGHBOURS = 3; // controls on each side
 
 /** @param {string} name */
 function plain(name) {
@@ -11,39 +12,54 @@ function plain(name) {
 }
 
 /**
- * Controls with the same key cannot be told apart by what they say of themselves.
- * @param {Element} control
+ * Twins are controls with the same key: their own names and icons do not tell them apart.
+ * @param {Subject} subject
  */
-function twinKey(control) {
-  const role = isPressed(control) ? "button" : roleOf(control);
-  return `${role} ${plain(namesOf(control)[0] ?? "") || iconOf(control) || shapeOf(control) || attribute(control, "class")}`;
+function twinKey({ element, holder }) {
+  const role = holder ? "part" : familyOf(element);
+  return `${role} ${plain(namesOf(element)[0] ?? "") || iconOf(element) || drawingOf(element) || attribute(element, "class")}`;
 }
 
 /**
- * @param {Element} control
+ * @param {Subject} subject
  * @param {Element[]} twins The twins that stand before and after it.
  */
-function describe(control, twins) {
-  const surface = surfaceOf(control) ?? control;
-  const box = surface.getBoundingClientRect();
-  const line = lineage(control);
+function describe(subject, twins) {
+  const control = subject.element;
+  const box = boxOf(surfaceOf(control) ?? control);
+  const whole = lineage(control);
+  const dialog = whole.slice(1).find(isDialog);
+  // The page behind a dialog says nothing about the controls in it.
+  const line = dialog ? whole.slice(0, whole.indexOf(dialog)) : whole;
+  const { heading, title } = headingsOf(line);
+  const former = headingsOf(whole, true);
   const [name, ...aliases] = namesOf(control);
   return {
     role: roleOf(control),
     tag: control.localName,
     type: control instanceof HTMLInputElement ? control.type : "",
     name, aliases,
+    mainText: mainTextOf(control),
+    showsText: textsOf(control).some(hasWords),
     caption: captionOf(control),
     icon: iconOf(control),
-    shape: name ? "" : shapeOf(control),
+    shape: shapeOf(control),
+    drawing: drawingOf(control),
     ids: idsOf(control),
+    keys: keysOf(control),
     refs: refsOf(control),
     classes: tidy(attribute(control, "class")),
+    part: !!subject.holder,
+    holder: holderTextsOf(subject),
     ...nearOf(line),
     scope: scopeOf(line, twins),
-    ...headingsOf(line),
-    column: columnOf(control),
-    area: areaOf(line),
+    heading: heading || (dialog ? titleOfDialog(dialog) : ""),
+    title,
+    anyHeading: former.heading === heading ? "" : `${former.heading} ${former.title}`,
+    inDialog: !!dialog,
+    dialog: dialog ? titleOfDialog(dialog) : "",
+    column: columnOf(line, box),
+    area: areaOf(whole),
     listed: isListed(line),
     twin: twins.length > 0,
     disabled: control.matches(":disabled,[aria-disabled=true]"),
@@ -52,46 +68,69 @@ function describe(control, twins) {
   };
 }
 
-/** @param {Element[]} controls In document order. */
-function describeAll(controls) {
+/** @param {Subject[]} subjects In document order. */
+function describeAll(subjects) {
   /** @type {Map<string, number>} */
   const last = new Map();
   /** @type {Element[][]} */
-  const twins = controls.map(() => []);
-  controls.forEach((control, i) => {
-    const key = twinKey(control);
+  const twins = subjects.map(() => []);
+  subjects.forEach((subject, i) => {
+    const key = twinKey(subject);
     const before = last.get(key);
     if (before !== undefined) {
-      twins[before].push(control);
-      twins[i].push(controls[before]);
+      twins[before].push(subject.element);
+      twins[i].push(subjects[before].element);
     }
     last.set(key, i);
   });
-  return controls.map((control, i) => describe(control, twins[i]));
+  return subjects.map((subject, i) => describe(subject, twins[i]));
+}
+
+const controlsAround = memo((/** @type {Element} */ control) => {
+  const like = control.matches(CONTROLS) ? "" : `,${CSS.escape(control.localName)}${control.classList[0] ? `.${CSS.escape(control.classList[0])}` : ""}`;
+  const selector = (isPressed(control) ? MAYBE_CONTROLS : CONTROLS) + like;
+  return isBigPage() ? findAround(control, selector) : findAll(selector);
+});
+
+/** @param {Element} control */
+function familyOf(control) {
+  return isPressed(control) ? "button" : roleOf(control);
 }
 
 /**
- * The controls that could be taken for one, itself among them, in document order.
+ * Whether a control of another family has the same name, as a checkbox and a tab may.
  * @param {Element} control
  */
-function rivalsOf(control) {
-  const like = control.matches(CONTROLS) ? "" : `,${CSS.escape(control.localName)}${control.classList[0] ? `.${CSS.escape(control.classList[0])}` : ""}`;
-  const selector = (isPressed(control) ? MAYBE_CONTROLS : CONTROLS) + like;
-  const all = isBigPage() ? findAround(control, selector) : findAll(selector);
+function hasNamesake(control) {
+  const name = plain(namesOf(control)[0] ?? "");
+  return !!name && controlsAround(control).some((other) =>
+    familyOf(other) !== familyOf(control) && quickNamesOf(other).includes(name) && isCandidate(other));
+}
+
+/**
+ * The controls or parts that could be mistaken for one, itself among them, in document order.
+ * @param {Subject} subject
+ * @returns {Subject[]}
+ */
+function rivalsOf(subject) {
+  const control = subject.element;
+  const all = controlsAround(control);
   const at = all.indexOf(control);
   const likeness = likenessTo(control);
   const ranked = all.map((other, i) => ({ i, rank: i === at ? -1 : likeness(other) })).filter(({ rank }) => rank >= 0)
     .sort((a, b) => b.rank - a.rank || Math.abs(a.i - at) - Math.abs(b.i - at));
   const shown = [];
   for (const rival of ranked) {
+    const other = all[rival.i];
     if (shown.filter(({ rank }) => rank === rival.rank).length === MAX_OTHERS) continue;
-    if (surfaceOf(all[rival.i]) && !isEcho(all[rival.i]) && shown.push(rival) === 2 * MAX_OTHERS) break;
+    if (surfaceOf(other) && !isEcho(other) && other !== subject.holder && shown.push(rival) === 2 * MAX_OTHERS) break;
   }
-  // The rows of one list must not crowd out a namesake of another kind.
-  const odd = shown.slice(MAX_OTHERS).find(({ rank }) => rank >= NAMESAKE);
+  // The rows of one list must not crowd out a control of another kind that has the same name.
+  const odd = shown.slice(MAX_OTHERS).find(({ rank }) => rank >= SAME_NAME);
   const chosen = [...shown.slice(0, odd ? MAX_OTHERS - 1 : MAX_OTHERS), ...(odd ? [odd] : [])].map(({ i }) => i);
   chosen.sort((a, b) => a - b);
-  return [...chosen.filter((i) => i < at).map((i) => all[i]), control, ...chosen.filter((i) => i > at).map((i) => all[i])];
+  const subjectAt = (/** @type {number} */ i) => ({ element: all[i], holder: subject.holder && subjectOf(all[i]).holder });
+  return [...chosen.filter((i) => i < at).map(subjectAt), subject, ...chosen.filter((i) => i > at).map(subjectAt)];
 }
 
 function isBigPage() {
@@ -137,22 +176,26 @@ function isPressed(control) {
 }
 
 /**
- * A quick measure of how much other controls resemble one. It reads no layout.
+ * A quick measure of how much other controls resemble one. It reads no positions.
  * @param {Element} control
  * @returns {(other: Element) => number}
  */
 function likenessTo(control) {
   const drawn = (/** @type {Element} */ element) => element.firstElementChild?.getAttribute("class");
-  const family = (/** @type {Element} */ element) => (isPressed(element) ? "button" : roleOf(element));
-  const own = { drawn: drawn(control), family: family(control), classes: attribute(control, "class") };
+  const column = (/** @type {Element} */ element) => {
+    const cell = element.closest("td,[role=cell],[role=gridcell]");
+    return cell && [...(cell.parentElement?.children ?? [])].indexOf(cell);
+  };
+  const own = { column: column(control), drawn: drawn(control), family: familyOf(control), caption: captionOf(control), classes: attribute(control, "class") };
   const name = plain(namesOf(control)[0] ?? "");
   const words = name.split(" ").filter(Boolean).slice(0, 8);
   return (other) => {
-    if (family(other) !== own.family) return -10;
+    if (familyOf(other) !== own.family) return -10;
     const names = quickNamesOf(other);
     const shared = words.filter((word) => names.some((text) => text.includes(word))).length / (words.length || 1);
-    return ((name ? names.includes(name) : !names.length) ? NAMESAKE : 0) + 3 * shared +
-      (own.drawn && drawn(other) === own.drawn ? 2 : 0) + (attribute(other, "class") === own.classes ? 0.4 : 0);
+    return ((name ? names.includes(name) : !names.length) ? SAME_NAME : 0) + 3 * shared +
+      (own.drawn && drawn(other) === own.drawn ? 2 : 0) + (attribute(other, "class") === own.classes ? (name ? 0.4 : 2.5) : 0) +
+      (own.column !== null && column(other) === own.column ? 0.5 : 0) + (own.caption && captionOf(other) === own.caption ? 0.6 : 0);
   };
 }
 
@@ -161,27 +204,75 @@ function quickNamesOf(control) {
   const names = [tidy((labelOf(control) ?? control).textContent)];
   for (const element of [control, control.firstElementChild ?? control]) {
     for (const name of element.getAttributeNames()) {
-      if (/label$|title$|tip$|^(placeholder|alt|value)$/.test(name)) names.push(attribute(element, name));
+      if (/label$|title$|tip$|^(placeholder|alt)$/.test(name) || (name === "value" && element.matches("input"))) names.push(attribute(element, name));
     }
   }
   return names.filter(Boolean).map(plain);
 }
 
-/** @param {Element} element */
-function glance(element) {
-  return JSON.stringify({ control: describe(controlOf(element), []) });
+/**
+ * The names, or else the icons, of the controls just before and after one.
+ * @param {Element} control
+ */
+function neighboursOf(control) {
+  return /** @type {const} */ (["previousNode", "nextNode"]).flatMap((step) => {
+    const walker = document.createTreeWalker(control.getRootNode(), NodeFilter.SHOW_ELEMENT);
+    walker.currentNode = control;
+    const names = [];
+    for (let n = 0; n < REACH && names.length < NEIGHBOURS && walker[step](); n++) {
+      const other = /** @type {Element} */ (walker.currentNode);
+      if (isCandidate(other)) names.push(namesOf(other)[0] ?? iconOf(other));
+    }
+    return names;
+  });
+}
+
+/**
+ * Runs one call from Go. The page may have changed by the next one, so no cached result outlives it.
+ * @param {() => unknown} compute
+ */
+function answer(compute) {
+  try {
+    return JSON.stringify(compute(), (_, value) => (value && value.length !== 0 ? value : undefined));
+  } catch (cause) {
+    return JSON.stringify({ error: String(cause) }); // Go decides whether the step can do without the answer.
+  } finally {
+    clearCaches();
+  }
+}
+
+/**
+ * Older fingerprints describe a part as the whole control, so they need that to compare with.
+ * @param {Subject} subject
+ */
+function describeWhole({ element, holder }) {
+  return holder && describe({ element: controlOf(element) }, []);
 }
 
 /** @param {Element} element */
-function sight(element) {
-  const control = controlOf(element);
-  const rivals = rivalsOf(control);
-  const others = describeAll(rivals);
-  const [described] = others.splice(rivals.indexOf(control), 1);
-  return JSON.stringify({ control: described, others });
+function describeAlone(element) {
+  return answer(() => {
+    const subject = subjectOf(element);
+    return { control: describe(subject, []), whole: describeWhole(subject) };
+  });
 }
 
-function list() {
-  const controls = findDeep(document, (element) => (element.matches(CONTROLS) ? !isEcho(element) : isClickable(element)) && !!surfaceOf(element));
-  return JSON.stringify(describeAll(controls).map((described, i) => ({ id: rpa.hold(/** @type {Element} */ (surfaceOf(controls[i]))), ...described })));
+/** @param {Element} element */
+function describeWithRivals(element) {
+  return answer(() => {
+    const subject = subjectOf(element);
+    const rivals = rivalsOf(subject);
+    const others = describeAll(rivals);
+    const [control] = others.splice(rivals.indexOf(subject), 1);
+    return { control, others, whole: describeWhole(subject), namesake: hasNamesake(subject.element), neighbours: neighboursOf(subject.element) };
+  });
+}
+
+/** @param {boolean} withParts */
+function listControls(withParts) {
+  return answer(() => {
+    const subjects = findDeep(document, isCandidate).flatMap((element) => [{ element }, ...(withParts ? partsOf(element) : [])]);
+    const ids = subjects.map(({ element }) => rpa.hold(surfaceOf(element) ?? element));
+    return { controls: describeAll(subjects).map((described, i) => ({ id: ids[i], ...described })) };
+  });
 }

@@ -1,4 +1,4 @@
-// What a control says of itself. No function here reads what a field holds.
+// A control's own names, icon and attributes. No function here reads a field's value.
 
 const NO_TEXT = `script,style,noscript,template,svg,${FIELDS},[role=textbox],[role=searchbox],[role=combobox],` +
   "[role=spinbutton],[role=slider],[aria-haspopup=listbox]:is([aria-label],[aria-labelledby])";
@@ -8,6 +8,11 @@ const MAX_TEXTS = 24;
 function tidy(text) {
   const trimmed = text?.trim();
   return trimmed ? trimmed.slice(0, 2000).replace(/[\s\uE000-\uF8FF]+/g, " ").trim().slice(0, 200) : "";
+}
+
+/** @param {string} text */
+function hasWords(text) {
+  return /[\p{L}\p{N}]/u.test(text);
 }
 
 /**
@@ -40,8 +45,8 @@ const textsOf = memo((/** @type {Node} */ node) => {
  * @param {Element} element
  */
 function isGlyph(element) {
-  return !element.firstElementChild && /^[a-z_]+$/.test(element.textContent ?? "") &&
-    /icon|symbol/i.test(getComputedStyle(element).fontFamily);
+  return !element.firstElementChild && /^\s*[a-z_]+\s*$/.test(element.textContent ?? "") &&
+    (/^[^,]*(icon|symbol)/i.test(getComputedStyle(element).fontFamily) || /\bmaterial-(icons|symbols)/.test(attribute(element, "class")));
 }
 
 /**
@@ -60,7 +65,7 @@ function ownText(element) {
 }
 
 /**
- * Everything that names a control, the most telling first.
+ * Everything that names a control, the best name first.
  * @type {(control: Element) => string[]}
  */
 const namesOf = memo((/** @type {Element} */ control) => {
@@ -70,7 +75,7 @@ const namesOf = memo((/** @type {Element} */ control) => {
   const pressed = control instanceof HTMLInputElement && /^(button|submit|reset)$/.test(control.type);
   const text = control.matches(NO_TEXT) ? "" : ownText(control);
   const inner = control.matches(NO_TEXT) || /\p{L}/u.test(text) ? null : control.querySelector("[alt],[aria-label],[title],title");
-  const tooltip = control.getAttributeNames().find((name) => /^data-.*(title|tooltip|tip)$/.test(name));
+  const tooltip = control.getAttributeNames().find((name) => /^data-.*(title|tooltip|tooltip-text|tip|tippy-content)$/.test(name));
   const names = [
     text,
     pressed ? attribute(control, "value") || control.type : "",
@@ -78,10 +83,40 @@ const namesOf = memo((/** @type {Element} */ control) => {
     labels.flatMap((by) => (by && !control.contains(by) ? textsOf(by) : [])).join(" "),
     ...["aria-label", "placeholder", "data-placeholder", "title", "alt", tooltip ?? "title"].map((name) => attribute(control, name)),
     inner && (inner.localName === "title" ? inner.textContent : ["aria-label", "alt", "title"].map((name) => attribute(inner, name)).find(Boolean)),
+    // A label still names its control when it is hidden.
+    labels.map((by) => (by && !isRendered(by) && !control.contains(by) && !by.querySelector(FIELDS) ? by.textContent : "")).join(" "),
+    text || control.matches(NO_TEXT) ? "" : hiddenTextOf(control),
   ].map((name) => tidy(name ?? "")).filter(Boolean);
-  const worded = names.filter((name) => /[\p{L}\p{N}]/u.test(name));
+  const worded = names.filter(hasWords);
   return [...new Set([...worded, ...names])];
 });
+
+/** @param {Element} control */
+function hiddenTextOf(control) {
+  const hidden = [...control.children].slice(0, 6).filter((child) => !child.matches(NO_TEXT) && !child.firstElementChild && !isRendered(child));
+  return hidden.map((child) => child.textContent ?? "").find(hasWords) ?? "";
+}
+
+/**
+ * A control's text or label without the pieces that are styled as extras: a hint, a count, a shortcut. It is "" if there are none.
+ * @param {Element} control
+ */
+function mainTextOf(control) {
+  const source = labelOf(control) ?? control;
+  if (textsOf(source).length < 2) return "";
+  const runs = [];
+  const walker = document.createTreeWalker(source, NodeFilter.SHOW_TEXT);
+  for (let n = 0; n < 60 && walker.nextNode(); n++) {
+    const [text, parent] = [tidy(walker.currentNode.textContent), walker.currentNode.parentElement];
+    if (!parent || !hasWords(text) || !textsOf(source).includes(text)) continue;
+    const style = getComputedStyle(parent);
+    const extra = parent !== source && (!!parent.closest("kbd,sup") || !/\p{L}/u.test(text) || (style.display !== "contents" && !isVisible(parent)));
+    runs.push({ text, extra, size: parseFloat(style.fontSize), colour: style.color });
+  }
+  const first = runs.find((run) => !run.extra);
+  const main = runs.filter((run) => first && !run.extra && run.size >= first.size && run.colour === first.colour);
+  return main.length < runs.length ? tidy(main.map((run) => run.text).join(" ")) : "";
+}
 
 /**
  * The text that stands beside a field with no label, as a person would read it.
@@ -96,7 +131,7 @@ function captionOf(field) {
     let node = up;
     for (let steps = 0; steps < 8 && (node = after ? node.nextSibling : node.previousSibling); steps++) {
       if (node instanceof Element && (node.matches(FIELDS) || node.querySelector(FIELDS))) return "";
-      const text = textsOf(node).find((found) => /[\p{L}\p{N}]/u.test(found));
+      const text = textsOf(node).find(hasWords);
       if (text) return text;
     }
   }
@@ -110,7 +145,11 @@ function captionOf(field) {
 const iconOf = memo((/** @type {Element} */ control) => {
   if (control.matches(FIELDS)) return "";
   const names = [];
-  for (const part of [...control.querySelectorAll("i,span,svg,use,img,em,[icon],[data-icon]")].slice(0, 6)) {
+  const pictures = "i,span,svg,use,img,em,[icon],[data-icon]";
+  const isPicture = control.matches(pictures) && !control.matches(CONTROLS) && !textsOf(control).length;
+  for (const part of [...(isPicture ? [control] : []), ...control.querySelectorAll(pictures)].slice(0, 6)) {
+    const owner = part.closest(CONTROLS);
+    if (owner && !owner.contains(control) && !isEcho(owner)) continue;
     if (isGlyph(part)) names.push(part.textContent ?? "");
     if (part.localName !== "svg" && part.textContent?.trim()) continue;
     const file = attribute(part, "href") || attribute(part, "xlink:href") || attribute(part, "src");
@@ -123,11 +162,24 @@ const iconOf = memo((/** @type {Element} */ control) => {
 });
 
 /**
- * The outline of a drawn icon, which often has no name at all.
+ * The start of an SVG icon's first path, which is what fingerprints of version 1 hold.
  * @param {Element} control
  */
 function shapeOf(control) {
   return control.querySelector("svg path")?.getAttribute("d")?.slice(0, 100) ?? "";
+}
+
+/**
+ * A checksum of all the lines of an SVG icon. The first path alone may be a frame that a whole icon set shares.
+ * @param {Element} control
+ */
+function drawingOf(control) {
+  let sum = 0;
+  for (const line of [...control.querySelectorAll("path,line,polyline,polygon,rect,circle")].slice(0, 12)) {
+    const geometry = ["d", "points", "x", "y", "x1", "y1", "x2", "y2", "cx", "cy"].map((name) => attribute(line, name).slice(0, 400)).join();
+    for (let i = 0; i < geometry.length; i++) sum = (Math.imul(sum, 31) + geometry.charCodeAt(i)) >>> 0;
+  }
+  return sum ? sum.toString(36) : "";
 }
 
 /**
@@ -137,6 +189,16 @@ function shapeOf(control) {
 function idsOf(element) {
   const names = element.getAttributeNames().filter((name) => /^(id|name|formcontrolname|data-(test|qa|cy).*)$/.test(name));
   return tidy(names.map((name) => attribute(element, name)).join(" "));
+}
+
+/**
+ * The whole values of the attributes that identify an element. A radio button's name needs its value to do so.
+ * @param {Element} element
+ */
+function keysOf(element) {
+  const names = element.getAttributeNames().filter((name) => /^(id|name|formcontrolname|data-(test|qa|cy).*)$/.test(name));
+  const option = element.matches("[type=radio],[type=checkbox],button") ? attribute(element, "value") : "";
+  return names.map((name) => tidy(`${attribute(element, name)} ${name === "name" ? option : ""}`)).filter(Boolean);
 }
 
 /**

@@ -1,4 +1,4 @@
-// What stands around a control. Each function looks at a bounded number of nodes, or shares its work.
+// The text and markup around a control. Each function looks at a bounded number of nodes or caches its result, so time grows in step with the page.
 
 const HEADINGS = "h1,h2,h3,h4,h5,h6,legend,caption,[role=heading]";
 const MENUS = "nav,body>header,body>footer,menu,[role=navigation],[role=menu],[role=menubar],[role=tablist],[role=toolbar]";
@@ -6,7 +6,7 @@ const ROWS = "tr,li,article,[role=row],[role=listitem]";
 const MAX_AROUND = 40;
 
 /**
- * The texts that a node's parent adds to it. Of a long run of siblings only the closest count.
+ * The texts of a node's closest siblings.
  * @type {(node: Element) => string[]}
  */
 const textsBeside = memo((/** @type {Element} */ node) => {
@@ -80,7 +80,7 @@ function scopeOf(line, twins) {
   return texts.slice(0, MAX_AROUND);
 }
 
-// A heading stands near the start of what it heads.
+// Only the start of the element is searched, which is where its heading would be.
 const firstHeadingIn = memo((/** @type {Element} */ element) => {
   const walker = document.createTreeWalker(element, NodeFilter.SHOW_ELEMENT);
   for (let n = 0; n < 60 && walker.nextNode(); n++) {
@@ -100,28 +100,30 @@ const headingBefore = memo((/** @type {Element} */ element) => {
 });
 
 /**
- * The heading over a control, and the one of a higher level over that.
- * @param {Element[]} line The control and its ancestors.
+ * @param {Element} heading
+ * @param {Element} control
  */
-function headingsOf(line) {
+function standsBelow(heading, control) {
+  const margin = 100; // pixels, so that the tools of a card may stand just above its title
+  return boxOf(heading).top > boxOf(control).bottom + margin;
+}
+
+/**
+ * The heading over a control, and the next one of a higher level.
+ * @param {Element[]} line The control and its ancestors.
+ * @param {boolean} anywhere Whether to search as version 1 did, which took a heading far below the control too.
+ */
+function headingsOf(line, anywhere = false) {
   const level = (/** @type {Element} */ heading) => Number(/^h(\d)$/.exec(heading.localName)?.[1] ?? 7);
   const text = (/** @type {Element | null | undefined} */ heading) => (heading ? tidy(textsOf(heading).join(" ")) : "");
-  /** @type {Element | undefined} */
-  let closest;
+  let closest = anywhere ? undefined : line.slice(1, 5).find((up) => up.matches(HEADINGS) && textsOf(up).length > textsOf(line[0]).length);
   for (const up of line) {
     const heading = headingBefore(up);
-    if (!heading || line.includes(heading)) continue;
+    if (!heading || line.includes(heading) || (!anywhere && standsBelow(heading, line[0]))) continue;
     if (closest && level(heading) < level(closest)) return { heading: text(closest), title: text(heading) };
     closest ??= heading;
   }
   return { heading: text(closest), title: "" };
-}
-
-/** @param {Element} control */
-function columnOf(control) {
-  const cell = control.closest("td");
-  const header = cell?.closest("table")?.querySelector("tr")?.children[cell.cellIndex];
-  return header?.localName === "th" ? tidy(textsOf(header).join(" ")) : "";
 }
 
 /**

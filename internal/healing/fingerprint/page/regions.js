@@ -1,0 +1,46 @@
+// The dialog and the column that a control is in.
+
+const DIALOGS = "dialog,[role=dialog],[role=alertdialog],[aria-modal=true]";
+const CELLS = "td,th,[role=cell],[role=gridcell],[role=columnheader],[class*=cell],[class*=-col]";
+const COLUMN_HEADERS = "th,[role=columnheader],[class*=header-cell],[class*=columnheader],[class*=header-column]";
+
+const isDialog = memo((/** @type {Element} */ element) => element.matches(DIALOGS) ||
+  (/modal|dialog|popup/i.test(attribute(element, "class")) && getComputedStyle(element).position === "fixed"));
+
+const titleOfDialog = memo((/** @type {Element} */ dialog) => {
+  const root = /** @type {Document} */ (dialog.getRootNode());
+  const titles = [root.getElementById(attribute(dialog, "aria-labelledby")), dialog.querySelector(`${HEADINGS},[class*=title]`)];
+  return titles.map((title) => (title && textsOf(title).length <= 4 ? tidy(textsOf(title).join(" ")) : "")).find(hasWords) ?? tidy(attribute(dialog, "aria-label"));
+});
+
+// A grid may keep its headers in another table than its cells, or use no table, so the two are matched by position.
+const columnHeadersIn = memo((/** @type {Element} */ grid) => {
+  const headers = [];
+  const walker = document.createTreeWalker(grid, NodeFilter.SHOW_ELEMENT);
+  for (let n = 0; n < 600 && walker.nextNode(); n++) {
+    const header = /** @type {Element} */ (walker.currentNode);
+    const headsRow = !header.previousElementSibling && header.nextElementSibling?.localName === "td";
+    const text = header.matches(COLUMN_HEADERS) && !headsRow ? tidy(textsOf(header).join(" ")) : "";
+    if (hasWords(text)) headers.push({ text, box: header.getBoundingClientRect() });
+  }
+  return headers.sort((a, b) => a.box.width - b.box.width);
+});
+
+/**
+ * The header of the column that a control stands in.
+ * @param {Element[]} line The control and its ancestors.
+ * @param {DOMRect} box The control's.
+ */
+function columnOf(line, box) {
+  const cellAt = line.slice(0, 8).findIndex((up) => up.matches(CELLS));
+  if (cellAt < 0) return "";
+  const x = box.x + box.width / 2;
+  for (const up of line.slice(cellAt + 1, cellAt + 11)) {
+    const headers = columnHeadersIn(up);
+    if (!headers.length) continue;
+    // A control in a header cell belongs to that header. Any other header must stand above it.
+    const found = headers.find((header) => header.box.left <= x && x < header.box.right && header.box.top < box.bottom);
+    if (found || up.matches("table,[role=grid],[role=treegrid]")) return found?.text ?? "";
+  }
+  return "";
+}
