@@ -117,6 +117,10 @@ func (e *Element) Perform(ctx context.Context, action Action) error {
 func (e *Element) prepare(ctx context.Context, action Action) (prepared, error) {
 	fields := &e.Frame.session.Fields
 	aim, err := fields.untilUnchanged(ctx, func(aim *prepared) error {
+		if early := e.takeEarly(action); early != nil {
+			*aim = *early
+			return nil
+		}
 		return e.Frame.Call(ctx, page.Core("prepare"), aim, e.ID, e.Frame.intent(action))
 	})
 	if err != nil {

@@ -29,6 +29,9 @@ type Element struct {
 	Value any
 	// Inspection is what Query.Inspect gave.
 	Inspection string
+	// Prepared is the answer to Query.Early, until Perform uses it.
+	Prepared *prepared
+	preparedFor Action
 	Frame      Frame `json:"-"`
 }
 

@@ -56,14 +56,17 @@ type Query struct {
 	Inside *Element
 	// Inspect is given a sole match, and the text that it returns becomes its Inspection.
 	Inspect page.Function
+	// Early prepares an action on a sole match. Follow it with Perform or Matches.Abandon.
+	Early *Early
 	// Otherwise is looked for in the same call where nothing matches.
 	Otherwise *Alternative
 }
 
-// Alternative is a second target, with its own Inspect.
+// Alternative is a second target, with its own Inspect, and the name that its element must have for Query.Early.
 type Alternative struct {
 	Target  target.Target
 	Inspect page.Function
+	Name string
 }
 
 // Matches is what a target matched at one moment.
@@ -139,11 +142,14 @@ func (f Frame) findFrom(ctx context.Context, roots []*Element, t target.Target, 
 			ids[i] = &root.ID
 		}
 	}
-	search := query.forPage(t)
+	search, early := query.forPage(t), f.earlyForPage(query.Early)
 	if other := query.Otherwise; other != nil && other.Target.Locates() && slices.Equal(other.Target.Frames(), t.Frames()) {
 		alternative := query
 		alternative.Inspect = other.Inspect
 		search["otherwise"] = alternative.forPage(other.Target)
+		if early != nil && !f.session.Network.Busy() {
+			early["otherName"] = other.Name
+		}
 	}
 	// A request that ends during the call may have its effect only after it.
 	networkIdle := query.Otherwise != nil && !f.session.Network.Busy()
@@ -152,7 +158,7 @@ func (f Frame) findFrom(ctx context.Context, roots []*Element, t target.Target, 
 		// Invalid is the selector engine's complaint.
 		Invalid string
 	}
-	if err := f.Call(ctx, page.Core("findFrom"), &answers, ids, search); err != nil {
+	if err := f.Call(ctx, page.Core("findAndPrepare"), &answers, ids, search, early); err != nil {
 		return nil, err
 	}
 	if len(answers) != len(roots) {
@@ -168,7 +174,12 @@ func (f Frame) findFrom(ctx context.Context, roots []*Element, t target.Target, 
 		found[i].Idle = answer.Idle && networkIdle
 		for matches := &found[i]; matches != nil; matches = matches.Otherwise {
 			for _, element := range matches.Elements {
-				element.Frame = f
+				if element == nil {
+					return nil, errUnreadableAnswer
+				}
+				if element.Frame = f; early != nil {
+					element.preparedFor = query.Early.Action
+				}
 			}
 		}
 	}

@@ -19,6 +19,8 @@ import (
 // entryPoint is what page/main.js publishes for Go.
 const entryPoint = `window[Symbol.for("rpa")]`
 
+var errUnreadableAnswer = fault.Failed("the page gave an answer that cannot be read")
+
 // Frame is one document of the current tab.
 type Frame struct {
 	session *Session
@@ -56,7 +58,7 @@ func (f Frame) callOn(ctx context.Context, element int64, function page.Function
 	}{Value: out}
 	switch err := json.Unmarshal([]byte(text), &answer); {
 	case err != nil:
-		return fault.Failed("the page gave an answer that cannot be read")
+		return errUnreadableAnswer
 	case answer.Gone:
 		return ErrPageChanged
 	case answer.Error != "":

@@ -93,6 +93,27 @@ function findFrom(ids, query) {
 }
 
 /**
+ * findFrom, followed by prepare for a sole match that has the expected name. See Early in Go.
+ * @param {(number | null)[]} ids
+ * @param {Query} query
+ * @param {{intent: Intent, names: string[], otherName?: string} | null} early otherName is for query.otherwise
+ */
+async function findAndPrepare(ids, query, early) {
+  const answers = findFrom(ids, query);
+  /** @type {any} */
+  const first = answers?.[0];
+  if (!early || !first) return answers;
+  const healed = first.idle && early.otherName !== undefined;
+  const { count, elements } = healed ? first.otherwise : first;
+  /** @param {string} text */
+  const fold = (text) => asRead(text).toLowerCase();
+  if (count === 1 && (healed ? [early.otherName ?? ""] : early.names).every((name) => fold(name) === fold(elements[0].name))) {
+    elements[0].prepared = await prepare(elements[0].id, early.intent);
+  }
+  return answers;
+}
+
+/**
  * @param {Element} element
  * @param {Query} query
  * @param {Look} look

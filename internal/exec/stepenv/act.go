@@ -20,7 +20,7 @@ var ErrAbsent = errors.New("its target is absent")
 
 // Perform carries out an action on the target in one of the step's fields, healing it if need be.
 func (s *Step) Perform(ctx context.Context, field string, action browser.Action) error {
-	return s.Locate(ctx, field, action.Kind, func(found locate.Found) error {
+	return s.locate(ctx, field, action.Kind, new(action), func(found locate.Found) error {
 		if found.Position != nil {
 			action.Position = found.Position
 		}
@@ -77,8 +77,13 @@ func (r *Run) Picture(ctx context.Context, caption string, marked *browser.Eleme
 
 // Locate finds the target in one of the step's fields, healing it if need be, and hands its element to use.
 func (s *Step) Locate(ctx context.Context, field string, kind browser.Kind, use func(locate.Found) error) error {
+	return s.locate(ctx, field, kind, nil, use)
+}
+
+// locate is Locate with the action that use will perform, if that is known.
+func (s *Step) locate(ctx context.Context, field string, kind browser.Kind, action *browser.Action, use func(locate.Found) error) error {
 	request := locate.Request{
-		Step: s.Spec, Field: field, Target: s.Args.Target(field), Kind: kind,
+		Step: s.Spec, Field: field, Target: s.Args.Target(field), Kind: kind, Action: action,
 		Timeout: s.Timeout, Fallback: s.Fallback, Optional: s.Optional, Eval: s.Eval, Handlers: s.Run.Handlers,
 	}
 	if s.Optional {

@@ -48,6 +48,8 @@ type Request struct {
 	Kind     browser.Kind
 	Timeout  time.Duration
 	Fallback Fallback
+	// Action is what will be performed on the element, if that is known. Its checks then run in the call that finds it.
+	Action *browser.Action
 	// Optional is a step that may be skipped, whose target is not worth a fingerprint.
 	Optional bool
 	// Eval fills in the ${{ }} of saved locators.

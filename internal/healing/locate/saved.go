@@ -75,7 +75,7 @@ func (c *search) matchesOf(ctx context.Context, saved lockfile.Locator, inspect 
 func (c *search) healAsAlternative(ctx context.Context) *browser.Alternative {
 	if heal := c.last.known.Heal; heal != nil && c.Fallback != Off {
 		if resolved, err := c.Eval.RenderTarget(ctx, heal.To.Target); err == nil {
-			return &browser.Alternative{Target: resolved.Target, Inspect: heal.Fingerprint.SavedHealScript()}
+			return &browser.Alternative{Target: resolved.Target, Inspect: heal.Fingerprint.SavedHealScript(), Name: heal.Fingerprint.Name}
 		}
 	}
 	return nil

@@ -21,6 +21,14 @@ func (c *search) ownInspection() page.Function {
 	return ""
 }
 
+// early lets the action's checks run with the find, on an element that bySelector has no reason to refuse.
+func (c *search) early() *browser.Early {
+	if c.Action == nil || c.mayDrift() {
+		return nil
+	}
+	return &browser.Early{Action: *c.Action, Names: matchedTexts(c.Target.Target.WithoutRegex())}
+}
+
 // bySelector acts on what the author's locator matched.
 func (c *search) bySelector(element *browser.Element) (bool, error) {
 	known := c.last.known.Fingerprint
