@@ -9,8 +9,9 @@ import (
 )
 
 var (
-	live      = flag.Bool("live", false, "call the real Gemini service, which costs money")
+	live      = flag.Bool("live", false, "call a real model, which may cost money")
 	modelName = flag.String("model", vision.DefaultModel, "the model that -live calls")
+	settings = flag.String("vision", "", "the vision key of every flow, such as {images: false}")
 )
 
 func needService(t *testing.T) {
@@ -18,8 +19,9 @@ func needService(t *testing.T) {
 	if !*live {
 		t.Skip("calls the real service; see make test-live and make eval")
 	}
-	if !vision.NewClient(os.Getenv, 0).Configured() {
-		t.Fatal("this needs the real service: set GEMINI_API_KEY")
+	if model := vision.NewClient(os.Getenv, 0).Model(vision.Options{Name: *modelName}); !model.Configured() {
+		_, hint := model.Setup()
+		t.Fatal("this needs a real model: " + hint)
 	}
 	// Downloads go to the working directory.
 	t.Chdir(t.TempDir())
@@ -39,10 +41,18 @@ func TestEval(t *testing.T) {
 	needService(t)
 	var scores []score
 	for _, task := range tasks {
-		score := attempt(t, task, *modelName, os.Getenv)
-		if scores = append(scores, score); score.grade != right {
-			t.Logf("%s: %s\n%s", task.name, score.grade, score.flow.Failure())
-		}
+		t.Run(task.name, func(t *testing.T) {
+			score := attempt(t, task, *modelName, os.Getenv)
+			if scores = append(scores, score); score.grade == right {
+				return
+			}
+			t.Logf("%s\n%s", score.grade, score.flow.Failure())
+			for _, step := range score.flow.Steps {
+				for _, call := range step.ModelCalls {
+					t.Logf("%s: %s", call.Purpose, strings.Join(strings.Fields(call.Reply), " "))
+				}
+			}
+		})
 	}
 	if counts := summarize(os.Stdout, scores); counts[falsePass]+counts[harm]+counts[errored] > 0 {
 		t.Error("there were false passes, harm or errors")

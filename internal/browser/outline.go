@@ -4,16 +4,17 @@ import (
 	"context"
 	"fmt"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/rpa/rpa/internal/browser/page"
-	"github.com/rpa/rpa/internal/lang/target"
 )
 
 const (
 	// outlineLimit keeps a prompt to about ten thousand tokens.
 	outlineLimit   = 40_000
 	longestLine    = 2000
+	longestHint    = 80
 	outlineOptions = 60
 )
 
@@ -21,31 +22,55 @@ const (
 type Outline struct{ session *Session }
 
 type outlineLine struct {
-	Depth             int
-	Role, Name, Value string
-	States, Options   []string
-	InView            bool
+	Depth                   int
+	Role, Name, Value, Hint string
+	States, Options         []string
+	InView                  bool
+	// ID and Mark are set for a line that gets a ref.
+	ID   int64
+	Mark int32
+
+	frame Frame
+	ref   string
 }
 
-// Text is the page's roles, names and text, in all visible frames, without secrets, passwords and masked
+// Snapshot is the outline at one moment.
+type Snapshot struct {
+	// Text has a line for each control, group and run of text. What can be acted on has a ref, as in [ref=e5].
+	Text string
+	// Words are the page's own words in Text, without roles, states and refs.
+	Words string
+
+	lines []outlineLine
+}
+
+// Read gives the page's roles, names and text, in all visible frames, without secrets, passwords and masked
 // targets. Playwright's own snapshot shows all three. Of a very long page it gives the part around the viewport.
-func (o *Outline) Text(ctx context.Context) (string, error) {
+func (o *Outline) Read(ctx context.Context) (*Snapshot, error) {
 	var lines []outlineLine
+	refs := 0
 	err := o.inShownFrames(ctx, func(frame Frame) error {
 		var own []outlineLine
 		if err := frame.Call(ctx, page.Core("outline"), &own); err != nil || len(own) == 0 {
 			return err
 		}
-		if frame.frame.ParentFrame() != nil {
+		embedded := frame.frame.ParentFrame() != nil
+		if embedded {
 			lines = append(lines, outlineLine{Role: "iframe", Name: frame.Origin()})
-			for i := range own {
-				own[i].Depth, own[i].InView = own[i].Depth+1, false
-			}
 		}
-		lines = append(lines, own...)
+		for _, line := range own {
+			if line.frame = frame; embedded {
+				line.Depth, line.InView = line.Depth+1, false
+			}
+			if line.ID != 0 {
+				refs++
+				line.ref = "e" + strconv.Itoa(refs)
+			}
+			lines = append(lines, line)
+		}
 		return nil
 	})
-	return o.write(lines), err
+	return o.snapshotOf(lines), err
 }
 
 // inShownFrames visits the frames that a person can see, each with its masked targets marked.
@@ -75,10 +100,8 @@ func (o *Outline) inShownFrames(ctx context.Context, visit func(Frame) error) er
 	})
 }
 
-func (o *Outline) write(lines []outlineLine) string {
-	if len(lines) == 0 {
-		return ""
-	}
+// snapshotOf writes lines outwards from the middle of the viewport, until the limit.
+func (o *Outline) snapshotOf(lines []outlineLine) *Snapshot {
 	var inView []int
 	for i, line := range lines {
 		if line.InView {
@@ -89,50 +112,73 @@ func (o *Outline) write(lines []outlineLine) string {
 	if len(inView) > 0 {
 		from = inView[len(inView)/2]
 	}
-	var before, after []string
-	for size, to := 0, from; size < outlineLimit && (from > 0 || to < len(lines)); {
+	written, to, size := make([]string, len(lines)), from, 0
+	write := func(i int) {
+		o.redact(&lines[i])
+		written[i] = lines[i].String()
+		size += len(written[i])
+	}
+	for size < outlineLimit && (from > 0 || to < len(lines)) {
 		if to < len(lines) {
-			after = append(after, o.writeLine(lines[to]))
-			size, to = size+len(after[len(after)-1]), to+1
+			write(to)
+			to++
 		}
 		if from > 0 {
-			before = append(before, o.writeLine(lines[from-1]))
-			size, from = size+len(before[len(before)-1]), from-1
+			from--
+			write(from)
 		}
 	}
-	if from+len(before)+len(after) < len(lines) {
-		after = append(after, "(more follows: scroll down to see it)")
+	text := slices.Clip(written[from:to])
+	if to < len(lines) {
+		text = append(text, fmt.Sprintf("(cut: more follows, %d lines; scroll down to see it)", len(lines)-to))
 	}
 	if from > 0 {
-		before = append(before, "(more comes before this: scroll up to see it)")
+		text = slices.Insert(text, 0, fmt.Sprintf("(cut: more comes before this, %d lines; scroll up to see it)", from))
 	}
-	slices.Reverse(before)
-	return strings.Join(append(before, after...), "\n")
+	var words []string
+	for _, line := range lines[from:to] {
+		words = append(append(words, line.Name, line.Value), line.Options...)
+	}
+	return &Snapshot{Text: strings.Join(text, "\n"), Words: strings.Join(words, "\n"), lines: lines[from:to]}
 }
 
-func (o *Outline) writeLine(line outlineLine) string {
-	quote := func(text string) string {
-		runes := []rune(o.session.settings.Redactor.Text(text))
-		if len(runes) > longestLine {
-			runes = append(runes[:longestLine], '…')
+// redact comes before any cut: half a secret would no longer be recognised.
+func (o *Outline) redact(line *outlineLine) {
+	redact := o.session.settings.Redactor.Text
+	line.Name, line.Value, line.Hint = redact(line.Name), redact(line.Value), redact(line.Hint)
+	for i, option := range line.Options {
+		line.Options[i] = redact(option)
+	}
+}
+
+func (line outlineLine) String() string {
+	quote := func(text string, longest int) string {
+		if runes := []rune(text); len(runes) > longest {
+			return strconv.Quote(string(runes[:longest])+"…") + " (cut)"
 		}
-		return fmt.Sprintf("%q", string(runes))
+		return strconv.Quote(text)
 	}
 	text := strings.Repeat(" ", line.Depth) + line.Role
 	if line.Name != "" {
-		text += " " + quote(line.Name)
+		text += " " + quote(line.Name, longestLine)
 	}
 	if len(line.States) > 0 {
 		text += " [" + strings.Join(line.States, ", ") + "]"
 	}
-	if line.Value != "" {
-		text += " = " + quote(line.Value)
+	if line.ref != "" {
+		text += " [ref=" + line.ref + "]"
 	}
-	if more := len(line.Options) - outlineOptions; more > 0 {
-		line.Options = append(line.Options[:outlineOptions], fmt.Sprintf("and %d more", more))
+	if line.Value != "" {
+		text += " = " + quote(line.Value, longestLine)
 	}
 	if len(line.Options) > 0 {
-		text += " options: " + quote(strings.Join(line.Options, " | "))
+		text += " options: " + quote(strings.Join(line.Options[:min(len(line.Options), outlineOptions)], " | "), longestLine)
+	}
+	if more := len(line.Options) - outlineOptions; more > 0 {
+		text += fmt.Sprintf(" and %d more", more)
+	}
+	if line.Hint != "" {
+		text += " markup: " + quote(line.Hint, longestHint)
 	}
 	return text
 }
@@ -140,78 +186,22 @@ func (o *Outline) writeLine(line outlineLine) string {
 // Legible is the words that a person could read on the page, redacted and masked as a model would see them.
 type Legible struct {
 	Prose string
+	// Labels are the aria-labels and alt texts of what can be seen.
+	Labels string
 	// Fields is what fields hold, which anyone may have typed.
 	Fields string
 }
 
 // Legible reads all visible frames.
 func (o *Outline) Legible(ctx context.Context) (all Legible, err error) {
+	redact := o.session.settings.Redactor.Text
 	err = o.inShownFrames(ctx, func(frame Frame) error {
 		var own Legible
 		err := frame.Call(ctx, page.Core("legibleText"), &own)
-		all.Prose += o.session.settings.Redactor.Text(own.Prose) + "\n"
-		all.Fields += o.session.settings.Redactor.Text(own.Fields) + "\n"
+		all.Prose += redact(own.Prose) + "\n"
+		all.Labels += redact(own.Labels) + "\n"
+		all.Fields += redact(own.Fields) + "\n"
 		return err
 	})
 	return all, err
-}
-
-// Name is how a model names a control of the outline. Row is words from the row, card or section that it stands in.
-type Name struct{ Role, Label, Row string }
-
-// Named gives the elements of that whole name in all visible frames.
-func (o *Outline) Named(ctx context.Context, name Name) ([]*Element, error) {
-	listed := func(frame Frame) (elements []*Element, err error) {
-		err = frame.Call(ctx, page.Core("controlsNamed"), &elements, map[string]string{"role": name.Role, "name": name.Label})
-		return elements, err
-	}
-	by := func(t target.Target) func(Frame) ([]*Element, error) {
-		return func(frame Frame) ([]*Element, error) {
-			if name.Label == "" {
-				return nil, nil
-			}
-			matches, err := frame.Find(ctx, t, Query{Every: true})
-			return matches.Elements, err
-		}
-	}
-	// The model may have read the words off the screenshot instead.
-	searches := []func(Frame) ([]*Element, error){
-		listed, by(target.Target{Label: name.Label, Exact: true}), by(target.Target{Placeholder: name.Label, Exact: true}),
-		by(target.Target{Text: name.Label, Exact: true}),
-	}
-	for _, search := range searches {
-		var named, inRow []*Element
-		err := o.inShownFrames(ctx, func(frame Frame) error {
-			elements, err := search(frame)
-			if err != nil {
-				return err
-			}
-			named = append(named, elements...)
-			elements, err = frame.inRow(ctx, elements, name.Row)
-			inRow = append(inRow, elements...)
-			return err
-		})
-		if err != nil || len(named) > 0 {
-			return inRow, err
-		}
-	}
-	return nil, nil
-}
-
-func (f Frame) inRow(ctx context.Context, elements []*Element, row string) (kept []*Element, err error) {
-	ids := make([]int64, len(elements))
-	for i, element := range elements {
-		element.Frame, ids[i] = f, element.ID
-	}
-	if row == "" || len(elements) == 0 {
-		return elements, nil
-	}
-	var fits []bool
-	err = f.Call(ctx, page.Core("standInRow"), &fits, map[string]any{"ids": ids, "row": row})
-	for i, fit := range fits {
-		if fit {
-			kept = append(kept, elements[i])
-		}
-	}
-	return kept, err
 }

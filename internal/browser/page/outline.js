@@ -1,87 +1,95 @@
 // The page as lines of roles, names and text, for a model to read and to name controls by.
 // Texts come from the DOM uncut and untransformed, so that the redactor in Go can recognise a secret.
 
-/** @typedef {{depth: number, role: string, name: string, value?: string, states?: string[], options?: string[], inView: boolean}} Line */
-
-const maskedWords = "***";
-/** @type {WeakSet<Element>} what vision.mask hides */
-let maskedElements = new WeakSet();
+/**
+ * @typedef {object} Line
+ * @property {number} depth
+ * @property {string} role
+ * @property {string} name
+ * @property {boolean} inView
+ * @property {string} [value]
+ * @property {string[]} [states]
+ * @property {string[]} [options]
+ * @property {string} [hint] what tells an element with no name from others
+ * @property {Element} [element] what the line's ref names
+ */
 
 /** @type {[string, string][]} */
-const groupRoles = [["nav", "navigation"], ["form", "form"], ["table", "table"], ["fieldset", "group"], ["article", "article"], ["canvas", "canvas"]];
-const roleOfAGroup = /^(navigation|form|table|grid|group|radiogroup|article|row|listitem|dialog|alertdialog|alert|status|menu|listbox|tablist|tabpanel)$/;
-
-/** @param {string} selector @param {boolean} afresh */
-function markMasked(selector, afresh) {
-  if (afresh) maskedElements = new WeakSet();
-  for (const element of match(selector)) maskedElements.add(element);
-}
-
-/** @param {Element} element */
-function isMasked(element) {
-  return lineage(element).some((at) => maskedElements.has(at));
-}
-
-/**
- * The children that are drawn, through shadow roots and slots.
- * @param {Element} element
- * @returns {Node[]}
- */
-function drawnChildren(element) {
-  if (element.matches("textarea, select, canvas")) return [];
-  const slotted = element instanceof HTMLSlotElement ? element.assignedNodes() : [];
-  const children = slotted.length ? slotted : [...(element.shadowRoot ?? element).childNodes];
-  const showsText = getComputedStyle(element).visibility === "visible" && !element.matches("details:not([open])");
-  return children.filter((child) =>
-    child instanceof Element ? child.checkVisibility() || getComputedStyle(child).display === "contents" : showsText && child instanceof Text,
-  );
-}
-
-/** @param {Element} element */
-function breaksText(element) {
-  return element.localName === "br" || !/^(inline|contents)$/.test(getComputedStyle(element).display);
-}
-
-/** @param {Node} node @returns {string} */
-function wordsIn(node) {
-  if (!(node instanceof Element)) return node.nodeValue ?? "";
-  if (maskedElements.has(node)) return maskedWords;
-  const words = node.getAttribute("alt") ?? drawnChildren(node).map(wordsIn).join("");
-  return breaksText(node) ? ` ${words} ` : words;
-}
-
-/**
- * As nameOf, but with masked parts left out.
- * @param {Element} element
- */
-function outlineName(element) {
-  /** @param {Element[]} sources */
-  const from = (sources) => squash(sources.map((source) => (isMasked(source) ? maskedWords : wordsIn(source))).join(" "));
-  const caption = element.matches("input:is([type=button], [type=submit], [type=reset])") ? textOf(element) : "";
-  return (
-    from(labelledBy(element)) ||
-    element.getAttribute("aria-label") ||
-    from(labelsOf(element)) ||
-    caption ||
-    (takesText(element) || roleOfAGroup.test(outlineRole(element)) ? "" : from([element])) ||
-    element.getAttribute("placeholder") ||
-    element.getAttribute("title") ||
-    element.querySelector("[aria-label]")?.getAttribute("aria-label") ||
-    ""
-  );
-}
+const otherRoles = [
+  ["nav", "navigation"], ["form", "form"], ["table", "table"], ["th", "header"], ["fieldset", "group"], ["article", "article"], ["canvas", "canvas"],
+];
+const groupRole = /^(navigation|form|table|grid|treegrid|group|radiogroup|article|row|listitem|dialog|alertdialog|alert|status|menu|listbox|tablist|tabpanel)$/;
+const cellRole = /^(cell|gridcell|header|columnheader|rowheader)$/;
+const widgetRole = /^(slider|spinbutton|textbox|searchbox)$/;
 
 /** @param {Element} element */
 function outlineRole(element) {
   if (element.matches("[contenteditable]:not([role])") && takesText(element)) return "textbox";
-  const role = roleOf(element) || groupRoles.find(([css]) => element.matches(css))?.[1] || "";
-  return role || (element.matches("[onclick]") || (listens(element) && pressedControl(element) === element) ? "clickable" : "");
+  if (element instanceof HTMLSelectElement && element.size > 1) return "listbox";
+  const role = roleOf(element) || otherRoles.find(([css]) => element.matches(css))?.[1] || "";
+  // A page may write anything into the attribute.
+  return /^[a-z-]*$/.test(role) && !/^(presentation|none)$/.test(role) ? role : "";
 }
 
-/** @param {Element} element @param {string} role */
+/**
+ * @param {Element} element
+ * @param {string} role
+ */
 function isControl(element, role) {
-  if (role === "clickable") return !element.querySelector(pressable);
-  return !roleOfAGroup.test(role) && element.localName !== "label" && element.matches(pressable);
+  if (element.matches("select, input, textarea") || widgetRole.test(role)) return true;
+  return role !== "" && !groupRole.test(role) && !cellRole.test(role) && element.matches(pressable);
+}
+
+/**
+ * Whether something other than a control takes clicks, as a calendar's day or an icon does.
+ * @param {Element} element
+ * @param {Look} look
+ */
+function takesClicks(element, look) {
+  const parent = drawnParent(element);
+  if (!parent || element === document.body || (element instanceof HTMLLabelElement && element.control)) return false;
+  // The cursor is inherited, so the control is where it starts.
+  if (clipOf(element, look).style.cursor === "pointer" && clipOf(parent, look).style.cursor !== "pointer") return true;
+  return element.matches("[onclick], [tabindex][aria-label], [draggable=true]") || listens(element);
+}
+
+/**
+ * How much of its content a box shows, where it scrolls by itself.
+ * @param {Element} element
+ * @param {Look} look
+ */
+function scrollStates(element, look) {
+  const { overflowX, overflowY } = clipOf(element, look).style;
+  if (element === document.body || !/auto|scroll/.test(overflowX + overflowY)) return [];
+  /** @param {string} way @param {number} from @param {number} shown @param {number} whole */
+  const state = (way, from, shown, whole) => (whole > shown + 1 ? [`scrolls ${way}: shows ${Math.round(from)}-${Math.round(from + shown)} of ${whole} px`] : []);
+  return [
+    ...state("down", element.scrollTop, element.clientHeight, element.scrollHeight),
+    ...state("sideways", Math.abs(element.scrollLeft), element.clientWidth, element.scrollWidth),
+  ];
+}
+
+/**
+ * What ARIA says of a list that draws only some of its items, and of a cell that spans others.
+ * @param {Element} element
+ */
+function sizeStates(element) {
+  const states = [];
+  const rows = parseInt(element.getAttribute("aria-rowcount") ?? ""), drawnRows = rows ? element.querySelectorAll("tr, [role=row]").length : 0;
+  if (rows < 0 || rows > drawnRows) states.push(`only ${drawnRows} of its ${rows < 0 ? "many" : rows} rows are drawn`);
+  const items = parseInt(element.getAttribute("aria-setsize") ?? ""), place = parseInt(element.getAttribute("aria-posinset") ?? "");
+  if (items) states.push(`${place ? `item ${place}` : "one"} of ${items < 0 ? "many" : items}`);
+  if (element instanceof HTMLTableCellElement) {
+    if (element.colSpan > 1) states.push(`spans ${element.colSpan} columns`);
+    if (element.rowSpan > 1) states.push(`spans ${element.rowSpan} rows`);
+  }
+  return states;
+}
+
+/** @param {Element} element */
+function ariaStates(element) {
+  const set = ["expanded", "selected", "pressed", "invalid", "readonly"].filter((state) => element.getAttribute(`aria-${state}`) === "true");
+  return /^(|false)$/.test(element.getAttribute("aria-current") ?? "") ? set : [...set, "current"];
 }
 
 /** @param {Element} control */
@@ -90,8 +98,10 @@ function controlDetails(control) {
   const states = [
     checked === null ? "" : checked ? "checked" : "unchecked",
     isEnabled(control) ? "" : "disabled",
-    control.matches("input") && !control.matches("[type=text], [type=checkbox], [type=radio], [type=submit]") ? control.getAttribute("type") ?? "" : "",
-    ...["expanded", "selected", "pressed", "invalid"].filter((state) => control.getAttribute(`aria-${state}`) === "true"),
+    control instanceof HTMLInputElement && !/^(text|checkbox|radio|submit)$/.test(control.type) ? control.type : "",
+    control.matches("input[readonly], textarea[readonly]") ? "readonly" : "",
+    control.matches("select[multiple]") ? "multiple" : "",
+    ...ariaStates(control),
   ].filter(Boolean);
   const hidden = maskedElements.has(control) || control.matches("input[type=password]");
   if (control instanceof HTMLSelectElement) {
@@ -99,8 +109,9 @@ function controlDetails(control) {
     const labels = (options) => (hidden ? [maskedWords] : [...options].map((option) => option.label));
     return { states, value: labels(control.selectedOptions).join(", "), options: labels(control.options) };
   }
-  const content = control.matches("input, textarea") ? valueOf(control) : squash(wordsIn(control));
-  return { states, value: takesText(control) && content ? (hidden ? maskedWords : content) : "" };
+  let content = control.getAttribute("aria-valuetext") ?? control.getAttribute("aria-valuenow") ?? "";
+  if (takesText(control)) content = control.matches("input, textarea") ? valueOf(control) : squash(wordsIn(control));
+  return { states, value: content && hidden ? maskedWords : content };
 }
 
 /** @param {Element} element */
@@ -110,114 +121,114 @@ function liesInView(element) {
 }
 
 /**
- * How an element stands in the outline.
+ * The element's line, or null where only its content is listed.
  * @param {Element} element
+ * @param {number} depth
+ * @param {Look} look
+ * @returns {Line | null}
  */
-function standingOf(element) {
+function lineFor(element, depth, look) {
   const role = outlineRole(element);
-  const control = isControl(element, role);
-  const listed = (control || roleOfAGroup.test(role) || /^(heading|img|canvas)$/.test(role)) && isVisible(element);
-  return { role, control, listed, isLeaf: listed && !roleOfAGroup.test(role) && !element.querySelector(pressable) };
+  if (isControl(element, role)) {
+    if (!isSeen(element, look)) return null;
+    const { states, ...details } = controlDetails(element);
+    return { depth, role, name: outlineName(element, role), inView: liesInView(element), states: [...states, ...sizeStates(element)], ...details, element };
+  }
+  const scrolling = scrollStates(element, look), clicks = takesClicks(element, look);
+  const known = groupRole.test(role) || cellRole.test(role) || /^(heading|img|canvas)$/.test(role);
+  const partial = element.hasAttribute("aria-rowcount") || element.hasAttribute("aria-setsize");
+  if (!known && !clicks && !partial && scrolling.length === 0) return null;
+  // An empty cell may have no size, and still holds its column's place.
+  if (!isSeen(cellRole.test(role) && !element.textContent?.trim() ? element.parentElement ?? element : element, look)) return null;
+  const inView = liesInView(element), states = [...ariaStates(element), ...sizeStates(element), ...scrolling];
+  if (known && clicks) states.push("clickable");
+  if (role === "canvas" && !inView) states.push("not in the screenshot");
+  const named = clicks || scrolling.length > 0 || /^(row|listitem|gridcell|canvas)$/.test(role);
+  const shownRole = known ? role : scrolling.length > 0 ? "panel" : clicks ? "clickable" : "item";
+  return { depth, role: shownRole, name: declaredName(element), inView, states, ...(named && { element }) };
 }
 
-/** @param {Element} element */
-function isBlanked(element) {
-  return maskedElements.has(element) && !element.matches("input, textarea, select");
-}
-
-function outline() {
+/** @returns {Line[]} */
+function outlineLines() {
   /** @type {Line[]} */
   const lines = [];
+  const look = { ...newLook(), fadesIn: true };
   let run = "";
   /** @param {Element} at @param {number} depth */
   const endRun = (at, depth) => {
-    if (run.trim()) lines.push({ depth, role: "text", name: squash(run), inView: liesInView(at) });
+    const name = asRead(run);
+    if (name) lines.push({ depth, role: "text", name, inView: liesInView(at) });
     run = "";
   };
   /** @param {Node} node @param {number} depth */
   const visit = (node, depth) => {
     if (!(node instanceof Element) || isBlanked(node)) {
-      run += wordsIn(node);
+      if (!(node instanceof Text) || !/\S/.test(node.data) || isTextSeen(node, look)) run += wordsIn(node);
       return;
     }
-    const { role, control, listed, isLeaf } = standingOf(node);
-    if (listed || breaksText(node)) endRun(node, depth);
-    if (listed) lines.push({ depth, role, name: outlineName(node), inView: liesInView(node), ...(control ? controlDetails(node) : {}) });
-    if (isLeaf) return;
-    const inner = listed ? depth + 1 : depth;
-    for (const child of drawnChildren(node)) visit(child, inner);
-    if (listed || breaksText(node)) endRun(node, inner);
+    const line = lineFor(node, depth, look), breaks = line !== null || breaksText(node);
+    if (breaks) endRun(node, depth);
+    const start = line ? lines.push(line) : 0, control = line !== null && isControl(node, outlineRole(node));
+    if (!control || node.querySelector(pressable)) for (const child of drawnChildren(node)) visit(child, line ? depth + 1 : depth);
+    if (breaks) endRun(node, line ? depth + 1 : depth);
+    if (line && !control) foldContent(line, lines, start);
+    if (line?.element && !line.name && (control || line.role === "clickable")) line.hint = hintFor(node);
   };
   if (document.documentElement) visit(document.body ?? document.documentElement, 0);
   return lines;
 }
 
-/** @param {string} text */
-function wordsOf(text) {
-  return text.toLowerCase().split(/[^\p{L}\p{M}\p{N}]+/u).filter(Boolean);
+/**
+ * Makes one line of a cell, heading or clickable that holds nothing but text and pictures.
+ * @param {Line} line
+ * @param {Line[]} lines
+ * @param {number} start where the lines of its content begin
+ */
+function foldContent(line, lines, start) {
+  if (!cellRole.test(line.role) && !/^(heading|clickable)$/.test(line.role)) return;
+  const content = lines.slice(start);
+  if (content.every((inner) => !inner.element && /^(text|img|heading)$/.test(inner.role))) {
+    const text = squash(content.map((inner) => inner.name).join(" "));
+    lines.length = start;
+    if (!line.name) line.name = text;
+    else if (text !== line.name) line.value = text;
+    if (content.length === 0 && !line.name && cellRole.test(line.role)) line.states?.unshift("empty");
+  } else if (line.role === "clickable" && !line.name && !content.some((inner) => inner.depth === line.depth + 1 && !inner.element)) {
+    // It only listens on behalf of the controls inside it.
+    lines.splice(start - 1, 1);
+    for (const inner of content) inner.depth--;
+  }
 }
 
-/**
- * The controls that the outline lists under this name. A part of a name is no match: Subscribe is not Unsubscribe.
- * @param {{role: string, name: string}} wanted
- */
-function controlsNamed({ role, name }) {
-  /** @param {string} text */
-  const fold = (text) => squash(text).toLowerCase().replace(/[\s:*]+$/, "");
-  /** @type {[Element, string][]} */
-  const named = [];
-  /** @param {Node} node */
-  const visit = (node) => {
-    if (!(node instanceof Element) || isBlanked(node)) return;
-    const own = standingOf(node);
-    if (own.listed && own.control && (name ? fold(outlineName(node)) === fold(name) : own.role === role)) named.push([node, own.role]);
-    if (!own.isLeaf) drawnChildren(node).forEach(visit);
-  };
-  visit(document.body ?? document.documentElement);
-  const ofRole = named.filter(([, own]) => own === role);
-  return (ofRole.length ? ofRole : named).map(([control]) => summarize(control));
-}
-
-/**
- * Says of each of these like controls whether its own row, card or section holds all the words.
- * @param {{ids: number[], row: string}} query
- */
-function standInRow({ ids, row }) {
-  const controls = ids.map(held);
-  return controls.map((control) => {
-    if (!control) return false;
-    const line = lineage(control);
-    const shared = line.findIndex((at) => controls.some((other) => other && other !== control && encloses(at, other)));
-    const own = shared < 0 ? line : line.slice(0, shared);
-    const around = own.find((at) => at.matches("tr, li, article, [role=row], [role=listitem]")) ?? own[own.length - 1] ?? control;
-    const words = new Set(wordsOf(wordsIn(around)));
-    return wordsOf(row).every((word) => words.has(word));
-  });
+/** The lines for Go. Each that can be acted on has an id, and a mark by which its ref is checked before use. */
+function outline() {
+  const rows = new Map();
+  return outlineLines().map(({ element, ...line }) => (element ? { ...line, id: hold(element), mark: markOf(element, rows) } : line));
 }
 
 /** The words that a person could read here by scrolling. Those in fields come apart, since anyone may have typed them. */
 function legibleText() {
-  /** @type {string[]} */
-  const fields = [];
+  /** @type {{fields: string[], labels: string[]}} */
+  const { fields, labels } = { fields: [], labels: [] };
+  const look = newLook();
   /** @param {Node} node @returns {string} */
   const read = (node) => {
+    if (node instanceof Text) return !/\S/.test(node.data) || isTextSeen(node, look) ? node.data : "";
     if (!(node instanceof Element) || maskedElements.has(node)) return wordsIn(node);
-    const box = node.getBoundingClientRect();
-    const style = getComputedStyle(node);
-    const clipped = style.overflow !== "visible" && (box.width <= 1 || box.height <= 1) && node !== document.body;
-    const thrownOut = /absolute|fixed/.test(style.position) && (box.right + scrollX < 0 || box.bottom + scrollY < 0);
-    if (isTransparent(node) || clipped || thrownOut) return "";
+    const label = node.getAttribute("aria-label") ?? node.getAttribute("alt");
+    if (label && isSeen(node, look)) labels.push(label);
     if (takesText(node) || node instanceof HTMLSelectElement) {
-      fields.push(controlDetails(node).value);
+      if (isSeen(node, look)) fields.push(controlDetails(node).value);
       return " ";
     }
-    const words = node.matches("input") ? textOf(node) : drawnChildren(node).map(read).join("");
+    const words = node.matches("input") ? (isSeen(node, look) ? textOf(node) : "") : drawnChildren(node).map(read).join("");
     return breaksText(node) ? ` ${words} ` : words;
   };
-  return { prose: document.body ? read(document.body) : "", fields: fields.join("\n") };
+  const prose = document.body ? read(document.body) : "";
+  return { prose: withoutMarks(prose), fields: withoutMarks(fields.join("\n")), labels: withoutMarks(labels.join("\n")) };
 }
 
 /** @param {Element} frame */
 function showsFrame(frame) {
-  return isVisible(frame) && !isTransparent(frame) && !isMasked(frame);
+  return isSeen(frame, { ...newLook(), fadesIn: true }) && !isMasked(frame);
 }

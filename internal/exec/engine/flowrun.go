@@ -100,7 +100,7 @@ func (r *flowRun) open(ctx context.Context, plan flowPlan, env *expr.Env) (err e
 		return err
 	}
 	r.shared.Model = r.jobRun.newModel(r.shared.Vision)
-	r.shared.HasKey = r.shared.Model.Configured()
+	r.shared.HasKey, r.shared.Inputs = r.shared.Model.Configured(), env.Inputs
 	settings, err := r.settings(ctx, plan.flow, env)
 	if err != nil {
 		return err
@@ -201,9 +201,10 @@ func (r *flowRun) settings(ctx context.Context, flow *spec.Flow, env *expr.Env) 
 	if err := checkHeaders(settings); err != nil {
 		return settings, stepenv.At(flow.Browser.Get("headers").Pos, err)
 	}
-	if settings.MayType, err = r.engine.typingRule(flow); err != nil {
+	if r.shared.SecretOrigins, err = r.engine.secretOrigins(flow); err != nil {
 		return settings, err
 	}
+	settings.MayType = typingRule(r.shared.SecretOrigins)
 	if written := flow.Browser.Get("storage_state"); written != nil && args.Text("storage_state") != "" {
 		settings.State, err = r.readState(ctx, env, written)
 	}

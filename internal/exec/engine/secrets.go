@@ -2,7 +2,6 @@ package engine
 
 import (
 	"os"
-	"slices"
 	"strings"
 
 	"golang.org/x/text/encoding/unicode"
@@ -43,39 +42,32 @@ func (e *Engine) readSecret(declared spec.Secret) (value, problem, hint string) 
 	return strings.TrimRight(string(content), "\r\n"), declared.File + " is empty or cannot be read", "the path is relative to this flow"
 }
 
-// typingRule keeps each secret that has origins to those origins. It goes by value, so that it holds through vars and use.
-func (e *Engine) typingRule(flow *spec.Flow) (func(text, origin string) error, error) {
-	type restricted struct {
-		name, value string
-		origins     []string
-	}
-	var rules []restricted
+// secretOrigins lists the secrets of a flow and of those that it uses.
+func (e *Engine) secretOrigins(flow *spec.Flow) (bindings secret.Origins, err error) {
 	for _, file := range job.WithUsed(flow) {
 		values, err := e.readSecrets(file)
 		if err != nil {
 			return nil, err
 		}
 		for _, declared := range file.Secrets {
-			rule := restricted{name: declared.Name, value: values[declared.Name]}
+			binding := secret.Binding{Name: declared.Name, Value: values[declared.Name]}
 			for _, address := range declared.Origins {
-				rule.origins = append(rule.origins, origin.Of(address))
+				binding.Origins = append(binding.Origins, origin.Of(address))
 			}
-			if rule.origins != nil {
-				rules = append(rules, rule)
-			}
+			bindings = append(bindings, binding)
 		}
 	}
+	return bindings, nil
+}
+
+// typingRule keeps each secret that lists origins to those origins.
+func typingRule(bindings secret.Origins) func(text, origin string) error {
 	return func(text, origin string) error {
-		for _, rule := range rules {
-			allows := func(other restricted) bool {
-				return other.value == rule.value && slices.Contains(other.origins, origin)
-			}
-			if secret.Contains(text, rule.value) && (origin == "" || !slices.ContainsFunc(rules, allows)) {
-				return fault.Failed("the secret %s may not be typed into this frame", rule.name).
-					With("origin", origin).With("allowed", strings.Join(rule.origins, ", ")).
-					WithHint("nothing was typed. If this is the right place, add it to the secret's origins")
-			}
+		if name, allowed := bindings.Refuses(text, origin, nil); allowed != nil {
+			return fault.Failed("the secret %s may not be typed into this frame", name).
+				With("origin", origin).With("allowed", strings.Join(allowed, ", ")).
+				WithHint("nothing was typed. If this is the right place, add it to the secret's origins")
 		}
 		return nil
-	}, nil
+	}
 }

@@ -30,6 +30,9 @@ type Run struct {
 	// HasKey is whether a model can be called at all.
 	HasKey bool
 	Frozen bool
+	// Inputs are the job's own, whichever flow is running.
+	Inputs        map[string]any
+	SecretOrigins secret.Origins
 	// Vision is the flow's vision key.
 	Vision Args
 	// Loader gives what reads steps that were recorded as text.

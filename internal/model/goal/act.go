@@ -2,60 +2,62 @@ package goal
 
 import (
 	"context"
+	"slices"
 	"strings"
 
 	"github.com/rpa/rpa/internal/base/fault"
+	"github.com/rpa/rpa/internal/base/secret"
 	"github.com/rpa/rpa/internal/browser"
 	"github.com/rpa/rpa/internal/browser/page"
 )
 
-// What plans and the pointer have in common.
+// The actions that plans and the pointer share.
 
 // attempt does one thing that the model asked for. Problem is why that failed, where the model may try otherwise.
-func (g *pursuit) attempt(ctx context.Context, settle bool, act func() error) (problem string, notes []string, err error) {
+func (g *goalRun) attempt(ctx context.Context, settle bool, act func() error) (problem string, notes []string, err error) {
 	if err := g.watch.check(); err != nil {
 		return "", nil, err
 	}
 	if err := g.takeBaseline(ctx); err != nil {
 		return "", nil, err
 	}
-	sent, recorded, answering := g.Page.Effects.Sent(), g.recorder.mark(), g.dialogAnswered
+	sent, before, answering := g.page.Effects.Sent(), g.saver.mark(), g.dialogAnswered
 	g.dialogAnswered = false
 	failure := act()
-	g.proof.acted = g.proof.acted || g.Page.Effects.Sent() != sent
-	// A navigation that the fence stopped fails in other words.
+	g.evidence.acted = g.evidence.acted || g.page.Effects.Sent() != sent
+	// A navigation that the origin guard stopped also fails with a network error, and this message is the better one.
 	if err := g.watch.check(); err != nil {
 		return "", nil, err
 	}
-	if problem, err = setback(ctx, failure); err != nil {
+	if problem, err = recoverable(ctx, failure); err != nil {
 		return "", nil, err
 	}
 	if problem != "" {
-		g.recorder.undo(recorded, g.Page.Effects.Sent() != sent)
+		g.saver.undo(before, g.page.Effects.Sent() != sent)
 	} else if !settle && !answering {
 		return "", nil, nil
 	}
 	after, err := g.watch.settle(ctx)
 	if err == nil && answering && !g.dialogAnswered {
 		// This drops the answer if it was not used, or it would accept some later dialog.
-		err = g.Page.Dialogs.BeginAction(ctx)
+		err = g.page.Dialogs.BeginAction(ctx)
 	}
 	if err == nil {
-		problem, err = withoutMasked(ctx, g.Step, problem)
+		problem, err = withoutMasked(ctx, g.step, problem)
 	}
-	g.recorder.hearAftermath(recorded, after)
+	g.saver.noteSideEffects(before, after)
 	return problem, after.notes, err
 }
 
 // report puts an attempt into the history.
-func (g *pursuit) report(action, reason, problem string, notes []string) {
+func (g *goalRun) report(action, reason, problem string, notes []string) {
 	if reason != "" {
 		action += " (" + reason + ")"
 	}
 	if problem == "" {
 		g.tell("done: %s", action)
 	} else {
-		g.shortfall = action + " failed: " + problem
+		g.whyNotReached = action + " failed: " + problem
 		g.tell("failed: %s: %s", action, problem)
 	}
 	for _, note := range notes {
@@ -63,20 +65,21 @@ func (g *pursuit) report(action, reason, problem string, notes []string) {
 	}
 }
 
-// perform is an ordinary step's action, with values as the model gave them.
-func (g *pursuit) perform(ctx context.Context, element *browser.Element, kind browser.Kind, values ...string) (err error) {
-	action, step := browser.Action{Kind: kind}, g.recorder.stepOn(ctx, element, string(kind))
+// perform carries out an ordinary step's action, with values as the model gave them.
+func (g *goalRun) perform(ctx context.Context, element *browser.Element, action browser.Action, values ...string) (err error) {
+	kind := action.Kind
+	step := g.saver.stepOn(ctx, element, string(kind))
 	switch kind {
 	case browser.Click:
-		step.clicking("left", 1)
-	case browser.Fill:
+		step.clicking("left", max(action.Count, 1))
+	case browser.Fill, browser.Type:
 		var pieces []piece
 		if pieces, err = g.words.secrets.split(values[0]); err == nil {
 			action.Text, err = g.words.secrets.reveal(ctx, element, pieces...)
 			step.typing(pieces)
 		}
 	case browser.Select:
-		action.Options = values
+		action.Options, err = g.optionsNamed(ctx, element, values)
 		step.choosing("option", values)
 	case browser.Upload:
 		action.Files, err = g.filesNamed(values)
@@ -88,18 +91,40 @@ func (g *pursuit) perform(ctx context.Context, element *browser.Element, kind br
 	if err != nil {
 		return err
 	}
-	sent := g.Page.Effects.Sent()
-	if err = g.PerformOn(ctx, element, action); err == nil {
+	sent := g.page.Effects.Sent()
+	if err = g.step.PerformOn(ctx, element, action); err == nil {
 		step.done()
 	}
 	// Told of a failure, the model would try again. That does no harm only where the action sets a field's content.
-	if problem, _ := setback(ctx, err); problem != "" && g.Page.Effects.Sent() != sent && kind != browser.Fill && kind != browser.Select {
-		return halt{fault.From(err).With("stopped", "the action may have taken effect, so the model may not try again")}
+	if problem, _ := recoverable(ctx, err); problem != "" && g.page.Effects.Sent() != sent && kind != browser.Fill && kind != browser.Select {
+		return fatal{fault.From(err).With("stopped", "the action may have taken effect, so the model may not try again")}
 	}
 	return err
 }
 
-func (g *pursuit) filesNamed(names []string) ([]string, error) {
+// optionsNamed gives the real labels of options whose words are a secret, which the model knows as a placeholder or as ***.
+func (g *goalRun) optionsNamed(ctx context.Context, element *browser.Element, values []string) (options []string, err error) {
+	options = slices.Clone(values)
+	for i, value := range values {
+		switch {
+		case placeholders.MatchString(value):
+			options[i], err = g.words.secrets.fillIn(ctx, element, value)
+		case strings.Contains(value, secret.Mask):
+			var facts elementFacts
+			err = element.Call(ctx, readFacts, &facts)
+			fitting := slices.DeleteFunc(facts.Options, func(label string) bool { return fold(g.step.Run.Redactor.Text(label)) != fold(value) })
+			if len(fitting) == 1 {
+				options[i] = fitting[0]
+			}
+		}
+		if err != nil {
+			return nil, err
+		}
+	}
+	return options, nil
+}
+
+func (g *goalRun) filesNamed(names []string) ([]string, error) {
 	paths := make([]string, len(names))
 	for i, name := range names {
 		if paths[i] = g.words.files[name]; paths[i] == "" {
@@ -110,17 +135,17 @@ func (g *pursuit) filesNamed(names []string) ([]string, error) {
 	return paths, nil
 }
 
-func (g *pursuit) pressKey(ctx context.Context, key string) error {
-	step := g.recorder.step("press")
+func (g *goalRun) pressKey(ctx context.Context, key string) error {
+	step := g.saver.step("press")
 	step.pressing(key)
-	if err := g.Page.Input.PressKey(ctx, key); err != nil {
+	if err := g.page.Input.PressKey(ctx, key); err != nil {
 		return err
 	}
 	step.done()
 	return nil
 }
 
-func (g *pursuit) navigate(ctx context.Context, asked string) error {
+func (g *goalRun) navigate(ctx context.Context, asked string) error {
 	if err := g.words.secrets.refuse(asked, "an address"); err != nil {
 		return err
 	}
@@ -128,18 +153,18 @@ func (g *pursuit) navigate(ctx context.Context, asked string) error {
 	if err != nil {
 		return err
 	}
-	g.recorder.addGoto(address)
-	downloads := g.Page.Downloads.Count()
-	if err = g.Page.Navigation.Goto(ctx, address); err != nil && g.Page.Downloads.Count() > downloads {
-		g.recorder.veto("it opened the address of a download")
+	g.saver.addGoto(address)
+	downloads := g.page.Downloads.Count()
+	if err = g.page.Navigation.Goto(ctx, address); err != nil && g.page.Downloads.Count() > downloads {
+		g.saver.refuse("it opened the address of a download")
 		return nil
 	}
 	return err
 }
 
 // goBack closes a tab that has no history, since the model knows of no other way to leave it.
-func (g *pursuit) goBack(ctx context.Context) error {
-	top, err := g.Page.MainFrame()
+func (g *goalRun) goBack(ctx context.Context) error {
+	top, err := g.page.MainFrame()
 	if err != nil {
 		return err
 	}
@@ -147,15 +172,15 @@ func (g *pursuit) goBack(ctx context.Context) error {
 	if err := top.Call(ctx, page.Core("historyLength"), &entries); err != nil {
 		return err
 	}
-	if entries <= 1 && g.Page.Tabs.Count() > 1 {
-		g.recorder.add("tab: close")
-		return g.Page.Tabs.Close(ctx)
+	if entries <= 1 && g.page.Tabs.Count() > 1 {
+		g.saver.add("tab: close")
+		return g.page.Tabs.Close(ctx)
 	}
-	g.recorder.add("back")
-	return g.Page.Navigation.Back(ctx)
+	g.saver.add("back")
+	return g.page.Navigation.Back(ctx)
 }
 
-func (g *pursuit) answerNextDialog(ctx context.Context, accept bool, text string) error {
+func (g *goalRun) answerNextDialog(ctx context.Context, accept bool, text string) error {
 	if err := g.words.secrets.refuse(text, "a dialog"); err != nil {
 		return err
 	}
@@ -163,10 +188,10 @@ func (g *pursuit) answerNextDialog(ctx context.Context, accept bool, text string
 	if text != "" {
 		answer.Text = &text
 	}
-	g.recorder.addDialog(accept, text)
+	g.saver.addDialog(accept, text)
 	g.dialogAnswered = true
-	if err := g.Page.Dialogs.Expect(ctx, answer); err != nil {
+	if err := g.page.Dialogs.Expect(ctx, answer); err != nil {
 		return err
 	}
-	return g.Page.Dialogs.BeginAction(ctx)
+	return g.page.Dialogs.BeginAction(ctx)
 }

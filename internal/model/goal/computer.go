@@ -15,21 +15,21 @@ const (
 	objectionLimit = 1
 )
 
-// byPointer is the Computer Use loop.
-func (g *pursuit) byPointer(ctx context.Context) error {
-	hands := &hands{pursuit: g}
-	defer hands.release(ctx)
+// byPointer is the loop of mouse and keyboard turns.
+func (g *goalRun) byPointer(ctx context.Context) error {
+	p := &pointer{goal: g, step: g.step, page: g.page}
+	defer p.release(ctx)
 	if err := g.takeTurn(); err != nil {
 		return err
 	}
-	if err := hands.lookAgain(ctx); err != nil {
+	if err := p.lookAgain(ctx); err != nil {
 		return err
 	}
-	computer, turn, err := g.Run.Model.Operate(ctx, g.task(), hands.view)
+	computer, turn, err := g.step.Run.Model.Operate(ctx, g.task(), p.seen.view)
 	for objections := 0; err == nil; {
 		var outcomes []vision.Outcome
 		var reached bool
-		if outcomes, reached, err = hands.follow(ctx, turn); reached || err != nil {
+		if outcomes, reached, err = p.follow(ctx, turn); reached || err != nil {
 			return err
 		}
 		if len(outcomes) == 0 {
@@ -43,63 +43,64 @@ func (g *pursuit) byPointer(ctx context.Context) error {
 		if len(outcomes) > 0 {
 			turn, err = computer.Report(ctx, outcomes)
 		} else {
-			turn, err = computer.Object(ctx, g.objection(), hands.view)
+			turn, err = computer.Object(ctx, g.objection(), p.seen.view)
 		}
 	}
 	return err
 }
 
 // follow carries out a turn. Unless the goal is reached, it leaves a fresh view.
-func (h *hands) follow(ctx context.Context, turn vision.Turn) (outcomes []vision.Outcome, reached bool, err error) {
+func (p *pointer) follow(ctx context.Context, turn vision.Turn) (outcomes []vision.Outcome, reached bool, err error) {
 	if len(turn.Actions) == 0 {
-		h.Events.Note("the model stopped: " + turn.Said)
-		if reached, err = h.reached(ctx); reached || err != nil {
+		p.step.Events.Note("the model stopped: " + turn.Said)
+		if reached, err = p.goal.reached(ctx); reached || err != nil {
 			return nil, reached, err
 		}
-		return nil, false, h.lookAgain(ctx)
+		return nil, false, p.lookAgain(ctx)
 	}
-	if err := h.checkLoop(turn.Actions); err != nil {
+	if err := p.checkLoop(turn.Actions); err != nil {
 		return nil, false, err
 	}
-	defer h.showMarks()
+	defer p.showMarks()
 	for i, action := range turn.Actions {
-		outcome, err := h.carryOut(ctx, action, i == 0)
+		outcome, err := p.carryOut(ctx, action, i == 0)
 		if err != nil {
 			return nil, false, err
 		}
 		if outcome.Problem != "" || i == len(turn.Actions)-1 {
-			return h.finishTurn(ctx, append(outcomes, outcome), len(turn.Actions))
+			return p.finishTurn(ctx, append(outcomes, outcome), len(turn.Actions))
 		}
 		// Later points of this turn were chosen on the old picture, so that is the one to remember.
-		if outcome.View, err = h.look(ctx, picture); err != nil {
+		between, err := p.goal.look(ctx, needs{})
+		if err != nil {
 			return nil, false, err
 		}
-		h.shown = outcome.View.PNG
+		outcome.View, p.shown = between.view, between.view.PNG
 		outcomes = append(outcomes, outcome)
 	}
 	return outcomes, false, nil
 }
 
 // finishTurn gives the last outcome its view, and answers the calls that a failure has cut off.
-func (h *hands) finishTurn(ctx context.Context, outcomes []vision.Outcome, calls int) ([]vision.Outcome, bool, error) {
-	if reached, err := h.holdsNow(ctx); reached || err != nil {
+func (p *pointer) finishTurn(ctx context.Context, outcomes []vision.Outcome, calls int) ([]vision.Outcome, bool, error) {
+	if reached, err := p.goal.holdsNow(ctx); reached || err != nil {
 		return nil, reached, err
 	}
-	err := h.lookAgain(ctx)
-	outcomes[len(outcomes)-1].View = h.view
+	err := p.lookAgain(ctx)
+	outcomes[len(outcomes)-1].View = p.seen.view
 	for len(outcomes) < calls {
-		outcomes = append(outcomes, vision.Outcome{View: h.view, Problem: "not carried out, because an earlier call of this turn failed"})
+		outcomes = append(outcomes, vision.Outcome{View: p.seen.view, Problem: "not carried out, because an earlier call of this turn failed"})
 	}
 	return outcomes, false, err
 }
 
-func (h *hands) lookAgain(ctx context.Context) (err error) {
-	h.view, err = h.look(ctx, pointable)
-	h.shown = h.view.PNG
+func (p *pointer) lookAgain(ctx context.Context) (err error) {
+	p.seen, err = p.goal.look(ctx, needs{points: true, outline: p.step.Run.Model.PointsByRef()})
+	p.shown = p.seen.view.PNG
 	return err
 }
 
-func (h *hands) checkLoop(actions []vision.Action) error {
+func (p *pointer) checkLoop(actions []vision.Action) error {
 	// Waiting for a slow page is no loop.
 	if !slices.ContainsFunc(actions, func(action vision.Action) bool { return action.Delay == 0 }) {
 		return nil
@@ -108,26 +109,34 @@ func (h *hands) checkLoop(actions []vision.Action) error {
 	for i := range bare {
 		bare[i].Intent, words[i] = "", describeAction(bare[i])
 	}
-	if h.timesChosen(bare, h.view) > repeatLimit {
-		return h.loops(strings.Join(words, ", "))
+	if p.goal.timesChosen(bare, p.seen.view) > repeatLimit {
+		return p.goal.loops(strings.Join(words, ", "))
 	}
 	return nil
 }
 
-func (h *hands) carryOut(ctx context.Context, action vision.Action, first bool) (outcome vision.Outcome, err error) {
+func (p *pointer) carryOut(ctx context.Context, action vision.Action, first bool) (outcome vision.Outcome, err error) {
 	marked := &marking{}
-	outcome.Problem, outcome.Notes, err = h.attempt(ctx, true, func() error {
+	outcome.Problem, outcome.Notes, err = p.goal.attempt(ctx, true, func() error {
 		// Drawing any sooner would compete with the action.
-		defer func() { marked = h.mark(action) }()
-		if err := h.checkFresh(ctx, action, first); err != nil {
+		defer func() { marked = p.mark(action) }()
+		if err := p.step.Run.Handlers(ctx); err != nil {
+			return fatal{err}
+		}
+		// Aiming at a ref may scroll, and so comes before the points are checked.
+		aimed, err := p.aim(ctx, action)
+		if err == nil {
+			err = p.checkFresh(ctx, action, first)
+		}
+		if err != nil {
 			return err
 		}
-		h.recorder.hearAction(action)
-		return h.do(ctx, action)
+		p.goal.saver.noteAction(action)
+		return p.do(ctx, aimed)
 	})
 	marked.problem = outcome.Problem
 	if err == nil {
-		h.report(describeAction(action), action.Intent, outcome.Problem, outcome.Notes)
+		p.goal.report(describeAction(action), action.Intent, outcome.Problem, outcome.Notes)
 	}
 	return outcome, err
 }

@@ -87,7 +87,7 @@ func TestEveryFunction(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
-			r := newRig(t, logPage+test.page, test.replies...)
+			r := newFixture(t, logPage+test.page, test.replies...)
 			r.site.Set("/next", logPage+"<script>say('next')</script>")
 			r.Write("a.txt", "")
 			r.run("goal: Do it with a.txt\nmode: computer\nreplay: false\nuntil: 'text(\"#log\") == \"log: "+test.want+"\"'", "vision: {search_url: /next}").Passes()
@@ -98,7 +98,7 @@ func TestEveryFunction(t *testing.T) {
 
 func TestCallsThatOnlyLookAndCallsThatMakeNoSense(t *testing.T) {
 	t.Parallel()
-	r := newRig(t, savePage,
+	r := newFixture(t, savePage,
 		gemini.Together(gemini.Call("open_web_browser", nil), gemini.Call("take_screenshot", nil), gemini.Call("current_state", nil)),
 		gemini.Together(gemini.Call("teleport", nil), gemini.Point()), gemini.Call("click", args{"x": "left"}), gemini.Call("search", nil),
 		gemini.Call("go_forward", nil), gemini.Call("upload_files", args{"at": green, "files": "flow.yaml"}),
@@ -116,7 +116,7 @@ func TestCallsThatOnlyLookAndCallsThatMakeNoSense(t *testing.T) {
 }
 
 // changeDuring lets the page run its script while the model thinks about its reply.
-func (r *rig) changeDuring(reply gemini.Reply) gemini.Reply {
+func (r *fixture) changeDuring(reply gemini.Reply) gemini.Reply {
 	asked, changed := make(chan struct{}), make(chan struct{})
 	r.site.Handle("/asked", func(_ http.ResponseWriter, request *http.Request) {
 		select {
@@ -141,7 +141,7 @@ func TestNothingIsClickedOnAStalePicture(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
-			r := newRig(t, rows+`<script>fetch("/asked").then(() => { `+change+`; fetch("/changed") })</script>`)
+			r := newFixture(t, rows+`<script>fetch("/asked").then(() => { `+change+`; fetch("/changed") })</script>`)
 			r.model.Script(r.changeDuring(gemini.Point()), gemini.Point())
 			r.run(byPointer + untilSaved).Passes()
 			r.wantHits("2")
@@ -152,7 +152,7 @@ func TestNothingIsClickedOnAStalePicture(t *testing.T) {
 
 func TestPointsHoldInFramesAndOnDevices(t *testing.T) {
 	t.Parallel()
-	r := newRig(t, `<div style="height: 300px"></div><iframe src="/inner" style="margin-left: 400px; height: 300px"></iframe>`, gemini.Point(), gemini.Say("Done"), gemini.Yes("Saved"))
+	r := newFixture(t, `<div style="height: 300px"></div><iframe src="/inner" style="margin-left: 400px; height: 300px"></iframe>`, gemini.Point(), gemini.Say("Done"), gemini.Yes("Saved"))
 	r.site.Set("/inner", paint+savePage)
 	r.Run("browser: {device: Pixel 7}\nsteps:\n  - goto: /\n  - {goal: Save, mode: computer}").Passes()
 	r.wantHits("save")
@@ -160,14 +160,14 @@ func TestPointsHoldInFramesAndOnDevices(t *testing.T) {
 
 func TestHeldKeysAreReleasedWhenTheGoalEnds(t *testing.T) {
 	t.Parallel()
-	r := newRig(t, `<button onclick="hit(event.shiftKey)">Go</button><script>onkeydown = () => document.title = "down"</script>`, gemini.Call("key_down", args{"key": "Shift"}))
+	r := newFixture(t, `<button onclick="hit(event.shiftKey)">Go</button><script>onkeydown = () => document.title = "down"</script>`, gemini.Call("key_down", args{"key": "Shift"}))
 	r.Run(small + "steps:\n  - goto: /\n  - {goal: Hold, mode: computer, until: page.title == 'down'}\n  - click: button").Passes()
 	r.wantHits("false")
 }
 
 func TestClickedPointIsMarkedInASavedPicture(t *testing.T) {
 	t.Parallel()
-	outcome := newRig(t, savePage, gemini.Point()).run(byPointer + untilSaved).Passes()
+	outcome := newFixture(t, savePage, gemini.Point()).run(byPointer + untilSaved).Passes()
 	marked := lastStep(outcome).Pictures[0]
 	content, err := os.ReadFile(filepath.Join(outcome.Out, marked.Path))
 	if err != nil {
@@ -187,7 +187,7 @@ func TestClickedPointIsMarkedInASavedPicture(t *testing.T) {
 
 func TestNothingIsDroppedOnAStalePicture(t *testing.T) {
 	t.Parallel()
-	r := newRig(t, `<div class=green onmousedown="hit('down')">Card</div> <div class=blue id=lane>Done</div>
+	r := newFixture(t, `<div class=green onmousedown="hit('down')">Card</div> <div class=blue id=lane>Done</div>
 		<script>fetch("/asked").then(() => { lane.textContent = "Trash"; fetch("/changed") })</script>`)
 	r.model.Script(r.changeDuring(gemini.Call("drag_and_drop", args{"start": green, "end": blue})))
 	r.run(byPointer + "max_turns: 1").Fails("the page changed")

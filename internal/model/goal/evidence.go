@@ -8,8 +8,8 @@ import (
 	"github.com/rpa/rpa/internal/exec/stepenv"
 )
 
-// proof is what can show that a goal is reached.
-type proof struct {
+// evidence is what can show that a goal is reached.
+type evidence struct {
 	until string
 	// untilDecides is false where there is no until, or it held before anything was done.
 	untilDecides bool
@@ -17,49 +17,54 @@ type proof struct {
 	acted bool
 	// before is the page's text until then.
 	before browser.Legible
-	// waitedAt is how much input had been sent when until was last waited for in vain.
+	// waitedAt is how much input had been sent when until was last waited for without success.
 	waitedAt int
 	// confirming is the text that a verdict quoted, where it was new.
 	confirming string
 }
 
-func newProof(s *stepenv.Step) *proof {
-	p := &proof{waitedAt: -1}
+func newEvidence(s *stepenv.Step) *evidence {
+	e := &evidence{waitedAt: -1}
 	if s.Spec.Until != nil {
-		p.until, p.untilDecides, s.UntilChecked = s.Spec.Until.Text, true, true
+		e.until, e.untilDecides, s.UntilChecked = s.Spec.Until.Text, true, true
 	}
-	return p
+	return e
 }
 
-// takeBaseline notes what holds with nothing done. It is called again before the first action, since the page may still have been loading.
-func (g *pursuit) takeBaseline(ctx context.Context) (err error) {
+// takeBaseline notes what is already true before any action. It is called again before the first action, since the page may still have been loading.
+func (g *goalRun) takeBaseline(ctx context.Context) (err error) {
 	switch {
-	case g.proof.acted:
-	case g.proof.untilDecides:
+	case g.evidence.acted:
+	case g.evidence.untilDecides:
 		_, err = g.holdsNow(ctx)
 	default:
-		g.proof.before, err = legible(ctx, g.Step)
+		g.evidence.before, err = legible(ctx, g.step)
 	}
 	return err
 }
 
-// discountUntil leaves the decision to a verdict. The runner still checks the until after the step.
-func (g *pursuit) discountUntil(ctx context.Context) error {
-	g.proof.untilDecides, g.UntilChecked = false, false
-	g.Events.Warn(fmt.Sprintf("the until of the goal on line %d held before anything was done, so it confirms nothing and the model judges", g.Spec.Pos.Line))
+// ignoreUntil leaves the decision to a verdict. The runner still checks the until after the step.
+func (g *goalRun) ignoreUntil(ctx context.Context) error {
+	g.evidence.untilDecides, g.step.UntilChecked = false, false
+	g.events.Warn(fmt.Sprintf("the until of the goal on line %d held before anything was done, so it confirms nothing and the model judges", g.step.Spec.Pos.Line))
 	return g.takeBaseline(ctx)
 }
 
 // expect says why a condition does not hold, or nothing.
 func expect(ctx context.Context, s *stepenv.Step, condition string, wait bool) (unmet string, err error) {
 	if wait {
-		return setback(ctx, s.Expect(ctx, condition))
+		return recoverable(ctx, s.Expect(ctx, condition))
 	}
 	verdict, err := s.Eval.Condition(ctx, condition)
 	if err == nil && !verdict.Holds {
 		return condition + " does not hold", nil
 	}
-	return setback(ctx, err)
+	return recoverable(ctx, err)
+}
+
+// isNew reports whether the page has come to show these words, as text or as a label, since the goal began.
+func (e *evidence) isNew(now browser.Legible, words string) bool {
+	return !hasWords(e.before.Prose, words) && (hasWords(now.Prose, words) || hasWords(now.Labels, words) && !hasWords(e.before.Labels, words))
 }
 
 func legible(ctx context.Context, s *stepenv.Step) (browser.Legible, error) {
@@ -67,31 +72,31 @@ func legible(ctx context.Context, s *stepenv.Step) (browser.Legible, error) {
 }
 
 // holdsNow looks once at an until, which costs no call, while the model has more to do.
-func (g *pursuit) holdsNow(ctx context.Context) (bool, error) {
-	if !g.proof.untilDecides {
+func (g *goalRun) holdsNow(ctx context.Context) (bool, error) {
+	if !g.evidence.untilDecides {
 		return false, nil
 	}
-	unmet, err := expect(ctx, g.Step, g.proof.until, false)
+	unmet, err := expect(ctx, g.step, g.evidence.until, false)
 	if unmet != "" || err != nil {
 		return false, err
 	}
-	if !g.proof.acted {
-		return false, g.discountUntil(ctx)
+	if !g.evidence.acted {
+		return false, g.ignoreUntil(ctx)
 	}
 	return true, g.watch.check()
 }
 
-// reached puts the model's claim that it has finished to the test. Where that fails, shortfall says why.
-func (g *pursuit) reached(ctx context.Context) (bool, error) {
-	if !g.proof.untilDecides {
+// reached checks the model's claim that it has finished. Where that fails, whyNotReached says why.
+func (g *goalRun) reached(ctx context.Context) (bool, error) {
+	if !g.evidence.untilDecides {
 		return g.judged(ctx)
 	}
-	unmet, err := expect(ctx, g.Step, g.proof.until, g.proof.waitedAt != g.Page.Effects.Sent())
+	unmet, err := expect(ctx, g.step, g.evidence.until, g.evidence.waitedAt != g.page.Effects.Sent())
 	if err != nil {
 		return false, err
 	}
-	if unmet == "" && !g.proof.acted {
-		if err := g.discountUntil(ctx); err != nil {
+	if unmet == "" && !g.evidence.acted {
+		if err := g.ignoreUntil(ctx); err != nil {
 			return false, err
 		}
 		return g.judged(ctx)
@@ -100,17 +105,17 @@ func (g *pursuit) reached(ctx context.Context) (bool, error) {
 	if err := g.watch.check(); unmet == "" || err != nil {
 		return err == nil, err
 	}
-	if g.proof.waitedAt != g.Page.Effects.Sent() || g.shortfall == "" {
-		g.shortfall = "until: " + unmet
+	if g.evidence.waitedAt != g.page.Effects.Sent() || g.whyNotReached == "" {
+		g.whyNotReached = "until: " + unmet
 	}
-	g.proof.waitedAt = g.Page.Effects.Sent()
-	return false, g.Page.Settle(ctx)
+	g.evidence.waitedAt = g.page.Effects.Sent()
+	return false, g.page.Settle(ctx)
 }
 
-// objection is the shortfall as the model is told it. What an until saw may be masked, and so stays out.
-func (g *pursuit) objection() string {
-	if g.proof.untilDecides {
-		return "until: " + g.proof.until + " does not hold"
+// objection is the whyNotReached as the model is told it. What an until saw may be masked, and so stays out.
+func (g *goalRun) objection() string {
+	if g.evidence.untilDecides {
+		return "until: " + g.evidence.until + " does not hold"
 	}
-	return g.shortfall
+	return g.whyNotReached
 }

@@ -43,7 +43,7 @@ func TestNeverGreenWithoutEvidence(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
-			r := newRig(t, page)
+			r := newFixture(t, page)
 			r.model.Always(test.always)
 			if calls := r.run("goal: Save\n" + test.keys).Fails(test.saying...).ModelCalls; calls > 5 {
 				t.Errorf("it took %d calls to stop", calls)
@@ -58,25 +58,27 @@ func TestNeverGreenWithoutEvidence(t *testing.T) {
 func TestWhatCountsAsModelJudged(t *testing.T) {
 	t.Parallel()
 	for quote, judged := range map[string]bool{"Saved": false, "": true, "Settings": true, "typed by the model": true} {
-		r := newRig(t, savePage+"<input aria-label=Note>", gemini.Plan(fill("Note", "typed by the model"), click("Save")), gemini.Yes(quote))
+		r := newFixture(t, savePage+"<input aria-label=Note>", gemini.Plan(fill("Note", "typed by the model"), click("Save")), gemini.Yes(quote))
 		if got := lastStep(r.run("goal: Save").Passes()).ModelJudged; got != judged {
 			t.Errorf("with the quote %q, model-judged is %t", quote, got)
 		}
 	}
 }
 
-func TestAMisquoteCanBePutRightButNotWithdrawn(t *testing.T) {
+func TestAWrongQuoteCanBeCorrectedOrLeftOut(t *testing.T) {
 	t.Parallel()
-	r := newRig(t, savePage, gemini.Plan(click("Save")), gemini.Yes("All saved!"), gemini.Yes("Saved"))
+	r := newFixture(t, savePage, gemini.Plan(click("Save")), gemini.Yes("All saved!"), gemini.Yes("Saved"))
 	r.run("goal: Save\nreplay: false").Passes()
 	r.model.Script(gemini.Plan(), gemini.Yes("Saved"), gemini.Yes(""))
-	r.run("goal: Save\nreplay: false").Fails("confirming text is not on the page")
+	if !lastStep(r.run("goal: Save\nreplay: false").Passes()).ModelJudged {
+		t.Error("a yes without a quote is not marked as model-judged")
+	}
 	r.wantHits("save")
 }
 
 func TestUntilThatHeldBeforeConfirmsNothing(t *testing.T) {
 	t.Parallel()
-	r := newRig(t, savePage, gemini.Plan(), gemini.No("Not yet"), gemini.Plan(click("Save")), gemini.Yes("Saved"))
+	r := newFixture(t, savePage, gemini.Plan(), gemini.No("Not yet"), gemini.Plan(click("Save")), gemini.Yes("Saved"))
 	outcome := r.run("goal: Save\nuntil: visible(\"h1\")").Passes()
 	r.wantCalls("plan verdict plan verdict")
 	wantText(t, strings.Join(outcome.Warnings, "\n"), "held before anything was done")
@@ -84,15 +86,15 @@ func TestUntilThatHeldBeforeConfirmsNothing(t *testing.T) {
 
 func TestUntilIsWaitedForSoThatNothingIsSentTwice(t *testing.T) {
 	t.Parallel()
-	r := newRig(t, `<button onclick="hit('save'); setTimeout(() => out.textContent = 'Saved', 1200)">Save</button><p id=out></p>`, gemini.Plan(click("Save")))
+	r := newFixture(t, `<button onclick="hit('save'); setTimeout(() => out.textContent = 'Saved', 1200)">Save</button><p id=out></p>`, gemini.Plan(click("Save")))
 	r.run("goal: Save\n" + untilSaved).Passes()
 	r.wantHits("save")
 }
 
-func TestTroubleWithTheServiceIsNoVerdict(t *testing.T) {
+func TestAServiceErrorIsNoVerdict(t *testing.T) {
 	t.Parallel()
 	for _, step := range []string{"goal: Save", "verify: It is saved", "extract: {ask: What is saved}\nas: answer"} {
-		r := newRig(t, savePage)
+		r := newFixture(t, savePage)
 		r.model.Always(gemini.Busy(503, time.Millisecond))
 		r.run(step).Ends(result.Errored, "Gemini is unavailable")
 		r.run(step, "vision: {max_calls: 0}").Ends(result.Errored, "vision.max_calls is 0")
@@ -105,7 +107,7 @@ func TestTroubleWithTheServiceIsNoVerdict(t *testing.T) {
 
 func TestVerify(t *testing.T) {
 	t.Parallel()
-	r := newRig(t, savePage, gemini.Yes("Settings"), gemini.Yes(""), gemini.No("It shows settings"), gemini.Yes("Invoices"), gemini.Yes("Invoices"))
+	r := newFixture(t, savePage, gemini.Yes("Settings"), gemini.Yes(""), gemini.No("It shows settings"), gemini.Yes("Invoices"), gemini.Yes("Invoices"))
 	if lastStep(r.run("verify: This is the settings page").Passes()).ModelJudged || !lastStep(r.run("verify: The button is green").Passes()).ModelJudged {
 		t.Error("only the verdict without a quote rests on the model's word")
 	}
@@ -117,7 +119,7 @@ func TestVerify(t *testing.T) {
 func TestExtractByAsking(t *testing.T) {
 	t.Parallel()
 	const step = "extract: {ask: What is due, schema: {type: object, required: [total], properties: {total: {type: number, minimum: 0}}}}\nas: due"
-	r := newRig(t, "<p>Total: 12.00</p>", gemini.Say(`{"total": 12.0}`))
+	r := newFixture(t, "<p>Total: 12.00</p>", gemini.Say(`{"total": 12.0}`))
 	outcome := r.run(step, "outputs: {due: '${{ vars.due }}'}").Passes()
 	if want := map[string]any{"total": 12}; !reflect.DeepEqual(outcome.Outputs["due"], want) {
 		t.Errorf("got %#v", outcome.Outputs)
@@ -142,7 +144,7 @@ func TestUntilThatComesToHoldByItselfConfirmsNothing(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
-			r := newRig(t, page)
+			r := newFixture(t, page)
 			r.model.Script(r.changeDuring(test.first))
 			r.model.Always(gemini.No("PO-2 is still open"))
 			outcome := r.run("goal: Cancel PO-2\nmax_turns: 1\nuntil: visible(\"text=Cancelled\")\nmode: " + test.mode).Fails("not reached")
@@ -153,7 +155,7 @@ func TestUntilThatComesToHoldByItselfConfirmsNothing(t *testing.T) {
 
 func TestAnActionThatMayHaveTakenEffectIsNotLeftToTheModel(t *testing.T) {
 	t.Parallel()
-	r := newRig(t, `<label><input type=checkbox onclick="hit('toggled'); return false"> Renew</label>`)
+	r := newFixture(t, `<label><input type=checkbox onclick="hit('toggled'); return false"> Renew</label>`)
 	r.model.Always(gemini.Plan(gemini.Do("check", "checkbox", "Renew")))
 	r.run("goal: Renew\n"+untilSaved).Fails("did not change", "may have taken effect")
 	r.wantCalls("plan")

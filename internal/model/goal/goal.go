@@ -8,6 +8,7 @@ import (
 
 	"github.com/rpa/rpa/internal/base/fault"
 	"github.com/rpa/rpa/internal/browser"
+	"github.com/rpa/rpa/internal/exec/eventlog"
 	"github.com/rpa/rpa/internal/exec/stepenv"
 	"github.com/rpa/rpa/internal/healing/lockfile"
 	"github.com/rpa/rpa/pkg/result"
@@ -17,34 +18,37 @@ import (
 // KeepDownload saves a file that the page sent, and says where.
 type KeepDownload func(context.Context, *browser.Download) (path string, err error)
 
-// pursuit is one try at one goal.
-type pursuit struct {
-	*stepenv.Step
-	words    *wording
-	watch    *watch
-	proof    *proof
-	recorder *recorder
+// goalRun is one try at one goal.
+type goalRun struct {
+	step   *stepenv.Step
+	page   *browser.Session
+	events *eventlog.Log
+
+	words    *goalText
+	watch    *originWatch
+	evidence *evidence
+	saver    *saver
 	// history is what the model is told has happened.
 	history []string
 	turns   int
-	// attempts counts what the model chose to do, by the picture that it chose on.
-	attempts map[attempt]int
-	// shortfall is the last reason why the goal was not reached.
-	shortfall string
+	// choices counts what the model chose to do, by the picture that it chose on.
+	choices map[choice]int
+	// whyNotReached is the last reason why the goal was not reached.
+	whyNotReached string
 	// dialogAnswered is set between the model's answer to a dialog and the action that should open it.
 	dialogAnswered bool
-	// recordedText is the confirming text of the recording that is being replayed.
-	recordedText string
-	// brokenStep is the recorded step at which the model took over.
+	// savedText is the confirming text of the saved goal that is being replayed.
+	savedText string
+	// brokenStep is the saved step at which the model took over.
 	brokenStep string
 }
 
-// Run carries out a goal step, from its recording where there is one.
+// Run carries out a goal step, from its saved steps where there are any.
 func Run(ctx context.Context, s *stepenv.Step, keep KeepDownload) error {
 	site := lockfile.OriginOf(s.Page.URL(), s.Run.BaseURL)
-	recording := recordingFor(s, site)
-	if recording == nil {
-		if err := needModel(s, "this goal has no recording in the lock file, and so needs a model"); err != nil {
+	saved := savedGoalFor(s, site)
+	if saved == nil {
+		if err := needModel(s, "this goal has no saved steps in the lock file, and so needs a model"); err != nil {
 			return err
 		}
 	}
@@ -53,64 +57,64 @@ func Run(ctx context.Context, s *stepenv.Step, keep KeepDownload) error {
 		return err
 	}
 	defer g.watch.end()
-	if recording != nil {
-		if done, err := g.replay(ctx, recording); done || err != nil {
-			return unwrapHalt(err)
+	if saved != nil {
+		if done, err := g.replay(ctx, saved); done || err != nil {
+			return unwrapFatal(err)
 		}
 	}
 	s.Events.Step().ResolvedBy = result.ByVision
-	if err := g.pursue(ctx); err != nil {
-		return unwrapHalt(err)
+	if err := g.askModel(ctx); err != nil {
+		return unwrapFatal(err)
 	}
 	g.save(site)
 	return nil
 }
 
-// save records a goal that the model has reached, or says why not. Either way an old recording goes.
-func (g *pursuit) save(site lockfile.Origin) {
-	recording, whyNot := g.recorder.finish(g.proof)
+// save puts the steps of a reached goal into the lock, or says why not. Either way the old steps are dropped.
+func (g *goalRun) save(site lockfile.Origin) {
+	saved, whyNot := g.saver.finish(g.evidence)
 	if g.brokenStep != "" {
-		heal := result.Heal{From: g.brokenStep, To: "a new recording", Reason: "the target of this recorded step was gone, so the model took over"}
-		if recording == nil {
-			heal.To = "no recording"
+		heal := result.Heal{From: g.brokenStep, To: "new saved steps", Reason: "the target of this saved step was gone, so the model took over"}
+		if saved == nil {
+			heal.To = "no saved steps"
 		}
-		g.Events.Healed(result.ByVision, heal)
+		g.events.Healed(result.ByVision, heal)
 	}
-	if recording != nil || g.Run.Lock.Goal(g.Spec, site) != nil {
-		g.Run.Lock.SetGoal(g.Spec, site, recording)
+	if saved != nil || g.step.Run.Lock.Goal(g.step.Spec, site) != nil {
+		g.step.Run.Lock.SetGoal(g.step.Spec, site, saved)
 	}
-	if recording != nil {
-		g.Events.Note("recorded: if the flow passes, later runs need no model for this goal")
-	} else if g.Args.Bool("replay") {
-		g.Events.Note("not recorded: " + whyNot)
+	if saved != nil {
+		g.events.Note("saved for replay: if the flow passes, later runs need no model for this goal")
+	} else if g.step.Args.Bool("replay") {
+		g.events.Note("not saved for replay: " + whyNot)
 	}
 }
 
-func begin(ctx context.Context, s *stepenv.Step, keep KeepDownload) (g *pursuit, err error) {
-	g = &pursuit{Step: s, proof: newProof(s), attempts: map[attempt]int{}}
+func begin(ctx context.Context, s *stepenv.Step, keep KeepDownload) (g *goalRun, err error) {
+	g = &goalRun{step: s, page: s.Page, events: s.Events, evidence: newEvidence(s), choices: map[choice]int{}}
 	if err := s.Run.Handlers(ctx); err != nil {
 		return nil, err
 	}
 	if err := s.Page.Settle(ctx); err != nil {
 		return nil, err
 	}
-	if g.words, err = readWording(ctx, s); err != nil {
+	if g.words, err = readGoalText(ctx, s); err != nil {
 		return nil, err
 	}
 	if err := g.takeBaseline(ctx); err != nil {
 		return nil, err
 	}
-	g.recorder = newRecorder(s, g.words)
-	g.watch, err = newWatch(ctx, s, keep)
+	g.saver = newSaver(s, g.words)
+	g.watch, err = newOriginWatch(ctx, s, keep)
 	return g, err
 }
 
-func (g *pursuit) pursue(ctx context.Context) error {
-	if g.Args.Text("mode") != "computer" {
+func (g *goalRun) askModel(ctx context.Context) error {
+	if g.step.Args.Text("mode") != "computer" {
 		if reached, err := g.byPlans(ctx); reached || err != nil {
 			return err
 		}
-		g.Events.Note("labels do not reach any further, so the model goes on by pointing")
+		g.events.Note("the outline does not reach any further, so the model goes on by pointing")
 	}
 	return g.byPointer(ctx)
 }
@@ -119,55 +123,56 @@ func (g *pursuit) pursue(ctx context.Context) error {
 func needModel(s *stepenv.Step, why string) error {
 	switch {
 	case s.Run.Frozen:
-		return fault.Failed("%s, which --frozen rules out", why).WithHint("run without --frozen; commit the lock file if that records the step")
+		return fault.Failed("%s, which --frozen rules out", why).WithHint("run without --frozen; commit the lock file if that saves the steps")
 	case !s.Run.HasKey:
-		return fault.Broken("%s, but no API key is set", why).WithHint("set GEMINI_API_KEY; keys are at https://aistudio.google.com/apikey")
+		_, hint := s.Run.Model.Setup()
+		return fault.Broken("%s, but no API key is set", why).WithHint("%s", hint)
 	}
 	return nil
 }
 
 // task leaves out the until: the model should aim at the goal, and not at the check.
-func (g *pursuit) task() vision.Task {
+func (g *goalRun) task() vision.Task {
 	return vision.Task{Goal: g.words.text, Origins: g.watch.origins, Files: g.words.fileNames(), History: g.history}
 }
 
 // tell adds to the history, and to the step's notes.
-func (g *pursuit) tell(format string, args ...any) {
+func (g *goalRun) tell(format string, args ...any) {
 	event := fmt.Sprintf(format, args...)
 	g.history = append(g.history, event)
-	g.Events.Note(event)
+	g.events.Note(event)
 }
 
 // notReached is the failure of a goal that the model could not finish.
-func (g *pursuit) notReached(format string, args ...any) *fault.Error {
+func (g *goalRun) notReached(format string, args ...any) *fault.Error {
 	failure := fault.Failed(format, args...)
-	if g.shortfall != "" {
-		failure = failure.With("not reached", g.shortfall)
+	if g.whyNotReached != "" {
+		failure = failure.With("not reached", g.whyNotReached)
 	}
 	return failure.WithHint("the step's pictures show what the model saw; say more in the goal or vision.context, or split the goal")
 }
 
-// halt is an error that the model is never given the chance to work around.
-type halt struct{ error }
+// fatal marks an error that ends the goal at once. The model is not told of it.
+type fatal struct{ error }
 
-func (h halt) Unwrap() error { return h.error }
+func (f fatal) Unwrap() error { return f.error }
 
-func unwrapHalt(err error) error {
-	if halted, ok := errors.AsType[halt](err); ok {
-		return halted.error
+func unwrapFatal(err error) error {
+	if marked, ok := errors.AsType[fatal](err); ok {
+		return marked.error
 	}
 	return err
 }
 
-// setback gives the words for an error that the model can be told of and work around, and any other error back.
-func setback(ctx context.Context, err error) (string, error) {
+// recoverable turns an error that the model could work around into words for it. Any other error is returned as it is.
+func recoverable(ctx context.Context, err error) (string, error) {
 	if err == nil {
 		return "", nil
 	}
-	_, halted := errors.AsType[halt](err)
+	_, isFatal := errors.AsType[fatal](err)
 	_, skipped := errors.AsType[*stepenv.Skip](err)
 	failure := fault.From(err)
-	if halted || skipped || ctx.Err() != nil || failure.Blame != fault.Flow || errors.Is(err, browser.ErrUnresponsive) {
+	if isFatal || skipped || ctx.Err() != nil || failure.Blame != fault.Flow || errors.Is(err, browser.ErrUnresponsive) {
 		return "", err
 	}
 	words := failure.Message

@@ -24,37 +24,37 @@ const (
 	small = "browser: {viewport: {width: 640, height: 400}}\n"
 )
 
-// rig is a site, a stand-in and a project that uses both.
-type rig struct {
+// fixture is a site, a stand-in and a project that uses both.
+type fixture struct {
 	*flowtest.Project
 	site  *flowtest.Site
 	model *gemini.Server
 	t     testing.TB
 }
 
-func newRig(t testing.TB, home string, replies ...gemini.Reply) *rig {
+func newFixture(t testing.TB, home string, replies ...gemini.Reply) *fixture {
 	t.Helper()
 	site := flowtest.Serve(t, flowtest.Pages{"/": paint + home})
-	r := &rig{Project: flowtest.NewProject(t, site), site: site, model: gemini.New(t, replies...), t: t}
+	r := &fixture{Project: flowtest.NewProject(t, site), site: site, model: gemini.New(t, replies...), t: t}
 	r.Env = r.model.Env()
 	return r
 }
 
 // run opens the home page and runs one step, whose further keys are on lines of their own.
-func (r *rig) run(step string, topLevel ...string) flowtest.Outcome {
+func (r *fixture) run(step string, topLevel ...string) flowtest.Outcome {
 	r.t.Helper()
 	return r.Run(small + strings.Join(topLevel, "\n") + "\nsteps:\n  - goto: /\n  - " + strings.ReplaceAll(step, "\n", "\n    ") + "\n")
 }
 
-func (r *rig) dropKey() { delete(r.Env, "GEMINI_API_KEY") }
+func (r *fixture) dropKey() { delete(r.Env, "GEMINI_API_KEY") }
 
-func (r *rig) wantHits(hits ...string) {
+func (r *fixture) wantHits(hits ...string) {
 	r.t.Helper()
 	r.site.ExpectHits(r.t, hits...)
 }
 
 // wantCalls checks the kinds of all requests so far.
-func (r *rig) wantCalls(kinds string) {
+func (r *fixture) wantCalls(kinds string) {
 	r.t.Helper()
 	var got []string
 	for _, request := range r.model.Requests() {
@@ -66,7 +66,7 @@ func (r *rig) wantCalls(kinds string) {
 }
 
 // wantTold checks what was new in a request, counted from 0.
-func (r *rig) wantTold(request int, words ...string) {
+func (r *fixture) wantTold(request int, words ...string) {
 	r.t.Helper()
 	wantText(r.t, r.model.Requests()[request].Newest(), words...)
 }

@@ -22,28 +22,28 @@ type marking struct {
 }
 
 // mark begins to draw on a copy of the newest picture. That takes about as long as the page takes to settle.
-func (h *hands) mark(action vision.Action) *marking {
+func (p *pointer) mark(action vision.Action) *marking {
 	m := &marking{action: action}
 	if action.At != nil && action.Kind != vision.Scroll {
 		m.drawn = make(chan []byte, 1)
-		go func(plain []byte) { m.drawn <- withRings(plain, action.At, action.To) }(h.shown)
-		h.markings = append(h.markings, m)
+		go func(plain []byte) { m.drawn <- withRings(plain, action.At, action.To) }(p.shown)
+		p.markings = append(p.markings, m)
 	}
 	return m
 }
 
 // showMarks adds the marked pictures to the step.
-func (h *hands) showMarks() {
-	for _, m := range h.markings {
+func (p *pointer) showMarks() {
+	for _, m := range p.markings {
 		caption := describeAction(m.action)
 		for _, more := range []string{m.action.Intent, m.problem} {
 			if more != "" {
 				caption += ": " + more
 			}
 		}
-		h.Events.Show(result.Picture{Path: h.Events.SavePicture(string(m.action.Kind), <-m.drawn), Caption: caption, Point: m.action.At})
+		p.step.Events.Show(result.Picture{Path: p.step.Events.SavePicture(string(m.action.Kind), <-m.drawn), Caption: caption, Point: m.action.At})
 	}
-	h.markings = nil
+	p.markings = nil
 }
 
 // withRings gives the picture back as it is where it cannot be drawn on.

@@ -7,27 +7,31 @@ import (
 	"strings"
 	"time"
 
+	"github.com/rpa/rpa/internal/browser"
 	"github.com/rpa/rpa/pkg/vision"
 )
 
 const (
-	// idleLimit is how many plans in a row may get nothing done before labels are given up.
+	// idleLimit is how many plans in a row may get nothing done before the pointer takes over.
 	idleLimit = 2
 	planWait  = time.Second
 )
 
 // byPlans asks for plan after plan. It gives false only in auto mode, where the pointer is to take over.
-func (g *pursuit) byPlans(ctx context.Context) (bool, error) {
+func (g *goalRun) byPlans(ctx context.Context) (bool, error) {
 	for idle := 0; ; {
-		plan, view, err := g.nextPlan(ctx)
+		plan, seen, err := g.nextPlan(ctx)
 		if err != nil {
 			return false, err
 		}
+		if plan.Impossible {
+			return true, g.giveUp(ctx, plan)
+		}
 		// Waiting for a slow page is no loop.
-		if describeSteps(plan.Steps) != "wait" && g.timesChosen(withoutReasons(plan.Steps), view) > 1 && (idle > 0 || len(plan.Steps) > 0) {
+		if describeSteps(plan.Steps) != "wait" && g.timesChosen(withoutReasons(plan.Steps), seen.view) > 1 && (idle > 0 || len(plan.Steps) > 0) {
 			return false, g.stuck(plan, idle > 0)
 		}
-		done, reached, err := g.follow(ctx, plan)
+		done, reached, err := g.follow(ctx, plan, seen.outline)
 		if reached || err != nil {
 			return reached, err
 		}
@@ -40,24 +44,42 @@ func (g *pursuit) byPlans(ctx context.Context) (bool, error) {
 	}
 }
 
-func (g *pursuit) mayPoint() bool { return g.Args.Text("mode") == "auto" }
+func (g *goalRun) mayPoint() bool { return g.step.Args.Text("mode") == "auto" }
 
-func (g *pursuit) nextPlan(ctx context.Context) (plan vision.Plan, view vision.View, err error) {
+func (g *goalRun) nextPlan(ctx context.Context) (plan vision.Plan, seen observation, err error) {
 	if err := g.takeTurn(); err != nil {
-		return plan, view, err
+		return plan, seen, err
 	}
-	if view, err = g.look(ctx, outlined); err != nil {
-		return plan, view, err
+	if seen, err = g.look(ctx, forPlan); err != nil {
+		return plan, seen, err
 	}
-	if plan, err = g.Run.Model.Plan(ctx, g.task(), view); err == nil {
-		g.Events.Note("plan: " + plan.Rationale)
-		g.recorder.hearPlan(plan)
+	if plan, err = g.step.Run.Model.Plan(ctx, g.task(), seen.view); err == nil {
+		for i, step := range plan.Steps {
+			plan.Steps[i] = withNameOfRef(step, seen.outline)
+		}
+		g.events.Note("plan: " + plan.Rationale)
+		g.saver.notePlan(plan)
 	}
-	return plan, view, err
+	return plan, seen, err
 }
 
-// stuck is the end of planning. It is no error where labels were what failed and the pointer may be used.
-func (g *pursuit) stuck(plan vision.Plan, labelsFailed bool) error {
+// giveUp ends a goal that the model calls impossible, unless the page shows that it is reached after all.
+func (g *goalRun) giveUp(ctx context.Context, plan vision.Plan) error {
+	check := g.holdsNow
+	if !g.evidence.untilDecides || g.evidence.acted {
+		check = g.reached
+	}
+	reached, err := check(ctx)
+	// A yes with no evidence only contradicts the plan.
+	if err != nil || reached && !g.events.Step().ModelJudged {
+		return err
+	}
+	g.events.Step().ModelJudged = false
+	return g.notReached("the model says that the goal cannot be reached").With("model", plan.Rationale)
+}
+
+// stuck ends planning. That is no error where the plans could not name their elements and the pointer may be used.
+func (g *goalRun) stuck(plan vision.Plan, labelsFailed bool) error {
 	switch {
 	case labelsFailed && g.mayPoint():
 		return nil
@@ -69,17 +91,17 @@ func (g *pursuit) stuck(plan vision.Plan, labelsFailed bool) error {
 	return g.loops(describeSteps(plan.Steps))
 }
 
-func (g *pursuit) stopped(said string) error {
+func (g *goalRun) stopped(said string) error {
 	return g.notReached("the model stopped, but the goal is not reached").With("model", said)
 }
 
 // follow carries out a plan up to its first failure, and says how many of its steps went through.
-func (g *pursuit) follow(ctx context.Context, plan vision.Plan) (done int, reached bool, err error) {
+func (g *goalRun) follow(ctx context.Context, plan vision.Plan, outline *browser.Snapshot) (done int, reached bool, err error) {
 	for ; done < len(plan.Steps); done++ {
 		step := plan.Steps[done]
 		// Filling in a form leads nowhere, so the page need not settle between its fields.
 		midForm := step.Verb == "fill" && done+1 < len(plan.Steps)
-		problem, notes, err := g.attempt(ctx, !midForm, func() error { return g.takeStep(ctx, step) })
+		problem, notes, err := g.attempt(ctx, !midForm, func() error { return g.takeStep(ctx, step, outline) })
 		if err != nil {
 			return done, false, err
 		}
@@ -105,8 +127,11 @@ func describeStep(step vision.PlanStep) string {
 		}
 	}
 	// What is typed is never logged. The next outline shows it.
-	if step.Value != "" && !slices.Contains([]string{"fill", "wait", "accept_dialog"}, step.Verb) {
+	if step.Value != "" && !slices.Contains([]string{"fill", "type", "wait", "accept_dialog"}, step.Verb) {
 		words += fmt.Sprintf(" with %q", step.Value)
+	}
+	if step.Pixels > 0 {
+		words += fmt.Sprintf(" by %d px", step.Pixels)
 	}
 	return words
 }

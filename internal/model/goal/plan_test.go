@@ -19,7 +19,7 @@ func TestLogInWithThePrintedCredentials(t *testing.T) {
 		portal := demo.New()
 		server := httptest.NewServer(portal)
 		defer server.Close()
-		r := newRig(t, "", gemini.Plan(fill("Username", demo.User), fill("Password", demo.Password), click("Log in")), gemini.Yes("Log out"))
+		r := newFixture(t, "", gemini.Plan(fill("Username", demo.User), fill("Password", demo.Password), click("Log in")), gemini.Yes("Log out"))
 		r.Options.BaseURL = server.URL
 		outcome := r.run("goal: Log in with the credentials printed on the page" + until).Passes()
 		r.wantCalls(calls)
@@ -39,7 +39,7 @@ func TestLogInWithThePrintedCredentials(t *testing.T) {
 
 func TestPlansOverSeveralPagesWithEveryAction(t *testing.T) {
 	t.Parallel()
-	r := newRig(t, `<a href="/form">Open the form</a>`,
+	r := newFixture(t, `<a href="/form">Open the form</a>`,
 		more(gemini.Do("click", "link", "open the form")),
 		gemini.Plan(
 			gemini.Do("select", "combobox", "Size", "Large"), gemini.Do("check", "checkbox", "Gift"), gemini.Do("uncheck", "checkbox", "News"),
@@ -63,7 +63,7 @@ func TestPlansOverSeveralPagesWithEveryAction(t *testing.T) {
 
 func TestFailureAndNoFeedTheNextPlan(t *testing.T) {
 	t.Parallel()
-	r := newRig(t, savePage+`<button onclick="hit('unsubscribe')">Unsubscribe</button><button onclick="hit('preview')">Preview</button>`,
+	r := newFixture(t, savePage+`<button onclick="hit('unsubscribe')">Unsubscribe</button><button onclick="hit('preview')">Preview</button>`,
 		gemini.Plan(click("Subscribe"), click("Save")), gemini.Plan(click("Preview")), gemini.No("It is only previewed"),
 		gemini.Plan(click("Save")), gemini.Yes("saved"))
 	r.run("goal: Save").Passes()
@@ -80,7 +80,7 @@ const ordersPage = `<table>
 func TestRowsTellLikeControlsApart(t *testing.T) {
 	t.Parallel()
 	inRow := func(row string) gemini.Reply { return gemini.Plan(gemini.Do("click", "button", "Cancel", "", row)) }
-	r := newRig(t, ordersPage, inRow(""), inRow("PO-7"), inRow("PO-100"))
+	r := newFixture(t, ordersPage, inRow(""), inRow("PO-7"), inRow("PO-100"))
 	r.run("goal: Cancel an order\nmode: plan\n" + untilSaved).Passes()
 	r.wantHits("100")
 	r.wantTold(2, "2 elements fit", "stands in a row")
@@ -88,7 +88,7 @@ func TestRowsTellLikeControlsApart(t *testing.T) {
 
 func TestPlansReachIntoFramesAndShadowRoots(t *testing.T) {
 	t.Parallel()
-	r := newRig(t, `<div id=host></div><iframe src="/inner"></iframe><iframe src="/inner" hidden></iframe>
+	r := newFixture(t, `<div id=host></div><iframe src="/inner"></iframe><iframe src="/inner" hidden></iframe>
 		<script>host.attachShadow({mode: "open"}).innerHTML = "<div onclick=\"hit('shadow')\">Expand</div>"</script>`,
 		gemini.Plan(gemini.Do("click", "clickable", "Expand"), click("Save")), gemini.Yes("Saved"))
 	r.site.Set("/inner", savePage)
@@ -103,17 +103,17 @@ func TestAutoPointsWhereLabelsDoNotReach(t *testing.T) {
 	const canvas = `<canvas class=green width=80 height=40 onclick="hit('canvas'); out.textContent = 'Saved'"></canvas><p id=out></p>`
 	needsPointer, missing := gemini.PlanWith(gemini.Args{"needsPointer": true}), gemini.Plan(click("Swatch"))
 	for calls, plans := range map[string][]gemini.Reply{"plan computer": {needsPointer}, "plan plan computer": {missing, missing}} {
-		r := newRig(t, canvas, append(plans, gemini.Point())...)
+		r := newFixture(t, canvas, append(plans, gemini.Point())...)
 		r.run("goal: Pick green\n" + untilSaved).Passes()
 		r.wantCalls(calls)
 		r.wantHits("canvas")
 	}
-	newRig(t, canvas, needsPointer).run("goal: Pick green\nmode: plan\n"+untilSaved).Fails("more than labels can reach", "mode: auto")
+	newFixture(t, canvas, needsPointer).run("goal: Pick green\nmode: plan\n"+untilSaved).Fails("more than labels can reach", "mode: auto")
 }
 
-func TestDialogsDownloadsAndTabsAreTold(t *testing.T) {
+func TestDialogsDownloadsAndTabsAreReportedToTheModel(t *testing.T) {
 	t.Chdir(t.TempDir())
-	r := newRig(t, `<button onclick="hit(confirm('Really delete?'))">Delete</button> <a href="/file" download="a.txt">File</a>
+	r := newFixture(t, `<button onclick="hit(confirm('Really delete?'))">Delete</button> <a href="/file" download="a.txt">File</a>
 		<a href="/help" target=_blank>Help</a>`+savePage,
 		more(click("Delete")), more(gemini.Do("accept_dialog", "", ""), click("Delete"), gemini.Do("click", "link", "File")),
 		more(gemini.Do("click", "link", "Help")), gemini.Plan(gemini.Do("back", "", ""), click("Save")))
@@ -130,14 +130,14 @@ func TestDialogsDownloadsAndTabsAreTold(t *testing.T) {
 
 func TestHandlersClearTheWayForAGoal(t *testing.T) {
 	t.Parallel()
-	r := newRig(t, savePage+`<dialog id=d><button onclick="hit('accept'); d.close()">Accept</button></dialog><script>d.showModal()</script>`, gemini.Point())
+	r := newFixture(t, savePage+`<dialog id=d><button onclick="hit('accept'); d.close()">Accept</button></dialog><script>d.showModal()</script>`, gemini.Point())
 	r.run("goal: Save\nmode: computer\n"+untilSaved, `handlers: [{when: dialog, steps: [{click: "dialog button"}]}]`).Passes()
 	r.wantHits("accept", "save")
 }
 
 func TestOutlineOfALongPageIsThePartInView(t *testing.T) {
 	t.Parallel()
-	r := newRig(t, "<p>The top</p>"+strings.Repeat("<p>"+strings.Repeat("filler ", 30), 600)+"<p id=end>The end</p><script>end.scrollIntoView()</script>", gemini.Yes("The top"))
+	r := newFixture(t, "<p>The top</p>"+strings.Repeat("<p>"+strings.Repeat("filler ", 30), 600)+"<p id=end>The end</p><script>end.scrollIntoView()</script>", gemini.Yes("The top"))
 	r.run("verify: It is long").Passes()
 	r.wantTold(0, "The end", "more comes before this")
 	if told := r.model.Requests()[0].Newest(); len(told) > 50_000 || strings.Contains(told, "The top") {

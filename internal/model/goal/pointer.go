@@ -1,6 +1,7 @@
 package goal
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -11,14 +12,18 @@ import (
 
 	"github.com/rpa/rpa/internal/browser"
 	"github.com/rpa/rpa/internal/browser/page"
+	"github.com/rpa/rpa/internal/exec/stepenv"
+	"github.com/rpa/rpa/pkg/result"
 	"github.com/rpa/rpa/pkg/vision"
 )
 
-// hands work the mouse and keyboard for the model.
-type hands struct {
-	*pursuit
-	// view is what the model chose its actions on, and shown the newest picture.
-	view  vision.View
+// pointer works the mouse and keyboard for the model.
+type pointer struct {
+	goal *goalRun
+	step *stepenv.Step
+	page *browser.Session
+	// seen is what the model chose its actions on, and shown the newest picture.
+	seen  observation
 	shown []byte
 	// markings are those of this turn.
 	markings []*marking
@@ -31,6 +36,9 @@ var errStale = errors.New("not carried out: the page changed after the screensho
 
 func describeAction(action vision.Action) string {
 	words := string(action.Kind)
+	if action.Ref != "" {
+		words += " on " + action.Ref
+	}
 	if action.At != nil {
 		words += fmt.Sprintf(" at %.0f,%.0f", action.At.X, action.At.Y)
 	}
@@ -41,172 +49,180 @@ func describeAction(action vision.Action) string {
 }
 
 // checkFresh refuses input that was chosen for a page which is no longer there.
-func (h *hands) checkFresh(ctx context.Context, action vision.Action, first bool) error {
-	if err := h.Run.Handlers(ctx); err != nil {
-		return halt{err}
-	}
+func (p *pointer) checkFresh(ctx context.Context, action vision.Action, first bool) error {
 	aimed := []vision.Kind{vision.Click, vision.Type, vision.MouseDown, vision.Drag, vision.Select, vision.Upload, vision.Press}
 	switch {
 	case !slices.Contains(aimed, action.Kind):
 		return nil
-	case action.At == nil && first && h.Page.URL() != h.view.URL:
-		return errStale
-	case action.At == nil:
-		return nil
-	}
-	// The highlight takes time, so it comes before the check. It is only for show.
-	_ = h.Page.Screen.Highlight(ctx, browser.Point(*action.At))
-	same, err := h.Page.Screen.Unchanged(ctx, browser.Point(*action.At))
-	if same && action.To != nil {
-		same, err = h.Page.Screen.Unchanged(ctx, browser.Point(*action.To))
-	}
-	if err == nil && !same {
+	case action.At == nil && first && p.page.URL() != p.seen.view.URL:
 		return errStale
 	}
-	return err
+	if action.At != nil {
+		// The highlight takes time, so it comes before the check. It is only for a person who watches.
+		_ = p.page.Screen.Highlight(ctx, browser.Point(*action.At))
+	}
+	for _, point := range []*result.Point{action.At, action.To} {
+		if point == nil {
+			continue
+		}
+		if same, err := p.page.Screen.Unchanged(ctx, browser.Point(*point)); err != nil || !same {
+			return cmp.Or(err, errStale)
+		}
+	}
+	return nil
 }
 
-func (h *hands) do(ctx context.Context, action vision.Action) error {
+// aim turns an action's ref into a point.
+func (p *pointer) aim(ctx context.Context, action vision.Action) (vision.Action, error) {
+	if action.Ref == "" {
+		return action, nil
+	}
+	at, err := p.seen.outline.Point(ctx, action.Ref)
+	action.At = new(result.Point(at))
+	return action, err
+}
+
+func (p *pointer) do(ctx context.Context, action vision.Action) error {
 	switch action.Kind {
 	case vision.Click:
-		return h.click(ctx, action)
+		return p.click(ctx, action)
 	case vision.Move:
-		return h.hover(ctx, browser.Point(*action.At))
+		return p.hover(ctx, browser.Point(*action.At))
 	case vision.MouseDown, vision.MouseUp:
-		return h.moveAndHold(ctx, browser.Point(*action.At), action.Kind == vision.MouseDown)
+		return p.moveAndHold(ctx, browser.Point(*action.At), action.Kind == vision.MouseDown)
 	case vision.Drag:
-		return h.drag(ctx, browser.Point(*action.At), browser.Point(*action.To))
+		return p.drag(ctx, browser.Point(*action.At), browser.Point(*action.To))
 	case vision.Scroll:
-		return h.scroll(ctx, action)
+		return p.scroll(ctx, action)
 	case vision.Type:
-		return h.typeText(ctx, action)
+		return p.typeText(ctx, action)
 	case vision.Press:
-		return h.pressKey(ctx, strings.Join(action.Keys, "+"))
+		return p.goal.pressKey(ctx, strings.Join(action.Keys, "+"))
 	case vision.KeyDown, vision.KeyUp:
-		return h.holdKeys(ctx, action.Keys, action.Kind == vision.KeyDown)
+		return p.holdKeys(ctx, action.Keys, action.Kind == vision.KeyDown)
 	case vision.Select:
-		return h.performAt(ctx, action, browser.Select)
+		return p.performAt(ctx, action, browser.Select)
 	case vision.Upload:
-		return h.performAt(ctx, action, browser.Upload)
+		return p.performAt(ctx, action, browser.Upload)
 	case vision.Dialog:
-		return h.answerNextDialog(ctx, action.Accept, action.Text)
+		return p.goal.answerNextDialog(ctx, action.Accept, action.Text)
 	case vision.Wait:
 		return browser.Pause(ctx, action.Delay)
 	case vision.Navigate:
-		return h.navigate(ctx, action.Text)
+		return p.goal.navigate(ctx, action.Text)
 	case vision.Search:
-		return h.search(ctx)
+		return p.search(ctx)
 	case vision.Back:
-		return h.goBack(ctx)
+		return p.goal.goBack(ctx)
 	case vision.Forward:
-		h.recorder.add("forward")
-		return h.Page.Navigation.Forward(ctx)
+		p.goal.saver.add("forward")
+		return p.page.Navigation.Forward(ctx)
 	default:
 		return errors.New(action.Text)
 	}
 }
 
-func (h *hands) search(ctx context.Context) error {
-	if !h.Run.Vision.Has("search_url") {
+func (p *pointer) search(ctx context.Context) error {
+	if !p.step.Run.Vision.Has("search_url") {
 		return errors.New("there is no search engine here; use navigate with an address on the allowed origins")
 	}
-	address, err := h.Run.Address(h.Run.Vision.Text("search_url"))
+	address, err := p.step.Run.Address(p.step.Run.Vision.Text("search_url"))
 	if err != nil {
-		return halt{err}
+		return fatal{err}
 	}
-	return h.navigate(ctx, address)
+	return p.goal.navigate(ctx, address)
 }
 
-// stepAt begins to record an action on whatever control lies at a point.
-func (h *hands) stepAt(ctx context.Context, at browser.Point, kind browser.Kind) *draft {
-	if !h.recorder.active() {
-		return h.recorder.step(string(kind))
+// stepAt begins to save an action on whatever control lies at a point.
+func (p *pointer) stepAt(ctx context.Context, at browser.Point, kind browser.Kind) *pendingStep {
+	if !p.goal.saver.active() {
+		return p.goal.saver.step(string(kind))
 	}
-	hit, err := h.Page.Screen.HitTest(ctx, at, kind)
+	hit, err := p.page.Screen.HitTest(ctx, at, kind)
 	if err != nil || hit == nil || !hit.Suits || positional(ctx, hit.Element) {
-		h.recorder.veto("it used a point that no locator can name, as on a canvas")
-		return h.recorder.step(string(kind))
+		p.goal.saver.refuse("it used a point that no locator can name, as on a canvas")
+		return p.goal.saver.step(string(kind))
 	}
-	return h.recorder.stepOn(ctx, hit.Element, string(kind))
+	return p.goal.saver.stepOn(ctx, hit.Element, string(kind))
 }
 
-// positional is an element on which it matters where the click lands.
+// positional reports whether it matters where on the element a click lands.
 func positional(ctx context.Context, element *browser.Element) (matters bool) {
 	const css = "input:is([type=range], [type=image]), select, [role=slider], svg, svg *, :has(canvas)"
 	return element.Call(ctx, page.Core("matchesCSS"), &matters, css) != nil || matters
 }
 
-func (h *hands) click(ctx context.Context, action vision.Action) error {
+func (p *pointer) click(ctx context.Context, action vision.Action) error {
 	at := browser.Point(*action.At)
-	step := h.stepAt(ctx, at, browser.Click)
+	step := p.stepAt(ctx, at, browser.Click)
 	step.clicking(action.Button, action.Count)
-	if err := h.Page.Input.ClickAt(ctx, at, action.Button, action.Count); err != nil {
+	if err := p.page.Input.ClickAt(ctx, at, action.Button, action.Count); err != nil {
 		return err
 	}
-	h.Events.Acted(describeAction(action), 0)
+	p.step.Events.Acted(describeAction(action), 0)
 	step.done()
 	return nil
 }
 
-func (h *hands) hover(ctx context.Context, at browser.Point) error {
-	h.stepAt(ctx, at, browser.Hover).done()
-	return h.Page.Input.MoveMouse(ctx, at)
+func (p *pointer) hover(ctx context.Context, at browser.Point) error {
+	p.stepAt(ctx, at, browser.Hover).done()
+	return p.page.Input.MoveMouse(ctx, at)
 }
 
-func (h *hands) moveAndHold(ctx context.Context, at browser.Point, down bool) error {
-	h.recorder.veto("it dragged with the mouse")
-	if err := h.Page.Input.MoveMouse(ctx, at); err != nil {
+func (p *pointer) moveAndHold(ctx context.Context, at browser.Point, down bool) error {
+	p.goal.saver.refuse("it dragged with the mouse")
+	if err := p.page.Input.MoveMouse(ctx, at); err != nil {
 		return err
 	}
-	h.mouseHeld = down
-	return h.Page.Input.HoldMouse(ctx, down)
+	p.mouseHeld = down
+	return p.page.Input.HoldMouse(ctx, down)
 }
 
-func (h *hands) drag(ctx context.Context, from, to browser.Point) error {
-	if err := h.moveAndHold(ctx, from, true); err != nil {
+func (p *pointer) drag(ctx context.Context, from, to browser.Point) error {
+	if err := p.moveAndHold(ctx, from, true); err != nil {
 		return err
 	}
-	return h.moveAndHold(ctx, to, false)
+	return p.moveAndHold(ctx, to, false)
 }
 
-func (h *hands) holdKeys(ctx context.Context, keys []string, down bool) error {
-	h.recorder.veto("it held a key down")
+func (p *pointer) holdKeys(ctx context.Context, keys []string, down bool) error {
+	p.goal.saver.refuse("it held a key down")
 	for _, key := range keys {
-		if err := h.Page.Input.HoldKey(ctx, key, down); err != nil {
+		if err := p.page.Input.HoldKey(ctx, key, down); err != nil {
 			return err
 		}
-		h.heldKeys = slices.DeleteFunc(h.heldKeys, func(held string) bool { return held == key })
+		p.heldKeys = slices.DeleteFunc(p.heldKeys, func(held string) bool { return held == key })
 		if down {
-			h.heldKeys = append(h.heldKeys, key)
+			p.heldKeys = append(p.heldKeys, key)
 		}
 	}
 	return nil
 }
 
 // release lets go of what the model still holds, or the next step's click would be a Shift+click.
-func (h *hands) release(ctx context.Context) {
+func (p *pointer) release(ctx context.Context) {
 	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), time.Second)
 	defer cancel()
 	// What goes wrong here will show in the next step.
-	for _, key := range h.heldKeys {
-		_ = h.Page.Input.HoldKey(ctx, key, false)
+	for _, key := range p.heldKeys {
+		_ = p.page.Input.HoldKey(ctx, key, false)
 	}
-	if h.mouseHeld {
-		_ = h.Page.Input.HoldMouse(ctx, false)
+	if p.mouseHeld {
+		_ = p.page.Input.HoldMouse(ctx, false)
 	}
 }
 
-func (h *hands) scroll(ctx context.Context, action vision.Action) error {
+func (p *pointer) scroll(ctx context.Context, action vision.Action) error {
 	direction, pixels := scrollWords(action.DX, action.DY)
 	if pixels == 0 {
 		return nil
 	}
-	h.proof.acted = true
-	h.recorder.add(scrollStep(direction, pixels))
+	p.goal.evidence.acted = true
+	p.goal.saver.add(scrollStep(direction, pixels, ""))
 	if action.At == nil {
-		return h.Page.Input.Scroll(ctx, direction, pixels, nil)
+		return p.page.Input.Scroll(ctx, direction, pixels, nil)
 	}
-	return h.Page.Input.Wheel(ctx, browser.Point(*action.At), action.DX, action.DY)
+	return p.page.Input.Wheel(ctx, browser.Point(*action.At), action.DX, action.DY)
 }
 
 func scrollWords(dx, dy float64) (direction string, pixels int) {
@@ -223,8 +239,8 @@ func scrollWords(dx, dy float64) (direction string, pixels int) {
 	return "down", pixels
 }
 
-func (h *hands) performAt(ctx context.Context, action vision.Action, kind browser.Kind) error {
-	hit, err := h.Page.Screen.HitTest(ctx, browser.Point(*action.At), kind)
+func (p *pointer) performAt(ctx context.Context, action vision.Action, kind browser.Kind) error {
+	hit, err := p.page.Screen.HitTest(ctx, browser.Point(*action.At), kind)
 	switch {
 	case err != nil:
 		return err
@@ -233,5 +249,5 @@ func (h *hands) performAt(ctx context.Context, action vision.Action, kind browse
 	case !hit.Suits:
 		return fmt.Errorf("%s lies at that point, and does not take a %s", hit.Element, kind)
 	}
-	return h.perform(ctx, hit.Element, kind, action.Values...)
+	return p.goal.perform(ctx, hit.Element, browser.Action{Kind: kind}, action.Values...)
 }

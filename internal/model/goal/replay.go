@@ -6,106 +6,103 @@ import (
 	"errors"
 	"fmt"
 	"net/http"
-	"strings"
 
 	"github.com/rpa/rpa/internal/base/fault"
-	"github.com/rpa/rpa/internal/browser"
 	"github.com/rpa/rpa/internal/exec/stepenv"
 	"github.com/rpa/rpa/internal/healing/locate"
 	"github.com/rpa/rpa/internal/healing/lockfile"
 	"github.com/rpa/rpa/pkg/result"
-	"github.com/rpa/rpa/pkg/spec"
 )
 
-const forgetCure = "if the site has changed, drop the recording with `rpa heal --forget`, and the next run makes a new one"
+const forgetHint = "if the site has changed, drop the saved steps with `rpa heal --forget`, and the next run saves new ones"
 
 var errGone = errors.New("nothing visible matched")
 
-// recordingFor gives nil too where the until that was the recording's postcondition has been removed.
-func recordingFor(s *stepenv.Step, site lockfile.Origin) *lockfile.Goal {
-	recording := s.Run.Lock.Goal(s.Spec, site)
-	if recording == nil || !s.Args.Bool("replay") || recording.ConfirmingText == "" && s.Spec.Until == nil {
+// savedGoalFor gives nil too where the until that was the saved goal's postcondition has been removed.
+func savedGoalFor(s *stepenv.Step, site lockfile.Origin) *lockfile.Goal {
+	saved := s.Run.Lock.Goal(s.Spec, site)
+	if saved == nil || !s.Args.Bool("replay") || saved.ConfirmingText == "" && s.Spec.Until == nil {
 		return nil
 	}
-	return recording
+	return saved
 }
 
-// replay runs a recording. It gives false and no error where the model is to take over.
-func (g *pursuit) replay(ctx context.Context, recording *lockfile.Goal) (done bool, err error) {
-	if g.recordedText, err = g.Eval.RenderText(ctx, recording.ConfirmingText); err != nil {
+// replay runs saved steps. It gives false and no error where the model is to take over.
+func (g *goalRun) replay(ctx context.Context, saved *lockfile.Goal) (done bool, err error) {
+	if g.savedText, err = g.step.Eval.RenderText(ctx, saved.ConfirmingText); err != nil {
 		return false, err
 	}
-	if err := g.needProof(); err != nil {
+	if err := g.needEvidence(); err != nil {
 		return false, err
 	}
-	broken, breakage := g.runRecorded(ctx, recording.Steps)
-	if _, err := setback(ctx, breakage); err != nil {
+	broken, stepErr := g.replaySteps(ctx, saved.Steps)
+	if _, err := recoverable(ctx, stepErr); err != nil {
 		return false, err
 	}
-	g.Events.Step().ResolvedBy = result.ByLock
-	if breakage == nil || g.provable() && g.proof.acted {
+	g.events.Step().ResolvedBy = result.ByLock
+	if stepErr == nil || g.provable() && g.evidence.acted {
 		if reached, err := g.confirmReplay(ctx); reached || err != nil {
 			return reached, err
 		}
 	}
-	if breakage == nil {
-		return false, g.notReached("the recorded goal was replayed, but its postcondition does not hold").WithHint(forgetCure)
+	if stepErr == nil {
+		return false, g.notReached("the saved goal was replayed, but its postcondition does not hold").WithHint(forgetHint)
 	}
-	return false, g.handOver(ctx, broken, breakage)
+	return false, g.handOver(ctx, broken, stepErr)
 }
 
-// provable reports whether the recording's postcondition did not hold before anything was done.
-func (g *pursuit) provable() bool {
-	return g.proof.untilDecides || g.recordedText != "" && !hasWords(g.proof.before.Prose, g.recordedText)
+// provable reports whether the saved goal's postcondition did not hold before anything was done.
+func (g *goalRun) provable() bool {
+	return g.evidence.untilDecides || g.savedText != "" && !hasWords(g.evidence.before.Prose, g.savedText)
 }
 
-// needProof fails where a replay could be confirmed by a verdict alone, and no model can give one.
-func (g *pursuit) needProof() error {
+// needEvidence fails where a replay could be confirmed by a verdict alone, and no model can give one.
+func (g *goalRun) needEvidence() error {
 	if g.provable() {
 		return nil
 	}
-	return needModel(g.Step, "the recorded goal's postcondition holds before anything is done, so a verdict needs a model")
+	return needModel(g.step, "the saved goal's postcondition holds before anything is done, so a verdict needs a model")
 }
 
-// runRecorded gives the step that broke, and why.
-func (g *pursuit) runRecorded(ctx context.Context, steps []lockfile.GoalStep) (string, error) {
+// replaySteps gives the step that broke, and why.
+func (g *goalRun) replaySteps(ctx context.Context, steps []lockfile.GoalStep) (string, error) {
 	for _, text := range steps {
-		err := g.runRecordedStep(ctx, string(text))
-		if strayed := g.watch.check(); strayed != nil {
-			return "", strayed
+		err := g.replayStep(ctx, string(text))
+		if left := g.watch.check(); left != nil {
+			return "", left
 		}
 		if err != nil {
 			return string(text), err
 		}
 		g.tell("replayed: %s", text)
-		g.recorder.add(string(text))
+		g.saver.add(string(text))
 	}
 	return "", nil
 }
 
-func (g *pursuit) runRecordedStep(ctx context.Context, text string) error {
-	loader, err := g.Run.Loader()
+func (g *goalRun) replayStep(ctx context.Context, text string) error {
+	loader, err := g.step.Run.Loader()
 	if err != nil {
-		return halt{err}
+		return fatal{err}
 	}
-	step, err := loader.ParseStep(g.Spec.Pos.File, text)
-	if err != nil || !recordable[step.Verb] {
-		return halt{fault.Failed("the lock file's recording of this goal holds a step that cannot be replayed").With("step", text).WithHint(forgetCure)}
+	step, err := loader.ParseStep(g.step.Spec.Pos.File, text)
+	if err != nil || !replayable[step.Verb] || step.Verb == "tab" && text != "tab: latest" && text != "tab: close" {
+		return fatal{fault.Failed("the lock file holds a step for this goal that cannot be replayed").With("step", text).WithHint(forgetHint)}
 	}
-	if err := g.vetRecorded(ctx, step); err != nil {
+	if err := g.checkSavedStep(ctx, step); err != nil {
 		return err
 	}
-	if err := cmp.Or(g.takeBaseline(ctx), g.needProof()); err != nil {
-		return halt{err}
+	if err := cmp.Or(g.takeBaseline(ctx), g.needEvidence()); err != nil {
+		return fatal{err}
 	}
-	g.proof.acted = g.proof.acted || step.Verb != "dialog"
-	if err := g.Flow.RunStep(ctx, step, g.Timeout); err != nil {
+	g.evidence.acted = g.evidence.acted || step.Verb != "dialog"
+	if err := g.step.Flow.RunStep(ctx, step, g.step.Timeout); err != nil {
 		return fault.From(err)
 	}
 	// An answer to a dialog serves the next step, and is dropped after it.
 	answering := g.dialogAnswered
 	if g.dialogAnswered = step.Verb == "dialog"; g.dialogAnswered || answering {
-		if err := g.Page.Dialogs.BeginAction(ctx); err != nil {
+		if err := g.page.Dialogs.BeginAction(ctx); err != nil {
 			return err
 		}
 	}
@@ -113,67 +110,17 @@ func (g *pursuit) runRecordedStep(ctx context.Context, text string) error {
 		return nil
 	}
 	// The model chose the next step on a settled page.
-	return g.Page.Settle(ctx)
+	return g.page.Settle(ctx)
 }
 
-// vetRecorded waits for a step's target, and holds the step to the same guards as the model.
-func (g *pursuit) vetRecorded(ctx context.Context, step *spec.Step) error {
-	if address := step.Args.Get("url"); address != nil {
-		absolute, err := g.Run.Address(address.Text)
-		if err == nil {
-			_, err = g.watch.address(absolute)
-		}
-		return errors.Join(err, g.words.secrets.refuse(address.Text, "an address"))
-	}
-	written := step.Args.Get("target")
-	if written == nil {
-		return nil
-	}
-	wanted, err := g.Eval.ResolveTarget(ctx, written.Spelled())
-	if err != nil {
-		return err
-	}
-	var query browser.Query
-	if step.Verb == "upload" {
-		query.Among = browser.All
-	}
-	var matches browser.Matches
-	found, err := g.Await(ctx, func() (found bool, err error) {
-		matches, err = g.Page.Find(ctx, wanted.Target, query)
-		if err != nil || matches.Count != 1 || wanted.Target.Within == nil {
-			return matches.Count > 0, err
-		}
-		return inNamedRow(ctx, matches.Elements[0], wanted.Target.Within.HasText)
-	})
-	switch value := step.Args.Get("value"); {
-	case err != nil:
-		return err
-	case !found:
-		return fault.Failed("%w in %s", errGone, g.Timeout)
-	case value != nil:
-		var pieces []piece
-		if pieces, err = g.words.secrets.split(value.Text); err == nil {
-			_, err = g.words.secrets.reveal(ctx, matches.Elements[0], pieces...)
-		}
-	}
-	return err
-}
-
-// inNamedRow holds has_text to whole words: the row of PO-1004 is not that of PO-100.
-func inNamedRow(ctx context.Context, element *browser.Element, words string) (bool, error) {
-	var facts elementFacts
-	err := element.Call(ctx, readFacts, &facts)
-	return words == "" || !strings.Contains(fold(facts.RowText), fold(words)) || hasWords(facts.RowText, words), err
-}
-
-func (g *pursuit) confirmReplay(ctx context.Context) (reached bool, err error) {
-	if g.proof.untilDecides || !g.provable() {
+func (g *goalRun) confirmReplay(ctx context.Context) (reached bool, err error) {
+	if g.evidence.untilDecides || !g.provable() {
 		reached, err = g.reached(ctx)
 	} else {
-		g.shortfall = fmt.Sprintf("the page did not come to show %q in %s", g.recordedText, g.Timeout)
-		reached, err = g.Await(ctx, func() (bool, error) {
-			now, err := g.Page.Outline.Legible(ctx)
-			return hasWords(now.Prose, g.recordedText), err
+		g.whyNotReached = fmt.Sprintf("the page did not come to show %q in %s", g.savedText, g.step.Timeout)
+		reached, err = g.step.Await(ctx, func() (bool, error) {
+			now, err := g.page.Outline.Legible(ctx)
+			return g.evidence.isNew(now, g.savedText), err
 		})
 	}
 	if err != nil {
@@ -183,28 +130,29 @@ func (g *pursuit) confirmReplay(ctx context.Context) (reached bool, err error) {
 	return reached, errors.Join(err, g.watch.check())
 }
 
-// handOver lets the model go on from a recorded step whose target is gone. After any other failure
+// handOver lets the model go on from a saved step whose target is gone. After any other failure
 // that step may have taken effect, or the page is not one to work on.
-func (g *pursuit) handOver(ctx context.Context, step string, breakage error) error {
-	cause := fault.From(breakage)
-	failure := fault.Failed("the recorded goal broke: %s", cause.Message).With("step", step).WithHint(forgetCure)
+func (g *goalRun) handOver(ctx context.Context, step string, stepErr error) error {
+	cause := fault.From(stepErr)
+	failure := fault.Failed("the saved goal broke: %s", cause.Message).With("step", step).WithHint(forgetHint)
 	failure.Details = append(failure.Details, cause.Details...)
-	status, err := g.Page.Status(ctx)
+	status, err := g.page.Status(ctx)
 	switch {
 	case err != nil:
 		return err
-	case !errors.Is(breakage, errGone):
+	case !errors.Is(stepErr, errGone):
 		return failure
 	case status >= http.StatusBadRequest:
 		return failure.With("vision", "not tried on an error page").WithHint("the site answered with HTTP %d", status)
-	case g.Run.Frozen:
+	case g.step.Run.Frozen:
 		return failure.With("vision", "not tried under --frozen").WithHint("run once without --frozen, and commit the lock file")
-	case g.Fallback != locate.Auto:
-		return failure.With("vision", "not tried, since fallback is "+string(g.Fallback))
-	case !g.Run.HasKey:
-		return failure.With("vision", "not tried; GEMINI_API_KEY would let the model take over").WithHint("set GEMINI_API_KEY and run again")
+	case g.step.Fallback != locate.Auto:
+		return failure.With("vision", "not tried, since fallback is "+string(g.step.Fallback))
+	case !g.step.Run.HasKey:
+		key, _ := g.step.Run.Model.Setup()
+		return failure.With("vision", "not tried; "+key+" would let the model take over").WithHint("set %s and run again", key)
 	}
 	g.tell("failed: %s: its target is no longer there", step)
-	g.brokenStep, g.shortfall = step, ""
+	g.brokenStep, g.whyNotReached = step, ""
 	return nil
 }

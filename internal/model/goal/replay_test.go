@@ -16,7 +16,7 @@ import (
 const lockFile = "flow.yaml.lock"
 
 // frozen runs a step as CI would, and wants it to pass from the lock alone.
-func (r *rig) frozen(step string, topLevel ...string) {
+func (r *fixture) frozen(step string, topLevel ...string) {
 	r.t.Helper()
 	r.dropKey()
 	r.Options.Frozen = true
@@ -30,11 +30,11 @@ const orderForm = `<label>Customer <input id=who></label> <label>Note <input id=
 	<label>Size <select id=size><option>Small<option>Large</select></label>
 	<button onclick="if (confirm('Sure?')) { hit([who.value, note.value, key.value, size.value]); out.textContent = 'Ordered for ' + who.value }">Order</button><p id=out></p>`
 
-func TestARecordedGoalReplaysWithOtherInputsAndNoModel(t *testing.T) {
+func TestASavedGoalReplaysWithOtherInputsAndNoModel(t *testing.T) {
 	t.Parallel()
 	const step = "goal: Order a Large one for ${{ inputs.name }} with the note by Friday and the key ${{ secrets.password }}"
 	top := []string{twoSecrets, "inputs: {name: {default: Ann}}"}
-	r := newRig(t, orderForm, gemini.Plan(
+	r := newFixture(t, orderForm, gemini.Plan(
 		fill("Customer", "Ann"), fill("Note", "by Friday"), fill("Key", "${{ secrets.password }}"),
 		gemini.Do("select", "combobox", "Size", "Large"), gemini.Do("accept_dialog", "", ""), click("Order"),
 	), gemini.Yes("Ordered for Ann")).withSecrets()
@@ -55,10 +55,10 @@ func TestARecordedGoalReplaysWithOtherInputsAndNoModel(t *testing.T) {
 	r.wantHits("Ann"+rest, "Ann"+rest, `Bo "${{ 1 }}"`+rest)
 }
 
-func TestPointerActionsAreRecordedAsSteps(t *testing.T) {
+func TestPointerActionsAreSavedAsSteps(t *testing.T) {
 	t.Parallel()
 	const step = "goal: Search for socks\nmode: computer\n" + untilSaved
-	r := newRig(t, `<a class=blue href="/search" target=_blank>Search</a>`,
+	r := newFixture(t, `<a class=blue href="/search" target=_blank>Search</a>`,
 		gemini.Call("click", args{"at": blue, "intent": "Open it [fixed]"}),
 		gemini.Call("type_text_at", args{"at": green, "text": "socks", "press_enter": true, "intent": "Search [fixed]"}))
 	r.site.Set("/search", paint+`<form onsubmit="hit(q.value); out.textContent = 'Saved'; return false"><input id=q class=green aria-label=Query></form><p id=out></p>`)
@@ -67,11 +67,11 @@ func TestPointerActionsAreRecordedAsSteps(t *testing.T) {
 	r.wantHits("socks", "socks")
 }
 
-func TestAClickOnABoxIsRecordedAsWhatItMeant(t *testing.T) {
+func TestAClickOnABoxIsSavedAsWhatItMeant(t *testing.T) {
 	t.Parallel()
 	const step = "goal: Subscribe\n" + untilSaved
 	page := `<label><input type=checkbox id=box> News</label><button onclick="hit(box.checked); out.textContent = 'Saved'">Save</button><p id=out></p>`
-	r := newRig(t, page, gemini.Plan(gemini.Do("click", "checkbox", "News"), click("Save")))
+	r := newFixture(t, page, gemini.Plan(gemini.Do("click", "checkbox", "News"), click("Save")))
 	r.run(step).Passes()
 	r.site.Set("/", strings.Replace(page, "id=box", "id=box checked", 1))
 	r.frozen(step)
@@ -83,7 +83,7 @@ func TestAnAnswerServesOneActionOnly(t *testing.T) {
 	const step = "goal: Agree and save\n" + untilSaved
 	asks := strings.Replace(savePage, "hit('save')", "hit(confirm('Also delete all?'))", 1)
 	plan := gemini.Plan(gemini.Do("accept_dialog", "", ""), click("Agree"), click("Save"))
-	r := newRig(t, agreement+asks, plan, plan)
+	r := newFixture(t, agreement+asks, plan, plan)
 	r.run(step + "\nreplay: false").Passes()
 	r.site.Set("/", agreement+savePage)
 	r.run(step).Passes()
@@ -92,21 +92,21 @@ func TestAnAnswerServesOneActionOnly(t *testing.T) {
 	r.wantHits("agree", "false", "agree", "save", "agree", "false")
 }
 
-func TestARecordingStaysWithItsRow(t *testing.T) {
+func TestASavedStepStaysWithItsRow(t *testing.T) {
 	t.Parallel()
 	const step, inputs = "goal: Cancel ${{ inputs.order }}\n" + untilSaved, "inputs: {order: {default: PO-9}}"
-	// There is one Cancel button when the goal is recorded, and the model names no row.
-	r := newRig(t, `<table><tr><td>PO-9<td><button onclick="hit(9); out.textContent = 'Saved'">Cancel</button></table><p id=out></p>`, gemini.Plan(click("Cancel")))
+	// There is one Cancel button when the goal is saved, and the model names no row.
+	r := newFixture(t, `<table><tr><td>PO-9<td><button onclick="hit(9); out.textContent = 'Saved'">Cancel</button></table><p id=out></p>`, gemini.Plan(click("Cancel")))
 	r.run(step, inputs).Passes()
 	r.site.Set("/", ordersPage)
 	r.Options.Inputs = map[string]any{"order": "PO-100"}
 	r.frozen(step, inputs)
 	r.Options.Inputs = map[string]any{"order": "PO-10"}
-	r.run(step+"\ntimeout: 200ms", inputs).Fails("the recorded goal broke")
+	r.run(step+"\ntimeout: 200ms", inputs).Fails("the saved goal broke")
 	r.wantHits("9", "100")
 }
 
-func TestGoalsThatAreNotRecorded(t *testing.T) {
+func TestGoalsThatAreNotSaved(t *testing.T) {
 	t.Parallel()
 	const page = savePage + `<input aria-label=Note> <input aria-label=Key type=password> <input aria-label="Line 2">
 		<canvas class=blue width=80 height=40 onclick="out.textContent = 'Saved'"></canvas> <button onclick="out.textContent = 'Saved as 1024'">Send</button>`
@@ -131,11 +131,11 @@ func TestGoalsThatAreNotRecorded(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
-			r := newRig(t, page, test.replies...)
+			r := newFixture(t, page, test.replies...)
 			outcome := r.run("goal: "+test.step, "inputs: {a: {default: '2'}, b: {default: '2'}}").Passes()
 			wantText(t, strings.Join(lastStep(outcome).Notes, "\n"), test.why)
 			if _, err := os.Stat(filepath.Join(r.Dir, lockFile)); err == nil {
-				t.Errorf("it was recorded:\n%s", r.Read(lockFile))
+				t.Errorf("it was saved:\n%s", r.Read(lockFile))
 			}
 		})
 	}
@@ -146,10 +146,10 @@ const (
 	agreement = `<button onclick="hit('agree')">Agree</button>`
 )
 
-// recorded has run twoSteps once, and now serves another page.
-func recorded(t *testing.T, later string) *rig {
+// afterOneRun has run twoSteps once, and now serves another page.
+func afterOneRun(t *testing.T, later string) *fixture {
 	t.Helper()
-	r := newRig(t, agreement+savePage, gemini.Plan(click("Agree"), click("Save")))
+	r := newFixture(t, agreement+savePage, gemini.Plan(click("Agree"), click("Save")))
 	r.run(strings.Replace(twoSteps, "300ms", "10s", 1)).Passes()
 	r.site.Set("/", later)
 	return r
@@ -159,7 +159,7 @@ var renamed = agreement + strings.Replace(savePage, ">Save<", ">Apply<", 1)
 
 func TestTheModelTakesOverWhereATargetIsGone(t *testing.T) {
 	t.Parallel()
-	r := recorded(t, renamed)
+	r := afterOneRun(t, renamed)
 	r.model.Script(gemini.Plan(click("Apply")))
 	if outcome := r.run(twoSteps).Passes(); !outcome.Healed || lastStep(outcome).ResolvedBy != result.ByVision {
 		t.Errorf("the take-over is not reported as a heal: %+v", lastStep(outcome))
@@ -173,21 +173,21 @@ func TestBrokenReplaysThatTheModelLeavesAlone(t *testing.T) {
 	t.Parallel()
 	for name, test := range map[string]struct {
 		page   string
-		change func(*rig)
+		change func(*fixture)
 		saying string
 	}{
-		"frozen":          {renamed, func(r *rig) { r.Options.Frozen = true }, "not tried under --frozen"},
-		"no key":          {renamed, (*rig).dropKey, "GEMINI_API_KEY would let the model take over"},
-		"fallback is off": {renamed, func(r *rig) { r.Options.Fallback = locate.Off }, "fallback is off"},
-		"no effect":       {agreement + "<button>Save</button>", func(*rig) {}, "its postcondition does not hold"},
-		"disabled":        {agreement + "<button disabled>Save</button>", func(*rig) {}, "is disabled"},
-		"error page": {"", func(r *rig) {
+		"frozen":          {renamed, func(r *fixture) { r.Options.Frozen = true }, "not tried under --frozen"},
+		"no key":          {renamed, (*fixture).dropKey, "GEMINI_API_KEY would let the model take over"},
+		"fallback is off": {renamed, func(r *fixture) { r.Options.Fallback = locate.Off }, "fallback is off"},
+		"no effect":       {agreement + "<button>Save</button>", func(*fixture) {}, "its postcondition does not hold"},
+		"disabled":        {agreement + "<button disabled>Save</button>", func(*fixture) {}, "is disabled"},
+		"error page": {"", func(r *fixture) {
 			r.site.Handle("/", func(w http.ResponseWriter, _ *http.Request) { flowtest.WritePage(w, http.StatusBadGateway, "Down") })
 		}, "error page"},
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
-			r := recorded(t, test.page)
+			r := afterOneRun(t, test.page)
 			test.change(r)
 			r.run(twoSteps).Fails(test.saying)
 			r.wantCalls("plan")
@@ -197,13 +197,13 @@ func TestBrokenReplaysThatTheModelLeavesAlone(t *testing.T) {
 
 func TestABrokenReplayFirstWaitsForThePostcondition(t *testing.T) {
 	t.Parallel()
-	r := recorded(t, `<button onclick="out.textContent = 'Saved'">Agree</button><p id=out></p>`)
+	r := afterOneRun(t, `<button onclick="out.textContent = 'Saved'">Agree</button><p id=out></p>`)
 	r.frozen(twoSteps)
 }
 
 func TestAReplayProvesNothingWhereItsPostconditionHeldBefore(t *testing.T) {
 	t.Parallel()
-	r := recorded(t, agreement+"<button>Save</button> Saved")
+	r := afterOneRun(t, agreement+"<button>Save</button> Saved")
 	r.model.Script(gemini.No("That message is old"))
 	r.run(twoSteps).Fails("That message is old")
 	r.Options.Frozen = true
@@ -213,11 +213,13 @@ func TestAReplayProvesNothingWhereItsPostconditionHeldBefore(t *testing.T) {
 func TestReplayIsHeldToTheGuards(t *testing.T) {
 	t.Parallel()
 	other, requests := otherSite(t, "Saved")
-	r := recorded(t, agreement+`<button onclick="location = '`+other.URL+`'">Save</button><input aria-label=Note oninput="hit('typed')">`).withSecrets()
+	r := afterOneRun(t, agreement+`<button onclick="location = '`+other.URL+`'">Save</button><input aria-label=Note oninput="hit('typed')">`).withSecrets()
 	r.run(twoSteps).Fails("leave the allowed origins")
 	lock := r.Read(lockFile)
 	for step, saying := range map[string]string{
 		`fill: {label: Note, value: "${{ secrets.pin }}"}`: "which its goal does not name",
+		`dialog: {accept: "${{ secrets.pin }}"}`:           "which its goal does not name",
+		`upload: {label: Note, files: flow.yaml}`:          "not a file that the goal names",
 		`script: hit('script')`:                            "cannot be replayed",
 	} {
 		r.Write(lockFile, strings.Replace(lock, "click: {role: button, name: Agree, exact: true}", step, 1))
@@ -249,11 +251,11 @@ func TestAReplayDoesNotSettleForALongerName(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
 			step := "goal: " + test.goal + "\n" + untilSaved
-			r := newRig(t, test.before+"<p id=out></p>", gemini.Plan(test.action))
+			r := newFixture(t, test.before+"<p id=out></p>", gemini.Plan(test.action))
 			r.run(step).Passes()
 			r.frozen(step)
 			r.site.Set("/", test.after+"<p id=out></p>")
-			r.run(step+"\ntimeout: 200ms").Fails("the recorded goal broke", "not tried under --frozen")
+			r.run(step+"\ntimeout: 200ms").Fails("the saved goal broke", "not tried under --frozen")
 			r.wantHits("clicked", "clicked")
 		})
 	}
@@ -262,7 +264,7 @@ func TestAReplayDoesNotSettleForALongerName(t *testing.T) {
 func TestAReplayThatDidNothingProvesNothing(t *testing.T) {
 	t.Parallel()
 	// The message comes after the goal has begun, and before its first target is given up.
-	r := recorded(t, `<script>setTimeout(() => document.body.append("Saved"), 1000)</script>`)
+	r := afterOneRun(t, `<script>setTimeout(() => document.body.append("Saved"), 1000)</script>`)
 	r.Options.Frozen = true
 	r.run(strings.Replace(twoSteps, "300ms", "1500ms", 1)).Fails("--frozen")
 }

@@ -2,12 +2,14 @@ package goal
 
 import (
 	"cmp"
+	"context"
 	"net/url"
 	"slices"
 	"strconv"
 	"strings"
 
 	"github.com/rpa/rpa/internal/base/origin"
+	"github.com/rpa/rpa/internal/browser"
 	"github.com/rpa/rpa/internal/exec/stepenv"
 	"github.com/rpa/rpa/internal/healing/lockfile"
 	"github.com/rpa/rpa/internal/lang/target"
@@ -16,132 +18,146 @@ import (
 
 const restsOnData = "the model did not say that its choices would be right on any day, whatever the page's data"
 
-// recordable are the verbs that a recording may hold.
-var recordable = map[string]bool{
+// replayable are the verbs that saved steps may have.
+var replayable = map[string]bool{
 	"click": true, "hover": true, "check": true, "uncheck": true, "fill": true, "type": true, "select": true, "press": true,
 	"scroll": true, "upload": true, "goto": true, "back": true, "forward": true, "dialog": true, "tab": true,
 }
 
-// recorder writes down what the model does as ordinary steps. Any doubt that they would do the same job
-// on another day, or with other inputs, ends the recording: a goal that is not recorded only costs a call.
-type recorder struct {
-	run   *stepenv.Step
-	words *wording
-	steps []lockfile.GoalStep
-	// whyNot is the first reason against the recording.
+// saver writes down what the model does as ordinary steps. Any doubt that they would do the same job
+// on another day, or with other inputs, stops it: a goal that is not saved only costs a call.
+type saver struct {
+	goalStep *stepenv.Step
+	words    *goalText
+	steps    []lockfile.GoalStep
+	// whyNot is the first reason against saving.
 	whyNot string
-	// unvouched is set by an action of the pointer that the model did not call fixed. A verdict can make up for it.
-	unvouched bool
+	// mayRestOnData is set by an action of the pointer that the model did not call fixed. A verdict can make up for it.
+	mayRestOnData bool
 	// row is the model's words for the row of the element that is being acted on.
 	row string
 }
 
-func newRecorder(s *stepenv.Step, words *wording) *recorder {
-	r := &recorder{run: s, words: words}
+func newSaver(s *stepenv.Step, words *goalText) *saver {
+	sv := &saver{goalStep: s, words: words}
 	switch {
 	case !s.Args.Bool("replay"):
-		r.veto("replay is false")
+		sv.refuse("replay is false")
 	case !s.Run.Lock.Holds(s.Spec):
-		r.veto("this run keeps no lock file")
+		sv.refuse("this run keeps no lock file")
 	}
-	return r
+	return sv
 }
 
-func (r *recorder) active() bool { return r.whyNot == "" }
+func (sv *saver) active() bool { return sv.whyNot == "" }
 
-func (r *recorder) veto(reason string) { r.whyNot = cmp.Or(r.whyNot, reason) }
+func (sv *saver) refuse(reason string) { sv.whyNot = cmp.Or(sv.whyNot, reason) }
 
-func (r *recorder) add(step string) { r.steps = append(r.steps, lockfile.GoalStep(step)) }
+func (sv *saver) add(step string) { sv.steps = append(sv.steps, lockfile.GoalStep(step)) }
 
-// mark is where an attempt's steps will begin.
-func (r *recorder) mark() int { return len(r.steps) }
+// checkpoint is the saver's state before an attempt.
+type checkpoint struct {
+	steps         int
+	whyNot        string
+	mayRestOnData bool
+}
 
-// undo forgets an attempt that failed.
-func (r *recorder) undo(mark int, sentInput bool) {
-	if r.steps = r.steps[:mark]; sentInput {
-		r.veto("an action failed after it had reached the page")
+func (sv *saver) mark() checkpoint { return checkpoint{len(sv.steps), sv.whyNot, sv.mayRestOnData} }
+
+// undo forgets an attempt that failed, with its reasons against saving.
+func (sv *saver) undo(to checkpoint, sentInput bool) {
+	if sv.steps, sv.whyNot, sv.mayRestOnData = sv.steps[:to.steps], to.whyNot, to.mayRestOnData; sentInput {
+		sv.refuse("an action failed after it had reached the page")
 	}
 }
 
-func (r *recorder) hearPlan(plan vision.Plan) {
+func (sv *saver) notePlan(plan vision.Plan) {
 	if !plan.Replayable {
-		r.veto(restsOnData)
+		sv.refuse(restsOnData)
 	}
 }
 
-func (r *recorder) hearVerdict(verdict vision.Verdict) {
-	if r.unvouched = false; !verdict.Replayable {
-		r.veto(restsOnData)
+func (sv *saver) noteVerdict(verdict vision.Verdict) {
+	if sv.mayRestOnData = false; !verdict.Replayable {
+		sv.refuse(restsOnData)
 	}
 }
 
-func (r *recorder) hearAction(action vision.Action) {
+func (sv *saver) noteAction(action vision.Action) {
 	if action.Confirmed {
-		r.veto("it needed a safety confirmation")
+		sv.refuse("it needed a safety confirmation")
 	}
-	r.unvouched = r.unvouched || !action.Replayable && action.Kind != vision.Wait && action.Kind != vision.Dialog
+	sv.mayRestOnData = sv.mayRestOnData || !action.Replayable && action.Kind != vision.Wait && action.Kind != vision.Dialog
 }
 
-func (r *recorder) hearAftermath(mark int, after aftermath) {
-	if after.dismissed && mark < len(r.steps) {
-		r.steps = slices.Insert(r.steps, mark, "dialog: dismiss")
+func (sv *saver) noteSideEffects(before checkpoint, after sideEffects) {
+	if after.dismissed && before.steps < len(sv.steps) {
+		sv.steps = slices.Insert(sv.steps, before.steps, "dialog: dismiss")
 	}
 	if after.newTab {
-		r.add("tab: latest")
+		sv.add("tab: latest")
 	}
 }
 
-func scrollStep(direction string, pixels int) string {
-	if pixels == 0 {
-		return "scroll: {direction: " + direction + "}"
+func scrollStep(direction string, pixels int, within string) string {
+	step := "scroll: {direction: " + direction
+	if pixels > 0 {
+		step += ", pixels: " + strconv.Itoa(pixels)
 	}
-	return "scroll: {direction: " + direction + ", pixels: " + strconv.Itoa(pixels) + "}"
+	if within != "" {
+		step += ", within: " + within
+	}
+	return step + "}"
 }
 
-func (r *recorder) addDialog(accept bool, text string) {
+func (sv *saver) addScrollWithin(ctx context.Context, element *browser.Element, direction string, pixels int) {
+	sv.add(scrollStep(direction, pixels, "{"+strings.Join(sv.stepOn(ctx, element, "scroll").pairs, ", ")+"}"))
+}
+
+func (sv *saver) addDialog(accept bool, text string) {
 	switch {
 	case !accept:
-		r.add("dialog: dismiss")
+		sv.add("dialog: dismiss")
 	case text == "":
-		r.add("dialog: accept")
+		sv.add("dialog: accept")
 	default:
-		r.add("dialog: {accept: " + target.Scalar(r.typedTemplate(text)) + "}")
+		sv.add("dialog: {accept: " + target.Scalar(sv.typedTemplate(text)) + "}")
 	}
 }
 
-func (r *recorder) addGoto(address string) {
+func (sv *saver) addGoto(address string) {
 	// On the base origin it is relative, so that it follows base_url to another host.
-	if parsed, err := url.Parse(address); err == nil && origin.Of(address) == origin.Of(r.run.Run.BaseURL) {
+	if parsed, err := url.Parse(address); err == nil && origin.Of(address) == origin.Of(sv.goalStep.Run.BaseURL) {
 		parsed.Scheme, parsed.Host, parsed.User = "", "", nil
 		address = "/" + strings.TrimLeft(parsed.String(), "/")
 	}
-	r.add("goto: " + target.Scalar(r.fixed(address)))
+	sv.add("goto: " + target.Scalar(sv.fixed(address)))
 }
 
-// finish gives the recording, or why there is none.
-func (r *recorder) finish(proof *proof) (*lockfile.Goal, string) {
-	recording := &lockfile.Goal{Steps: r.steps}
+// finish gives the saved goal, or why there is none.
+func (sv *saver) finish(evidence *evidence) (*lockfile.Goal, string) {
+	saved := &lockfile.Goal{Steps: sv.steps}
 	switch {
-	case r.unvouched:
-		r.veto(restsOnData)
-	case len(r.steps) == 0:
-		r.veto("it took no action")
-	case proof.untilDecides:
-		recording.Until = proof.until
-	case proof.confirming == "":
-		r.veto("it has no postcondition; an until would be one")
+	case sv.mayRestOnData:
+		sv.refuse(restsOnData)
+	case len(sv.steps) == 0:
+		sv.refuse("it took no action")
+	case evidence.untilDecides:
+		saved.Until = evidence.until
+	case evidence.confirming == "":
+		sv.refuse("it has no postcondition; an until would be one")
 	default:
-		recording.ConfirmingText = r.confirmingTemplate(proof.confirming)
+		saved.ConfirmingText = sv.confirmingTemplate(evidence.confirming)
 	}
-	for _, value := range r.words.values {
-		if !slices.ContainsFunc(r.steps, func(step lockfile.GoalStep) bool { return mentions(step, value.Expr) }) {
-			r.veto("no step uses " + placeholder(value.Expr) + ", so they would do the same for another value")
+	for _, value := range sv.words.values {
+		if !slices.ContainsFunc(sv.steps, func(step lockfile.GoalStep) bool { return mentions(step, value.Expr) }) {
+			sv.refuse("no step uses " + placeholder(value.Expr) + ", so they would do the same for another value")
 		}
 	}
-	if !r.active() {
-		return nil, r.whyNot
+	if !sv.active() {
+		return nil, sv.whyNot
 	}
-	return recording, ""
+	return saved, ""
 }
 
 // mentions allows for the quoting that an expression may have had in YAML.

@@ -12,16 +12,25 @@ import (
 	"github.com/rpa/rpa/internal/lang/target"
 )
 
-// draft is a step that is recorded once its action has gone through. It is begun before, while its element is still there.
-type draft struct {
-	recorder *recorder
-	verb     string
-	pairs    []string
-	facts    elementFacts
+// pendingStep is saved once its action has succeeded. It is begun before the action, while its element is still there.
+type pendingStep struct {
+	saver *saver
+	verb  string
+	pairs []string
+	facts elementFacts
 }
 
 type elementFacts struct {
-	Password, Empty, Radio bool
+	Password, Radio bool
+	// Replaced is a field that typing would leave with the typed text alone: it is empty, or all of it is selected.
+	Replaced bool
+	// Names are the element's name in each way that a locator may have read it, and Attributes its placeholder, alt and title.
+	Names      []string
+	Attributes map[string]string
+	Options    []string
+	// Text is what it shows, and Selectors are CSS that a person might write for it.
+	Text      string
+	Selectors []string
 	// Checked is nil for what cannot be checked.
 	Checked *bool
 	// RowKind is a selector for the table row, list item or card that holds the element, and RowText that one's text.
@@ -33,57 +42,62 @@ var pageFiles embed.FS
 
 var readFacts = page.Register("goal", pageFiles).Function("elementFacts")
 
-func (r *recorder) step(verb string) *draft { return &draft{recorder: r, verb: verb} }
+func (sv *saver) step(verb string) *pendingStep { return &pendingStep{saver: sv, verb: verb} }
 
-func (r *recorder) stepOn(ctx context.Context, element *browser.Element, verb string) *draft {
-	step := r.step(verb)
-	if !r.active() {
+func (sv *saver) stepOn(ctx context.Context, element *browser.Element, verb string) *pendingStep {
+	step := sv.step(verb)
+	if !sv.active() {
 		return step
 	}
-	locator, named := r.locatorFor(ctx, element, verb)
-	if named = named && element.Call(ctx, readFacts, &step.facts) == nil; named {
-		locator, named = r.anchored(ctx, element, locator, step.facts)
+	var locator target.Target
+	named := element.Call(ctx, readFacts, &step.facts) == nil
+	if named {
+		locator, named = sv.locatorFor(ctx, element, verb, step.facts)
 	}
 	if !named {
-		r.veto("no locator names " + element.String() + " but by its position")
+		sv.refuse("no locator names " + element.String() + " but by its position")
 		return step
 	}
-	step.pairs = r.targetTemplate(locator, slices.Contains([]string{"fill", "type", "select", "upload"}, verb)).Pairs()
+	step.pairs = sv.targetTemplate(locator, slices.Contains([]string{"fill", "type", "select", "upload"}, verb)).Pairs()
 	return step
 }
 
 // typingStep is a fill where the field ends up with this text alone.
-func (r *recorder) typingStep(ctx context.Context, field focused, clears bool) *draft {
+func (sv *saver) typingStep(ctx context.Context, field focused, clears bool) *pendingStep {
 	if !field.takesText {
-		r.veto("it typed outside a text field")
+		sv.refuse("it typed outside a text field")
 	}
-	step := r.stepOn(ctx, field.Element, "fill")
-	if !clears && !step.facts.Empty {
-		r.veto("it typed into the middle of what a field held")
+	step := sv.stepOn(ctx, field.element, "fill")
+	if !clears && !step.facts.Replaced {
+		sv.refuse("it typed into the middle of what a field held")
 	}
 	return step
 }
 
-func (d *draft) typing(pieces []piece) {
+func (d *pendingStep) typing(pieces []piece) {
 	text := ""
 	for _, piece := range pieces {
 		if piece.expr != "" {
 			text += placeholder(piece.expr)
 			continue
 		}
-		template := d.recorder.typedTemplate(piece.words)
+		template := d.saver.typedTemplate(piece.words)
 		if d.facts.Password && strings.TrimSpace(placeholders.ReplaceAllString(template, "")) != "" {
-			d.recorder.veto("it typed into a password field what is not a secret")
+			d.saver.refuse("it typed into a password field what is not a secret")
 		}
 		text += template
 	}
 	d.pairs = append(d.pairs, "value: "+target.Scalar(text))
 }
 
-func (d *draft) choosing(key string, values []string) {
+func (d *pendingStep) choosing(key string, values []string) {
 	written := make([]string, len(values))
 	for i, value := range values {
-		written[i] = target.Scalar(d.recorder.template(value))
+		if expr, isSecret := d.saver.words.secrets.exprOf(value); isSecret {
+			written[i] = target.Scalar(placeholder(expr))
+		} else {
+			written[i] = target.Scalar(d.saver.template(value))
+		}
 	}
 	list := strings.Join(written, ", ")
 	if len(written) > 1 {
@@ -92,14 +106,14 @@ func (d *draft) choosing(key string, values []string) {
 	d.pairs = append(d.pairs, key+": "+list)
 }
 
-func (d *draft) pressing(key string) {
+func (d *pendingStep) pressing(key string) {
 	if len(key) == 1 {
-		d.recorder.veto("it typed key by key")
+		d.saver.refuse("it typed key by key")
 	}
 	d.pairs = append(d.pairs, "key: "+target.Scalar(key))
 }
 
-func (d *draft) clicking(button string, count int) {
+func (d *pendingStep) clicking(button string, count int) {
 	// A click toggles, and so would do the opposite on a day when the box starts the other way.
 	if checked := d.facts.Checked; checked != nil && button == "left" && count == 1 {
 		if d.verb = "check"; *checked && !d.facts.Radio {
@@ -114,4 +128,4 @@ func (d *draft) clicking(button string, count int) {
 	}
 }
 
-func (d *draft) done() { d.recorder.add(d.verb + ": {" + strings.Join(d.pairs, ", ") + "}") }
+func (d *pendingStep) done() { d.saver.add(d.verb + ": {" + strings.Join(d.pairs, ", ") + "}") }

@@ -36,7 +36,7 @@ func newSecrets(s *stepenv.Step) *secrets {
 
 func withoutSpaces(text string) string { return strings.Join(strings.Fields(text), "") }
 
-// name admits an expression, and gives its placeholder.
+// name allows the model an expression, and gives its placeholder.
 func (s *secrets) name(expr string) string {
 	s.exprs[withoutSpaces(expr)] = expr
 	// A secret whose value is "password" has its own name redacted on the way to the model.
@@ -44,10 +44,27 @@ func (s *secrets) name(expr string) string {
 	return placeholder(expr)
 }
 
+// exprOf gives the expression of a text that is one of the goal's placeholders and nothing else.
+func (s *secrets) exprOf(text string) (expr string, ok bool) {
+	if match := placeholders.FindStringSubmatch(text); match != nil && match[0] == strings.TrimSpace(text) {
+		expr, ok = s.exprs[withoutSpaces(match[1])]
+	}
+	return expr, ok
+}
+
+// fillIn is split and then reveal.
+func (s *secrets) fillIn(ctx context.Context, into *browser.Element, text string) (string, error) {
+	pieces, err := s.split(text)
+	if err != nil {
+		return "", err
+	}
+	return s.reveal(ctx, into, pieces...)
+}
+
 // piece is part of a text that the model wants typed: its own words, or a secret's expression.
 type piece struct{ words, expr string }
 
-// split refuses a text that reaches for a secret in any way but through one of the goal's placeholders.
+// split refuses a text that uses a secret in any way but through one of the goal's placeholders.
 func (s *secrets) split(text string) ([]piece, error) {
 	var pieces []piece
 	done := 0
@@ -57,14 +74,14 @@ func (s *secrets) split(text string) ([]piece, error) {
 			pieces = append(pieces, piece{words: text[done:at[0]]}, piece{expr: expr})
 			done = at[1]
 		} else if namesSecret.MatchString(written) {
-			return nil, halt{fault.Failed("the model tried to type the secret %s, which its goal does not name", placeholder(written)).
+			return nil, fatal{fault.Failed("the model tried to type the secret %s, which its goal does not name", placeholder(written)).
 				WithHint("nothing was typed; if the goal needs that secret, put %s into its text", placeholder(written))}
 		}
 	}
 	pieces = append(pieces, piece{words: text[done:]})
 	for _, piece := range pieces {
 		if s.step.Run.Redactor.Text(piece.words) != piece.words {
-			return nil, halt{fault.Failed("the model tried to type the value of a secret, which its goal does not name that way").
+			return nil, fatal{fault.Failed("the model tried to type the value of a secret, which its goal does not name that way").
 				WithHint("nothing was typed; hide where the page shows that value with vision.mask")}
 		}
 	}
@@ -75,7 +92,7 @@ func (s *secrets) split(text string) ([]piece, error) {
 func (s *secrets) refuse(text, where string) error {
 	pieces, err := s.split(text)
 	if slices.ContainsFunc(pieces, func(p piece) bool { return p.expr != "" }) {
-		return halt{fault.Failed("the model tried to put a secret into %s, and may only type one into a field", where).
+		return fatal{fault.Failed("the model tried to put a secret into %s, and may only type one into a field", where).
 			WithHint("write that action as an ordinary step")}
 	}
 	return err
@@ -89,42 +106,30 @@ func (s *secrets) reveal(ctx context.Context, into *browser.Element, pieces ...p
 		if piece.expr == "" {
 			continue
 		}
-		origin := into.Frame.Origin()
-		if allowed := s.originsOf(piece.expr); !slices.Contains(allowed, origin) {
-			return "", halt{fault.Failed("the goal tried to type the secret %s into a page of another origin", placeholder(piece.expr)).
-				With("origin", origin).With("allowed", strings.Join(allowed, ", ")).
-				WithHint("nothing was typed; if that site should get it, add its origin to the secret's origins")}
-		}
 		value, err := s.step.Eval.RenderText(ctx, placeholder(piece.expr))
 		if err != nil {
-			return "", halt{err}
+			return "", fatal{err}
+		}
+		origin := into.Frame.Origin()
+		for _, source := range s.sourcesOf(piece.expr, value) {
+			if _, allowed := s.step.Run.SecretOrigins.Refuses(source, origin, []string{s.home}); allowed != nil {
+				return "", fatal{fault.Failed("the goal tried to type the secret %s into a page of another origin", placeholder(piece.expr)).
+					With("origin", origin).With("allowed", strings.Join(allowed, ", ")).
+					WithHint("nothing was typed; if that site should get it, add its origin to the secret's origins")}
+			}
 		}
 		text.WriteString(value)
 	}
 	return text.String(), nil
 }
 
-// originsOf gives the origins that every secret in the expression may go to. One that lists none stays at home.
-func (s *secrets) originsOf(expr string) []string {
-	var allowed []string
-	for i, match := range namesSecret.FindAllStringSubmatch(expr, -1) {
-		own := s.listedOrigins(match[1])
-		if i > 0 {
-			own = slices.DeleteFunc(own, func(origin string) bool { return !slices.Contains(allowed, origin) })
-		}
-		allowed = own
+// sourcesOf gives the secrets that an expression names, since a one-time code does not contain its seed. Where it names none, its value holds one.
+func (s *secrets) sourcesOf(expr, value string) (sources []string) {
+	for _, match := range namesSecret.FindAllStringSubmatch(expr, -1) {
+		sources = append(sources, s.step.Eval.Secrets[match[1]])
 	}
-	if allowed == nil {
-		return []string{s.home}
+	if sources == nil {
+		return []string{value}
 	}
-	return allowed
-}
-
-func (s *secrets) listedOrigins(name string) []string {
-	for _, secret := range s.step.Flow.File.Secrets {
-		if secret.Name == name && len(secret.Origins) > 0 {
-			return originsIn(secret.Origins)
-		}
-	}
-	return []string{s.home}
+	return sources
 }

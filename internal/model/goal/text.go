@@ -2,9 +2,11 @@ package goal
 
 import (
 	"context"
+	"fmt"
 	"maps"
 	"os"
 	"path/filepath"
+	"reflect"
 	"regexp"
 	"slices"
 	"strings"
@@ -13,8 +15,8 @@ import (
 	"github.com/rpa/rpa/internal/lang/expr"
 )
 
-// wording is a goal's text, and what that text entitles the model to.
-type wording struct {
+// goalText is a goal's text, and the secrets and files that it lets the model use.
+type goalText struct {
 	// text is for the model: values are filled in, and secrets stay as placeholders.
 	text string
 	// literal is the author's own words, with a line break for each ${{ }}.
@@ -27,12 +29,12 @@ type wording struct {
 
 func placeholder(expr string) string { return "${{ " + expr + " }}" }
 
-func readWording(ctx context.Context, s *stepenv.Step) (*wording, error) {
+func readGoalText(ctx context.Context, s *stepenv.Step) (*goalText, error) {
 	parts, err := s.Eval.RenderParts(ctx, s.Spec.Args.Get("task").Text)
 	if err != nil {
 		return nil, err
 	}
-	words := &wording{secrets: newSecrets(s), files: map[string]string{}}
+	words := &goalText{secrets: newSecrets(s), files: map[string]string{}}
 	for _, part := range parts {
 		switch {
 		case part.Expr == "":
@@ -54,12 +56,16 @@ func readWording(ctx context.Context, s *stepenv.Step) (*wording, error) {
 // pathLike is a quoted text, or a word with a dot inside it.
 var pathLike = regexp.MustCompile("\"([^\"\n]+)\"|`([^`\n]+)`|'([^'\n]+\\.\\w+)'|([^\\s\"'`(),;]*\\.\\w+)")
 
-// findFiles lets no value name a file outside the flow's folder, unless the run's own user gave it or the run made it.
-func (w *wording) findFiles(s *stepenv.Step) {
-	var names []string
-	for _, match := range pathLike.FindAllStringSubmatch(w.text, -1) {
+func pathsIn(text string) (names []string) {
+	for _, match := range pathLike.FindAllStringSubmatch(text, -1) {
 		names = append(names, strings.Join(match[1:], ""))
 	}
+	return names
+}
+
+// findFiles lists the files that the model may upload.
+func (w *goalText) findFiles(s *stepenv.Step) {
+	names := pathsIn(w.text)
 	for _, value := range w.values {
 		names = append(names, value.Text)
 	}
@@ -67,7 +73,7 @@ func (w *wording) findFiles(s *stepenv.Step) {
 		path := s.Spec.Pos.Resolve(name)
 		if s.Run.Made[name] {
 			path = name
-		} else if !s.Run.Trusted[name] && !strings.Contains(w.literal, name) && !w.mayName(name) {
+		} else if !s.Run.Trusted[name] && !slices.Contains(pathsIn(w.literal), name) && !w.valuesMayName(s, name) {
 			continue
 		}
 		if info, err := os.Stat(path); err == nil && info.Mode().IsRegular() {
@@ -76,12 +82,44 @@ func (w *wording) findFiles(s *stepenv.Step) {
 	}
 }
 
-// mayName is for a name that a value had a hand in. It has to be a whole value or lie in a folder that the author wrote.
-func (w *wording) mayName(name string) bool {
+// authorsPart matches a name in which the author wrote the folder or the extension. A line break stands for each value.
+var authorsPart = regexp.MustCompile(`^[^\n]*[^\n./]/|\.\w+$`)
+
+// valuesMayName is for a name that is or holds a value. It must stay inside the flow's folder. An input, such as a
+// table's cell, may name any file there. Text from a page may only complete a name, as in invoices/${{ vars.name }}.
+func (w *goalText) valuesMayName(s *stepenv.Step, name string) bool {
 	if _, err := stepenv.Confine("", name); err != nil {
 		return false
 	}
-	return !slices.ContainsFunc(w.values, func(value expr.Part) bool { return value.Text != name && strings.Contains(value.Text, name) })
+	pattern, fromPage := name, false
+	for _, value := range w.values {
+		if value.Text != name && strings.Contains(value.Text, name) {
+			return false
+		}
+		if value.Text == "" || !strings.Contains(pattern, value.Text) {
+			continue
+		}
+		pattern = strings.Replace(pattern, value.Text, "\n", 1)
+		if !s.Run.Trusted[value.Text] && !isInput(s, value) {
+			if fromPage = true; strings.ContainsAny(value.Text, `/\`) || strings.HasPrefix(value.Text, ".") {
+				return false
+			}
+		}
+	}
+	return !fromPage || strings.Contains(w.literal, pattern) && authorsPart.MatchString(pattern)
 }
 
-func (w *wording) fileNames() []string { return slices.Sorted(maps.Keys(w.files)) }
+var readsMoreThanInputs = regexp.MustCompile(`\b(vars|page)\b|\(`)
+
+// isInput reports whether a value comes from the job's inputs. A used flow's own inputs may have come from a page.
+func isInput(s *stepenv.Step, value expr.Part) bool {
+	for _, input := range s.Run.Inputs {
+		members, _ := input.([]any)
+		if slices.ContainsFunc(append(slices.Clip(members), input), func(member any) bool { return fmt.Sprint(member) == value.Text }) {
+			return true
+		}
+	}
+	return reflect.DeepEqual(s.Eval.Inputs, s.Run.Inputs) && !readsMoreThanInputs.MatchString(value.Expr)
+}
+
+func (w *goalText) fileNames() []string { return slices.Sorted(maps.Keys(w.files)) }

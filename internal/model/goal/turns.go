@@ -7,15 +7,15 @@ import (
 	"github.com/rpa/rpa/pkg/vision"
 )
 
-// attempt is a choice of actions on a page that looked just so. It takes pixels to see a canvas change.
-type attempt struct {
+// choice is a list of actions and the page that they were chosen on. The picture is part of it, since only that shows a canvas change.
+type choice struct {
 	actions, url string
 	picture      [sha256.Size]byte
 }
 
 // takeTurn is called before each request for actions.
-func (g *pursuit) takeTurn() error {
-	if limit := g.Args.Int("max_turns"); g.turns >= limit {
+func (g *goalRun) takeTurn() error {
+	if limit := g.step.Args.Int("max_turns"); g.turns >= limit {
 		return g.notReached("the goal was not reached in %d turns (max_turns)", limit).WithHint("raise max_turns, or split the goal")
 	}
 	g.turns++
@@ -23,12 +23,12 @@ func (g *pursuit) takeTurn() error {
 }
 
 // timesChosen counts this choice too.
-func (g *pursuit) timesChosen(actions any, on vision.View) int {
-	choice := attempt{jsonvalue.JSON(actions), on.URL, sha256.Sum256(on.PNG)}
-	g.attempts[choice]++
-	return g.attempts[choice]
+func (g *goalRun) timesChosen(actions any, on vision.View) int {
+	key := choice{jsonvalue.JSON(actions), on.URL, sha256.Sum256(on.PNG)}
+	g.choices[key]++
+	return g.choices[key]
 }
 
-func (g *pursuit) loops(actions string) error {
+func (g *goalRun) loops(actions string) error {
 	return g.notReached("the model is in a loop: it repeats itself on an unchanged page").With("repeated", actions)
 }

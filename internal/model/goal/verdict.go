@@ -6,66 +6,65 @@ import (
 	"slices"
 
 	"github.com/rpa/rpa/internal/base/fault"
-	"github.com/rpa/rpa/internal/browser"
 	"github.com/rpa/rpa/internal/exec/stepenv"
 	"github.com/rpa/rpa/pkg/vision"
 )
 
-func (g *pursuit) judged(ctx context.Context) (bool, error) {
-	verdict, now, err := checkedVerdict(ctx, g.Step, func(objection string) (vision.Verdict, error) {
-		view, err := g.look(ctx, outlined)
-		if err != nil {
-			return vision.Verdict{}, err
-		}
+// judged asks the model whether the goal is reached.
+func (g *goalRun) judged(ctx context.Context) (bool, error) {
+	look := func() (observation, error) { return g.look(ctx, forAnswer) }
+	verdict, seen, err := checkedVerdict(g.step, look, func(view vision.View, objection string) (vision.Verdict, error) {
 		task := g.task()
 		if objection != "" {
 			task.History = append(slices.Clip(task.History), objection)
 		}
-		return g.Run.Model.Judge(ctx, task, view)
+		return g.step.Run.Model.Judge(ctx, task, view)
 	})
 	if err != nil {
 		return false, err
 	}
 	if !verdict.Succeeded {
-		g.shortfall = "the verdict was no: " + verdict.Rationale
+		g.whyNotReached = "the verdict was no: " + verdict.Rationale
 		return false, nil
 	}
-	quote := verdict.ConfirmingText
-	if g.proof.acted && hasWords(now.Prose, quote) && !hasWords(g.proof.before.Prose, quote) {
-		g.proof.confirming = quote
+	if g.evidence.acted && g.evidence.isNew(seen.legible, verdict.ConfirmingText) {
+		g.evidence.confirming = verdict.ConfirmingText
 	}
-	g.Events.Step().ModelJudged = g.proof.confirming == ""
-	g.recorder.hearVerdict(verdict)
+	g.events.Step().ModelJudged = g.evidence.confirming == ""
+	g.saver.noteVerdict(verdict)
 	return true, nil
 }
 
-// checkedVerdict gives a yes only if what it quotes is on the page, which it gives too. A misquote may be put right
-// once. It never leads to more actions: the task may well be done, and must not be done twice.
-func checkedVerdict(ctx context.Context, s *stepenv.Step, judge func(objection string) (vision.Verdict, error)) (vision.Verdict, browser.Legible, error) {
-	misquoted := ""
+// checkedVerdict gives a yes only if its quote is empty or was on the page as the model got it. A wrong quote may be
+// corrected once. It never leads to more actions: the task may well be done, and must not be done twice.
+func checkedVerdict(
+	s *stepenv.Step, look func() (observation, error), judge func(view vision.View, objection string) (vision.Verdict, error),
+) (verdict vision.Verdict, seen observation, err error) {
+	// A correction is asked about the same observation, since a toast may have gone by then.
+	if seen, err = look(); err != nil {
+		return verdict, seen, err
+	}
 	for objection := ""; ; {
-		verdict, err := judge(objection)
-		if err != nil {
-			return verdict, browser.Legible{}, err
+		if verdict, err = judge(seen.view, objection); err != nil {
+			return verdict, seen, err
 		}
-		quote := verdict.ConfirmingText
-		now, err := legible(ctx, s)
-		borneOut := hasWords(now.Prose, quote) || hasWords(now.Fields, quote)
-		switch {
-		case err != nil:
-			return verdict, now, err
+		switch quote := verdict.ConfirmingText; {
 		case !verdict.Succeeded:
 			s.Events.Note("verdict: no. " + verdict.Rationale)
-			return verdict, now, nil
-		case borneOut || quote == "" && misquoted == "":
+			return verdict, seen, nil
+		case quote == "" || seen.shows(quote):
 			s.Events.Note(fmt.Sprintf("verdict: yes, by %q. %s", quote, verdict.Rationale))
-			return verdict, now, nil
-		case misquoted != "":
-			return verdict, now, fault.Failed("the model said yes, but its confirming text is not on the page").
-				With("quoted", fmt.Sprintf("%q", misquoted)).With("model", verdict.Rationale).
+			return verdict, seen, nil
+		case objection != "":
+			return verdict, seen, fault.Failed("the model said yes, but its confirming text is not on the page").
+				With("quoted", fmt.Sprintf("%q", quote)).With("model", verdict.Rationale).
 				WithHint("check the page with an expression instead: until beside a goal, or an assert step")
+		default:
+			objection = fmt.Sprintf("An earlier verdict quoted %q, which is not on the page. Copy words from the outline exactly, or say no.", quote)
 		}
-		misquoted = quote
-		objection = fmt.Sprintf("An earlier verdict quoted %q, which is not on the page. Copy words from the outline exactly, or say no.", quote)
 	}
+}
+
+func (o observation) shows(words string) bool {
+	return slices.ContainsFunc(o.texts(), func(text string) bool { return hasWords(text, words) })
 }

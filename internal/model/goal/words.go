@@ -6,14 +6,25 @@ import (
 	"unicode/utf8"
 )
 
-func fold(text string) string { return strings.ToLower(strings.Join(strings.Fields(text), " ")) }
+// fold drops case, spacing, invisible marks and icon glyphs.
+func fold(text string) string {
+	text = strings.Map(func(r rune) rune {
+		if r > unicode.MaxASCII && unicode.In(r, unicode.Cf, unicode.Co) {
+			return -1
+		}
+		return r
+	}, text)
+	return strings.ToLower(strings.Join(strings.Fields(text), " "))
+}
 
 // hasWords finds words whatever their case and spacing, but never inside others: Unsaved does not hold Saved.
 func hasWords(text, words string) bool {
-	return strings.ContainsFunc(words, isWordly) && len(placesOf(fold(text), fold(words))) > 0
+	return strings.ContainsFunc(words, isWordCharacter) && len(placesOf(fold(text), fold(words))) > 0
 }
 
-func isWordly(r rune) bool { return unicode.IsLetter(r) || unicode.IsNumber(r) || unicode.IsSymbol(r) }
+func isWordCharacter(r rune) bool {
+	return unicode.IsLetter(r) || unicode.IsNumber(r) || unicode.IsSymbol(r)
+}
 
 // placesOf gives the offsets at which the text holds exactly these words, whole.
 func placesOf(text, words string) (places []int) {
@@ -34,7 +45,7 @@ func placesOf(text, words string) (places []int) {
 	return places
 }
 
-// joined reports whether two characters belong to one word. Scripts that are written without spaces never say so.
+// joined reports whether two characters belong to one word. In scripts that are written without spaces they never do.
 func joined(a, b rune) bool {
 	inWord := func(r rune) bool {
 		return (unicode.IsLetter(r) || unicode.IsNumber(r)) &&

@@ -117,11 +117,6 @@ func Do(action, role, label string, valueAndRow ...string) Args {
 	return step
 }
 
-// ByRef is one action of a plan, on the element whose line in the outline starts with these words.
-func (r *Request) ByRef(action, line string) Args {
-	return Args{"action": action, "ref": RefOf(r.Newest(), line)}
-}
-
 // RefOf finds the first line of an outline that starts with these words and has a ref, and gives that ref.
 func RefOf(outline, line string) string {
 	match := regexp.MustCompile(`(?m)^ *` + regexp.QuoteMeta(line) + `.*\[ref=(e\d+)\]`).FindStringSubmatch(outline)
