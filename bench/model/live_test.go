@@ -3,6 +3,7 @@ package model_test
 import (
 	"flag"
 	"os"
+	"strings"
 	"testing"
 
 	"github.com/rpa/rpa/pkg/vision"
@@ -11,7 +12,7 @@ import (
 var (
 	live      = flag.Bool("live", false, "call a real model, which may cost money")
 	modelName = flag.String("model", vision.DefaultModel, "the model that -live calls")
-	settings = flag.String("vision", "", "the vision key of every flow, such as {images: false}")
+	settings  = flag.String("vision", "", "the vision key of every flow, such as {images: false}")
 )
 
 func needService(t *testing.T) {

@@ -54,10 +54,12 @@ function wordsOf(text) {
 function controlsNamed({ role, name, inRow }) {
   /** @param {string} text */
   const fold = (text) => asRead(text).toLowerCase().replace(/[\s:*]+$/, "");
-  const controls = outlineLines().filter((line) => line.element && !groupRole.test(line.role) || line.element && line.role === role);
+  const controls = outlineLines().filter((line) => line.element && (!groupRole.test(line.role) || line.role === role));
   const named = controls.filter((line) => fold(line.name) === fold(name)), ofRole = named.filter((line) => line.role === role);
+  // The words beside a checkbox, in a label that is not tied to it, may be there to be clicked themselves.
+  const ofAnyRole = named.filter(({ element }) => !element || checkedState(element) === null || fold(nameOf(element)) === fold(name));
   // A row's one button may have a name although buttons elsewhere have none.
-  const fitting = name ? (ofRole.length ? ofRole : named) : ofRole.length && !inRow ? ofRole : controls.filter((line) => line.role === role);
+  const fitting = name ? (ofRole.length ? ofRole : ofAnyRole) : ofRole.length && !inRow ? ofRole : controls.filter((line) => line.role === role);
   return fitting.flatMap(({ element }) => (element ? [summarize(element)] : []));
 }
 

@@ -37,12 +37,14 @@ func (sv *saver) strictest(ctx context.Context, element *browser.Element, derive
 	words, byContent := derived.OwnWords(), facts.Text == "" && derived.Text+derived.HasText != ""
 	sound := derived.Nth == nil && !byContent
 	byTagOrClass := derived.Selector == element.Tag || strings.HasPrefix(derived.Selector, element.Tag+".")
-	if sound && (derived.Exact || words+derived.HasText == "" && !byTagOrClass) {
+	// A calendar's day shows 15 in every month, and its aria-label has the date.
+	betterLabel := derived.Text != "" && element.Name != "" && fold(element.Name) != fold(facts.Text)
+	if sound && !betterLabel && (derived.Exact || words+derived.HasText == "" && !byTagOrClass) {
 		return derived, true
 	}
 	var candidates []target.Target
-	if sound && derived.Label != "" {
-		// A derived label lacks its colon or star.
+	// A derived label lacks its colon or star.
+	if sound && derived.Label != "" || betterLabel {
 		candidates = append(candidates, target.Target{Label: element.Name, Exact: true, Within: derived.Within, Frame: derived.Frame})
 	}
 	if facts.Text != "" && (!sound || derived.HasText != "") {
@@ -55,7 +57,7 @@ func (sv *saver) strictest(ctx context.Context, element *browser.Element, derive
 		return better, true
 	}
 	// What is left has a count or is cut short, and a replay checks the rest of the name. That will not do for a value.
-	return derived, sound && !sv.holdsValue(words)
+	return derived, sound && (derived.Exact || !sv.holdsValue(words))
 }
 
 // inRow gives locators that are tied to the row that was meant. Today's only Cancel button is tomorrow another order's.

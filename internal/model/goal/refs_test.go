@@ -38,7 +38,7 @@ func TestAPlanReachesWhatHasNoNameAndEachIsSaved(t *testing.T) {
 		<div><label>Date:</label> <input onchange="hit(value)"></div> <div><label>Phone:</label> <input></div>
 		<div><label>State</label><select onchange="hit(value)"><option>Ohio<option>Texas</select></div>
 		<input aria-label=Year value=2026 onkeyup="value.length == 4 && hit('keys ' + value)">
-		<p ondblclick="hit('double')">Milk</p>
+		<p><input type=checkbox onclick="hit('box')"><label ondblclick="hit('double')">Milk</label></p> <span tabindex=-1 aria-label="May 15" onclick="hit(15)">15</span>
 		<div class="note note-editable" contenteditable onblur="hit(textContent)"><p>Old body</p></div>
 		<div id=list style="height: 60px; overflow: auto" onscroll="hit(scrollTop)"><p style="height: 900px">Row 0</p></div>
 		<div role=dialog><button aria-label=Close onclick="hit('cross')">×</button> <button onclick="hit('close'); out.textContent = 'Saved'">Close</button></div><p id=out></p>`,
@@ -46,17 +46,17 @@ func TestAPlanReachesWhatHasNoNameAndEachIsSaved(t *testing.T) {
 			_, footer, _ := strings.Cut(request.Newest(), `button "Close"`)
 			return byRefs(
 				onLine("fill", "textbox", args{"value": "Hello"}), fill("Date:", "03/15/2027"), gemini.Do("select", "combobox", "State", "Texas"),
-				onLine("type", `textbox "Year"`, args{"value": "2027"}), gemini.Do("double_click", "", "Milk"),
-				args{"action": "fill", "ref": "e6", "value": "See you"}, gemini.Do("click", "textbox", "Phone"),
+				onLine("type", `textbox "Year"`, args{"value": "2027"}), gemini.Do("double_click", "", "Milk"), onLine("click", `clickable "May 15"`),
+				onLine("fill", "textbox [ref=e9]", args{"value": "See you"}), gemini.Do("click", "textbox", "Phone"),
 				args{"action": "scroll", "label": "Row 0", "value": "down", "pixels": 120}, args{"action": "click", "ref": gemini.RefOf(footer, `button "Close"`)},
 			)(request)
 		})
 	const step = "goal: Write Hello, 03/15/2027, Texas, 2027 and See you\nmode: plan\nmax_turns: 1\n" + untilSaved
 	r.run(step).Passes()
 	r.frozen(step)
-	once := []string{"Hello", "Texas", "03/15/2027", "keys 2027", "double", "See you", "120", "close"}
+	once := []string{"Hello", "Texas", "03/15/2027", "keys 2027", "double", "15", "See you", "120", "close"}
 	r.wantHits(append(once, once...)...)
-	wantText(t, r.Read(lockFile), "{text: Close, exact: true}", ".note-editable", "count: 2")
+	wantText(t, r.Read(lockFile), "{text: Close, exact: true}", ".note-editable", "count: 2", "{label: May 15, exact: true}")
 }
 
 func TestARefIsNotUsedAgainstItsLabelItsRowOrAChangedPage(t *testing.T) {

@@ -119,12 +119,15 @@ func Do(action, role, label string, valueAndRow ...string) Args {
 
 // RefOf finds the first line of an outline that starts with these words and has a ref, and gives that ref.
 func RefOf(outline, line string) string {
-	match := regexp.MustCompile(`(?m)^ *` + regexp.QuoteMeta(line) + `.*\[ref=(e\d+)\]`).FindStringSubmatch(outline)
-	if match == nil {
-		return "no line " + line
+	for own := range strings.Lines(outline) {
+		if match := refPattern.FindStringSubmatch(own); match != nil && strings.HasPrefix(strings.TrimSpace(own), line) {
+			return match[1]
+		}
 	}
-	return match[1]
+	return "no line " + line
 }
+
+var refPattern = regexp.MustCompile(`\[ref=(e\d+)\]`)
 
 // Plan answers with a plan that finishes the goal and may be replayed.
 func Plan(actions ...Args) Reply { return PlanWith(nil, actions...) }
