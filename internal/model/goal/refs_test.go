@@ -44,10 +44,11 @@ func TestAPlanReachesWhatHasNoNameAndEachIsSaved(t *testing.T) {
 		<div role=dialog><button aria-label=Close onclick="hit('cross')">×</button> <button onclick="hit('close'); out.textContent = 'Saved'">Close</button></div><p id=out></p>`,
 		func(request *gemini.Request) gemini.Response {
 			_, footer, _ := strings.Cut(request.Newest(), `button "Close"`)
+			_, afterDay, _ := strings.Cut(request.Newest(), "May 15")
 			return byRefs(
 				onLine("fill", "textbox", args{"value": "Hello"}), fill("Date:", "03/15/2027"), gemini.Do("select", "combobox", "State", "Texas"),
 				onLine("type", `textbox "Year"`, args{"value": "2027"}), gemini.Do("double_click", "", "Milk"), onLine("click", `clickable "May 15"`),
-				onLine("fill", "textbox [ref=e9]", args{"value": "See you"}), gemini.Do("click", "textbox", "Phone"),
+				args{"action": "fill", "ref": gemini.RefOf(afterDay, "textbox"), "value": "See you"}, gemini.Do("click", "textbox", "Phone"),
 				args{"action": "scroll", "label": "Row 0", "value": "down", "pixels": 120}, args{"action": "click", "ref": gemini.RefOf(footer, `button "Close"`)},
 			)(request)
 		})
