@@ -10,7 +10,6 @@ import (
 	"fmt"
 	"io/fs"
 	"path"
-	"regexp"
 	"slices"
 	"strings"
 )
@@ -28,9 +27,8 @@ type Module struct {
 type Function string
 
 var (
-	declaration = regexp.MustCompile(`(?m)^(?:async )?function (\w+)`)
-	core        = readModule("core", coreFiles)
-	modules     []*Module
+	core    = readModule("core", coreFiles)
+	modules []*Module
 )
 
 func readModule(name string, files fs.FS) *Module {
@@ -42,8 +40,12 @@ func readModule(name string, files fs.FS) *Module {
 		}
 		return nil
 	})
-	for _, found := range declaration.FindAllStringSubmatch(m.source, -1) {
-		m.functions = append(m.functions, found[1])
+	// This runs at every start of the program, where a regular expression would take milliseconds.
+	for line := range strings.Lines(m.source) {
+		if declaration, found := strings.CutPrefix(strings.TrimPrefix(line, "async "), "function "); found {
+			function, _, _ := strings.Cut(declaration, "(")
+			m.functions = append(m.functions, function)
+		}
 	}
 	return m
 }

@@ -25,21 +25,6 @@ func codeMail(code int) string {
 	return fmt.Sprintf("From: a@example.com\nSubject: Your code\n\nIt is %06d.", code)
 }
 
-func must(t *testing.T, err error) {
-	t.Helper()
-	if err != nil {
-		t.Fatal(err)
-	}
-}
-
-func begin(t *testing.T, account Account) *Watch {
-	t.Helper()
-	watch, err := Begin(t.Context(), account)
-	must(t, err)
-	t.Cleanup(watch.Close)
-	return watch
-}
-
 func expectCode(t *testing.T, watch *Watch, want string) {
 	t.Helper()
 	if mail, err := watch.Take(t.Context(), codeFilter, time.Minute); err != nil || mail.Match != want {
