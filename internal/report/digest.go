@@ -91,7 +91,7 @@ func failuresOf(flow *result.Flow) []result.Failure {
 // located gives a failure its flow's file if it has none, and says which worker holds its screenshot.
 func located(flow *result.Flow, failure result.Failure) result.Failure {
 	failure.File = cmp.Or(failure.File, flow.File)
-	if flow.Worker != nil && failure.Screenshot != "" {
+	if filesAreRemote(flow) && failure.Screenshot != "" {
 		where := fmt.Sprintf("%s/%s on worker %s", strings.TrimRight(flow.Worker.Out, `/\`), failure.Screenshot, flow.Worker.Name)
 		failure.Details = append(append([]result.Detail(nil), failure.Details...), result.Detail{Label: "screenshot", Text: where})
 		failure.Screenshot = ""

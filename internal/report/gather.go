@@ -41,6 +41,8 @@ func gather(out string, p part, folder string) error {
 	return nil
 }
 
+func filesAreRemote(flow *result.Flow) bool { return flow.Worker != nil && flow.Worker.Out != "" }
+
 // localPaths points at every path of a run that is relative to its results folder.
 func localPaths(run *result.Run) []*string {
 	var paths []*string
@@ -57,8 +59,11 @@ func localPaths(run *result.Run) []*string {
 	addFailure(run.Error)
 	for i := range run.Flows {
 		flow := &run.Flows[i]
-		if flow.Worker != nil {
+		if filesAreRemote(flow) {
 			continue
+		}
+		for j := 0; flow.Worker != nil && j < len(flow.Worker.Files); j++ {
+			add(&flow.Worker.Files[j])
 		}
 		add(&flow.Dir)
 		addFailure(flow.Error)

@@ -38,6 +38,7 @@ func TestSystemCluster(t *testing.T) {
 		"kills":     testQueue.aKilledWorkerAndClientSendNoRowTwice,
 		"files":     testQueue.filesGoOutAndHealsComeBackButNoSecret,
 		"interrupt": testQueue.anInterruptCancels,
+		"store":     testQueue.aStoreCarriesFilesBothWays,
 		"settings":  testQueue.connectionSettingsAreTemporals,
 	} {
 		t.Run(name, func(t *testing.T) {
@@ -52,7 +53,7 @@ func (f testQueue) start(t *testing.T, dir string, words ...string) *rpaProcess 
 	return startRPA(t, dir, append(words, "--temporal", f.Address, "--queue", f.queue)...)
 }
 
-func (f testQueue) worker(t *testing.T, dir string) *rpaProcess {
+func (f testQueue) worker(t *testing.T, dir string, env ...string) *rpaProcess {
 	t.Helper()
 	// A killed worker cannot clear its temporary folder.
 	scratch, err := os.MkdirTemp("", "w") // The path of the browser's socket must be short.
@@ -60,7 +61,7 @@ func (f testQueue) worker(t *testing.T, dir string) *rpaProcess {
 		t.Fatal(err)
 	}
 	t.Cleanup(func() { _ = os.RemoveAll(scratch) })
-	worker := f.start(t, dir, "TMPDIR="+scratch, "PORTAL_PIN=pin-canary-4711", "worker", "--workers", "2")
+	worker := f.start(t, dir, slices.Concat(env, []string{"TMPDIR=" + scratch, "PORTAL_PIN=pin-canary-4711", "worker", "--workers", "2"})...)
 	worker.untilSaid(t, "takes jobs")
 	return worker
 }

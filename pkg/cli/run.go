@@ -7,6 +7,7 @@ import (
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
+	"github.com/rpa/rpa/internal/base/fault"
 	"github.com/rpa/rpa/internal/report"
 	"github.com/rpa/rpa/pkg/result"
 	"github.com/rpa/rpa/pkg/runner"
@@ -41,6 +42,7 @@ func newRun(c *console) *cobra.Command {
 	flags.BoolVar(&f.debug, "debug", false, "stop at a failure with the browser open, and offer a prompt; implies --headed")
 	addSuiteFlags(flags, &f.request.Request)
 	f.cluster.add(flags, "send the flows and rows to workers, through the Temporal server at `HOST:PORT`")
+	flags.StringVar(&f.request.Store, "store", "", "bring the workers' pictures and downloads into the reports, through `s3://BUCKET/PREFIX`")
 	return command
 }
 
@@ -55,6 +57,7 @@ func addSuiteFlags(flags *pflag.FlagSet, options *runner.Request) {
 	flags.StringVar(&options.Data, "data", "", "run the flow once for each row of this `file`: CSV, TSV, xlsx, JSON, JSON Lines or YAML")
 	flags.StringVar(&options.Key, "key", "", "the `column` that identifies a row")
 	flags.StringVar(&options.Sheet, "sheet", "", "the `name` of the workbook's sheet to read")
+	flags.StringVar(&options.Ledger, "ledger", "", "remember in this `folder` what was sent, so that the same command skips those rows in later runs")
 	flags.BoolVar(&options.Resume, "resume", false, "go on with the run in --out: keep what passed, and leave what is in doubt")
 	flags.StringArrayVar(&options.Rerun, "rerun", nil, "resume, and run this `row` in doubt again: its key, else its number")
 	flags.StringArrayVar(&options.MarkDone, "mark-done", nil, "resume, and take this `row` in doubt as done")
@@ -68,6 +71,10 @@ func (f *runFlags) run(ctx context.Context, c *console, paths []string) error {
 	}
 	if options.Inputs, err = parseInputs(f.inputs); err != nil {
 		return err
+	}
+	if f.request.flags.Changed("ledger") && options.Ledger == "" {
+		// An unset variable in a crontab must not send every row again.
+		return fault.BadUsage("--ledger is empty").WithHint("name a folder for the ledger")
 	}
 	progress := c.stdout
 	if f.asJSON {

@@ -24,6 +24,8 @@ type validation struct {
 	// Flows counts the valid flows that rpa run would start.
 	Flows       int              `json:"flows"`
 	Diagnostics spec.Diagnostics `json:"diagnostics"`
+	// Warnings do not make a flow invalid.
+	Warnings spec.Diagnostics `json:"warnings,omitempty"`
 }
 
 func newValidate(c *console) *cobra.Command {
@@ -66,6 +68,7 @@ func (c *console) validate(paths []string) (validation, error) {
 			return found, err
 		}
 		found.Flows, found.Diagnostics = len(flows), append(found.Diagnostics, mistakes...)
+		found.Warnings = discover.Warnings(flows)
 	}
 	// An rpa.yaml is checked with each flow below it, and by itself where it is named, as a commit hook may do.
 	loader, err := spec.NewLoader(verbs)
@@ -83,6 +86,10 @@ func (c *console) printMistakes(found validation) error {
 	for _, diagnostic := range found.Diagnostics {
 		fmt.Fprintln(c.stdout, report.FailureText(failureOf(diagnostic), style))
 	}
+	for _, warning := range found.Warnings {
+		warning.Message = "warning: " + warning.Message
+		fmt.Fprintln(c.stdout, report.FailureText(failureOf(warning), style))
+	}
 	_, err := fmt.Fprintln(c.stdout, found.summary())
 	return err
 }
@@ -90,6 +97,9 @@ func (c *console) printMistakes(found validation) error {
 func (c *console) printAnnotations(found validation) error {
 	for _, diagnostic := range found.Diagnostics {
 		fmt.Fprint(c.stdout, report.Annotation(report.Error, failureOf(diagnostic)))
+	}
+	for _, warning := range found.Warnings {
+		fmt.Fprint(c.stdout, report.Annotation(report.Warning, failureOf(warning)))
 	}
 	_, err := fmt.Fprintln(c.stdout, found.summary())
 	return err

@@ -65,14 +65,16 @@ type Flow struct {
 	// MaskedOutputs names the outputs in which a secret's value was replaced by ***.
 	MaskedOutputs []string `json:"masked_outputs,omitempty"`
 	Error         *Failure `json:"error"`
-	SkipReason    string   `json:"skip_reason,omitempty"`
-	Warnings      []string `json:"warnings,omitempty"`
-	ModelCalls    int      `json:"model_calls"`
-	ModelTokens   int      `json:"model_tokens"`
+	// NotSent is true where the flow failed with sent: false, so that its once step may run again.
+	NotSent     bool     `json:"not_sent,omitempty"`
+	SkipReason  string   `json:"skip_reason,omitempty"`
+	Warnings    []string `json:"warnings,omitempty"`
+	ModelCalls  int      `json:"model_calls"`
+	ModelTokens int      `json:"model_tokens"`
 	// Dir holds the flow's events and pictures. Like every picture's path, it
 	// has forward slashes and is relative to the results folder.
 	Dir string `json:"dir,omitempty"`
-	// Worker is set where another machine ran the flow and keeps its files.
+	// Worker is set where another machine ran the flow.
 	Worker *Worker `json:"worker,omitempty"`
 	// EarlierFailures are those of the attempts before this one.
 	EarlierFailures []Failure `json:"earlier_failures,omitempty"`
@@ -83,7 +85,10 @@ type Flow struct {
 // Worker says where a remote flow's files are.
 type Worker struct {
 	Name string `json:"name"`
-	Out  string `json:"out"`
+	// Out is the worker's results folder. It is empty where --store has brought the flow's files into this run's.
+	Out string `json:"out"`
+	// Files are the downloads and PDFs that --store has brought, as paths from the results folder.
+	Files []string `json:"files,omitempty"`
 }
 
 // Step is one execution of a step.

@@ -8,6 +8,7 @@ import (
 	"sync"
 	"time"
 
+	"github.com/rpa/rpa/internal/base/fault"
 	"github.com/rpa/rpa/internal/base/safefile"
 	"github.com/rpa/rpa/internal/batch/suite"
 	"github.com/rpa/rpa/internal/batch/wiring"
@@ -21,7 +22,7 @@ import (
 type Request struct {
 	// ID comes back in the result and in each event. One is made up where it is empty.
 	ID string
-	// Dir is the working folder, and the process's own where empty. Relative Paths, Data and Out start there,
+	// Dir is the working folder, and the process's own where empty. Relative Paths, Data, Out and Ledger start there,
 	// as do the files that download, write, pdf and save_state make.
 	Dir string
 	// Paths are flows, and folders of flows.
@@ -58,8 +59,11 @@ type Request struct {
 	Data, Key, Sheet string
 	Resume, Again    bool
 	Rerun, MarkDone  []string
+	// Ledger may be shared by runs at the same time, unless they run the same flow.
+	Ledger string
 	// Cluster is --temporal and --queue. Where it is nil, the flows run in the Runner's browser.
 	Cluster *Cluster
+	Store   string
 
 	// OnEvent is told of each event, one at a time. The flow waits for it.
 	OnEvent func(Event)
@@ -89,7 +93,10 @@ func (q Request) resolve(getenv func(string) string) (Request, error) {
 	for i, path := range q.Paths {
 		paths[i] = q.inDir(path)
 	}
-	q.Paths, q.Data, q.Out = paths, q.inDir(q.Data), q.inDir(q.Out)
+	q.Paths, q.Data, q.Out, q.Ledger = paths, q.inDir(q.Data), q.inDir(q.Out), q.inDir(q.Ledger)
+	if q.Store != "" && q.Cluster == nil {
+		return q, fault.BadUsage("--store brings files from workers, and this run has none").WithHint("add --temporal HOST:PORT, or leave out --store")
+	}
 	id, onEvent := q.ID, oneAtATime(q.OnEvent)
 	q.OnEvent = func(event Event) {
 		event.RunID = id
@@ -120,7 +127,7 @@ func (q Request) suiteOptions(verbs []spec.VerbDef) suite.Options {
 		Paths: q.Paths, Verbs: verbs, Inputs: q.Inputs, Getenv: q.Getenv, Data: q.Data, Key: q.Key, Sheet: q.Sheet, BaseURL: q.BaseURL, Out: q.Out,
 		Tags: q.Tags, Shard: q.Shard, Workers: q.Workers, Retries: q.Retries, FailFast: q.FailFast,
 		MaxFailures: q.MaxConsecutiveFailures, Rate: q.Rate,
-		Resume: q.Resume, Again: q.Again, Rerun: q.Rerun, MarkDone: q.MarkDone, OnEvent: q.OnEvent,
+		Resume: q.Resume, Again: q.Again, Rerun: q.Rerun, MarkDone: q.MarkDone, Ledger: q.Ledger, OnEvent: q.OnEvent,
 	}
 }
 

@@ -135,7 +135,7 @@ func (r *Runner) Run(ctx context.Context, request Request) (*Result, error) {
 	if request.Cluster == nil {
 		jobs = r.local.NewEngine(options)
 	} else {
-		remote, err := request.Cluster.connect(options)
+		remote, err := request.Cluster.connect(options, request.Store)
 		if err != nil {
 			return nil, err
 		}

@@ -19,12 +19,12 @@ type pendingExpression struct {
 	bare  bool
 	parts []expr.Part
 	// want is the kind that its place needs, if any.
-	want          expr.Kind
-	noLoop, early bool
+	want                      expr.Kind
+	noLoop, early, unfinished bool
 }
 
 func (r *reader) expect(p pendingExpression) {
-	p.noLoop, p.early = r.loops == 0, r.early
+	p.noLoop, p.early, p.unfinished = r.loops == 0, r.early, !r.inFinally
 	r.pending = append(r.pending, p)
 }
 
@@ -86,7 +86,7 @@ func (r *reader) reportProblem(v *Value, offset int, problem fault.Error) {
 // checkExpressions compiles every expression of the file against the names that it may use.
 func (r *reader) checkExpressions(names expr.Names) {
 	for _, p := range r.pending {
-		names.NoLoop, names.Early = p.noLoop, p.early
+		names.NoLoop, names.Early, names.Unfinished = p.noLoop, p.early, p.unfinished
 		switch {
 		case p.bare:
 			r.checkKind(p, r.checkExpression(p.value, p.value.Text, 0, names))

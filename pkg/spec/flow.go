@@ -30,7 +30,11 @@ type Flow struct {
 	Mailbox *Value
 	Notify  []Receiver
 	// Session is the flow whose cookies and storage this one starts from, or nil.
-	Session  *Flow
+	Session *Flow
+	// SessionExpired is of [TypeCondition], or nil.
+	SessionExpired *Value
+	// OncePer is hour, day, week or month, or empty.
+	OncePer  string
 	Data     *Data
 	Handlers []Handler
 	Steps    []*Step
@@ -114,6 +118,8 @@ type Step struct {
 	// Fallback is auto, local or off, or empty where the step does not say.
 	Fallback string
 	Once     bool
+	// Repeatable is true where the step says once: false.
+	Repeatable bool
 	// If and Until are of [TypeCondition], or nil.
 	If    *Value
 	Until *Value

@@ -39,8 +39,19 @@ func flowFields() []Field {
 			Doc: "Values that no output may show, read as `secrets.name`. They are never written in the flow.", Example: "{password: {env: PORTAL_PASSWORD}}",
 		},
 		{
-			Name: "session", Literal: true, nonEmpty: true, Example: "login.yaml",
-			Doc: "A flow that runs once per run, given the inputs of the same names. This flow starts from its cookies and storage.",
+			Name: "session", Type: TypeObject, Short: "flow", Example: "login.yaml",
+			Doc: "A flow that runs once per run, given the inputs of the same names: a path, or `{flow, expired}`. This flow starts from its cookies and storage.",
+			Fields: []Field{
+				{Name: "flow", Required: true, Literal: true, nonEmpty: true, Doc: "The flow that logs in.", Example: "login.yaml"},
+				{
+					Name: "expired", Type: TypeCondition, Example: `page.url contains "/login"`,
+					Doc: "What shows that the login has ended. The session then runs again, and this flow starts over unless it has reached a `once` step.",
+				},
+			},
+		},
+		{
+			Name: "once_per", Literal: true, Choices: []string{"hour", "day", "week", "month"}, Example: "day",
+			Doc: "With `--ledger`, a row counts as new in each such period, by `browser.timezone`. By default it is sent once for good.",
 		},
 		{
 			Name: "data", Type: TypeObject, Short: "file", Example: "{file: orders.csv, key: order_id}",
@@ -109,7 +120,7 @@ func stepFields() []Field {
 		},
 		{
 			Name: "once", Type: TypeBoolean, Literal: true, Example: "true",
-			Doc: "The step's effect must not happen twice. A run that reached it and did not pass is in doubt, and is left for a person. Its `fallback` defaults to `off`.",
+			Doc: "The step's effect must not happen twice. A run that reached it and did not pass is in doubt, and is left for a person. Its `fallback` defaults to `off`. `false` says that the step is safe to repeat.",
 		},
 	}, OptionFields()...)
 }

@@ -98,7 +98,7 @@ func (w *loading) flow(src *source) *loaded {
 	w.diagnostics = append(w.diagnostics, project.diagnostics...)
 	r.inherit(flow, project.top)
 	r.backOffice(flow, top, project)
-	result := w.link(r, flow, top.Get("session"))
+	result := w.link(r, flow, top.Get("session").Get("flow"))
 	r.checkExpressions(r.names(flow, top))
 	if len(r.diagnostics)+len(project.diagnostics) > 0 {
 		result.flow = nil

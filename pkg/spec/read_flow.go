@@ -35,9 +35,10 @@ func (r *reader) document(root *Value, f form) *Value {
 	long.reported = !understood || root.reported
 	for _, entry := range entries {
 		r.early = findField(r.grammar.project.fields, entry.Key) != nil
+		r.inFinally = entry.Key == "finally"
 		long.add(entry.Key, entry.KeyPos, r.field(entry.Value, f.keyed(entry.Key), f, entry.KeyPos))
 	}
-	r.early = false
+	r.early, r.inFinally = false, false
 	r.relations(long, f, r.src.pos(root.Pos.Line, root.Pos.Col, 1))
 	if timeout := long.Get("timeout"); timeout != nil && !timeout.reported && durationOf(timeout) == 0 {
 		r.report(timeout.Pos, "a timeout of nothing would fail every step", "give it some time, such as 10s")
@@ -62,6 +63,7 @@ func (r *reader) flow(top *Value) *Flow {
 		Name:    cmp.Or(top.text("name"), strings.TrimSuffix(filepath.Base(file), filepath.Ext(file))),
 		BaseURL: top.Get("base_url"), Timeout: durationOf(top.Get("timeout")),
 		Browser: orEmpty("browser"), Vision: orEmpty("vision"), Outputs: orEmpty("outputs"),
+		SessionExpired: top.Get("session").Get("expired"), OncePer: top.text("once_per"),
 		Steps: orEmpty("steps").steps, Finally: orEmpty("finally").steps,
 	}
 	for _, entry := range orEmpty("inputs").Entries {

@@ -232,7 +232,7 @@ func (s *Step) set(field *Field, at Pos, v *Value) {
 	case "fallback":
 		s.Fallback = v.Text
 	case "once":
-		s.Once = v.typed == true
+		s.Once, s.Repeatable = v.typed == true, v.typed == false
 	default:
 		s.Options.add(field.Name, at, v)
 	}

@@ -20,7 +20,8 @@ type reader struct {
 	vars  map[string]bool
 	loops int
 	// early is true inside settings, which are evaluated before the first step.
-	early bool
+	early     bool
+	inFinally bool
 }
 
 func newReader(g *grammar, src *source) *reader {

@@ -1,6 +1,7 @@
 package steps
 
 import (
+	"cmp"
 	"context"
 
 	"github.com/rpa/rpa/internal/base/fault"
@@ -31,10 +32,20 @@ func failVerb() Verb {
 			Summary: "Fail the flow with a message.",
 			Example: "fail: The account is locked\nif: visible(\".locked\")",
 			Short:   "message",
-			Fields:  bareText("message", "Why it fails."),
+			Fields: []spec.Field{
+				{Name: "message", Required: true, Doc: "Why it fails.", Example: "The account is locked"},
+				{
+					Name: "sent", Type: spec.TypeBoolean, Default: true, Example: "false",
+					Doc: "`false` says that the site refused the `once` step. The flow is then failed and may run again, instead of in doubt.",
+				},
+			},
 		},
 		Run: builtin(func(_ context.Context, s *stepenv.Step) (any, error) {
-			return nil, fault.Failed("%s", s.Args.Text("message"))
+			failure := fault.Failed("%s", cmp.Or(s.Args.Text("message"), "the flow failed with an empty message"))
+			if !s.Args.Bool("sent") {
+				return nil, &stepenv.NotSent{Cause: failure}
+			}
+			return nil, failure
 		}),
 	}
 }

@@ -65,7 +65,9 @@ func (c *Client) fromHistory(ctx context.Context, id string) (jobResult, error) 
 		case enums.EVENT_TYPE_WORKFLOW_EXECUTION_STARTED:
 			err = decode(event.GetWorkflowExecutionStartedEventAttributes().GetInput(), &sent)
 		case enums.EVENT_TYPE_WORKFLOW_EXECUTION_UPDATE_ACCEPTED:
-			outcome.Reached = onceUpdate
+			if event.GetWorkflowExecutionUpdateAcceptedEventAttributes().GetAcceptedRequest().GetInput().GetName() != reportUpdate {
+				outcome.Reached = onceUpdate
+			}
 		case enums.EVENT_TYPE_ACTIVITY_TASK_STARTED:
 			outcome.Unsure = !sent.Repeatable
 		case enums.EVENT_TYPE_ACTIVITY_TASK_COMPLETED:

@@ -18,10 +18,11 @@ import (
 	"github.com/rpa/rpa/internal/base/fault"
 	"github.com/rpa/rpa/internal/base/safefile"
 	"github.com/rpa/rpa/internal/batch/job"
+	"github.com/rpa/rpa/internal/batch/s3"
 )
 
 const (
-	// A job request carries small files itself, up to a sum. Any other is sent once, in chunks.
+	// A job request carries small files itself, up to a sum. Any other is sent once, to the store or in chunks.
 	inlineFile  = 16 << 10
 	inlineTotal = 256 << 10
 	// chunkSize is 480 KB once encoded, under the size at which Temporal warns.
@@ -35,13 +36,15 @@ const (
 type source struct {
 	path string
 	data []byte
+	// unread is an upload that has no data yet.
+	unread bool
 }
 
-// sent is a file whose chunks the server has.
-type sent struct {
-	mu     sync.Mutex
-	chunks []string
-	at     time.Time
+// sentFile is a file that the server or the store already has.
+type sentFile struct {
+	mu sync.Mutex
+	file
+	at time.Time
 }
 
 func readLimited(path string) ([]byte, error) {
@@ -53,7 +56,7 @@ func readLimited(path string) ([]byte, error) {
 	data, err := io.ReadAll(io.LimitReader(source, maxFile+1))
 	if len(data) > maxFile {
 		return nil, fault.BadUsage("%s is larger than the %d MB that can be sent to a worker", path, maxFile>>20).
-			WithHint("put it on the workers' own disks, and name it by its absolute path")
+			WithHint("add --store; or put it on the workers' own disks, and name it by its absolute path")
 	}
 	return data, err
 }
@@ -64,46 +67,67 @@ func (c *Client) pack(ctx context.Context, j job.Job) ([]file, error) {
 	listed := func(path string) bool {
 		return slices.ContainsFunc(files, func(f file) bool { return f.Path == portable(path) })
 	}
-	l := filesOf(ctx, j)
-	for _, path := range l.private {
+	needed := filesOf(ctx, j)
+	for _, path := range needed.private {
 		if own, err := filepath.Rel("/"+c.cwd, "/"+portable(path)); err == nil && !listed(path) {
 			files = append(files, file{Path: portable(path), Own: filepath.ToSlash(own)})
 		}
 	}
 	wanted := slices.Clone(c.sources[j.Flow])
-	for _, path := range l.uploads {
-		data, err := readLimited(path)
-		if err != nil {
+	for _, path := range needed.uploads {
+		s := source{path: path}
+		// A store takes a large file straight from the disk.
+		if info, err := os.Stat(path); c.store != nil && err == nil && info.Size() > inlineFile {
+			s.unread = true
+		} else if s.data, err = readLimited(path); err != nil {
 			return nil, err
 		}
-		wanted = append(wanted, source{path, data})
+		wanted = append(wanted, s)
 	}
 	room := inlineTotal
 	for _, s := range wanted {
-		if listed(s.path) {
-			continue
+		switch {
+		case listed(s.path):
+		case !s.unread && len(s.data) <= min(inlineFile, room):
+			files, room = append(files, file{Path: portable(s.path), Data: s.data}), room-len(s.data)
+		default:
+			f, err := c.sendOnce(ctx, s)
+			if err != nil {
+				return nil, err
+			}
+			files = append(files, f)
 		}
-		f := file{Path: portable(s.path)}
-		var err error
-		if len(s.data) <= min(inlineFile, room) {
-			f.Data, room = s.data, room-len(s.data)
-		} else if f.Chunks, err = c.sendChunks(ctx, f.Path, s.data); err != nil {
-			return nil, err
-		}
-		files = append(files, f)
 	}
 	return files, nil
 }
 
-func (c *Client) sendChunks(ctx context.Context, path string, data []byte) ([]string, error) {
-	entry, _ := c.sent.LoadOrStore(path, &sent{})
-	s, _ := entry.(*sent)
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	if time.Since(s.at) < chunkTTL {
-		return s.chunks, nil
+// sendOnce sends a large file for the first job that needs it: to the store, or else in chunks.
+func (c *Client) sendOnce(ctx context.Context, s source) (_ file, err error) {
+	entry, _ := c.sent.LoadOrStore(portable(s.path), &sentFile{})
+	sent, _ := entry.(*sentFile)
+	sent.mu.Lock()
+	defer sent.mu.Unlock()
+	if sent.Object != nil || time.Since(sent.at) < chunkTTL {
+		return sent.file, nil
 	}
-	var chunks []string
+	f := file{Path: portable(s.path)}
+	switch {
+	case c.store == nil:
+		f.Chunks, err = c.sendChunks(ctx, s.data)
+	case s.unread:
+		f.Object = &s3.Object{}
+		*f.Object, err = putFile(ctx, c.store, c.run, s.path)
+	default:
+		f.Object = &s3.Object{}
+		*f.Object, err = c.store.Put(ctx, c.run, bytes.NewReader(s.data))
+	}
+	if err == nil {
+		sent.file, sent.at = f, time.Now()
+	}
+	return f, err
+}
+
+func (c *Client) sendChunks(ctx context.Context, data []byte) (chunks []string, _ error) {
 	for chunk := range slices.Chunk(data, chunkSize) {
 		id := "rpa-chunk-" + rand.Text()
 		if err := c.start(ctx, id, chunkWorkflow, chunk); err != nil {
@@ -111,7 +135,6 @@ func (c *Client) sendChunks(ctx context.Context, path string, data []byte) ([]st
 		}
 		chunks = append(chunks, id)
 	}
-	s.chunks, s.at = chunks, time.Now()
 	return chunks, nil
 }
 

@@ -15,6 +15,7 @@ import (
 
 	"github.com/rpa/rpa/internal/base/fault"
 	"github.com/rpa/rpa/internal/batch/job"
+	"github.com/rpa/rpa/internal/batch/s3"
 	"github.com/rpa/rpa/internal/healing/lockfile"
 	"github.com/rpa/rpa/internal/lang/jsonvalue"
 	"github.com/rpa/rpa/pkg/result"
@@ -26,6 +27,8 @@ type ClientOptions struct {
 	Server
 	// Dir is the run's working folder, or empty for the process's.
 	Dir string
+	// Store is s3://BUCKET/PREFIX, or empty. Out is the results folder, which gets the workers' files from there.
+	Store, Out string
 	// Settings go to each worker's NewRunner as they are. They enter Temporal's history.
 	Settings json.RawMessage
 	// OnEvent gets each job's start and end, and notes on the cluster.
@@ -37,8 +40,10 @@ type Client struct {
 	options  ClientOptions
 	run, cwd string
 	server   client.Client
-	served   bool
-	locks    lockfile.Store
+	// store is nil without ClientOptions.Store.
+	store     *s3.Store
+	hasWorker bool
+	locks     lockfile.Store
 	// sources is filled by Prepare, and only read from then on.
 	sources map[*spec.Flow][]source
 	sent    sync.Map
@@ -70,12 +75,20 @@ func (c *Client) Prepare(flow *spec.Flow) (err error) {
 		if err != nil {
 			return err
 		}
-		c.sources[flow] = append(c.sources[flow], source{path, data})
+		c.sources[flow] = append(c.sources[flow], source{path: path, data: data})
 	}
-	if c.server == nil {
-		c.server, c.served, err = c.options.dial(context.Background(), "")
+	if c.server != nil {
+		return nil
 	}
-	return err
+	if c.options.Store != "" {
+		if c.store, err = s3.New(c.options.Store, c.options.Getenv); err != nil {
+			return err
+		}
+	}
+	if c.server, c.hasWorker, err = c.options.dial(context.Background(), ""); err != nil || c.store == nil {
+		return err
+	}
+	return c.store.Check(context.Background(), c.run)
 }
 
 // Run sends a job to the queue and waits for it. When ctx ends, the job is cancelled.
@@ -104,7 +117,7 @@ func (c *Client) Attach(ctx context.Context, j job.Job) result.Flow {
 func workflowID(j job.Job) string { return "rpa-job-" + j.ID }
 
 func (c *Client) watched(j job.Job, run func() result.Flow) result.Flow {
-	if !c.served {
+	if !c.hasWorker {
 		c.note("no worker is on the queue %q yet; start one with: rpa worker --temporal %s --queue %[1]s", c.options.queue(), c.options.Address)
 	}
 	event := result.Event{Time: time.Now(), Type: result.FlowStarted, Flow: j.Flow.Name, File: j.Flow.File, Row: j.Row}
@@ -131,19 +144,24 @@ func (c *Client) noteOutage() {
 }
 
 func (c *Client) request(ctx context.Context, j job.Job) (jobRequest, error) {
-	o := jobRequest{
-		Version: wireVersion, Run: c.run, Settings: c.options.Settings, Cwd: c.cwd, Flow: portable(j.Flow.File),
+	request := jobRequest{
+		Version: 1, Run: c.run, Cwd: c.cwd, Flow: portable(j.Flow.File),
 		Row: j.Row, Key: j.Key, Dir: j.Dir, Repeatable: j.Guarded || j.Row == 0,
 	}
-	var errs [3]error
-	o.Files, errs[0] = c.pack(ctx, j)
-	o.Inputs, errs[1] = json.Marshal(j.Inputs)
-	o.SessionInputs, errs[2] = json.Marshal(j.SessionInputs)
-	if encoded, _ := json.Marshal(o); len(encoded) > maxPayload {
-		return o, fault.BadUsage("the inputs are too large for Temporal: with the flow's files they take %d KB, and the limit is %d KB", len(encoded)/1000, maxPayload/1000).
-			WithHint("make a long list into a table, with a row for each item")
+	request.Settings = c.options.Settings
+	var errs [4]error
+	request.Files, errs[0] = c.pack(ctx, j)
+	request.Inputs, errs[1] = json.Marshal(j.Inputs)
+	request.SessionInputs, errs[2] = json.Marshal(j.SessionInputs)
+	if c.store != nil {
+		request.Version, request.Store = wireVersion, c.store.Address
+		errs[3] = c.storeInputs(ctx, &request)
 	}
-	return o, cmp.Or(errs[:]...)
+	if encoded, _ := json.Marshal(request); len(encoded) > maxPayload {
+		return request, fault.BadUsage("the inputs are too large for Temporal: with the flow's files they take %d KB, and the limit is %d KB", len(encoded)/1000, maxPayload/1000).
+			WithHint("add --store, or make a long list into a table, with a row for each item")
+	}
+	return request, cmp.Or(errs[:]...)
 }
 
 // start may be repeated: a workflow's ID is never taken twice.
@@ -172,7 +190,11 @@ func (c *Client) await(ctx context.Context, j job.Job, started bool) result.Flow
 	case err != nil:
 		return ended(result.InDoubt, fault.Failed("Temporal cannot say how it ended").With("workflow", workflowID(j)).With("reason", err.Error()))
 	}
+	fetchErr := c.fetchResult(context.WithoutCancel(ctx), &outcome.workerResult)
 	flow := outcome.flow()
+	if fetchErr = cmp.Or(fetchErr, c.fetchFiles(context.WithoutCancel(ctx), &flow, outcome.Files)); fetchErr != nil {
+		flow.Warnings = append(flow.Warnings, "the worker's files were not fetched: "+fetchErr.Error())
+	}
 	if outcome.Reached != "" && j.OnOnce != nil {
 		if err := j.OnOnce(context.WithoutCancel(ctx), outcome.Reached); err != nil {
 			flow.Warnings = append(flow.Warnings, err.Error())

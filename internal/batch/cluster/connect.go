@@ -28,7 +28,7 @@ type Server struct {
 	// Address is HOST:PORT.
 	Address string
 	Queue   string
-	// Getenv reads the TEMPORAL_ variables that set the namespace, TLS and the API key.
+	// Getenv reads the TEMPORAL_ variables that set the namespace, TLS and the API key, and the AWS_ variables of a store.
 	Getenv func(string) string
 	// Environ is searched for those that set headers, whose names are not known in advance.
 	Environ []string
@@ -37,7 +37,7 @@ type Server struct {
 func (s Server) queue() string { return cmp.Or(s.Queue, DefaultQueue) }
 
 // dial also reports whether any worker has polled the queue recently.
-func (s Server) dial(ctx context.Context, identity string) (_ client.Client, served bool, _ error) {
+func (s Server) dial(ctx context.Context, identity string) (_ client.Client, hasWorker bool, _ error) {
 	if _, port, err := net.SplitHostPort(s.Address); err != nil || port == "" || strings.Contains(s.Address, "/") {
 		return nil, false, fault.BadUsage("--temporal %q is not an address", s.Address).WithHint("write HOST:PORT, such as localhost:7233")
 	}
@@ -87,7 +87,8 @@ func (e environment) LookupEnv(name string) (string, bool) {
 // transient reports whether the same request may work a moment later.
 func transient(err error) bool {
 	return is[*serviceerror.Unavailable](err) || is[*serviceerror.DeadlineExceeded](err) || is[*serviceerror.ResourceExhausted](err) ||
-		is[*serviceerror.Canceled](err) || is[*serviceerror.Internal](err) || errors.Is(err, context.DeadlineExceeded)
+		is[*serviceerror.Canceled](err) || is[*serviceerror.Internal](err) || errors.Is(err, context.DeadlineExceeded) ||
+		is[*client.WorkflowUpdateServiceTimeoutOrCanceledError](err) || is[*serviceerror.WorkflowNotReady](err)
 }
 
 func is[T error](err error) bool {

@@ -47,27 +47,27 @@ type jobFiles struct {
 }
 
 func filesOf(ctx context.Context, j job.Job) jobFiles {
-	var l jobFiles
-	l.gather(ctx, j.Flow, j.Inputs)
+	var files jobFiles
+	files.gather(ctx, j.Flow, j.Inputs)
 	if j.Flow.Session != nil {
-		l.gather(ctx, j.Flow.Session, j.SessionInputs)
+		files.gather(ctx, j.Flow.Session, j.SessionInputs)
 	}
-	l.uploads = slices.DeleteFunc(l.uploads, func(path string) bool { return !safefile.IsFile(path) })
-	return l
+	files.uploads = slices.DeleteFunc(files.uploads, func(path string) bool { return !safefile.IsFile(path) })
+	return files
 }
 
-func (l *jobFiles) gather(ctx context.Context, flow *spec.Flow, inputs map[string]any) {
+func (files *jobFiles) gather(ctx context.Context, flow *spec.Flow, inputs map[string]any) {
 	env := &expr.Env{Inputs: inputs}
 	for _, secret := range flow.Secrets {
 		if secret.File != "" {
-			l.private = append(l.private, secret.File)
+			files.private = append(files.private, secret.File)
 		}
 	}
-	l.private = append(l.private, relativePaths(ctx, env, flow.Browser.Get("storage_state"))...)
+	files.private = append(files.private, relativePaths(ctx, env, flow.Browser.Get("storage_state"))...)
 	flow.Walk(func(step *spec.Step) {
-		l.uploads = append(l.uploads, relativePaths(ctx, env, step.Args.Get("files"))...)
+		files.uploads = append(files.uploads, relativePaths(ctx, env, step.Args.Get("files"))...)
 		if step.Use != nil {
-			l.gather(ctx, step.Use, usedInputs(ctx, env, step))
+			files.gather(ctx, step.Use, usedInputs(ctx, env, step))
 		}
 	})
 }

@@ -29,15 +29,15 @@ var cuts = []struct {
 	{"the warnings", func(flow *result.Flow, _ *workerResult) { flow.Warnings, flow.SkipReason = nil, "" }},
 }
 
-// setResult sets Result to as much of a flow's result as Temporal takes. Its status always gets through.
-func (d *workerResult) setResult(flow *result.Flow) {
+// setResult sets Result to as much of a flow's result as fits the limit. Its status always gets through.
+func (d *workerResult) setResult(flow *result.Flow, limit int, encode func(*result.Flow) ([]byte, error)) {
 	warnings := []string(nil)
 	for i := 0; ; i++ {
 		shown := *flow
 		shown.Warnings = slices.Concat(flow.Warnings, warnings)
 		var err error
-		d.Result, err = json.Marshal(shown)
-		if whole, _ := json.Marshal(d); err == nil && len(whole) <= maxPayload || i == len(cuts) {
+		d.Result, err = encode(&shown)
+		if whole, _ := json.Marshal(d); err == nil && len(whole) <= limit || i == len(cuts) {
 			return
 		}
 		cuts[i].cut(flow, d)

@@ -9,6 +9,8 @@ import (
 	"time"
 
 	"go.temporal.io/sdk/converter"
+
+	"github.com/rpa/rpa/internal/batch/s3"
 )
 
 // DefaultQueue is the task queue that clients and workers meet on.
@@ -17,51 +19,67 @@ const DefaultQueue = "rpa"
 // The names and shapes in this file are a format: histories hold them, and
 // clients and workers of different releases share them.
 const (
-	wireVersion = 1
+	// A job with no store is still sent as format 1, which older workers read.
+	wireVersion = 2
 
 	jobWorkflow   = "rpa.job"
 	chunkWorkflow = "rpa.chunk"
 	runActivity   = "rpa.run"
 	onceUpdate    = "once"
+	reportUpdate  = "report"
 )
 
 const (
 	// maxPayload leaves room under Temporal's 2 MB.
 	maxPayload = 1_500_000
 	// maxTries limits the tries of a job, in case it is what crashes its workers.
-	maxTries = 3
-	// lostAfter is how long a worker may stay silent.
-	lostAfter = 15 * time.Second
+	maxTries          = 3
+	heartbeatInterval = 3 * time.Second
+	heartbeatTimeout  = 20 * time.Second
+	// After a heartbeat timeout, a worker reports at reportInterval, and is lost after missing silentWaits waits in a row.
+	reportInterval = 10 * time.Second
+	reportWait     = 8 * time.Second
+	silentWaits    = 3
 )
 
 // jobRequest is a job as it travels. Its paths are the client's, made absolute and portable.
 type jobRequest struct {
 	Version int `json:"version"`
 	// Run is shared by the jobs of one command, which share logins and heals on each worker.
-	Run      string          `json:"run"`
-	Settings json.RawMessage `json:"settings,omitempty"`
+	Run string `json:"run"`
+	// Store is the address of the run's store, or empty.
+	Store string `json:"store,omitempty"`
 	// Cwd is the client's working folder.
 	Cwd   string `json:"cwd"`
 	Flow  string `json:"flow"`
 	Files []file `json:"files"`
 
-	Inputs        json.RawMessage `json:"inputs"`
-	SessionInputs json.RawMessage `json:"session_inputs"`
-	Row           int             `json:"row,omitempty"`
-	Key           string          `json:"key,omitempty"`
-	Dir           string          `json:"dir"`
+	jobInputs
+	// StoredInputs stands in for large jobInputs.
+	StoredInputs *s3.Object `json:"stored_inputs,omitempty"`
+	Row          int        `json:"row,omitempty"`
+	Key          string     `json:"key,omitempty"`
+	Dir          string     `json:"dir"`
 	// Repeatable is false for a row whose flow has no once step to tell how far a lost worker got.
 	Repeatable bool `json:"repeatable"`
 	// Try counts from 1, and is set by the workflow.
 	Try int `json:"try,omitempty"`
 }
 
-// file has its content in Data or in Chunks, or stays where it is.
+// jobInputs are the parts of a request that can be large. Settings has the inputs that the command gave.
+type jobInputs struct {
+	Settings      json.RawMessage `json:"settings,omitempty"`
+	Inputs        json.RawMessage `json:"inputs"`
+	SessionInputs json.RawMessage `json:"session_inputs"`
+}
+
+// file has its content in Data, Chunks or Object, or stays where it is.
 type file struct {
 	Path string `json:"path"`
 	Data []byte `json:"data,omitempty"`
 	// Chunks are the IDs of the workflows whose inputs make up a large file.
-	Chunks []string `json:"chunks,omitempty"`
+	Chunks []string   `json:"chunks,omitempty"`
+	Object *s3.Object `json:"object,omitempty"`
 	// Own is set for a file of secrets: it is where the worker keeps its own, from its working folder.
 	Own string `json:"own,omitempty"`
 }
@@ -72,6 +90,20 @@ type claim struct {
 	Step string `json:"step"`
 }
 
+// report is what a worker says after its activity has timed out: that it is still at work, or how the job ended.
+type report struct {
+	Try    int           `json:"try"`
+	Result *workerResult `json:"result,omitempty"`
+}
+
+// storedFile is a worker's file in the store. Path starts in the flow's results folder.
+type storedFile struct {
+	Path string `json:"path"`
+	s3.Object
+	// Made is a file that a step made, such as a download.
+	Made bool `json:"made,omitempty"`
+}
+
 // workerResult is what a worker sends back.
 type workerResult struct {
 	// Result is a result.Flow, kept as text so that its numbers stay exact.
@@ -79,6 +111,9 @@ type workerResult struct {
 	// Abandoned is a job that was cut off because its worker was told to stop.
 	Abandoned bool         `json:"abandoned,omitempty"`
 	Locks     []lockChange `json:"locks,omitempty"`
+	Files     []storedFile `json:"files,omitempty"`
+	// Whole is this workerResult in the store, before it was cut short.
+	Whole *s3.Object `json:"whole,omitempty"`
 }
 
 // lockChange is what a worker has learned about a flow.

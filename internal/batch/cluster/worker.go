@@ -2,7 +2,6 @@ package cluster
 
 import (
 	"context"
-	"crypto/rand"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -39,7 +38,8 @@ type WorkerOptions struct {
 	Out   string
 	Verbs []spec.VerbDef
 	// NewRunner makes the runner for one client's run, from ClientOptions.Settings.
-	NewRunner func(settings json.RawMessage, out string) (job.Runner, error)
+	// OwnFile gives the path of the worker's own copy of a file of secrets.
+	NewRunner func(settings json.RawMessage, out string, ownFile func(string) string) (job.Runner, error)
 	// Ready is called before the first job, since a worker with no browser would quickly fail every job in the queue.
 	Ready func(context.Context) error
 	// Log takes a line for the person who looks after the worker.
@@ -53,8 +53,8 @@ type jobWorker struct {
 	server client.Client
 	// scratch holds the files that clients have sent.
 	scratch string
-	// abandon is closed when the grace period after a stop is over.
-	abandon chan struct{}
+	// abandon ends when the grace period after a stop is over.
+	abandon context.Context
 
 	mu   sync.Mutex
 	runs map[string]*workspace
@@ -63,7 +63,9 @@ type jobWorker struct {
 // Work takes jobs from the queue until ctx ends, and then lets those under way finish.
 func Work(ctx context.Context, options WorkerOptions) (err error) {
 	host, _ := os.Hostname()
-	s := &jobWorker{WorkerOptions: options, name: fmt.Sprintf("%s-%d", host, os.Getpid()), abandon: make(chan struct{}), runs: map[string]*workspace{}}
+	abandon, endGrace := context.WithCancel(context.WithoutCancel(ctx))
+	defer endGrace()
+	s := &jobWorker{WorkerOptions: options, name: fmt.Sprintf("%s-%d", host, os.Getpid()), abandon: abandon, runs: map[string]*workspace{}}
 	if s.server, _, err = s.dial(ctx, s.name); err != nil {
 		return err
 	}
@@ -84,7 +86,7 @@ func Work(ctx context.Context, options WorkerOptions) (err error) {
 	workflows.RegisterWorkflowWithOptions(holdChunk, workflow.RegisterOptions{Name: chunkWorkflow})
 	jobs := worker.New(s.server, s.queue(), worker.Options{
 		DisableWorkflowWorker: true, MaxConcurrentActivityExecutionSize: s.Slots,
-		MaxHeartbeatThrottleInterval: time.Second, WorkerStopTimeout: 2 * stopGrace, OnFatalError: onFatal,
+		WorkerStopTimeout: 2 * stopGrace, OnFatalError: onFatal,
 	})
 	jobs.RegisterActivityWithOptions(s.run, activity.RegisterOptions{Name: runActivity})
 	for _, poller := range []worker.Worker{workflows, jobs} {
@@ -99,7 +101,7 @@ func Work(ctx context.Context, options WorkerOptions) (err error) {
 		return s.unreachable(err)
 	case <-ctx.Done():
 		s.Log(fmt.Sprintf("stopping: jobs under way have %s to finish", stopGrace))
-		time.AfterFunc(stopGrace, func() { close(s.abandon) })
+		time.AfterFunc(stopGrace, endGrace)
 		return nil
 	}
 }
@@ -122,29 +124,57 @@ func (s *jobWorker) makeFolders() (err error) {
 }
 
 // run is the activity. Every outcome is in its result, since an error would count as a lost worker.
-func (s *jobWorker) run(ctx context.Context, o jobRequest) (workerResult, error) {
+func (s *jobWorker) run(ctx context.Context, request jobRequest) (workerResult, error) {
+	l := &link{server: s.server, info: activity.GetInfo(ctx), try: request.Try}
 	jobCtx, cancel := context.WithCancel(ctx)
 	defer cancel()
-	defer s.heartbeat(ctx, cancel)()
+	defer context.AfterFunc(s.abandon, cancel)()
+	defer l.heartbeat(ctx, cancel)()
 
+	sent, noted := s.execute(jobCtx, request, l), false
+	err := l.deliver(ctx, sent, func() {
+		if !noted {
+			s.Log("Temporal does not answer; keeping the result of " + filepath.Join(request.Run, request.Dir) + " until it does")
+		}
+		noted = true
+	})
+	if err != nil {
+		// The SDK tries once more. It is in vain where the job has ended or has gone to another worker.
+		s.Log(fmt.Sprintf("Temporal did not take the result of %s: %v", filepath.Join(request.Run, request.Dir), err))
+		return sent, nil
+	}
+	return workerResult{}, activity.ErrResultPending
+}
+
+func (s *jobWorker) execute(ctx context.Context, request jobRequest, l *link) (sent workerResult) {
 	var flow result.Flow
-	var sent workerResult
-	space, err := s.enter(o)
+	var made []string
+	encode := func(flow *result.Flow) ([]byte, error) { return json.Marshal(flow) }
+	space, err := s.enter(ctx, &request)
 	if err == nil {
 		defer s.leave(space)
-		flow, sent.Locks, err = space.run(jobCtx, o, s.claimer(ctx, o.Try))
+		encode = space.encodeForClient
+		flow, sent.Locks, err = space.run(ctx, request, job.Job{OnOnce: l.claim, OnFile: func(path string) { made = append(made, path) }})
 	}
 	if err != nil {
 		flow = ended(result.Errored, s.withWorkerName(err))
 	}
-	flow.Worker = &result.Worker{Name: s.name, Out: filepath.Join(s.Out, o.Run)}
-	sent.Abandoned = flow.Status == result.Interrupted || jobCtx.Err() != nil && flow.Status != result.Passed && flow.Status != result.Skipped
-	sent.setResult(&flow)
-	if space != nil {
-		sent.Result = space.asOnClient(sent.Result)
+	flow.Worker = &result.Worker{Name: s.name, Out: filepath.Join(s.Out, request.Run)}
+	sent.Abandoned = flow.Status == result.Interrupted || ctx.Err() != nil && flow.Status != result.Passed && flow.Status != result.Skipped
+	s.Log(fmt.Sprintf("%s  %s  %s", flow.Status, filepath.Join(request.Run, request.Dir), time.Duration(flow.DurationMS)*time.Millisecond))
+	if err == nil && space.store != nil {
+		// An interrupted job's pictures are wanted too.
+		ctx := context.WithoutCancel(ctx)
+		if sent.Files, err = storeFiles(ctx, space.store, request.Run, &flow, made); err == nil {
+			err = storeResult(ctx, space.store, request.Run, &sent, &flow, encode)
+		}
+		if err == nil {
+			return sent
+		}
+		sent.Files, flow.Warnings = nil, append(flow.Warnings, "the worker kept the flow's files: "+err.Error())
 	}
-	s.Log(fmt.Sprintf("%s  %s  %s", flow.Status, filepath.Join(o.Run, o.Dir), time.Duration(flow.DurationMS)*time.Millisecond))
-	return sent, nil
+	sent.setResult(&flow, maxPayload, encode)
+	return sent
 }
 
 // withWorkerName says on which worker a job could not start.
@@ -154,49 +184,4 @@ func (s *jobWorker) withWorkerName(err error) *fault.Error {
 		problem = problem.WithHint("on the worker: %s", missing[0].Hint)
 	}
 	return problem.With("worker", s.name)
-}
-
-// heartbeat tells the server that the job is alive, also during its finally. A cancellation arrives in the replies.
-func (s *jobWorker) heartbeat(ctx context.Context, abandon func()) (stop func()) {
-	done, ticker := make(chan struct{}), time.NewTicker(time.Second/2)
-	go func() {
-		defer ticker.Stop()
-		for graceOver := s.abandon; ; {
-			select {
-			case <-ticker.C:
-				activity.RecordHeartbeat(context.WithoutCancel(ctx))
-			case <-graceOver:
-				graceOver = nil
-				abandon()
-			case <-done:
-				return
-			}
-		}
-	}()
-	return func() { close(done) }
-}
-
-// claimer makes a job's OnOnce. An update is in the history before it is answered, which a heartbeat is not.
-func (s *jobWorker) claimer(ctx context.Context, try int) func(context.Context, string) error {
-	execution, granted := activity.GetInfo(ctx).WorkflowExecution, false
-	return func(ctx context.Context, step string) error {
-		if granted {
-			return nil // The job can no longer go to another worker.
-		}
-		update := client.UpdateWorkflowOptions{
-			WorkflowID: execution.ID, RunID: execution.RunID, UpdateID: rand.Text(), UpdateName: onceUpdate,
-			Args: []any{claim{Try: try, Step: step}}, WaitForStage: client.WorkflowUpdateStageCompleted,
-		}
-		err := retry(ctx, func() {}, func() error {
-			handle, err := s.server.UpdateWorkflow(ctx, update)
-			if err != nil {
-				return err
-			}
-			return handle.Get(ctx, nil)
-		})
-		if granted = err == nil; !granted {
-			return fault.Broken("the `once` step was not sent, because Temporal did not record it").With("reason", err.Error())
-		}
-		return nil
-	}
 }

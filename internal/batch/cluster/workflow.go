@@ -14,31 +14,47 @@ import (
 // Histories are replayed through this code: a change to what it schedules needs workflow.GetVersion.
 func runJob(ctx workflow.Context, job jobRequest) (jobResult, error) {
 	var outcome jobResult
-	err := workflow.SetUpdateHandlerWithOptions(ctx, onceUpdate,
-		func(_ workflow.Context, c claim) error {
-			outcome.Reached = c.Step
-			return nil
-		},
-		workflow.UpdateHandlerOptions{Validator: func(c claim) error {
-			// A worker that timed out may only have been slow.
-			if c.Try != job.Try {
-				return errors.New("the job has gone to another worker")
-			}
-			return nil
-		}})
+	var latest *report
+	// A worker that was given up may only have been slow.
+	refuseOldTry := func(try int) error {
+		if try != job.Try {
+			return errors.New("the job has gone to another worker")
+		}
+		return nil
+	}
+	err := errors.Join(
+		workflow.SetUpdateHandlerWithOptions(ctx, onceUpdate,
+			func(_ workflow.Context, c claim) error {
+				outcome.Reached = c.Step
+				return nil
+			},
+			workflow.UpdateHandlerOptions{Validator: func(c claim) error { return refuseOldTry(c.Try) }}),
+		workflow.SetUpdateHandlerWithOptions(ctx, reportUpdate,
+			func(_ workflow.Context, r report) error {
+				if latest == nil || latest.Result == nil {
+					latest = &r
+				}
+				return nil
+			},
+			workflow.UpdateHandlerOptions{Validator: func(r report) error { return refuseOldTry(r.Try) }}))
 	if err != nil {
 		return outcome, err
 	}
 	ctx = workflow.WithActivityOptions(ctx, workflow.ActivityOptions{
 		// The flow's own timeouts bound it, and heartbeats its worker.
 		StartToCloseTimeout: 7 * 24 * time.Hour,
-		HeartbeatTimeout:    lostAfter,
+		HeartbeatTimeout:    heartbeatTimeout,
 		WaitForCancellation: true,
 		RetryPolicy:         &temporal.RetryPolicy{MaximumAttempts: 1},
 	})
 	for job.Try = 1; ; job.Try++ {
-		outcome.workerResult = workerResult{}
+		outcome.workerResult, latest = workerResult{}, nil
 		err := workflow.ExecuteActivity(ctx, runActivity, job).Get(ctx, &outcome.workerResult)
+		if temporal.IsTimeoutError(err) && workflow.GetVersion(ctx, "await-report", workflow.DefaultVersion, 1) == 1 {
+			if late := awaitReport(ctx, &latest); late != nil {
+				outcome.workerResult, err = *late, nil
+			}
+		}
 		outcome.Cancelled = ctx.Err() != nil
 		if err == nil && (!outcome.Abandoned || outcome.Cancelled) || temporal.IsCanceledError(err) && outcome.Cancelled {
 			break
@@ -52,6 +68,23 @@ func runJob(ctx workflow.Context, job jobRequest) (jobResult, error) {
 	}
 	job.Try = 0
 	return outcome, nil
+}
+
+// awaitReport gives the result of a worker that goes on after a heartbeat timeout, or nil where it stays silent.
+// Every heartbeat times out in an outage of the server. The wait is several timers, one after another, so that an outage can use up only one.
+func awaitReport(ctx workflow.Context, latest **report) *workerResult {
+	for silent := 0; silent < silentWaits; silent++ {
+		heard, err := workflow.AwaitWithTimeout(ctx, reportWait, func() bool { return *latest != nil })
+		switch {
+		case *latest != nil && (*latest).Result != nil:
+			return (*latest).Result
+		case err != nil:
+			return nil
+		case heard:
+			*latest, silent = nil, -1
+		}
+	}
+	return nil
 }
 
 func problemOf(err error) string {

@@ -3,6 +3,7 @@ package cluster
 import (
 	"context"
 	"encoding/json"
+	"strconv"
 	"strings"
 	"testing"
 	"time"
@@ -35,8 +36,8 @@ func TestWhatFollowsALostWorker(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			env, tries, refused := new(testsuite.WorkflowTestSuite).NewTestWorkflowEnvironment(), 0, false
-			run := func(_ context.Context, o jobRequest) (workerResult, error) {
-				if tries++; o.Try <= c.lost {
+			run := func(_ context.Context, request jobRequest) (workerResult, error) {
+				if tries++; request.Try <= c.lost {
 					return workerResult{}, temporal.NewTimeoutError(enums.TIMEOUT_TYPE_HEARTBEAT, nil)
 				}
 				return workerResult{Result: json.RawMessage(`{"status": "passed"}`)}, nil
@@ -60,6 +61,36 @@ func TestWhatFollowsALostWorker(t *testing.T) {
 	}
 }
 
+func TestAWorkerThatReportsAfterATimeoutKeepsItsJob(t *testing.T) {
+	for name, c := range map[string]struct {
+		finishes bool
+		want     result.Status
+	}{"and hands in its result": {true, result.Passed}, "until it falls silent": {false, result.InDoubt}} {
+		t.Run(name, func(t *testing.T) {
+			env := new(testsuite.WorkflowTestSuite).NewTestWorkflowEnvironment()
+			env.RegisterActivityWithOptions(func(context.Context, jobRequest) (workerResult, error) {
+				return workerResult{}, temporal.NewTimeoutError(enums.TIMEOUT_TYPE_HEARTBEAT, nil)
+			}, activity.RegisterOptions{Name: runActivity})
+			const reports = 30
+			heard := 0
+			for i := 1; i <= reports; i++ {
+				r := report{Try: 1}
+				if i == reports && c.finishes {
+					r.Result = &workerResult{Result: json.RawMessage(`{"status": "passed"}`)}
+				}
+				env.RegisterDelayedCallback(func() {
+					env.UpdateWorkflow(reportUpdate, strconv.Itoa(i), &testsuite.TestUpdateCallback{OnAccept: func() { heard++ }}, r)
+				}, time.Duration(i)*reportInterval)
+			}
+			env.ExecuteWorkflow(runJob, jobRequest{})
+			var outcome jobResult
+			if err := env.GetWorkflowResult(&outcome); err != nil || outcome.flow().Status != c.want || heard != reports {
+				t.Errorf("ended as %s after %d reports: %v", outcome.flow().Status, heard, err)
+			}
+		})
+	}
+}
+
 // anything is how the SDK's mocks spell an argument that does not matter.
 const anything = "mock.Anything"
 
@@ -67,13 +98,14 @@ func TestALargeResultKeepsWhatMatters(t *testing.T) {
 	flow := result.Flow{Status: result.Failed, Outputs: map[string]any{"total": 5}, Steps: make([]result.Step, 50_000)}
 	flow.Steps[9].Error = &result.Failure{Message: "gone"}
 	var sent jobResult
-	sent.setResult(&flow)
+	encode := func(flow *result.Flow) ([]byte, error) { return json.Marshal(flow) }
+	sent.setResult(&flow, maxPayload, encode)
 	got := sent.flow()
 	if len(sent.Result) > maxPayload || len(got.Steps) != 1 || got.Outputs["total"] != 5 || !strings.Contains(got.Warnings[0], "lacks the steps that simply passed") {
 		t.Errorf("got %d bytes, %d steps, outputs %v and warnings %q", len(sent.Result), len(got.Steps), got.Outputs, got.Warnings)
 	}
 	flow.Outputs["page"] = strings.Repeat("x", 3<<20)
-	if sent.setResult(&flow); len(sent.Result) > maxPayload || sent.flow().Status != result.Failed {
+	if sent.setResult(&flow, maxPayload, encode); len(sent.Result) > maxPayload || sent.flow().Status != result.Failed {
 		t.Errorf("got %d bytes and the status %s", len(sent.Result), sent.flow().Status)
 	}
 }

@@ -14,7 +14,9 @@ import (
 	"go.temporal.io/sdk/client"
 
 	"github.com/rpa/rpa/internal/base/fault"
+	"github.com/rpa/rpa/internal/base/safefile"
 	"github.com/rpa/rpa/internal/batch/job"
+	"github.com/rpa/rpa/internal/batch/s3"
 	"github.com/rpa/rpa/internal/healing/lockfile"
 	"github.com/rpa/rpa/internal/lang/jsonvalue"
 	"github.com/rpa/rpa/pkg/result"
@@ -27,6 +29,10 @@ type workspace struct {
 	// root stands for the root of the client's disk.
 	root   string
 	server client.Client
+	// store is nil for a run that has none.
+	store *s3.Store
+	// own maps the path that a file of secrets would have under root to that of the worker's own file.
+	own    sync.Map
 	loader *spec.Loader
 	runner job.Runner
 
@@ -40,29 +46,32 @@ type workspace struct {
 	locks map[string][]byte
 }
 
-func (s *jobWorker) enter(o jobRequest) (*workspace, error) {
-	if o.Version > wireVersion {
-		return nil, fault.Broken("the job is of format %d, and this worker reads up to %d", o.Version, wireVersion).WithHint("update rpa on the workers")
+func (s *jobWorker) enter(ctx context.Context, request *jobRequest) (*workspace, error) {
+	if request.Version > wireVersion {
+		return nil, fault.Broken("the job is of format %d, and this worker reads up to %d", request.Version, wireVersion).WithHint("update rpa on the workers")
 	}
-	if !filepath.IsLocal(o.Run) || !filepath.IsLocal(o.Dir) || !filepath.IsLocal(o.Flow) {
+	if !filepath.IsLocal(request.Run) || !filepath.IsLocal(request.Dir) || !filepath.IsLocal(request.Flow) {
 		return nil, fault.Broken("the job names a path outside the worker's folders")
+	}
+	store, err := s.openStore(ctx, request)
+	if err != nil {
+		return nil, err
 	}
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	w := s.runs[o.Run]
+	w := s.runs[request.Run]
 	if w == nil {
-		w = &workspace{id: o.Run, cwd: o.Cwd, server: s.server, flows: map[string]*spec.Flow{}, locks: map[string][]byte{}}
-		var err error
+		w = &workspace{id: request.Run, cwd: request.Cwd, server: s.server, store: store, flows: map[string]*spec.Flow{}, locks: map[string][]byte{}}
 		if w.loader, err = spec.NewLoader(s.Verbs); err != nil {
 			return nil, err
 		}
 		if w.root, err = os.MkdirTemp(s.scratch, ""); err != nil {
 			return nil, err
 		}
-		if w.runner, err = s.NewRunner(o.Settings, filepath.Join(s.Out, o.Run)); err != nil {
+		if w.runner, err = s.NewRunner(request.Settings, filepath.Join(s.Out, request.Run), w.ownFile); err != nil {
 			return nil, errors.Join(err, os.Remove(w.root))
 		}
-		w.expiry, s.runs[o.Run] = time.AfterFunc(idleTimeout, func() { s.expire(w) }), w
+		w.expiry, s.runs[request.Run] = time.AfterFunc(idleTimeout, func() { s.expire(w) }), w
 	}
 	w.jobs++
 	return w, nil
@@ -84,14 +93,14 @@ func (s *jobWorker) expire(w *workspace) {
 	}
 }
 
-func (w *workspace) run(ctx context.Context, o jobRequest, onOnce func(context.Context, string) error) (result.Flow, []lockChange, error) {
-	j := job.Job{Row: o.Row, Key: o.Key, Dir: o.Dir, OnOnce: onOnce}
-	if o.Try > 1 {
-		j.Dir += fmt.Sprintf(".try-%d", o.Try) // Workers may share their folders.
+func (w *workspace) run(ctx context.Context, request jobRequest, j job.Job) (result.Flow, []lockChange, error) {
+	j.Row, j.Key, j.Dir = request.Row, request.Key, request.Dir
+	if request.Try > 1 {
+		j.Dir += fmt.Sprintf(".try-%d", request.Try) // Workers may share their folders.
 	}
-	err := errors.Join(jsonvalue.Unmarshal(o.Inputs, &j.Inputs), jsonvalue.Unmarshal(o.SessionInputs, &j.SessionInputs))
+	err := errors.Join(jsonvalue.Unmarshal(request.Inputs, &j.Inputs), jsonvalue.Unmarshal(request.SessionInputs, &j.SessionInputs))
 	if err == nil {
-		j.Flow, err = w.unpack(ctx, o)
+		j.Flow, err = w.unpack(ctx, request)
 	}
 	if err != nil {
 		return result.Flow{}, nil, err
@@ -103,25 +112,25 @@ func (w *workspace) run(ctx context.Context, o jobRequest, onOnce func(context.C
 }
 
 // unpack writes the files that are new. A lock that is here already stays, with the heals that it has gained.
-func (w *workspace) unpack(ctx context.Context, o jobRequest) (*spec.Flow, error) {
+func (w *workspace) unpack(ctx context.Context, request jobRequest) (*spec.Flow, error) {
 	w.mu.Lock()
 	defer w.mu.Unlock()
-	for _, f := range o.Files {
+	for _, f := range request.Files {
 		if err := w.place(ctx, f); err != nil {
 			return nil, fault.Broken("the worker cannot take in %s: %w", filepath.Base(f.Path), err)
 		}
 	}
-	if flow := w.flows[o.Flow]; flow != nil {
+	if flow := w.flows[request.Flow]; flow != nil {
 		return flow, nil
 	}
-	flow, err := w.loader.Load(filepath.Join(w.root, o.Flow))
+	flow, err := w.loader.Load(filepath.Join(w.root, request.Flow))
 	if err != nil {
 		return nil, fault.Broken("the worker cannot load the flow: %w", err).WithHint("use the same release of rpa on the client and the workers")
 	}
 	if err := w.runner.Prepare(flow); err != nil {
 		return nil, err
 	}
-	w.flows[o.Flow] = flow
+	w.flows[request.Flow] = flow
 	return flow, nil
 }
 
@@ -130,27 +139,41 @@ func (w *workspace) place(ctx context.Context, f file) error {
 		return errors.New("its path leads outside the worker's folders")
 	}
 	path := filepath.Join(w.root, f.Path)
+	if f.Own != "" {
+		w.own.Store(path, safefile.Abs(f.Own))
+		return nil
+	}
 	if _, err := os.Lstat(path); err == nil {
 		return nil
 	}
 	if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
 		return err
 	}
-	if f.Own != "" {
-		own, err := filepath.Abs(f.Own)
-		return errors.Join(err, os.Symlink(own, path))
+	err := w.fetch(ctx, f, path)
+	if err == nil && filepath.Ext(path) == lockfile.Suffix {
+		w.locks[path], err = os.ReadFile(path)
+	}
+	return err
+}
+
+// fetch writes all of a file or none, so that the next job cannot use half of it.
+func (w *workspace) fetch(ctx context.Context, f file, path string) error {
+	if f.Object != nil && w.store != nil {
+		return getFile(ctx, w.store, *f.Object, path)
 	}
 	data, err := f.content(ctx, w.server)
 	if err != nil {
 		return err
 	}
-	if filepath.Ext(path) == lockfile.Suffix {
-		w.locks[path] = data
+	return safefile.WriteBytes(path, safefile.Options{Private: true}, data)
+}
+
+// ownFile stands in for a symbolic link, which ordinary users on Windows may not make, and for a copy, which a kill would leave behind.
+func (w *workspace) ownFile(path string) string {
+	if own, ok := w.own.Load(filepath.Clean(path)); ok {
+		return own.(string)
 	}
-	if err = os.WriteFile(path, data, 0o600); err != nil {
-		_ = os.Remove(path) // Half a file must not be used by the next job.
-	}
-	return err
+	return path
 }
 
 // lockChanges is each lock of a flow that has changed since the client last heard.
@@ -171,11 +194,12 @@ func (w *workspace) lockChanges(flow *spec.Flow) (changes []lockChange) {
 	return changes
 }
 
-// asOnClient rewrites the workspace's paths in an encoded result as the client knows them.
-func (w *workspace) asOnClient(encoded []byte) []byte {
+// encodeForClient writes the workspace's paths in a result as the client knows them.
+func (w *workspace) encodeForClient(flow *result.Flow) ([]byte, error) {
+	encoded, err := json.Marshal(flow)
 	for _, prefix := range []string{filepath.Join(w.root, w.cwd) + string(filepath.Separator), w.root} {
 		quoted, _ := json.Marshal(prefix)
 		encoded = bytes.ReplaceAll(encoded, quoted[1:len(quoted)-1], nil)
 	}
-	return encoded
+	return encoded, err
 }

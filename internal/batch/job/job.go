@@ -28,6 +28,8 @@ type Job struct {
 	Guarded bool
 	// OnOnce is called when a once step's action is about to be sent. The action waits for it, and an error stops the action.
 	OnOnce func(ctx context.Context, stepKey string) error
+	// OnFile is told of each file that the steps made outside Dir, such as a download. It may be nil.
+	OnFile func(path string)
 }
 
 // Runner runs jobs, several at a time if asked to.

@@ -18,6 +18,8 @@ type Plan struct {
 	Shard string `json:"shard,omitempty"`
 	// Site is a hash of the base URL that replaced the flow's own, or empty.
 	Site string `json:"site,omitempty"`
+	// Ledger is the path from the results folder to the ledger that has the flow's rows, or empty.
+	Ledger string `json:"ledger,omitempty"`
 	// Rows are the IDs of the rows, or the one ID of a flow without a table.
 	Rows []string `json:"rows"`
 }
@@ -34,15 +36,19 @@ type Start struct {
 	Guarded bool `json:"guarded,omitempty"`
 	// Remote is an attempt that outlives this process.
 	Remote bool `json:"remote,omitempty"`
+	// InLedger is an attempt that a ledger remembers, so that the next run's journal need not.
+	InLedger bool `json:"in_ledger,omitempty"`
 }
 
 // Entry is what is known of a row's latest attempt.
 type Entry struct {
 	Start
 	Reached bool
-	// Status is empty where the attempt has no recorded end.
+	// Lost is a row that may have been sent, although the journal has lost the lines that said so.
+	Lost bool
+	// Status is empty where the attempt has no end in the journal.
 	Status result.Status
-	// MarkedDone is a row that a person declared done.
+	// MarkedDone is a row that a person marked as done.
 	MarkedDone bool
 	ending     span
 }
@@ -85,41 +91,49 @@ func (e Entry) Sent() bool {
 
 // The types of line. A reader skips those that it does not know.
 const (
-	planned  = "plan"
-	started  = "start"
-	reached  = "once"
-	finished = "end"
-	carried  = "earlier"
-	forgot   = "forget"
-	declared = "done"
-	wrote    = "wrote"
+	planned    = "plan"
+	started    = "start"
+	reached    = "once"
+	finished   = "end"
+	carried    = "earlier"
+	forgot     = "forget"
+	markedDone = "done"
+	wrote      = "wrote"
 )
 
 // line is one line of the file.
 type line struct {
-	// Version stands on the first line only.
-	Version int             `json:"rpa_journal,omitempty"`
-	Type    string          `json:"type,omitempty"`
-	ID      string          `json:"id,omitempty"`
-	Plan    *Plan           `json:"plan,omitempty"`
-	Start   *Start          `json:"start,omitempty"`
-	Step    string          `json:"step,omitempty"`
-	Status  result.Status   `json:"status,omitempty"`
+	// Version is set on the first line only, where ID is that of the journal itself.
+	Version int           `json:"rpa_journal,omitempty"`
+	Type    string        `json:"type,omitempty"`
+	ID      string        `json:"id,omitempty"`
+	Plan    *Plan         `json:"plan,omitempty"`
+	Start   *Start        `json:"start,omitempty"`
+	Step    string        `json:"step,omitempty"`
+	Status  result.Status `json:"status,omitempty"`
+	Lost    bool          `json:"lost,omitempty"`
+	// NotSent says that the site refused the once step.
+	NotSent bool            `json:"not_sent,omitempty"`
 	Files   []string        `json:"files,omitempty"`
 	Result  json.RawMessage `json:"result,omitempty"`
+	// end is the journal's size once this line is written.
+	end int64
 }
 
 // state is what the lines so far add up to.
 type state struct {
+	id      string
 	plans   map[string]Plan
 	entries map[string]Entry
 }
 
-func newState() state { return state{map[string]Plan{}, map[string]Entry{}} }
+func newState() state { return state{plans: map[string]Plan{}, entries: map[string]Entry{}} }
 
-func (s state) apply(r *line, at span) {
+func (s *state) apply(r *line, at span) {
 	entry := s.entries[r.ID]
 	switch {
+	case r.Version > 0:
+		s.id = r.ID
 	case r.Type == planned && r.Plan != nil:
 		s.plans[r.Plan.Flow] = *r.Plan
 	case r.Type == forgot:
@@ -128,13 +142,16 @@ func (s state) apply(r *line, at span) {
 		s.entries[r.ID] = Entry{Start: *r.Start}
 	case r.Type == carried && r.Start != nil:
 		s.entries[r.ID] = Entry{Start: *r.Start, Reached: true, Status: r.Status}
+	case r.Type == reached && r.Lost:
+		s.entries[r.ID] = Entry{Start: entry.Start, Reached: true, Lost: true, Status: result.InDoubt}
 	case r.Type == reached:
 		entry.Reached = true
 		s.entries[r.ID] = entry
 	case r.Type == finished:
 		entry.Status, entry.ending = r.Status, at
+		entry.Reached = entry.Reached && !r.NotSent
 		s.entries[r.ID] = entry
-	case r.Type == declared:
+	case r.Type == markedDone:
 		entry.Status, entry.MarkedDone = result.Passed, true
 		s.entries[r.ID] = entry
 	}

@@ -3,6 +3,7 @@ package journal
 import (
 	"bufio"
 	"bytes"
+	"crypto/rand"
 	"encoding/json"
 	"errors"
 	"io"
@@ -67,15 +68,15 @@ func (j *Journal) checkVersion(found int) error {
 
 // Continue readies the journal for the rest of the run that it holds.
 func (j *Journal) Continue() (err error) {
-	if j.file, err = os.OpenFile(j.path(), os.O_RDWR, 0); err != nil {
-		return j.unwritable(err)
-	}
 	last := make([]byte, 1)
 	if _, err = j.file.ReadAt(last, j.size-1); err == nil && last[0] != '\n' {
 		_, err = j.file.WriteAt([]byte("\n"), j.size)
 		j.size++
 	}
-	return j.unwritable(errors.Join(err, j.file.Truncate(j.size)))
+	if err = errors.Join(err, j.file.Truncate(j.size)); err != nil {
+		return j.unwritable(err)
+	}
+	return j.openSynced()
 }
 
 // Restart readies the journal for a new run. Of the runs before, it keeps only
@@ -83,7 +84,7 @@ func (j *Journal) Continue() (err error) {
 func (j *Journal) Restart(forget func(id string, entry Entry) bool) error {
 	var kept bytes.Buffer
 	encoder := json.NewEncoder(&kept)
-	err := encoder.Encode(line{Version: version})
+	err := encoder.Encode(line{Version: version, ID: rand.Text()})
 	for id, entry := range j.entries {
 		if !entry.Sent() || forget(id, entry) {
 			continue
@@ -95,10 +96,14 @@ func (j *Journal) Restart(forget func(id string, entry Entry) bool) error {
 		start := Start{Flow: entry.Flow, By: entry.By, Inputs: entry.Inputs, Guarded: true}
 		err = errors.Join(err, encoder.Encode(line{Type: carried, ID: id, Start: &start, Status: status}))
 	}
-	if err = errors.Join(err, j.replace(kept.Bytes())); err != nil {
+	_ = j.file.Close() // Nothing was written to it, and Windows cannot replace an open file.
+	if j.file, err = nil, errors.Join(err, j.replace(kept.Bytes())); err == nil {
+		j.file, err = os.OpenFile(j.path(), os.O_RDWR, 0)
+	}
+	if err != nil {
 		return j.unwritable(err)
 	}
-	j.state = newState()
+	j.state, j.lost, j.syncedText = newState(), nil, ""
 	if j.size, err = j.read(j.apply); err != nil {
 		return err
 	}
@@ -110,19 +115,15 @@ func (j *Journal) replace(content []byte) error {
 	if err := safefile.WriteBytes(j.path(), safefile.Options{Durable: true}, content); err != nil {
 		return err
 	}
-	// The folder may be as new as the file. Some systems cannot sync a folder, and need not.
-	for _, dir := range []string{j.dir, filepath.Join(j.dir, "..")} {
-		if folder, err := os.Open(dir); err == nil {
-			_ = errors.Join(folder.Sync(), folder.Close())
-		}
-	}
+	// The folder may be as new as the file.
+	safefile.SyncFolders(j.dir, filepath.Join(j.dir, ".."))
 	return nil
 }
 
 // Outputs is what the journal's run put into the results folder.
 type Outputs struct {
 	Files []string
-	// Unlisted are the folders of attempts that were cut off before their files were recorded.
+	// Unlisted are the folders of attempts that were cut off before their files were listed.
 	Unlisted []string
 }
 

@@ -8,6 +8,7 @@ package journal
 import (
 	"encoding/json"
 	"errors"
+	"fmt"
 	"iter"
 	"maps"
 	"os"
@@ -42,6 +43,10 @@ type Journal struct {
 	size int64
 	// broken is the first write that failed. Nothing may follow half a line.
 	broken error
+	// synced is syncedFile. Until it is opened, syncedText is what stays of it. Lost has the rows that only it knew of.
+	synced     *os.File
+	syncedText string
+	lost       []string
 	state
 }
 
@@ -66,6 +71,12 @@ func Open(dir string) (*Journal, error) {
 	if j.size, err = j.read(j.apply); err != nil {
 		return nil, errors.Join(err, j.Close())
 	}
+	if j.size > 0 {
+		if j.file, err = os.OpenFile(j.path(), os.O_RDWR, 0); err != nil {
+			return nil, errors.Join(j.unwritable(err), j.Close())
+		}
+	}
+	j.findLost()
 	return j, nil
 }
 
@@ -74,6 +85,9 @@ func (j *Journal) Close() error {
 	var err error
 	if j.file != nil {
 		err = errors.Join(j.file.Sync(), j.file.Close())
+	}
+	if j.synced != nil {
+		err = errors.Join(err, j.synced.Close())
 	}
 	return j.unwritable(errors.Join(err, j.lock.Unlock()))
 }
@@ -93,10 +107,10 @@ func (j *Journal) Entries() iter.Seq2[string, Entry] { return maps.All(j.entries
 // Plans are those of the run that the journal holds, by flow. They must not be changed.
 func (j *Journal) Plans() map[string]Plan { return j.plans }
 
-// Plan records what this run will do with a flow.
+// Plan notes what this run will do with a flow.
 func (j *Journal) Plan(plan Plan) error { return j.append(&line{Type: planned, Plan: &plan}) }
 
-// Start records an attempt. For a remote attempt, or a row with no once step, it is on disk before Start returns.
+// Start notes an attempt. For a remote attempt, or a row with no once step, it is on disk before Start returns.
 func (j *Journal) Start(id string, start Start) error {
 	r := &line{Type: started, ID: id, Start: &start}
 	if start.Remote || !start.Guarded && start.By != "" {
@@ -105,33 +119,36 @@ func (j *Journal) Start(id string, start Start) error {
 	return j.append(r)
 }
 
-// Reach records that a once step's action is about to be sent, and is on disk before it returns.
+// Reach notes that a once step's action is about to be sent, and is on disk before it returns.
 func (j *Journal) Reach(id, step string) error {
 	return j.commit(&line{Type: reached, ID: id, Step: step})
 }
 
-// Finish records how an attempt ended, and the files that it left in the results folder.
+// Finish notes how an attempt ended, and the files that it left in the results folder.
 // Losing it to a power cut leaves the row in doubt at worst, so it does not wait for the disk.
 func (j *Journal) Finish(id string, flow *result.Flow, files []string) error {
 	encoded, err := json.Marshal(flow)
 	if err != nil {
-		return fault.Broken("cannot record the result of %s: %w", flow.File, err)
+		return fault.Broken("cannot save the result of %s: %w", flow.File, err)
 	}
-	return j.append(&line{Type: finished, ID: id, Status: flow.Status, Files: files, Result: encoded})
+	return j.append(&line{Type: finished, ID: id, Status: flow.Status, NotSent: flow.NotSent, Files: files, Result: encoded})
 }
 
 // Forget drops what is known of a row, so that it runs again.
 func (j *Journal) Forget(id string) error { return j.commit(&line{Type: forgot, ID: id}) }
 
 // MarkDone notes that a person has marked a row as done.
-func (j *Journal) MarkDone(id string) error { return j.commit(&line{Type: declared, ID: id}) }
+func (j *Journal) MarkDone(id string) error { return j.commit(&line{Type: markedDone, ID: id}) }
 
-// Wrote records files of the results folder that belong to no row.
+// Wrote notes files of the results folder that belong to no row.
 func (j *Journal) Wrote(files []string) error { return j.append(&line{Type: wrote, Files: files}) }
 
-// Result reads back how a row's latest attempt ended, if that is recorded.
+// Result reads back how a row's latest attempt ended, if the journal has that.
 func (j *Journal) Result(id string) (flow result.Flow, ok bool) {
 	at := j.Entry(id).ending
+	if at.length == 0 {
+		return flow, false
+	}
 	text := make([]byte, at.length)
 	if _, err := j.file.ReadAt(text, at.offset); err != nil {
 		return flow, false
@@ -159,6 +176,7 @@ func (j *Journal) append(r *line) error {
 	}
 	j.apply(r, span{j.size, int64(len(text))})
 	j.size += int64(len(text))
+	r.end = j.size
 	return nil
 }
 
@@ -170,6 +188,9 @@ func (j *Journal) commit(r *line) error {
 	err := j.file.Sync()
 	j.mu.Lock()
 	defer j.mu.Unlock()
+	if err == nil && (r.Type == started || r.Type == reached) {
+		_, err = fmt.Fprintln(j.synced, r.end, r.ID)
+	}
 	return j.fail(err)
 }
 

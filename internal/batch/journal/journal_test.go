@@ -1,6 +1,7 @@
 package journal_test
 
 import (
+	"bytes"
 	"errors"
 	"os"
 	"path/filepath"
@@ -53,14 +54,34 @@ func TestACutAtAnyByteLosesOnlyTheTornLine(t *testing.T) {
 		} else if size >= reachedAt {
 			want = journal.InDoubt
 		}
-		must(t, os.WriteFile(filepath.Join(dir, journal.File), whole[:size], 0o600))
+		must(t, os.WriteFile(filepath.Join(dir, journal.File), whole[:size], 0o600), os.Remove(filepath.Join(dir, ".journal.synced")))
 		j = open(t, dir)
 		must(t, j.Continue(), j.Start("b", journal.Start{Flow: "pay.yaml"}), j.Close())
 		j = open(t, dir)
 		if a, b := j.Entry("a").State(), j.Entry("b").State(); a != want || b != journal.InDoubt {
-			t.Fatalf("cut at byte %d: the rows stand at %v and %v, want %v and in doubt", size, a, b, want)
+			t.Fatalf("cut at byte %d: the rows are %v and %v, want %v and in doubt", size, a, b, want)
 		}
 		must(t, j.Close())
+	}
+}
+
+func TestARowWhoseLinesWereLostIsInDoubtForGood(t *testing.T) {
+	dir := t.TempDir()
+	j, passed := open(t, dir), &result.Flow{Status: result.Passed}
+	unguarded := journal.Start{Flow: "pay.yaml", By: "the key id"}
+	must(t, j.Restart(forgetNone), j.Start("a", guarded), j.Reach("a", "submit"), j.Finish("a", passed, nil), j.Start("b", unguarded), j.Finish("b", passed, nil), j.Close())
+	whole, err := os.ReadFile(filepath.Join(dir, journal.File))
+	synced, syncedErr := os.ReadFile(filepath.Join(dir, ".journal.synced"))
+	must(t, err, syncedErr)
+	for size := bytes.IndexByte(whole, '\n'); size < len(whole); size += 7 {
+		must(t, os.WriteFile(filepath.Join(dir, journal.File), whole[:size], 0o600), os.WriteFile(filepath.Join(dir, ".journal.synced"), synced, 0o600))
+		for range 2 {
+			j = open(t, dir)
+			if a, b := j.Entry("a").State(), j.Entry("b").State(); a == journal.Pending || b == journal.Pending {
+				t.Fatalf("cut at byte %d: the rows are %v and %v, and one would be sent again", size, a, b)
+			}
+			must(t, j.Continue(), j.Close())
+		}
 	}
 }
 
@@ -94,7 +115,7 @@ func TestFormatOneOpens(t *testing.T) {
 		"old": journal.Done, "sent": journal.InDoubt, "settled": journal.Done, "again": journal.Pending, "away": journal.OnCluster,
 	} {
 		if got := j.Entry(id).State(); got != want {
-			t.Errorf("%s stands at %v, want %v", id, got, want)
+			t.Errorf("%s is %v, want %v", id, got, want)
 		}
 	}
 	left, err := j.Outputs()

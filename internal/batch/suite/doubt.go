@@ -11,47 +11,96 @@ import (
 	"github.com/rpa/rpa/pkg/result"
 )
 
-// decisions are what --rerun and --mark-done say, by ID. None is recorded unless all make sense.
-func (r *run) decisions() (map[string]func(id string) error, error) {
-	decisions := map[string]func(string) error{}
-	for i, name := range slices.Concat(r.Rerun, r.MarkDone) {
-		flag, save := "--rerun", r.journal.Forget
+// openRow is a row that --rerun or --mark-done may name.
+type openRow struct {
+	// label names it in messages, and name is what a person types for it.
+	label, name string
+	// aliases may be typed too. The first starts with the flow's file.
+	aliases []string
+	// rerun and markDone save a decision. A row that is not in doubt has no markDone.
+	rerun, markDone func() error
+}
+
+// decisions are what --rerun and --mark-done say. None is saved unless all make sense.
+func (r *run) decisions() ([]func() error, error) {
+	names := slices.Concat(r.Rerun, r.MarkDone)
+	if len(names) == 0 {
+		return nil, nil
+	}
+	var decisions []func() error
+	rows, named := r.openRows(), map[*openRow]bool{}
+	for i, name := range names {
+		flag, candidates := "--rerun", rows
 		if i >= len(r.Rerun) {
-			flag, save = "--mark-done", r.journal.MarkDone
+			flag, candidates = "--mark-done", slices.DeleteFunc(slices.Clone(rows), func(row *openRow) bool { return row.markDone == nil })
 		}
-		t, err := r.inDoubt(flag, name)
+		row, err := findRow(candidates, flag, name)
 		if err != nil {
 			return nil, err
 		}
-		if decisions[t.id()] != nil {
-			return nil, fault.BadUsage("%s is named twice", t).WithHint("give it once, to either --rerun or --mark-done")
+		if named[row] {
+			return nil, fault.BadUsage("%s is named twice", row.label).WithHint("give it once, to either --rerun or --mark-done")
 		}
-		decisions[t.id()] = save
+		if named[row] = true; i < len(r.Rerun) {
+			decisions = append(decisions, row.rerun)
+		} else {
+			decisions = append(decisions, row.markDone)
+		}
 	}
 	return decisions, nil
 }
 
-func (r *run) inDoubt(flag, name string) (task, error) {
-	var named []task
-	var others []string
+func (r *run) openRows() (rows []*openRow) {
 	for _, t := range r.tasks {
-		switch state := r.journal.Entry(t.id()).State(); {
-		case state != journal.InDoubt && state != journal.OnCluster:
-		case name == t.name() || name == t.flow.File+":"+t.name():
-			named = append(named, t)
-		default:
-			others = append(others, r.nameOf(t))
+		state := r.state(t)
+		inDoubt := state == journal.InDoubt || state == journal.OnCluster
+		if !inDoubt && (t.ledger == nil || !t.ledger.edited(t)) {
+			continue
+		}
+		row := &openRow{label: t.String(), name: r.nameOf(t), aliases: []string{t.flow.File + ":" + t.name(), t.name()}}
+		row.rerun = func() error { return r.settle(t, false) }
+		if inDoubt {
+			row.markDone = func() error { return r.settle(t, true) }
+		}
+		rows = append(rows, row)
+	}
+	return append(rows, r.olderDoubts()...)
+}
+
+// settle saves a person's word on whether a row went through.
+func (r *run) settle(t task, done bool) error {
+	if t.ledger != nil {
+		if err := t.ledger.settle(t.ledger.current(t), done); err != nil || !hasRun(r.journal.Entry(t.id())) {
+			return err
+		}
+	}
+	if done {
+		return r.journal.MarkDone(t.id())
+	}
+	return r.journal.Forget(t.id())
+}
+
+func findRow(rows []*openRow, flag, name string) (*openRow, error) {
+	var named []*openRow
+	var others []string
+	for _, row := range rows {
+		switch {
+		case slices.Contains(row.aliases, name):
+			named = append(named, row)
+		case row.markDone != nil:
+			others = append(others, row.name)
 		}
 	}
 	switch {
 	case len(named) == 1:
 		return named[0], nil
 	case len(named) > 1:
-		return task{}, fault.BadUsage("%s %s: several flows have such a row in doubt", flag, name).WithHint("put the flow first: %s %s", flag, suggest.ShellWord(r.nameOf(named[0])))
+		return nil, fault.BadUsage("%s %s: several flows have such a row in doubt", flag, name).
+			WithHint("put the flow first: %s %s", flag, suggest.ShellWord(named[0].aliases[0]))
 	case others == nil:
-		return task{}, fault.BadUsage("%s %s: nothing is in doubt", flag, name).WithHint("--resume alone runs what is left")
+		return nil, fault.BadUsage("%s %s: nothing is in doubt", flag, name).WithHint("--resume alone runs what is left")
 	}
-	return task{}, fault.BadUsage("%s %s: no row of that name is in doubt", flag, name).WithHint("in doubt: %s", some(others))
+	return nil, fault.BadUsage("%s %s: no row of that name is in doubt", flag, name).WithHint("in doubt: %s", some(others))
 }
 
 // nameOf is a task's name, led by its flow where the run has several.
@@ -67,15 +116,26 @@ func (r *run) markInDoubt(t task, flow result.Flow, why string) result.Flow {
 	failure := *cmp.Or(flow.Error, &result.Failure{Message: why})
 	name := suggest.ShellWord(r.nameOf(t))
 	failure.Hint = fmt.Sprintf("check on the site whether it went through; then run with --resume and either --mark-done %s or --rerun %s", name, name)
-	flow.Status, flow.Error = result.InDoubt, &failure
+	flow.Status, flow.Error, flow.NotSent = result.InDoubt, &failure, false
 	return flow
 }
+
+func (r *run) markNotCollected(t task, flow result.Flow) result.Flow {
+	flow = r.markInDoubt(t, flow, "it was sent to a cluster, which this run did not ask how it went")
+	flow.Error.Hint = "resume with the same --temporal; or else " + flow.Error.Hint
+	return flow
+}
+
+const (
+	cutOffAfterOnce = "the run was cut off after it reached its `once` step"
+	cutOffMidway    = "the run was cut off midway, and the flow marks no step `once` to tell how far it got"
+)
 
 // savedResult is the result of a task that does not run again.
 func (r *run) savedResult(t task) result.Flow {
 	entry := r.journal.Entry(t.id())
-	flow, recorded := r.journal.Result(t.id())
-	if !recorded {
+	flow, saved := r.journal.Result(t.id())
+	if !saved {
 		flow.Dir = entry.Dir
 	}
 	switch {
@@ -86,12 +146,13 @@ func (r *run) savedResult(t task) result.Flow {
 		flow.Status = entry.Status
 	case entry.State() == journal.Pending:
 	case entry.State() == journal.OnCluster:
-		flow = r.markInDoubt(t, flow, "it was sent to a cluster, which this run did not ask how it went")
-		flow.Error.Hint = "resume with the same --temporal; or else " + flow.Error.Hint
+		flow = r.markNotCollected(t, flow)
+	case entry.Lost:
+		flow = r.markInDoubt(t, flow, "it may have been sent, and the journal has lost the lines that would tell")
 	case entry.Reached:
-		flow = r.markInDoubt(t, flow, "the run was cut off after it reached its `once` step")
+		flow = r.markInDoubt(t, flow, cutOffAfterOnce)
 	default:
-		flow = r.markInDoubt(t, flow, "the run was cut off midway, and the flow marks no step `once` to tell how far it got")
+		flow = r.markInDoubt(t, flow, cutOffMidway)
 	}
 	return t.place(flow)
 }

@@ -15,38 +15,50 @@ import (
 // startAfresh takes over the results folder, unless that would lose a batch or send a row twice.
 func (r *run) startAfresh() error {
 	if !r.Again {
-		if err := cmp.Or(r.refuseUnfinished(), r.refuseOtherIdentity(journal.Entry.Sent), r.refuseSent()); err != nil {
+		if err := cmp.Or(r.refuseWithoutLedger(), r.refuseUnfinished(), r.refuseOtherIdentity(journal.Entry.Sent), r.refuseSent()); err != nil {
 			return err
 		}
 	}
+	return r.restart()
+}
+
+// restart clears the results folder and starts a new journal.
+func (r *run) restart() error {
 	if err := r.removeOldResults(); err != nil {
 		return err
 	}
 	mine, by := map[string]bool{}, r.identities()
 	for _, t := range r.tasks {
-		mine[t.id()] = true
+		if r.journal.Entry(t.id()).Sent() {
+			mine[t.id()] = true
+		}
 	}
-	return r.journal.Restart(func(id string, entry journal.Entry) bool { return mine[id] || otherIdentity(entry, by) })
+	return r.journal.Restart(func(id string, entry journal.Entry) bool {
+		return mine[id] || entry.InLedger || otherIdentity(entry, by)
+	})
 }
 
 func (r *run) refuseUnfinished() error {
 	for _, earlier := range r.journal.Plans() {
-		var done, doubtful, waiting int
+		if slices.ContainsFunc(r.groups, func(g *group) bool { return g.ledger != nil && g.path == earlier.Flow }) {
+			continue // The ledger takes it over.
+		}
+		var done, inDoubt, waiting int
 		for _, id := range earlier.Rows {
 			switch entry := r.journal.Entry(id); {
 			case entry.State() == journal.Done:
 				done++
 			case entry.State() == journal.InDoubt:
-				doubtful++
+				inDoubt++
 			case entry.State() == journal.OnCluster:
 				done, waiting = done+1, waiting+1
 			case entry.Status != result.Failed && entry.Status != result.Errored:
 				waiting++
 			}
 		}
-		if earlier.By != "" && (doubtful > 0 || done > 0 && waiting > 0) {
+		if earlier.By != "" && (inDoubt > 0 || done > 0 && waiting > 0) {
 			return fault.BadUsage("%s holds an unfinished batch of %s: of its %s, %d still to run and %d in doubt",
-				r.Out, r.shown(earlier.Flow), count(len(earlier.Rows), "row"), waiting, doubtful).
+				r.Out, r.shown(earlier.Flow), count(len(earlier.Rows), "row"), waiting, inDoubt).
 				WithHint("go on with it with --resume, start over with --again, or give this run another --out")
 		}
 	}
@@ -105,7 +117,7 @@ func hasRun(entry journal.Entry) bool { return entry.State() != journal.Pending 
 
 // resume goes on with the run in the results folder, and explains what has changed since.
 func (r *run) resume() error {
-	if err := cmp.Or(r.refuseOtherShard(), r.refuseOtherSite(), r.refuseOtherRun(), r.refuseOtherIdentity(hasRun)); err != nil {
+	if err := cmp.Or(r.refuseWithoutLedger(), r.refuseOtherShard(), r.refuseOtherSite(), r.refuseOtherRun(), r.refuseOtherIdentity(hasRun)); err != nil {
 		return err
 	}
 	for _, g := range r.groups {
@@ -113,22 +125,27 @@ func (r *run) resume() error {
 			return err
 		}
 	}
+	return r.decide(r.journal.Continue)
+}
+
+// decide checks --rerun and --mark-done, readies the journal, and then saves them.
+func (r *run) decide(readyJournal func() error) error {
 	decisions, err := r.decisions()
 	if err != nil {
 		return err
 	}
-	if err := r.journal.Continue(); err != nil {
+	if err := readyJournal(); err != nil {
 		return err
 	}
-	for id, save := range decisions {
-		if err := save(id); err != nil {
+	for _, save := range decisions {
+		if err := save(); err != nil {
 			return err
 		}
 	}
 	return nil
 }
 
-// refuseOtherShard keeps a run from sending the rows that other shards have recorded in their own folders.
+// refuseOtherShard keeps a run from sending the rows that other shards know of in their own folders.
 func (r *run) refuseOtherShard() error {
 	for _, earlier := range r.journal.Plans() {
 		switch earlier.Shard {
@@ -202,7 +219,7 @@ func (r *run) compare(g *group) error {
 	var added, edited []string
 	for _, t := range g.tasks {
 		switch entry := r.journal.Entry(t.id()); {
-		case hasRun(entry) && entry.Inputs != digest(t.inputs()):
+		case hasRun(entry) && !entry.Lost && entry.Inputs != digest(t.inputs()):
 			edited = append(edited, t.String())
 		case !hasRun(entry) && !before[t.id()]:
 			added = append(added, t.String())

@@ -28,6 +28,8 @@ type Options struct {
 	BaseURL string
 	// Out is the results folder.
 	Out string
+	// Ledger is the folder that remembers rows across runs, or empty.
+	Ledger string
 
 	// Tags keeps the flows that have any of them.
 	Tags []string

@@ -33,8 +33,12 @@ type group struct {
 	by string
 	// ids has one for each row, or just one without a table.
 	ids []string
+	// ledgerIDs are the same without the flow's path, as a ledger outlives that. A table has them only with --ledger.
+	ledgerIDs []string
 	// guarded is whether any step is marked once.
 	guarded bool
+	// ledger is nil without --ledger, and for a flow that is meant to run every time.
+	ledger *flowLedger
 	// tasks are those of this shard.
 	tasks  []task
 	folder string
@@ -93,7 +97,7 @@ func (s *settings) plan() (*plan, error) {
 }
 
 // add takes this shard's part of a group. Flows are assigned round-robin. Rows go
-// by their IDs, so that an edit to a table moves none to a shard that has no record of it.
+// by their IDs, so that an edit to a table moves none to a shard whose journal does not know it.
 func (p *plan) add(s *settings, g *group, turn *int) {
 	for index, id := range g.ids {
 		slot := *turn
@@ -113,6 +117,9 @@ func (p *plan) add(s *settings, g *group, turn *int) {
 	p.groups, p.tasks = append(p.groups, g), append(p.tasks, g.tasks...)
 	if g.rows != nil {
 		p.warnings = append(p.warnings, g.rows.Warnings...)
+	}
+	if g.flow.OncePer != "" && s.Ledger == "" {
+		p.warn("%s has once_per, which has no effect without --ledger", g.flow.File)
 	}
 	for _, name := range slices.Sorted(maps.Keys(s.Inputs)) {
 		if g.hasColumn(name) {
@@ -164,11 +171,11 @@ func (s *settings) group(flow *spec.Flow) (g *group, err error) {
 		return nil, err
 	}
 	if g.rows == nil {
-		g.ids = []string{digest(g.path, g.shared)}
+		g.ids, g.ledgerIDs = []string{digest(g.path, g.shared)}, []string{digest(g.shared)}
 		return g, nil
 	}
 	g.by = g.rows.by()
-	return g, g.checkRows()
+	return g, g.checkRows(s.Ledger != "")
 }
 
 func pathFrom(out, file string) string {
@@ -202,7 +209,7 @@ func (g *group) hasColumn(input string) bool {
 	return ok
 }
 
-// digest makes the IDs that journals hold, so neither it nor its callers' parts may change.
+// digest makes the IDs that journals and ledgers hold, so neither it nor its callers' parts may change.
 func digest(parts ...any) string {
 	hash := sha256.New()
 	if json.NewEncoder(hash).Encode(parts) != nil {

@@ -20,17 +20,32 @@ var (
 // crash runs the table, and leaves the journal as a kill during its second row would have.
 func crash(t *testing.T, afterOnce bool, wrap func(*scripted) job.Runner) {
 	t.Helper()
-	var journal []byte
+	crashWith(t, suite.Options{}, afterOnce, wrap)
+}
+
+func crashWith(t *testing.T, options suite.Options, afterOnce bool, wrap func(*scripted) job.Runner) {
+	t.Helper()
+	saved := files{}
 	run(t, wrap(&scripted{end: func(ctx context.Context, j job.Job) result.Status {
 		if j.Row != 2 || afterOnce {
 			send(ctx, j, result.Passed)
 		}
 		if j.Row == 2 {
-			journal, _ = os.ReadFile("out/journal.jsonl")
+			saved = snapshot("out/journal.jsonl", "out/.journal.synced", "ledger/pay/rows.log", "ledger/pay/size")
 		}
 		return result.Passed
-	}}), suite.Options{})
-	write(t, files{"out/journal.jsonl": string(journal)})
+	}}), options)
+	write(t, saved)
+}
+
+func snapshot(names ...string) files {
+	saved := files{}
+	for _, name := range names {
+		if content, err := os.ReadFile(name); err == nil {
+			saved[name] = string(content)
+		}
+	}
+	return saved
 }
 
 func local(s *scripted) job.Runner { return s }
@@ -60,6 +75,49 @@ func TestResumeAfterACrash(t *testing.T) {
 		outcome := wantRun(t, resume, c.keys, c.ends)
 		equal(t, outcome.Flows[0].Outputs, map[string]any{"id": "a", "amount": 1})
 		wantRun(t, resume, "", c.ends)
+	}
+}
+
+func TestAJournalThatWasCutShortSendsNoRowAgain(t *testing.T) {
+	in(t, files{"pay.yaml": pay, "pay.csv": table})
+	run(t, failing("c"), suite.Options{})
+	lines := strings.SplitAfter(snapshot("out/journal.jsonl")["out/journal.jsonl"], "\n")
+	write(t, files{"out/journal.jsonl": strings.Join(lines[:5], "")})
+	refused(t, suite.Options{}, "unfinished batch")
+	outcome := wantRun(t, resume, "c", "passed in_doubt passed")
+	warned(t, outcome, "journal.jsonl was cut short and has lost what it knew of 1 row")
+	wantRun(t, suite.Options{MarkDone: []string{"b"}}, "", "passed passed passed")
+}
+
+// crashing ends each row with an error after its click, as a crash of the driver does.
+type crashing struct{ scripted }
+
+func (*crashing) Run(context.Context, job.Job) result.Flow {
+	return result.Flow{Status: result.Errored, Error: &result.Failure{Message: "crashed"}, Steps: []result.Step{{Verb: "click", Line: 3, Status: result.Passed}}}
+}
+
+func TestARowThatHadActedIsNamedBeforeItRunsAgain(t *testing.T) {
+	in(t, files{"pay.yaml": unmarked, "pay.csv": "id\na\n"})
+	warned(t, run(t, &crashing{}, suite.Options{}), "a row had acted (click at pay.yaml:3) before it went wrong")
+	warned(t, wantRun(t, resume, "a", "passed"), "row 1 (a) had acted (click at pay.yaml:3) before going wrong")
+	warned(t, run(t, &crashing{}, suite.Options{Retries: 1}), "before it was retried")
+
+	in(t, files{"pay.yaml": unmarked, "pay.csv": "id\na\n"})
+	equal(t, statuses(run(t, &crashing{}, nightly)), "in_doubt")
+	wantRun(t, nightly, "", "in_doubt")
+
+	in(t, files{"pay.yaml": strings.Replace(pay, "once: true", "once: false", 1), "pay.csv": "id\na\n"})
+	equal(t, run(t, &crashing{}, suite.Options{}).Flows[0].Warnings, nil)
+}
+
+func warned(t *testing.T, outcome *result.Run, want string) {
+	t.Helper()
+	warnings := strings.Join(outcome.Warnings, "\n")
+	for _, flow := range outcome.Flows {
+		warnings += "\n" + strings.Join(flow.Warnings, "\n")
+	}
+	if !strings.Contains(warnings, want) {
+		t.Errorf("warned %q, want %q", warnings, want)
 	}
 }
 

@@ -151,7 +151,7 @@ func (g *group) values(index int, refuse func(column int, err error)) map[string
 }
 
 // checkRows checks every row, and gives each an ID that does not depend on its place.
-func (g *group) checkRows() error {
+func (g *group) checkRows(withLedger bool) error {
 	var mistakes spec.Diagnostics
 	var index, unlisted int
 	refuse := func(column int, err error) {
@@ -164,19 +164,24 @@ func (g *group) checkRows() error {
 	}
 	firstWithKey, twins := map[string]int{}, map[string]int{}
 	g.ids = make([]string, len(g.rows.Rows))
+	identify := func(parts ...any) {
+		if g.ids[index] = digest(append([]any{g.path}, parts...)...); withLedger {
+			g.ledgerIDs = append(g.ledgerIDs, digest(parts...))
+		}
+	}
 	for index = range g.rows.Rows {
 		values := g.values(index, refuse)
 		if g.rows.key < 0 {
 			content := digest(values)
 			twins[content]++
-			g.ids[index] = digest(g.path, content, strconv.Itoa(twins[content]))
+			identify(content, strconv.Itoa(twins[content]))
 			continue
 		}
 		key := g.rows.keyOf(index)
 		if err := g.checkKey(index, key, firstWithKey); err != nil {
 			refuse(g.rows.key, err)
 		}
-		g.ids[index] = digest(g.path, key)
+		identify(key)
 	}
 	if unlisted > 0 {
 		mistakes = append(mistakes, spec.Diagnostic{File: g.rows.Path, Message: "and " + count(unlisted, "more mistake")})

@@ -3,18 +3,13 @@ package suite
 import (
 	"cmp"
 	"context"
-	"crypto/rand"
 	"errors"
 	"fmt"
-	"slices"
 	"sync"
-	"sync/atomic"
 	"time"
 
 	"golang.org/x/sync/errgroup"
 
-	"github.com/rpa/rpa/internal/batch/job"
-	"github.com/rpa/rpa/internal/batch/journal"
 	"github.com/rpa/rpa/pkg/result"
 )
 
@@ -98,6 +93,7 @@ func (r *run) runTask(ctx context.Context, t task) {
 			break
 		}
 		carryOver(&flow, last)
+		t.warnOfRetry(&flow, last)
 		last = &flow
 		r.saveResult(t, &flow)
 		if flow.Status != result.Failed && flow.Status != result.Errored {
@@ -106,76 +102,6 @@ func (r *run) runTask(ctx context.Context, t task) {
 	}
 	if last != nil {
 		r.countResult(last.Status)
-	}
-}
-
-// carryOver carries over to a retry what the attempts before it did.
-func carryOver(flow, last *result.Flow) {
-	if last == nil {
-		return
-	}
-	flow.Flaky = flow.Status == result.Passed
-	flow.EarlierFailures = slices.Clone(last.EarlierFailures)
-	if last.Error != nil {
-		flow.EarlierFailures = append(flow.EarlierFailures, *last.Error)
-	}
-	flow.ModelCalls += last.ModelCalls
-	flow.ModelTokens += last.ModelTokens
-}
-
-// attempt runs a task once, or waits for the attempt that a cluster still has.
-func (r *run) attempt(ctx context.Context, t task, attempt int) (flow result.Flow, ran bool) {
-	var reached atomic.Bool
-	j := job.Job{Flow: t.flow, Inputs: t.inputs(), SessionInputs: t.session, Row: t.row(), Key: t.key(), Guarded: t.guarded}
-	j.OnOnce = func(_ context.Context, step string) error {
-		if err := r.journal.Reach(t.id(), step); err != nil {
-			r.stopOnError(err)
-			return err
-		}
-		reached.Store(true)
-		return nil
-	}
-	attacher, remote := r.runner.(job.Attacher)
-	if entry := r.journal.Entry(t.id()); remote && entry.State() == journal.OnCluster {
-		j.ID, j.Dir = entry.Attempt, entry.Dir
-		flow = attacher.Attach(ctx, j)
-	} else {
-		j.ID, j.Dir = rand.Text(), r.attemptFolder(t, attempt)
-		start := journal.Start{Flow: t.path, By: t.by, Inputs: digest(j.Inputs), Attempt: j.ID, Dir: j.Dir, Guarded: t.guarded, Remote: remote}
-		if !r.admit() || !r.runnerStarts(ctx) || r.stopOnError(r.journal.Start(t.id(), start)) {
-			return flow, false
-		}
-		flow = r.runner.Run(ctx, j)
-	}
-	if flow.Status == result.InDoubt || reached.Load() && flow.Status != result.Passed {
-		flow = r.markInDoubt(t, flow, "it reached its `once` step, and did not pass")
-	}
-	return t.place(flow), true
-}
-
-// runnerStarts makes a missing browser one error of the run, rather than one for each row.
-func (r *run) runnerStarts(ctx context.Context) bool {
-	starter, needed := r.runner.(job.Starter)
-	if !needed {
-		return true
-	}
-	err := starter.Start(ctx)
-	return ctx.Err() == nil && !r.stopOnError(err)
-}
-
-// saveResult keeps a row's result on disk alone, so that memory does not grow with the table.
-func (r *run) saveResult(t task, flow *result.Flow) {
-	entry := r.journal.Entry(t.id())
-	failed := r.stopOnError(r.journal.Finish(t.id(), flow, filesUnder(r.Out, entry.Dir)))
-	untouched := flow.Status == result.Interrupted && len(flow.Steps) == 0
-	if untouched {
-		r.stopOnError(r.journal.Forget(t.id()))
-	}
-	r.mu.Lock()
-	defer r.mu.Unlock()
-	// A row that is cut off is reported as that now, and as in doubt only to the run that resumes it.
-	if r.ended[t] = nil; failed || t.rows == nil || flow.Status == result.Interrupted {
-		r.ended[t] = flow
 	}
 }
 

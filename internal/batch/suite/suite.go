@@ -6,6 +6,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"path/filepath"
 	"slices"
 	"sync"
 	"time"
@@ -22,6 +23,7 @@ type run struct {
 	*plan
 	runner  job.Runner
 	journal *journal.Journal
+	started time.Time
 	gate    gate
 	// folders are the names that this run's flows have taken.
 	folders map[string]bool
@@ -43,17 +45,21 @@ func Run(ctx context.Context, runner job.Runner, options Options) (_ *result.Run
 	if err != nil {
 		return nil, err
 	}
+	r.started = started
 	if r.journal, err = journal.Open(r.Out); err != nil {
 		return nil, err
 	}
-	defer func() { err = cmp.Or(err, r.journal.Close()) }()
+	defer func() { err = cmp.Or(err, r.closeLedgers(), r.journal.Close()) }()
+	if err := r.openLedgers(); err != nil {
+		return nil, err
+	}
 	if err := r.begin(); err != nil {
 		return nil, err
 	}
 	r.gate.open, r.gate.close = context.WithCancelCause(ctx)
 	defer r.gate.close(nil)
 	r.schedule(ctx, r.announce())
-	outcome := r.outcome(ctx, started)
+	outcome := r.outcome(ctx)
 	return outcome, r.report(outcome)
 }
 
@@ -70,7 +76,7 @@ func prepare(runner job.Runner, options Options) (*run, error) {
 	if err := p.refuseTableInReports(s.Out); err != nil {
 		return nil, err
 	}
-	if s.Resume && !journal.Exists(s.Out) {
+	if s.Resume && s.Ledger == "" && !journal.Exists(s.Out) {
 		return nil, fault.BadUsage("%s holds no run to resume", s.Out).WithHint("name that run's folder with --out; or, if nothing has run yet, leave out --resume")
 	}
 	for _, g := range p.groups {
@@ -83,8 +89,14 @@ func prepare(runner job.Runner, options Options) (*run, error) {
 
 // begin resumes or replaces the run in the results folder, and writes this run's plan to the journal.
 func (r *run) begin() error {
+	if lost := r.journal.Lost(); lost > 0 && r.Resume && r.Ledger == "" {
+		r.warn("%s was cut short and has lost what it knew of %s, now in doubt", filepath.Join(r.Out, journal.File), count(lost, "row"))
+	}
 	reconcile := r.startAfresh
-	if r.Resume {
+	switch {
+	case r.Ledger != "":
+		reconcile = r.startFromLedger
+	case r.Resume:
 		reconcile = r.resume
 	}
 	if err := reconcile(); err != nil {
@@ -93,8 +105,12 @@ func (r *run) begin() error {
 	r.nameFolders()
 	for _, g := range r.groups {
 		planned := journal.Plan{Flow: g.path, Source: g.source(), By: g.by, Shard: r.Shard, Site: r.site()}
-		for _, t := range g.tasks {
-			planned.Rows = append(planned.Rows, t.id())
+		if g.ledger != nil {
+			planned.Ledger = pathFrom(r.Out, r.Ledger)
+		} else {
+			for _, t := range g.tasks {
+				planned.Rows = append(planned.Rows, t.id())
+			}
 		}
 		if err := r.journal.Plan(planned); err != nil {
 			return err
@@ -103,12 +119,20 @@ func (r *run) begin() error {
 	return nil
 }
 
+// state is what the ledger says of a task, if it has one, and else what the journal says.
+func (r *run) state(t task) journal.State {
+	if t.ledger != nil {
+		return t.ledger.state(t)
+	}
+	return r.journal.Entry(t.id()).State()
+}
+
 // announce returns the tasks that are left to run, first those that a cluster is already running.
 func (r *run) announce() []task {
 	_, remote := r.runner.(job.Attacher)
 	state := map[journal.State][]task{}
 	for _, t := range r.tasks {
-		is := r.journal.Entry(t.id()).State()
+		is := r.state(t)
 		if is == journal.OnCluster && !remote {
 			is = journal.InDoubt
 		}
@@ -120,10 +144,15 @@ func (r *run) announce() []task {
 		started.Rows += min(t.row(), 1)
 	}
 	r.emit(started)
-	if r.Resume {
-		r.emit(result.Event{Type: result.RunNote, Message: fmt.Sprintf("resuming %s: %d done, %d in doubt, %d to run",
-			r.Out, len(state[journal.Done]), len(state[journal.InDoubt]), len(left))})
+	if r.Resume || r.Ledger != "" {
+		from := "resuming " + r.Out
+		if r.Ledger != "" {
+			from = "ledger " + r.Ledger
+		}
+		r.emit(result.Event{Type: result.RunNote, Message: fmt.Sprintf("%s: %d done, %d in doubt, %d to run",
+			from, len(state[journal.Done]), len(state[journal.InDoubt]), len(left))})
 	}
+	r.warnOfRepeats(state[journal.Pending])
 	if len(r.tasks) == 0 {
 		r.warn("shard %s has nothing to run", r.Shard)
 	}
@@ -133,14 +162,16 @@ func (r *run) announce() []task {
 	return left
 }
 
-func (r *run) outcome(ctx context.Context, started time.Time) *result.Run {
-	outcome := &result.Run{Version: result.Version, StartedAt: started, Shard: r.Shard, Flows: make([]result.Flow, len(r.tasks))}
+func (r *run) outcome(ctx context.Context) *result.Run {
+	outcome := &result.Run{Version: result.Version, StartedAt: r.started, Shard: r.Shard, Flows: make([]result.Flow, len(r.tasks))}
 	held := 0
 	for i, t := range r.tasks {
 		switch flow, ran := r.ended[t]; {
 		case flow != nil:
 			outcome.Flows[i] = *flow
-		case ran || hasRun(r.journal.Entry(t.id())):
+		case !ran && t.ledger != nil && r.state(t) != journal.Pending:
+			outcome.Flows[i] = r.ledgerResult(t)
+		case ran || r.state(t) != journal.Pending:
 			outcome.Flows[i] = r.savedResult(t)
 		default:
 			outcome.Flows[i] = r.notStarted(t)
@@ -159,7 +190,7 @@ func (r *run) outcome(ctx context.Context, started time.Time) *result.Run {
 	case held > 0:
 		r.warn("%v, with %d not started; --resume runs those and the ones that failed", context.Cause(r.gate.open), held)
 	}
-	outcome.Warnings, outcome.DurationMS = r.warnings, time.Since(started).Milliseconds()
+	outcome.Warnings, outcome.DurationMS = r.warnings, time.Since(r.started).Milliseconds()
 	return outcome
 }
 

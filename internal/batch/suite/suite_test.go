@@ -87,8 +87,10 @@ func (s *scripted) keys() string {
 	return strings.Join(keys, " ")
 }
 
+func verbs() []spec.VerbDef { return steps.Defs(steps.Builtins()) }
+
 func try(ctx context.Context, runner job.Runner, options suite.Options) (*result.Run, error) {
-	options.Verbs, options.Out = steps.Defs(steps.Builtins()), "out"
+	options.Verbs, options.Out = verbs(), "out"
 	if options.Paths == nil {
 		options.Paths = []string{"."}
 	}

@@ -30,8 +30,8 @@ type Remote interface {
 	Close()
 }
 
-// Connect makes the Remote for one run.
-type Connect func(engine.Options) (Remote, error)
+// Connect makes the Remote for one run. Store is the value of --store.
+type Connect func(options engine.Options, store string) (Remote, error)
 
 // Package runner sets these when it is loaded. They use any because this package cannot import it.
 var (

@@ -100,6 +100,7 @@ func (w *walker) nextRound(ctx context.Context, block *openBlock) (bool, error) 
 		}
 	}
 	block.rounds++
+	block.onceScope = new(onceScope)
 	return true, nil
 }
 

@@ -18,6 +18,7 @@ import (
 	"github.com/rpa/rpa/internal/exec/stepenv"
 	"github.com/rpa/rpa/internal/healing/locate"
 	"github.com/rpa/rpa/internal/healing/lockfile"
+	"github.com/rpa/rpa/internal/lang/expr"
 	"github.com/rpa/rpa/internal/lang/graph"
 	"github.com/rpa/rpa/pkg/result"
 	"github.com/rpa/rpa/pkg/spec"
@@ -48,6 +49,8 @@ type Options struct {
 	Inputs map[string]any
 	// Getenv reads secrets and the model providers' settings. It is os.Getenv where nil.
 	Getenv func(string) string
+	// OwnFile maps the path of a secret's file or a saved login to the file that a worker has in its place. It may be nil.
+	OwnFile func(path string) string
 	// OnEvent is called from the goroutine of each job. It may be nil.
 	OnEvent func(result.Event)
 	// Confirm asks a person about an action that the model flagged. Without it, such an action fails.
@@ -76,6 +79,9 @@ type Engine struct {
 func New(host *browser.Host, options Options) *Engine {
 	if options.Getenv == nil {
 		options.Getenv = os.Getenv
+	}
+	if options.OwnFile == nil {
+		options.OwnFile = func(path string) string { return path }
 	}
 	if options.OnEvent == nil {
 		options.OnEvent = func(result.Event) {}
@@ -166,8 +172,7 @@ type jobRun struct {
 	engine *Engine
 	job    job.Job
 	events *eventlog.Log
-	// reachedOnce is set when a once step's action is about to be sent.
-	reachedOnce bool
+	once   onceState
 	// madeSecret is set when an expression gives a secret, as totp does.
 	madeSecret bool
 	// trusted caches trustedTexts.
@@ -199,7 +204,19 @@ func (a *jobRun) setOutcome(ctx context.Context, flow *result.Flow, err error) {
 		return
 	}
 	flow.Error = failureOf(err)
-	if a.reachedOnce {
+	if flow.NotSent = a.once.notSent(); a.once.maybeSent() {
 		flow.Status = result.InDoubt
 	}
+}
+
+// outcome is what finally is told of the steps before it.
+func (a *jobRun) outcome(ctx context.Context, err error) *expr.Outcome {
+	var flow result.Flow
+	if a.setOutcome(ctx, &flow, err); flow.Status == result.Skipped && a.once.maybeSent() {
+		flow.Status = result.InDoubt // As the suite will report it.
+	}
+	if flow.Error == nil {
+		return &expr.Outcome{Status: string(flow.Status)}
+	}
+	return &expr.Outcome{Status: string(flow.Status), Error: a.engine.redactor.Text(flow.Error.Message)}
 }

@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"maps"
 	"os"
 	"slices"
 
@@ -28,6 +29,8 @@ type flowPlan struct {
 	inputs, sessionInputs map[string]any
 	// baseURL serves a flow that has none.
 	baseURL string
+	// login is set for a flow whose session can expire.
+	login *loginUse
 	// beforeClose is given the page after a pass.
 	beforeClose func(context.Context, *browser.Session) error
 }
@@ -48,11 +51,16 @@ type flowRun struct {
 	// debugged is set once a person has stepped in. What such a run learned stays out of the lock.
 	debugged  bool
 	inHandler bool
+	// inFinally counts the finally lists in progress.
+	inFinally int
+	// login is nil unless the flow's session can expire.
+	login *loginUse
 	// started is set once the outermost flow has begun.
 	started bool
 }
 
-func (a *jobRun) runFlow(ctx context.Context, plan flowPlan) (map[string]any, error) {
+// runOnPage runs a flow from its first step, in a new browser context.
+func (a *jobRun) runOnPage(ctx context.Context, plan flowPlan) (map[string]any, error) {
 	env, err := a.newEnv(plan.flow, plan.inputs)
 	if err != nil {
 		return nil, err
@@ -64,6 +72,7 @@ func (a *jobRun) runFlow(ctx context.Context, plan flowPlan) (map[string]any, er
 	defer r.shared.Page.Close()
 	defer r.shared.CloseMailboxes()
 	defer r.saveCaptures(ctx, plan.flow)
+	defer r.reportFiles()
 	env.Page = stepenv.PageOf(r.shared.Page)
 
 	outputs, err := r.runFile(ctx, plan.flow, env, inherited{timeout: cmp.Or(a.engine.options.Timeout, plan.flow.Timeout), fallback: a.engine.options.Fallback})
@@ -76,6 +85,14 @@ func (a *jobRun) runFlow(ctx context.Context, plan flowPlan) (map[string]any, er
 		}
 	}
 	return outputs, err
+}
+
+func (r *flowRun) reportFiles() {
+	if report := r.jobRun.job.OnFile; report != nil {
+		for _, path := range slices.Sorted(maps.Keys(r.shared.Made)) {
+			report(path)
+		}
+	}
 }
 
 func (a *jobRun) newEnv(flow *spec.Flow, inputs map[string]any) (*expr.Env, error) {
@@ -106,7 +123,7 @@ func (r *flowRun) open(ctx context.Context, plan flowPlan, env *expr.Env) (err e
 		return err
 	}
 	if plan.flow.Session != nil {
-		if settings.State, err = r.jobRun.logIn(ctx, plan, r.shared.BaseURL); err != nil {
+		if settings.State, err = r.logIn(ctx, plan, env); err != nil {
 			return err
 		}
 	}
@@ -217,7 +234,7 @@ func (r *flowRun) readState(ctx context.Context, env *expr.Env, written *spec.Va
 		return nil, err
 	}
 	path = written.Pos.Resolve(path)
-	state, err := os.ReadFile(path)
+	state, err := os.ReadFile(r.engine.options.OwnFile(path))
 	if err != nil {
 		return nil, stepenv.At(written.Pos, fault.Failed("%s could not be read: %w", path, safefile.Cause(err)).
 			WithHint("make it with save_state; the path is relative to this file"))

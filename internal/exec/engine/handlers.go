@@ -32,6 +32,9 @@ func (r *flowRun) runHandlers(ctx context.Context) error {
 	if r.inHandler {
 		return nil
 	}
+	if err := r.checkSession(ctx); err != nil {
+		return err
+	}
 	for _, h := range r.handlers {
 		when, err := h.owner.flow.Eval.ResolveTarget(ctx, h.node.Handler.When.Spelled())
 		if err != nil {

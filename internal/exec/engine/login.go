@@ -7,10 +7,12 @@ import (
 	"fmt"
 	"path/filepath"
 	"sync"
+	"sync/atomic"
 
 	"github.com/rpa/rpa/internal/base/fault"
 	"github.com/rpa/rpa/internal/browser"
 	"github.com/rpa/rpa/internal/exec/stepenv"
+	"github.com/rpa/rpa/internal/lang/expr"
 )
 
 // logins holds the state that each session flow left. It lives in memory only.
@@ -22,23 +24,26 @@ type login struct {
 	done  bool
 	state []byte
 	err   error
+	// count is how often the session flow has run, and unproven how often since a job last got through with its state.
+	count, unproven atomic.Int32
 }
 
-// logIn gives the state of the flow's session. The first job that needs it runs the session flow, as part of its own event log.
-func (a *jobRun) logIn(ctx context.Context, plan flowPlan, baseURL string) ([]byte, error) {
-	session := flowPlan{flow: plan.flow.Session, inputs: plan.sessionInputs, baseURL: baseURL}
+// logIn gives the state of the flow's session. The first job that needs it, or that finds it expired,
+// runs the session flow as part of its own event log.
+func (r *flowRun) logIn(ctx context.Context, plan flowPlan, env *expr.Env) ([]byte, error) {
+	session := flowPlan{flow: plan.flow.Session, inputs: plan.sessionInputs, baseURL: r.shared.BaseURL}
 	if session.inputs == nil {
 		var err error
-		if session.inputs, err = bindInputs(session.flow, plan.inputs, a.engine.options.Getenv); err != nil {
+		if session.inputs, err = bindInputs(session.flow, plan.inputs, r.engine.options.Getenv); err != nil {
 			return nil, err
 		}
 	}
 	file, _ := filepath.Abs(session.flow.File)
-	key, err := json.Marshal([]any{file, session.inputs, baseURL})
+	key, err := json.Marshal([]any{file, session.inputs, session.baseURL})
 	if err != nil {
 		return nil, err
 	}
-	known, _ := a.engine.logins.byKey.LoadOrStore(string(key), &login{turn: make(chan struct{}, 1)})
+	known, _ := r.engine.logins.byKey.LoadOrStore(string(key), &login{turn: make(chan struct{}, 1)})
 	shared := known.(*login)
 	select {
 	case shared.turn <- struct{}{}:
@@ -46,10 +51,17 @@ func (a *jobRun) logIn(ctx context.Context, plan flowPlan, baseURL string) ([]by
 	case <-ctx.Done():
 		return nil, context.Cause(ctx)
 	}
-	if !shared.done {
-		shared.state, shared.err = a.runSession(ctx, session)
+	use := plan.login
+	if !shared.done || use != nil && use.number == shared.count.Load() {
+		shared.state, shared.err = r.jobRun.runSession(ctx, session)
 		// A refused login is not tried for every row, which could lock the account.
 		shared.done = shared.err == nil || ctx.Err() == nil && fault.From(shared.err).Blame != fault.Environment
+		if shared.count.Add(1); shared.err == nil {
+			shared.unproven.Add(1)
+		}
+	}
+	if use != nil {
+		use.shared, use.number, use.env, r.login = shared, shared.count.Load(), env, use
 	}
 	return shared.state, shared.err
 }

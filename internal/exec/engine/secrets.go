@@ -36,7 +36,7 @@ func (e *Engine) readSecret(declared spec.Secret) (value, problem, hint string) 
 	if declared.File == "" {
 		return e.options.Getenv(declared.Env), declared.Env + " is not set", "export " + declared.Env + ", or pass --env-file"
 	}
-	content, _ := os.ReadFile(declared.File)
+	content, _ := os.ReadFile(e.options.OwnFile(declared.File))
 	content, _, _ = transform.Bytes(unicode.BOMOverride(transform.Nop), content)
 	// An editor ends the file with a line break, which is no part of the secret.
 	return strings.TrimRight(string(content), "\r\n"), declared.File + " is empty or cannot be read", "the path is relative to this flow"

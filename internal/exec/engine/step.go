@@ -33,6 +33,9 @@ func (w *walker) atStep(ctx context.Context, node *graph.Node) *graph.Node {
 		}
 		return w.runWithRetries(ctx, step, options)
 	})
+	if expired := w.run.checkSession(ctx); expired != nil && !errors.Is(err, expired) {
+		err = expired
+	}
 	switch ran, err := w.endStep(ctx, step, err); {
 	case err != nil:
 		return w.fail(ctx, node, err, options.Bool("continue_on_error") || decision == Continue)
@@ -205,6 +208,11 @@ func (w *walker) runVerb(ctx context.Context, s *stepenv.Step, own inherited) (v
 		}
 	}()
 	if value, err = w.engine.verbs[s.Spec.Verb].Run(ctx, stepenv.Env{Step: s}); err != nil || value == nil {
+		if _, refused := errors.AsType[*stepenv.NotSent](err); refused {
+			if w.run.jobRun.once.refused = true; w.run.jobRun.once.several {
+				w.events.Warn("sent: false does not hold, since more than one `once` step was reached and an earlier one may have gone through")
+			}
+		}
 		return nil, err
 	}
 	return jsonvalue.FromGo(value)
@@ -222,7 +230,8 @@ func (w *walker) guardOnce(ctx context.Context, s *stepenv.Step, own inherited, 
 				return err
 			}
 		}
-		reached, w.run.jobRun.reachedOnce = true, true
+		reached = true
+		w.run.jobRun.once.reach(own.onceScope)
 		return nil
 	}
 	// A verb that does not act on the page has no input hook, so its effect counts from the start of the step.

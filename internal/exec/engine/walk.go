@@ -25,6 +25,7 @@ type inherited struct {
 	// ownFallback is whether a step said so, rather than the command.
 	ownFallback bool
 	once        bool
+	onceScope   *onceScope
 }
 
 // walker follows the edges of one flow file's graph.
@@ -69,13 +70,19 @@ func (r *flowRun) runFile(ctx context.Context, file *spec.Flow, env *expr.Env, d
 	} else if outermost {
 		err = w.confirmFields(ctx)
 	}
+	if r.login != nil && r.login.restart {
+		return nil, err // Finally runs when the flow has started over and ended.
+	}
 	cleanup, cancel := withGracePeriod(ctx)
 	defer cancel()
 	if err != nil && hasFinally(file) {
 		r.shared.Page.Tabs.Recover(cleanup)
 	}
 	outputs, outputsErr := w.outputs(ctx, err != nil)
+	env.Outcome = r.jobRun.outcome(ctx, cmp.Or(err, outputsErr))
+	r.inFinally++
 	_, finallyErr := w.walk(cleanup, outputsNode.Next)
+	r.inFinally--
 	if _, skipped := errors.AsType[*stepenv.Skip](finallyErr); skipped {
 		finallyErr = nil
 	}
@@ -170,7 +177,9 @@ func (w *walker) inherit(step *spec.Step, options stepenv.Args) inherited {
 	if options.Has("timeout") {
 		own.timeout = options.Duration("timeout")
 	}
-	own.once = own.once || step.Once
+	if step.Once {
+		own.once, own.onceScope = true, new(onceScope)
+	}
 	if step.Fallback != "" {
 		own.fallback, own.ownFallback = locate.Fallback(step.Fallback), true
 	} else if step.Once && !own.ownFallback {

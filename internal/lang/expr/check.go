@@ -20,6 +20,8 @@ type Names struct {
 	Vars    map[string]Kind
 	// NoLoop marks a place outside any loop, and Early one that is evaluated before there is a page or any vars.
 	NoLoop, Early bool
+	// Unfinished marks a place outside finally, where it is not yet known how the flow ends.
+	Unfinished bool
 }
 
 // Check finds the mistakes in a bare expression, and the kind of its value where that is certain.
@@ -58,6 +60,8 @@ type analysis struct {
 	closures    int
 	readsPage   bool
 	usesBuiltin bool
+	// outcomes are the nodes that read flow.status or flow.error.
+	outcomes []*ast.MemberNode
 }
 
 func analyze(source string, names Names) *analysis {

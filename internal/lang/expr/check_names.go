@@ -36,6 +36,8 @@ func (a *analysis) identifier(n *ast.IdentifierNode) Kind {
 		return a.report(n, "page needs one of its fields", suggest.Hint("", sortedNames(pageFields), "they are"))
 	case name == "loop":
 		return a.report(n, "loop needs its field", "write loop.index")
+	case name == outcomeRoot:
+		return a.report(n, "flow needs one of its fields", "write flow.status or flow.error")
 	case functions[name] != nil:
 		return a.report(n, name+" is a function", "call it, as in "+functions[name].example)
 	}
@@ -87,6 +89,9 @@ func rootField(node ast.Node) (root string, field *ast.StringNode) {
 func (a *analysis) member(n *ast.MemberNode) Kind {
 	if root, field := rootField(n); field != nil {
 		return a.rootMember(n, root, field)
+	}
+	if kind, isOutcome := a.outcomeMember(n); isOutcome {
+		return kind
 	}
 	base := a.visit(n.Node)
 	a.visit(n.Property)

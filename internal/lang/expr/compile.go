@@ -51,7 +51,7 @@ func build(source string) *program {
 	}
 	config := conf.CreateNew()
 	config.Functions[dispatcher] = &builtin.Function{Name: dispatcher, Func: dispatch}
-	strict := rewriter{}.operand(a.tree.Node)
+	strict := rewriter{outcomes: a.outcomes}.operand(a.tree.Node)
 	code, err := compiler.Compile(&parser.Tree{Node: strict, Source: a.tree.Source}, config)
 	if err != nil {
 		return &program{err: &fault.Error{Message: "the expression cannot be compiled: " + source}}

@@ -40,6 +40,8 @@ type Env struct {
 	Vars    map[string]any
 	// Loop is the innermost loop, or nil outside any.
 	Loop *Loop
+	// Outcome is set while finally runs.
+	Outcome *Outcome
 	// Page is nil where there is no page yet, as in the browser's own settings.
 	Page Page
 	// Locale is how number() reads text. Empty means en-US.

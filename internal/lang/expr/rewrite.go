@@ -13,6 +13,8 @@ import (
 type rewriter struct {
 	// inClosure is true inside the test of a filter or its like, whose operands are too many to keep.
 	inClosure bool
+	// outcomes are those of the analysis.
+	outcomes []*ast.MemberNode
 }
 
 // tests are expr's functions whose second argument must give a boolean.
@@ -109,6 +111,9 @@ func (w rewriter) member(n *ast.MemberNode) ast.Node {
 		return hook(func(r *run, _ []any) (any, error) { return r.pageField(field.Value) })
 	case root == "loop":
 		return hook(func(r *run, _ []any) (any, error) { return r.loopIndex() })
+	case slices.Contains(w.outcomes, n):
+		name := n.Property.(*ast.StringNode).Value
+		return hook(func(r *run, _ []any) (any, error) { return r.outcomeField(name) })
 	case n.Optional || n.Method:
 		return &ast.MemberNode{Node: w.node(n.Node), Property: w.node(n.Property), Optional: n.Optional, Method: n.Method}
 	}
@@ -169,7 +174,7 @@ func (w rewriter) loop(n *ast.BuiltinNode) ast.Node {
 		if !ok {
 			return w.operand(argument)
 		}
-		inner := rewriter{inClosure: true}
+		inner := rewriter{inClosure: true, outcomes: w.outcomes}
 		if slices.Contains(tests, n.Name) {
 			return &ast.PredicateNode{Node: inner.condition(closure.Node)}
 		}

@@ -13,7 +13,7 @@
  *   pictures?: ReportPicture[], model_calls?: ReportCall[]}} ReportStep
  * @typedef {{name: string, file: string, row: ?number, key: ?string, status: string, healed: boolean, flaky: boolean,
  *   duration_ms: number, outputs: Record<string, string>, error: ?ReportFailure, skip_reason?: string, warnings?: string[],
- *   model_calls: number, dir?: string, worker?: {name: string, out: string}, earlier_failures?: ReportFailure[],
+ *   model_calls: number, dir?: string, worker?: {name: string, out: string, files?: string[]}, earlier_failures?: ReportFailure[],
  *   steps: ReportStep[]}} ReportFlow
  * @typedef {{status: string, started_at: string, duration_ms: number, shard?: string, model_calls: number,
  *   model_tokens: number, error?: ReportFailure, warnings?: string[], flows: ReportFlow[]}} ReportRun

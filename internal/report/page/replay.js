@@ -47,7 +47,7 @@ function stepButton(step, longest) {
 
 /** @param {ReportFlow} flow @param {ReportPicture} picture */
 function pictureView(flow, picture) {
-  if (flow.worker) {
+  if (flow.worker?.out) {
     return make("p", "absent", `This picture is on worker ${flow.worker.name}: ${flow.worker.out}/${picture.path}`);
   }
   const image = Object.assign(make("img", ""), { src: addressOf(picture.path), alt: picture.caption });

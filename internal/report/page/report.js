@@ -27,7 +27,7 @@ function flowTitle(flow) {
 /** @param {ReportFlow} flow */
 function flowNotes(flow) {
   /** @param {ReportFailure} failure */
-  const screenshot = ({ screenshot: path }) => path && (flow.worker ? `${flow.worker.out}/${path}` : fileLink(path, path));
+  const screenshot = ({ screenshot: path }) => path && (flow.worker?.out ? `${flow.worker.out}/${path}` : fileLink(path, path));
   return [
     flow.status === "in_doubt" && noteBox("refused", "In doubt.", "A once step was reached and the flow did not pass. Check on the site whether it took effect."),
     flow.error && failureBox(flow.error, screenshot(flow.error)),
@@ -35,7 +35,9 @@ function flowNotes(flow) {
     ...(flow.warnings ?? []).map((warning) => noteBox("refused", "Warning:", warning)),
     ...(flow.earlier_failures ?? []).map((failure, index) =>
       make("details", "note refused", make("summary", "", make("b", "", `Attempt ${index + 1} failed: `), failure.message), failureBox(failure, screenshot(failure)))),
-    flow.worker && noteBox("", `Ran on worker ${flow.worker.name}.`, `Its pictures and events are there, in ${flow.worker.out}/${flow.dir ?? ""}`),
+    flow.worker && noteBox("", `Ran on worker ${flow.worker.name}.`, flow.worker.out
+      ? `Its pictures and events are there, in ${flow.worker.out}/${flow.dir ?? ""}`
+      : make("span", "", (flow.worker.files ?? []).map((path) => make("span", "", fileLink(path, path.slice(path.lastIndexOf("/") + 1)), " ")))),
     Object.keys(flow.outputs).length > 0 && noteBox("", "Outputs", pairList(Object.entries(flow.outputs))),
   ];
 }
@@ -43,7 +45,7 @@ function flowNotes(flow) {
 /** @param {HTMLDetailsElement} item @param {ReportFlow} flow */
 function fillFlow(item, flow) {
   const replay = flow.steps.length > 0 && new Replay(flow);
-  const events = flow.dir && !flow.worker && make("p", "foot", fileLink(`${flow.dir}/events.jsonl`, "events.jsonl"));
+  const events = flow.dir && !flow.worker?.out && make("p", "foot", fileLink(`${flow.dir}/events.jsonl`, "events.jsonl"));
   item.append(make("div", "inside", flowNotes(flow), replay && replay.element, events));
   if (replay) replay.start();
 }

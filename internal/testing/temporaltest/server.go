@@ -18,15 +18,26 @@ type Server struct {
 	// Address is HOST:PORT.
 	Address string
 	command string
+	args    []string
+	// Kill ends the server at once.
+	Kill func()
 }
 
 // Start runs a server until the test ends. It fails the test where there is no temporal command.
-func Start(t testing.TB) *Server {
+func Start(t testing.TB, flags ...string) *Server {
 	t.Helper()
 	port := strconv.Itoa(freePort(t))
 	s := &Server{Address: "127.0.0.1:" + port, command: findCommand(t)}
+	s.args = append([]string{"server", "start-dev", "--headless", "--ip", "127.0.0.1", "--port", port}, flags...)
+	s.Launch(t)
+	return s
+}
+
+// Launch starts the server again after Kill. It keeps its workflows only if it was started with --db-filename.
+func (s *Server) Launch(t testing.TB) {
+	t.Helper()
 	var output bytes.Buffer
-	server := exec.CommandContext(context.WithoutCancel(t.Context()), s.command, "server", "start-dev", "--headless", "--ip", "127.0.0.1", "--port", port)
+	server := exec.CommandContext(context.WithoutCancel(t.Context()), s.command, s.args...)
 	server.Stdout, server.Stderr = &output, &output
 	if err := server.Start(); err != nil {
 		t.Fatal(err)
@@ -36,13 +47,14 @@ func Start(t testing.TB) *Server {
 		_ = server.Wait()
 		close(exited)
 	}()
-	t.Cleanup(func() {
+	s.Kill = func() {
 		_ = server.Process.Kill()
 		<-exited
-	})
+	}
+	t.Cleanup(s.Kill)
 	for {
 		if _, err := s.Command(t.Context(), "task-queue", "describe", "--task-queue", "ready"); err == nil {
-			return s
+			return
 		}
 		select {
 		case <-exited:

@@ -34,12 +34,14 @@ func (s Server) with(getenv func(string) string) cluster.Server {
 
 // Cluster is the value for runner.Request.Cluster. Each run makes its own connection.
 func (s Server) Cluster() *runner.Cluster {
-	return wiring.NewCluster(func(options engine.Options) (wiring.Remote, error) {
+	return wiring.NewCluster(func(options engine.Options, store string) (wiring.Remote, error) {
 		encoded, err := json.Marshal(settingsOf(options))
 		if err != nil {
 			return nil, err
 		}
-		return cluster.NewClient(cluster.ClientOptions{Server: s.with(options.Getenv), Dir: options.Dir, Settings: encoded, OnEvent: options.OnEvent}), nil
+		return cluster.NewClient(cluster.ClientOptions{
+			Server: s.with(options.Getenv), Dir: options.Dir, Store: store, Out: options.Out, Settings: encoded, OnEvent: options.OnEvent,
+		}), nil
 	}).(*runner.Cluster)
 }
 
@@ -49,7 +51,7 @@ type WorkerOptions struct {
 	Workers int
 	// Out gets a folder of events and pictures for each run. It is rpa-results where empty.
 	Out string
-	// Getenv reads secrets, and the settings of Temporal and the model. It is os.Getenv where nil.
+	// Getenv reads secrets, and the settings of Temporal, a store and the model. It is os.Getenv where nil.
 	Getenv func(string) string
 	// Log gets a line for each job, and for the start and the stop. It may be nil.
 	Log func(line string)
@@ -71,13 +73,14 @@ func (s Server) Work(ctx context.Context, r *runner.Runner, options WorkerOption
 	return cluster.Work(ctx, cluster.WorkerOptions{
 		Server: s.with(options.Getenv), Slots: cmp.Or(options.Workers, suite.DefaultWorkers()), Out: cmp.Or(options.Out, "rpa-results"),
 		Verbs: steps.Defs(local.Verbs), Ready: r.Ready, Log: options.Log,
-		NewRunner: func(encoded json.RawMessage, out string) (job.Runner, error) {
+		NewRunner: func(encoded json.RawMessage, out string, ownFile func(string) string) (job.Runner, error) {
 			var settings remoteSettings
 			if err := json.Unmarshal(encoded, &settings); err != nil {
 				return nil, fault.Broken("the worker cannot read the run's flags").WithHint("use the same release of rpa on the client and the workers")
 			}
 			run := settings.options()
 			run.Out, run.Getenv, run.Model = out, options.Getenv, cmp.Or(run.Model, options.Getenv("RPA_MODEL"))
+			run.OwnFile = ownFile
 			return local.NewEngine(run), nil
 		},
 	})
