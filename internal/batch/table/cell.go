@@ -1,10 +1,10 @@
 package table
 
 import (
-	"regexp"
 	"strings"
 
 	"github.com/rpa/rpa/internal/base/fault"
+	"github.com/rpa/rpa/internal/base/lazy"
 	"github.com/rpa/rpa/internal/lang/inputs"
 )
 
@@ -48,10 +48,10 @@ func (c Cell) As(kind string) (any, error) {
 }
 
 var (
-	shortened = regexp.MustCompile(`^\d([.,]\d+)?E\+[1-9]\d$`)
+	shortened = lazy.Regexp(`^\d([.,]\d+)?E\+[1-9]\d$`)
 	// formulaError has the shape of most errors in any language, such as #REF! and #¿NOMBRE?, then those without a
 	// closing mark, then those of Access and LibreOffice.
-	formulaError = regexp.MustCompile(`^(#[¡¿]?(\p{Lu}[\p{Lu}_./]+[\p{Lu}0]|\p{Lo}[\p{Lo}\p{Lm}]*)[!?！？]|#{5,}|` +
+	formulaError = lazy.Regexp(`^(#[¡¿]?(\p{Lu}[\p{Lu}_./]+[\p{Lu}0]|\p{Lo}[\p{Lo}\p{Lm}]*)[!?！？]|#{5,}|` +
 		`#(\p{Lu}[/.]\p{Lu}\.?!?|NV|ND|YOK|BRAK|PUUTTUU|SAKNAS|HIÁNYZIK|NEDOSTUPNÝ|NENÍ_K_DISPOZICI|ERROR|GETTING_DATA|DATEN_ABRUFEN|OBTENIENDO_DATOS)|` +
 		`#(Error|Deleted|Name\?|Num!|Type!|Div/0!)|(Err|Fehler|Erreur) ?:[57]\d\d)$`)
 )
@@ -59,9 +59,9 @@ var (
 // checkLost refuses what a spreadsheet leaves in place of a value.
 func (c Cell) checkLost() error {
 	switch {
-	case c.value == errorValue{} || strings.ContainsAny(c.Text, "#:") && formulaError.MatchString(strings.TrimSpace(c.Text)):
+	case c.value == errorValue{} || strings.ContainsAny(c.Text, "#:") && formulaError().MatchString(strings.TrimSpace(c.Text)):
 		return fault.BadUsage("%s is a spreadsheet's error, not a value", c.Text).WithHint("repair the cell's formula, or type its value")
-	case strings.Contains(c.Text, "E+") && shortened.MatchString(c.Text):
+	case strings.Contains(c.Text, "E+") && shortened().MatchString(c.Text):
 		return fault.BadUsage("%s is a long number whose last digits a spreadsheet has dropped", c.Text).
 			WithHint("format the column as text, and enter or import its values again")
 	}
@@ -69,9 +69,9 @@ func (c Cell) checkLost() error {
 }
 
 var (
-	pointOfThousands = regexp.MustCompile(`^\D*[1-9]\d{0,2}\.\d{3}\D*$`)
-	decimalComma     = regexp.MustCompile(`^\D*(\d[\d. ]*,(\d{1,2}|\d{4,})|0,\d+|\d{1,3}(\.\d{3}){2,}|\d[\d.]{3,},\d{3})\D*$`)
-	decimalPoint     = regexp.MustCompile(`^\D*\d[\d,]*\.\d+\D*$`)
+	pointOfThousands = lazy.Regexp(`^\D*[1-9]\d{0,2}\.\d{3}\D*$`)
+	decimalComma     = lazy.Regexp(`^\D*(\d[\d. ]*,(\d{1,2}|\d{4,})|0,\d+|\d{1,3}(\.\d{3}){2,}|\d[\d.]{3,},\d{3})\D*$`)
+	decimalPoint     = lazy.Regexp(`^\D*\d[\d,]*\.\d+\D*$`)
 )
 
 // markAmbiguousNumbers finds the columns in which a point may group thousands:
@@ -83,11 +83,11 @@ func (t *Table) markAmbiguousNumbers(semicolons bool) {
 		for _, row := range t.Rows {
 			switch cell := &row.Cells[column]; {
 			case cell.value != nil || !strings.ContainsAny(cell.Text, ".,"):
-			case pointOfThousands.MatchString(cell.Text):
+			case pointOfThousands().MatchString(cell.Text):
 				suspects = append(suspects, cell)
 			default:
-				commas = commas || decimalComma.MatchString(cell.Text)
-				points = points || decimalPoint.MatchString(cell.Text)
+				commas = commas || decimalComma().MatchString(cell.Text)
+				points = points || decimalPoint().MatchString(cell.Text)
 			}
 		}
 		if commas || semicolons && !points {

@@ -5,7 +5,6 @@ import (
 	"encoding/csv"
 	"errors"
 	"io"
-	"regexp"
 	"strings"
 	"unicode/utf8"
 
@@ -13,6 +12,7 @@ import (
 	"golang.org/x/text/transform"
 
 	"github.com/rpa/rpa/internal/base/csvcell"
+	"github.com/rpa/rpa/internal/base/lazy"
 )
 
 var lineEnds = strings.NewReplacer("\r\n", "\n", "\r", "\n")
@@ -43,11 +43,11 @@ func lineAt(text string, offset int) int {
 	return 1 + strings.Count(text[:min(offset, len(text))], "\n")
 }
 
-var separatorLine = regexp.MustCompile(`^"?(?i:sep)=([,;\t|])"?\n`)
+var separatorLine = lazy.Regexp(`^"?(?i:sep)=([,;\t|])"?\n`)
 
 // readDelimited takes the separator that gives the best header, and the first of equals.
 func (t *Table) readDelimited(text, separators string) error {
-	if stated := separatorLine.FindStringSubmatch(text); stated != nil {
+	if stated := separatorLine().FindStringSubmatch(text); stated != nil {
 		text, separators = text[len(stated[0])-1:], stated[1]
 	}
 	var head header

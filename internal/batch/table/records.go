@@ -5,12 +5,12 @@ import (
 	"errors"
 	"io"
 	"maps"
-	"regexp"
 	"slices"
 	"strings"
 
 	"gopkg.in/yaml.v3"
 
+	"github.com/rpa/rpa/internal/base/lazy"
 	"github.com/rpa/rpa/internal/base/suggest"
 	"github.com/rpa/rpa/internal/lang/jsonvalue"
 )
@@ -146,7 +146,7 @@ func (r records) addJSON(line int, record string) error {
 	return r.add(line, fields)
 }
 
-var yamlLine = regexp.MustCompile(`line \d+`)
+var yamlLine = lazy.Regexp(`line \d+`)
 
 func (t *Table) readYAML(text string) error {
 	decoder := yaml.NewDecoder(strings.NewReader(text))
@@ -156,7 +156,7 @@ func (t *Table) readYAML(text string) error {
 		if err := decoder.Decode(&document); errors.Is(err, io.EOF) {
 			return nil
 		} else if err != nil {
-			return t.refuse("%s", strings.TrimSuffix("this is not valid YAML, near "+yamlLine.FindString(err.Error()), ", near ")).
+			return t.refuse("%s", strings.TrimSuffix("this is not valid YAML, near "+yamlLine().FindString(err.Error()), ", near ")).
 				WithHint(`indent with spaces, and quote values that hold ": " or start with a sign`)
 		}
 		list := document.Content[0]

@@ -3,17 +3,18 @@ package table
 import (
 	"math"
 	"math/big"
-	"regexp"
 	"strconv"
 	"strings"
 	"time"
 
 	"github.com/xuri/excelize/v2"
+
+	"github.com/rpa/rpa/internal/base/lazy"
 )
 
 // This file corrects the library's text for a number where it differs from what Excel shows.
 
-var soleNumber = regexp.MustCompile(`^(\D*?)([\d,]*\.?\d+)(\D*)$`)
+var soleNumber = lazy.Regexp(`^(\D*?)([\d,]*\.?\d+)(\D*)$`)
 
 // roundHalfUp corrects a text that was rounded down because its number has no exact binary form: 1.005 is stored as
 // 1.00499..., and Excel shows it as 1.01.
@@ -22,7 +23,7 @@ func roundHalfUp(shown string, number float64) string {
 	if !strings.HasSuffix(digits, "5") && !strings.Contains(digits, "5e") {
 		return shown
 	}
-	parts := soleNumber.FindStringSubmatch(shown)
+	parts := soleNumber().FindStringSubmatch(shown)
 	if parts == nil || !strings.ContainsAny(parts[2]+parts[3], ".%") {
 		return shown
 	}
@@ -58,9 +59,9 @@ func incrementLastDigit(number string) string {
 }
 
 var (
-	formatLiterals = regexp.MustCompile(`"[^"]*"|\[[^\]]*\]|[\\_*].|(?i:general|standard|e[+-])`)
-	dateLetters    = regexp.MustCompile(`(?i)[yd]|[ge]e|^e|m{3}`)
-	timeLetters    = regexp.MustCompile(`(?i)[hs]`)
+	formatLiterals = lazy.Regexp(`"[^"]*"|\[[^\]]*\]|[\\_*].|(?i:general|standard|e[+-])`)
+	dateLetters    = lazy.Regexp(`(?i)[yd]|[ge]e|^e|m{3}`)
+	timeLetters    = lazy.Regexp(`(?i)[hs]`)
 )
 
 // dateStyles says for each of a workbook's styles whether it shows a date or a time.
@@ -71,7 +72,7 @@ func dateStyles(book *excelize.File) []bool {
 	custom := map[int]string{}
 	if book.Styles.NumFmts != nil {
 		for _, format := range book.Styles.NumFmts.NumFmt {
-			custom[format.NumFmtID] = formatLiterals.ReplaceAllString(format.FormatCode, "")
+			custom[format.NumFmtID] = formatLiterals().ReplaceAllString(format.FormatCode, "")
 		}
 	}
 	styles := make([]bool, len(book.Styles.CellXfs.Xf))
@@ -81,7 +82,7 @@ func dateStyles(book *excelize.File) []bool {
 		}
 		id := *style.NumFmtID
 		if code, own := custom[id]; own {
-			styles[i] = dateLetters.MatchString(code) || timeLetters.MatchString(code)
+			styles[i] = dateLetters().MatchString(code) || timeLetters().MatchString(code)
 		} else {
 			// The file gives no code for the built-in formats of Chinese, Japanese, Korean and Thai editions.
 			styles[i] = id >= 27 && id <= 36 || id >= 50 && id <= 58 || id >= 71 && id <= 81

@@ -2,11 +2,11 @@ package table
 
 import (
 	"math"
-	"regexp"
 	"slices"
 	"strings"
 	"unicode"
 
+	"github.com/rpa/rpa/internal/base/lazy"
 	"github.com/rpa/rpa/internal/lang/inputs"
 )
 
@@ -30,7 +30,7 @@ var (
 	qualifiers = wordSet(`grand sub net gross running page amount due value sales all of for incl excl including excluding vat tax
 		overall q h ytd month week year day général general geral sous ht ttc netto brutto mwst inkl complessivo parziale parcial
 		genel ara общий eur usd gbp chf january february march april may june july august september october november december`)
-	noteMarker = regexp.MustCompile(`(?i)^(\*+\s*\pL|[†‡¹²³※©]|\(\d\)\s|\[\d\]\s|\d\)\s|page \d+ (of|/) \d+|\(?\d+ (rows?|records?)\b|end of (report|file|list)|` +
+	noteMarker = lazy.Regexp(`(?i)^(\*+\s*\pL|[†‡¹²³※©]|\(\d\)\s|\[\d\]\s|\d\)\s|page \d+ (of|/) \d+|\(?\d+ (rows?|records?)\b|end of (report|file|list)|` +
 		`(generated|exported|printed|created) (on|at|by|from)\b|(notes?|sources?|n\.?b\.?|generated|exported|printed|quelle|hinweis|anmerkung|stand|remarque|nota|fuente|fonte|bron|注|備考|出典)\s*[:：])`)
 )
 
@@ -68,7 +68,7 @@ func suspectOf(line Row, start int) *suspect {
 			return &suspect{Row: line, label: i, name: strings.Join(name, " ")}
 		}
 	}
-	if count == 1 || first > start || count == 2 && noteMarker.MatchString(line.Cells[first].Text) {
+	if count == 1 || first > start || count == 2 && noteMarker().MatchString(line.Cells[first].Text) {
 		return &suspect{Row: line, label: -1}
 	}
 	return nil
@@ -176,7 +176,7 @@ func (s *survey) isTotal(one *suspect) bool {
 func (s *survey) isNote(one *suspect) bool {
 	first, count := firstFilled(one.Cells), filled(one.Cells)
 	text, trailing := one.Cells[first].Text, s.rows > 0 && one.Line > s.last
-	if noteMarker.MatchString(text) && count <= 2 {
+	if noteMarker().MatchString(text) && count <= 2 {
 		return s.gaps(one.Row) > 0 || trailing && one.afterBlank
 	}
 	if count > 1 || !trailing || first >= len(s.columns) || s.gaps(one.Row) == 0 {
@@ -195,7 +195,7 @@ func (t *Table) refuseSummaries(lines grid, head header, suspects []*suspect) er
 	if len(suspects) == len(t.Rows) {
 		// Every line of a table with one column is a suspect, so only words can tell.
 		suspects = slices.DeleteFunc(suspects, func(one *suspect) bool {
-			return (one.label < 0 || one.name != "") && !noteMarker.MatchString(one.Cells[firstFilled(one.Cells)].Text)
+			return (one.label < 0 || one.name != "") && !noteMarker().MatchString(one.Cells[firstFilled(one.Cells)].Text)
 		})
 	}
 	s := surveyOf(lines, head, suspects)

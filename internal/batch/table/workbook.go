@@ -5,7 +5,6 @@ import (
 	"cmp"
 	"fmt"
 	"math"
-	"regexp"
 	"slices"
 	"sort"
 	"strconv"
@@ -13,6 +12,7 @@ import (
 
 	"github.com/xuri/excelize/v2"
 
+	"github.com/rpa/rpa/internal/base/lazy"
 	"github.com/rpa/rpa/internal/base/suggest"
 	"github.com/rpa/rpa/internal/lang/jsonvalue"
 )
@@ -240,7 +240,7 @@ func (s *sheet) hasResult(cell storedCell, name string) bool {
 	return *cell.value != "" || cell.kind == "str"
 }
 
-var columnSum = regexp.MustCompile(`(?i)^\+?(?:SUM\(|SUBTOTAL\(\d+, ?)\$?([A-Z]+)\$?\d+:\$?([A-Z]+)\$?\d+\)$|^SUBTOTAL\(\d+, ?[^\[]*\[[^@#]`)
+var columnSum = lazy.Regexp(`(?i)^\+?(?:SUM\(|SUBTOTAL\(\d+, ?)\$?([A-Z]+)\$?\d+:\$?([A-Z]+)\$?\d+\)$|^SUBTOTAL\(\d+, ?[^\[]*\[[^@#]`)
 
 // refuseSumFormula knows a line of totals in any language, by a cell that adds up its own column.
 func (s *sheet) refuseSumFormula(line Row) error {
@@ -249,7 +249,7 @@ func (s *sheet) refuseSumFormula(line Row) error {
 			continue
 		}
 		own, _ := excelize.ColumnNumberToName(cell.column + 1)
-		if sum := columnSum.FindStringSubmatch(*cell.formula); sum != nil && (sum[1] == "" || sum[1] == own && sum[2] == own) {
+		if sum := columnSum().FindStringSubmatch(*cell.formula); sum != nil && (sum[1] == "" || sum[1] == own && sum[2] == own) {
 			return s.refuseNext(line.Line, "cell %s%d adds up its column, so this is a line of totals", own, line.Line).WithHint("delete it")
 		}
 	}

@@ -11,13 +11,14 @@ import (
 	"mime/quotedprintable"
 	"net/mail"
 	"net/textproto"
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/emersion/go-imap/v2"
 	"golang.org/x/net/html"
 	"golang.org/x/net/html/charset"
+
+	"github.com/rpa/rpa/internal/base/lazy"
 )
 
 // The limits of one mail's structure.
@@ -133,13 +134,13 @@ func decodeText(content []byte, label string) string {
 }
 
 var (
-	webAddress  = regexp.MustCompile(`(?i)https?://[^\s<>"]+`)
-	hiddenStyle = regexp.MustCompile(`(?i)(^|;)\s*display\s*:\s*none`)
+	webAddress  = lazy.Regexp(`(?i)https?://[^\s<>"]+`)
+	hiddenStyle = lazy.Regexp(`(?i)(^|;)\s*display\s*:\s*none`)
 )
 
 // linksIn finds addresses in plain text, without the punctuation of the sentence around them.
 func linksIn(text string) []string {
-	links := webAddress.FindAllString(text, -1)
+	links := webAddress().FindAllString(text, -1)
 	for i, link := range links {
 		punctuation := ".,;:!?'"
 		if !strings.ContainsAny(link, "([") {
@@ -164,7 +165,7 @@ func readHTML(source string) (text string, links []string) {
 			return
 		}
 		for _, attribute := range node.Attr {
-			if attribute.Key == "hidden" || attribute.Key == "style" && hiddenStyle.MatchString(attribute.Val) {
+			if attribute.Key == "hidden" || attribute.Key == "style" && hiddenStyle().MatchString(attribute.Val) {
 				return
 			}
 		}

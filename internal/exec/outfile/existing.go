@@ -7,7 +7,6 @@ import (
 	"io"
 	"io/fs"
 	"os"
-	"regexp"
 	"slices"
 	"strings"
 	"unicode/utf8"
@@ -16,6 +15,7 @@ import (
 	"golang.org/x/text/encoding/unicode"
 
 	"github.com/rpa/rpa/internal/base/fault"
+	"github.com/rpa/rpa/internal/base/lazy"
 )
 
 // sampleBytes is how much of a file's start is read to learn its format.
@@ -42,7 +42,7 @@ func newFile(path string) *existing {
 	return &existing{path: path, encoding: encoding.Nop, newline: "\n"}
 }
 
-var lineEnd = regexp.MustCompile(`\r\n?|\n`)
+var lineEnd = lazy.Regexp(`\r\n?|\n`)
 
 // inspect learns a file's format from its first limit bytes. The file need not exist.
 func inspect(path string, limit int64) (*existing, error) {
@@ -68,10 +68,10 @@ func inspect(path string, limit int64) (*existing, error) {
 	if err != nil || strings.Contains(text, "\x00") {
 		return nil, e.wrongEncoding()
 	}
-	if found := lineEnd.FindString(text); found != "" {
+	if found := lineEnd().FindString(text); found != "" {
 		e.newline = found
 	}
-	e.start = lineEnd.ReplaceAllString(text, "\n")
+	e.start = lineEnd().ReplaceAllString(text, "\n")
 	return e, nil
 }
 
@@ -137,15 +137,15 @@ type dialect struct {
 }
 
 var (
-	separatorLine = regexp.MustCompile(`^"?(?i:sep)=([,;\t|])"?\n`)
-	commaNumber   = regexp.MustCompile(`^-?(\d+|\d{1,3}(\.\d{3})+),(\d{1,2}|\d{4,})$`)
-	pointNumber   = regexp.MustCompile(`^-?\d+\.(\d{1,2}|\d{4,})$`)
+	separatorLine = lazy.Regexp(`^"?(?i:sep)=([,;\t|])"?\n`)
+	commaNumber   = lazy.Regexp(`^-?(\d+|\d{1,3}(\.\d{3})+),(\d{1,2}|\d{4,})$`)
+	pointNumber   = lazy.Regexp(`^-?\d+\.(\d{1,2}|\d{4,})$`)
 )
 
 // dialect takes the separator whose header has the most of the titles, and of those the one that gives the most cells.
 func (e *existing) dialect(titles []string) dialect {
 	text, separators := strings.TrimRight(e.start, "\x1a"), ",;\t|"
-	if stated := separatorLine.FindStringSubmatch(text); stated != nil {
+	if stated := separatorLine().FindStringSubmatch(text); stated != nil {
 		text, separators = text[len(stated[0]):], stated[1]
 	}
 	best, most := dialect{}, -1
@@ -183,8 +183,8 @@ func readDialect(text string, separator rune, titles []string) dialect {
 		if !isBlank && (d.header == nil || (dialect{header: cells}).matches(titles) > d.matches(titles)) {
 			d.header = cells
 		}
-		d.decimalComma = d.decimalComma || slices.ContainsFunc(cells, commaNumber.MatchString)
-		points = points || slices.ContainsFunc(cells, pointNumber.MatchString)
+		d.decimalComma = d.decimalComma || slices.ContainsFunc(cells, commaNumber().MatchString)
+		points = points || slices.ContainsFunc(cells, pointNumber().MatchString)
 	}
 	d.decimalComma = d.decimalComma && !points && separator != ','
 	return d

@@ -5,13 +5,13 @@ import (
 	"encoding/json"
 	"math"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 	"unicode/utf8"
 
 	"github.com/rpa/rpa/internal/base/csvcell"
 	"github.com/rpa/rpa/internal/base/fault"
+	"github.com/rpa/rpa/internal/base/lazy"
 	"github.com/rpa/rpa/internal/base/safefile"
 	"github.com/rpa/rpa/internal/lang/jsonvalue"
 )
@@ -60,7 +60,7 @@ func (t Table) saveHeld(held *safefile.Held, path string, keep bool) (err error)
 	case ".json":
 		return t.saveArray(held, file)
 	case ".jsonl", ".ndjson":
-		if jsonList.MatchString(file.start) {
+		if jsonList().MatchString(file.start) {
 			return fault.Failed("%s holds one JSON list, and not a record on each line", path).WithHint("rename it to end in .json")
 		}
 		lines = t.jsonLines(file.newline)
@@ -78,7 +78,7 @@ func (t Table) saveHeld(held *safefile.Held, path string, keep bool) (err error)
 	return held.Replace([]byte(lines))
 }
 
-var jsonList = regexp.MustCompile(`^\s*\[\s*[{\]]`)
+var jsonList = lazy.Regexp(`^\s*\[\s*[{\]]`)
 
 func (t Table) jsonLines(newline string) string {
 	var out strings.Builder

@@ -7,7 +7,6 @@ import (
 	"fmt"
 	"io/fs"
 	"os"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -16,6 +15,7 @@ import (
 	"github.com/xuri/excelize/v2"
 
 	"github.com/rpa/rpa/internal/base/fault"
+	"github.com/rpa/rpa/internal/base/lazy"
 	"github.com/rpa/rpa/internal/base/safefile"
 	"github.com/rpa/rpa/internal/lang/jsonvalue"
 )
@@ -218,7 +218,7 @@ func (t Table) newTail(sheet *sheetTail, path string) ([]byte, error) {
 }
 
 // needsEscape is what XML cannot hold, and text that a spreadsheet would take for its escape of that, _x0000_.
-var needsEscape = regexp.MustCompile(`[\x00-\x08\x0b\x0c\x0e-\x1f\x{fffe}\x{ffff}]|_x[[:xdigit:]]{4}`)
+var needsEscape = lazy.Regexp(`[\x00-\x08\x0b\x0c\x0e-\x1f\x{fffe}\x{ffff}]|_x[[:xdigit:]]{4}`)
 
 // writeCell never writes a formula. It reports false for a text that is too long.
 func writeCell(out *bytes.Buffer, name string, value any, textStyle int) bool {
@@ -238,7 +238,7 @@ func writeCell(out *bytes.Buffer, name string, value any, textStyle int) bool {
 			return true
 		}
 	}
-	escaped := needsEscape.ReplaceAllStringFunc(text, func(found string) string {
+	escaped := needsEscape().ReplaceAllStringFunc(text, func(found string) string {
 		runes := []rune(found)
 		return fmt.Sprintf("_x%04X_%s", runes[0], string(runes[1:]))
 	})

@@ -15,10 +15,11 @@ import (
 	"errors"
 	"hash/crc32"
 	"io"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
+
+	"github.com/rpa/rpa/internal/base/lazy"
 )
 
 // sheetMark is a range that no real sheet has as its size.
@@ -118,7 +119,7 @@ func readPart(part *zip.File) ([]byte, error) {
 	return io.ReadAll(content)
 }
 
-var rowStart = regexp.MustCompile(`<row r="(\d+)"`)
+var rowStart = lazy.Regexp(`<row r="(\d+)"`)
 
 // splitAfterRow drops the empty rows below the last one in use, since new rows take their numbers.
 func splitAfterRow(sheet []byte, last int) (rows, rest []byte, found bool) {
@@ -132,7 +133,7 @@ func splitAfterRow(sheet []byte, last int) (rows, rest []byte, found bool) {
 		if at < 0 {
 			return rows, rest, true
 		}
-		match := rowStart.FindSubmatch(rows[at:])
+		match := rowStart().FindSubmatch(rows[at:])
 		if match == nil {
 			return rows, rest, true
 		}
