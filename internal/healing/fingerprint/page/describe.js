@@ -55,7 +55,7 @@ function describe(subject, twins) {
     scope: scopeOf(line, twins),
     heading: heading || (dialog ? titleOfDialog(dialog) : ""),
     title,
-    anyHeading: former.heading === heading ? "" : `${former.heading} ${former.title}`,
+    anyHeading: former.heading === heading && former.title === title ? "" : `${former.heading} ${former.title}`,
     inDialog: !!dialog,
     dialog: dialog ? titleOfDialog(dialog) : "",
     column: columnOf(line, box),
