@@ -37,7 +37,7 @@ var (
 	age       = regexp.MustCompile(`(?i)\b(ago|just now|yesterday|today)\b|^(vor|il y a|hace|há) \S+ \S+$|назад$|[秒钟分时間天日]前$`)
 )
 
-// A longer text that holds a time says more than the time.
+// A longer text with a time in it is a message, not a timestamp.
 const maxTimeWords = 8
 
 func isTime(text string) bool {

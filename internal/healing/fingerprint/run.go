@@ -87,7 +87,7 @@ func (r Run) patterns() []*regexp.Regexp {
 	return patterns
 }
 
-// A short value, such as 7, turns up by chance.
+// A short value, such as 7, may match unrelated text by chance.
 func isShort(value string) bool { return utf8.RuneCountInString(value) < 4 }
 
 // Where a control shows a value. asCell, followed by a position, is a text near the control that equals the value.

@@ -37,7 +37,7 @@ func (c *search) choose(ctx context.Context, chosen choice, described fingerprin
 	}
 	locator, err := locatorgen.For(ctx, element, locatorgen.Rules{
 		Redactor: c.redactor, Values: c.Target.Values, AllValues: true, Private: c.runData(), Hidden: c.Kind == browser.Upload,
-		Vouched: append(locatorWords(c.Target.Template), c.Target.Template.Describe),
+		AuthorWords: append(locatorWords(c.Target.Template), c.Target.Template.Describe),
 	})
 	if err == nil {
 		chosen.heal = &lockfile.Heal{
@@ -107,7 +107,7 @@ func (c *search) byChoice(ctx context.Context, chosen *choice) (bool, error) {
 		return false, nil
 	}
 	if chosen.heal == nil {
-		c.report(chosen.method, chosen.control.String(), chosen.reason+"; no locator names it alone, so this is not recorded")
+		c.report(chosen.method, chosen.control.String(), chosen.reason+"; no locator names it alone, so this is not saved")
 		return true, err
 	}
 	c.report(chosen.method, chosen.heal.To.String(), chosen.reason)

@@ -173,7 +173,7 @@ func TestASecondRedesignHealsAgain(t *testing.T) {
 	if to := a.passesBy(result.ByLocal).Heal.To; to != "{role: link, name: Save}" {
 		t.Errorf("healed to %s", to)
 	}
-	a.becomes("<h1>Settings</h1>").run().Fails("the recorded {role: link, name: Save} matches nothing")
+	a.becomes("<h1>Settings</h1>").run().Fails("the saved {role: link, name: Save} matches nothing")
 }
 
 func TestANewHealIsFoundAgainByItsOwnLocator(t *testing.T) {

@@ -111,7 +111,7 @@ func (c *search) wait(ctx context.Context, limit time.Duration, otherwise fallba
 		c.refuse(ctx, *c.last.refused)
 	}
 	if heal := c.last.unmatchedHeal; heal != nil {
-		c.note(result.ByLock, "the recorded "+heal.To.String()+" matches nothing")
+		c.note(result.ByLock, "the saved "+heal.To.String()+" matches nothing")
 	}
 	if c.last.blocked != nil {
 		return false, c.fail(ctx, c.last.blocked.With("waited", limit.String()), nil)

@@ -8,7 +8,7 @@ import (
 	"github.com/rpa/rpa/internal/lang/target"
 )
 
-// node is what page/facts.js says of an element or of one that holds it.
+// node is what page/facts.js reports about an element or one of its ancestors.
 type node struct {
 	Tag, Role, Name, Heading string
 	Marks                    []mark
@@ -29,15 +29,15 @@ type facts struct {
 
 const (
 	longestMark = 60
-	// Each candidate costs a look at the page.
+	// Each candidate costs a call to the page.
 	maxClasses  = 3
 	maxRowTexts = 4
 	maxScopes   = 16
 )
 
-// worded are the locators that say what a person sees, or that a test id pins down.
+// worded are the locators that use a test id or the words that a person sees.
 func (w *writer) worded(f facts) []target.Target {
-	candidates := w.byTestID(f.node, f.record())
+	candidates := w.byTestID(f.node, f.shownText())
 	add := func(text string, locate func(words string) target.Target) {
 		for _, words := range w.wordings(text, f.PeerNames) {
 			candidate := locate(words.text)
@@ -63,24 +63,24 @@ func (w *writer) worded(f facts) []target.Target {
 	return candidates
 }
 
-// record is what an element shows together with its closest list item, and whether it is in a list at all.
-type record struct {
+// shownText is what an element shows together with its closest list item, and whether it is in a list at all.
+type shownText struct {
 	text   string
 	listed bool
 }
 
-func (n node) record() record { return record{strings.Join(n.Texts, " "), n.Item} }
+func (n node) shownText() shownText { return shownText{strings.Join(n.Texts, " "), n.Item} }
 
-func (f facts) record() record {
+func (f facts) shownText() shownText {
 	if i := slices.IndexFunc(f.Scopes, func(scope node) bool { return scope.Item }); i >= 0 {
-		return record{strings.Join(slices.Concat(f.Texts, f.Scopes[i].Texts), " "), true}
+		return shownText{strings.Join(slices.Concat(f.Texts, f.Scopes[i].Texts), " "), true}
 	}
-	return f.node.record()
+	return f.node.shownText()
 }
 
-func (w *writer) byTestID(n node, shown record) []target.Target {
+func (w *writer) byTestID(n node, shown shownText) []target.Target {
 	for _, m := range n.Marks {
-		if value, ok := w.markValue(m, shown); ok && m.Name == "data-testid" {
+		if value, ok := w.attributeValue(m, shown); ok && m.Name == "data-testid" {
 			return []target.Target{{TestID: value}}
 		}
 	}
@@ -89,7 +89,7 @@ func (w *writer) byTestID(n node, shown record) []target.Target {
 
 // css ends with the bare tag, which always finds the element.
 func (w *writer) css(f facts) []target.Target {
-	selectors := w.byMarks(f.node, f.record())
+	selectors := w.byAttributes(f.node, f.shownText())
 	for _, class := range w.classes(f.Classes) {
 		selectors = append(selectors, f.Tag+"."+class)
 	}
@@ -105,10 +105,10 @@ func (w *writer) css(f facts) []target.Target {
 
 var identifier = regexp.MustCompile(`^[A-Za-z_][\w-]*$`)
 
-func (w *writer) byMarks(n node, shown record) []string {
+func (w *writer) byAttributes(n node, shown shownText) []string {
 	var selectors []string
 	for _, m := range n.Marks {
-		value, ok := w.markValue(m, shown)
+		value, ok := w.attributeValue(m, shown)
 		switch {
 		case !ok:
 		case m.Name == "id" && identifier.MatchString(value):
@@ -124,18 +124,18 @@ var (
 	// generated is what frameworks number or hash anew with each page or build.
 	generated = regexp.MustCompile(`^[:«_].*\d|^:|^«|[a-zA-Z]\d+[a-zA-Z]+\d|\d[a-zA-Z]+\d+[a-zA-Z]`)
 	digits    = regexp.MustCompile(`\d{2,}`)
-	// In a list even one digit is a record's key or its place, and another record will have it next time.
+	// In a list even one digit is a row's key or position, and may belong to another row next time.
 	loneDigit = regexp.MustCompile(`(?:^|[^\pL\d])(\d)(?:$|[^\pL\d])`)
-	// A class that tells of a passing state.
+	// state matches classes that come and go while a page is used.
 	state = regexp.MustCompile(`(?i)active|focus|hover|selected|checked|open|show|disabled|valid|touched|dirty|pristine|^(is|has)-`)
 )
 
-// markValue takes a number in an attribute only where the page shows it too, as it does an order's.
-func (w *writer) markValue(m mark, shown record) (string, bool) {
+// attributeValue accepts a number in an attribute only if the page shows it too, as it does an order number.
+func (w *writer) attributeValue(m mark, shown shownText) (string, bool) {
 	value, ok := w.template(m.Value)
 	literal := placeholder.ReplaceAllString(value, " ")
-	unseen := func(number string) bool { return !strings.Contains(shown.text, number) && !w.vouches(number) }
-	if key := loneDigit.FindStringSubmatch(literal); shown.listed && key != nil && findWhole(shown.text, key[1]) == nil && !w.vouches(key[1]) {
+	unseen := func(number string) bool { return !strings.Contains(shown.text, number) && !w.authorWrote(number) }
+	if key := loneDigit.FindStringSubmatch(literal); shown.listed && key != nil && findWhole(shown.text, key[1]) == nil && !w.authorWrote(key[1]) {
 		return "", false
 	}
 	// An address may hold someone's name, or a token in its query.
@@ -178,7 +178,7 @@ func (w *writer) scoped(scopes []node, own []target.Target) []target.Target {
 var landmarks = []string{"dialog", "alertdialog", "navigation", "main", "banner", "contentinfo", "complementary", "menu", "toolbar", "search"}
 
 func (w *writer) containers(scope node) []target.Target {
-	shown := scope.record()
+	shown := scope.shownText()
 	containers := w.byTestID(scope, shown)
 	if scope.Item || scope.Heading != "" && len(w.values) > 0 {
 		containers = append(containers, w.byRowText(scope)...)
@@ -188,7 +188,7 @@ func (w *writer) containers(scope node) []target.Target {
 	} else if slices.Contains(landmarks, scope.Role) {
 		containers = append(containers, target.Target{Role: scope.Role})
 	}
-	if selectors := w.byMarks(scope, shown); len(selectors) > 0 {
+	if selectors := w.byAttributes(scope, shown); len(selectors) > 0 {
 		containers = append(containers, target.Target{Selector: selectors[0]})
 	}
 	if heading, ok := w.template(scope.Heading); ok && !scope.Item && (scope.Tag == "section" || scope.Tag == "form") {

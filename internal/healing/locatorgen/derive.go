@@ -1,4 +1,4 @@
-// Package locatorgen writes a locator for a real element, such as a careful person would, and proves on the page
+// Package locatorgen writes a locator for a real element, and checks on the page
 // that it finds that element and no other.
 package locatorgen
 
@@ -33,15 +33,15 @@ type Rules struct {
 	Values []expr.Part
 	// AllValues refuses a locator that lacks one of the Values.
 	AllValues bool
-	// Private are this run's data. A locator that held one would not serve another row.
+	// Private are this run's data. A locator that held one would not work for another row.
 	Private []string
-	// Vouched are the author's own words. Text from the element's row, which may be someone's data, is used only
+	// AuthorWords are the author's own words. Text from the element's row, which may be someone's data, is used only
 	// where these have it too, unless AnyText is set.
-	Vouched []string
-	AnyText bool
+	AuthorWords []string
+	AnyText     bool
 	// Hidden counts hidden elements too, as an upload does.
 	Hidden bool
-	// Whole has an element's own words match as a whole, wherever that finds it.
+	// Whole prefers an exact match of the element's own words.
 	Whole bool
 }
 
@@ -127,7 +127,7 @@ func (s *search) run(ctx context.Context, worded, css []target.Target) (target.T
 	if len(wide) == 0 || s.needsValues && len(s.values) > 0 {
 		return target.Target{}, ErrNone
 	}
-	index, _, err := s.prove(ctx, wide[0])
+	index, _, err := s.match(ctx, wide[0])
 	if err == nil && index < 0 {
 		err = browser.ErrPageChanged
 	}
@@ -135,10 +135,10 @@ func (s *search) run(ctx context.Context, worded, css []target.Target) (target.T
 	return wide[0], err
 }
 
-// first gives the first candidate that will do, or else those that find the element but are not enough alone.
+// first gives the first candidate that matches the element alone, or else those that match it among others.
 func (s *search) first(ctx context.Context, candidates []target.Target) (found *target.Target, wide []target.Target, err error) {
 	for _, candidate := range candidates {
-		index, count, err := s.proveBestForm(ctx, &candidate)
+		index, count, err := s.matchBestForm(ctx, &candidate)
 		switch {
 		case err != nil:
 			return nil, nil, err
@@ -152,33 +152,33 @@ func (s *search) first(ctx context.Context, candidates []target.Target) (found *
 	return nil, wide, nil
 }
 
-// proveBestForm makes the candidate exact where the rules prefer that, or where it then matches less.
-func (s *search) proveBestForm(ctx context.Context, candidate *target.Target) (index, count int, err error) {
+// matchBestForm makes the candidate exact where the rules prefer that, or where it then matches less.
+func (s *search) matchBestForm(ctx context.Context, candidate *target.Target) (index, count int, err error) {
 	exact := *candidate
 	exact.Exact = true
 	if s.Whole && exact.OwnWords() != "" {
-		if index, count, err = s.prove(ctx, exact); err != nil || index >= 0 {
+		if index, count, err = s.match(ctx, exact); err != nil || index >= 0 {
 			*candidate = exact
 			return index, count, err
 		}
-		return s.prove(ctx, *candidate)
+		return s.match(ctx, *candidate)
 	}
-	index, count, err = s.prove(ctx, *candidate)
+	index, count, err = s.match(ctx, *candidate)
 	if err == nil && index >= 0 && count > 1 && !candidate.Exact && exact.OwnWords()+exact.HasText != "" {
-		if i, n, err := s.prove(ctx, exact); err == nil && i >= 0 && n < count {
+		if i, n, err := s.match(ctx, exact); err == nil && i >= 0 && n < count {
 			*candidate, count = exact, n
 		}
 	}
 	return index, count, err
 }
 
-// prove says which of a candidate's matches is the element, or -1, and how many there are.
-func (s *search) prove(ctx context.Context, candidate target.Target) (index, count int, err error) {
+// match says which of a candidate's matches is the element, or -1, and how many there are.
+func (s *search) match(ctx context.Context, candidate target.Target) (index, count int, err error) {
 	resolved, err := s.env.RenderTarget(ctx, candidate)
 	if err != nil {
 		return -1, 0, nil //nolint:nilerr // A value that has no place in this candidate rules only it out.
 	}
-	// Reading spares the page the work of describing each match.
+	// With Read set, the page skips the summary of each match, which is slow.
 	matches, err := s.frame.Find(ctx, resolved.Target, browser.Query{Among: s.among, Every: true, Read: browser.ReadChecked})
 	if refusal, ok := errors.AsType[*fault.Error](err); ok && refusal.Blame == fault.Flow && !errors.Is(err, browser.ErrUnresponsive) {
 		return -1, 0, nil

@@ -64,7 +64,7 @@ func TestLocatorsAreThoseACarefulPersonWouldWrite(t *testing.T) {
 			want: `{label: City, within: {role: group, name: Shipping}}`,
 		},
 		{page: orders, want: `{role: button, name: Cancel, nth: 1}`},
-		{page: orders, want: `{role: button, name: Cancel, within: {role: row, has_text: PO-1004}}`, rules: locatorgen.Rules{Vouched: []string{"#cancel-1004"}}},
+		{page: orders, want: `{role: button, name: Cancel, within: {role: row, has_text: PO-1004}}`, rules: locatorgen.Rules{AuthorWords: []string{"#cancel-1004"}}},
 		{page: orders, want: `{role: button, name: Cancel, within: {role: row, has_text: PO-1004}}`, rules: locatorgen.Rules{AnyText: true}},
 		{page: orders, want: `{role: button, name: Cancel, within: "tr:has(:text-is(\"${{ inputs.order }}\"))"}`, rules: order},
 		{page: `<a it href=/x>Open PO-1004</a>`, want: `{role: link, name: "Open ${{ inputs.order }}", exact: true}`, rules: order},

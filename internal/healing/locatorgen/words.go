@@ -15,16 +15,16 @@ import (
 
 const (
 	longestWords = 60
-	// Shorter data turns up by chance.
+	// Shorter data would match unrelated text by chance.
 	shortestPrivate = 3
 )
 
-// writer turns a page's texts into a locator's. Until the end a value stands as ${{ vars.vN }}, which env fills in.
+// writer turns a page's texts into locator texts. Until withExpressions, a value is written as ${{ vars.vN }}, which env fills in.
 type writer struct {
 	Rules
-	values  []expr.Part
-	env     *expr.Env
-	vouched []string
+	values      []expr.Part
+	env         *expr.Env
+	authorWords []string
 }
 
 var (
@@ -38,7 +38,7 @@ func placeholderOf(i int) string { return fmt.Sprintf("${{ vars.v%d }}", i) }
 func wordsOf(text string) []string { return word.FindAllString(strings.ToLower(text), -1) }
 
 func newWriter(rules Rules) *writer {
-	w := &writer{Rules: rules, env: &expr.Env{Vars: map[string]any{}}, vouched: wordsOf(strings.Join(rules.Vouched, " "))}
+	w := &writer{Rules: rules, env: &expr.Env{Vars: map[string]any{}}, authorWords: wordsOf(strings.Join(rules.AuthorWords, " "))}
 	for _, value := range rules.Values {
 		value.Text = strings.TrimSpace(value.Text)
 		twin := func(other expr.Part) bool {
@@ -90,7 +90,7 @@ func (w *writer) template(text string) (string, bool) {
 	templated := w.withPlaceholders(text, 0)
 	literal := placeholder.ReplaceAllString(templated, "\n")
 	isPrivate := func(data string) bool {
-		return utf8.RuneCountInString(data) >= shortestPrivate && findWhole(literal, data) != nil && !w.vouches(data)
+		return utf8.RuneCountInString(data) >= shortestPrivate && findWhole(literal, data) != nil && !w.authorWrote(data)
 	}
 	secret := w.Redactor != nil && len(w.Redactor.Spans(literal)) > 0
 	return templated, !secret && !slices.ContainsFunc(w.Private, isPrivate)
@@ -124,13 +124,13 @@ func (w *writer) holdsValues(t target.Target) bool {
 	return true
 }
 
-// vouches reports whether the author wrote all the words of a text.
-func (w *writer) vouches(text string) bool {
+// authorWrote reports whether the author wrote all the words of a text.
+func (w *writer) authorWrote(text string) bool {
 	words := wordsOf(text)
-	return len(words) > 0 && !slices.ContainsFunc(words, func(word string) bool { return !slices.Contains(w.vouched, word) })
+	return len(words) > 0 && !slices.ContainsFunc(words, func(word string) bool { return !slices.Contains(w.authorWords, word) })
 }
 
-func (w *writer) mayQuote(text string) bool { return w.AnyText || w.vouches(text) }
+func (w *writer) mayQuote(text string) bool { return w.AnyText || w.authorWrote(text) }
 
 type wording struct {
 	text  string
@@ -147,16 +147,16 @@ func (w *writer) wordings(text string, peers []string) []wording {
 		return nil
 	case len(holes) == 0:
 		return []wording{{text: shorten(count.ReplaceAllString(text, ""))}}
-	case ok && w.servesOtherRows(templated, peers):
+	case ok && w.fitsOtherRows(templated, peers):
 		return []wording{{templated, true}, {templated, false}}
 	}
 	return []wording{{text: holes[0]}}
 }
 
-// servesOtherRows reports whether the words around a value are the page's own, as in "Edit …", and not more of this row's data.
-func (w *writer) servesOtherRows(templated string, peers []string) bool {
+// fitsOtherRows reports whether the words around a value are the page's own, as in "Edit …", and not more of this row's data.
+func (w *writer) fitsOtherRows(templated string, peers []string) bool {
 	rest := wordsOf(placeholder.ReplaceAllString(templated, " "))
-	common := slices.Concat(w.vouched, wordsOf(strings.Join(peers, " ")))
+	common := slices.Concat(w.authorWords, wordsOf(strings.Join(peers, " ")))
 	leads := len(rest) == 1 && !strings.HasPrefix(templated, "${{")
 	return leads || !slices.ContainsFunc(rest, func(word string) bool { return !slices.Contains(common, word) })
 }
@@ -197,7 +197,7 @@ func (w *writer) rowWords(text string) (string, bool) {
 	}
 	for piece := range strings.FieldsSeq(text) {
 		numbers := digits.FindAllString(piece, -1)
-		if utf8.RuneCountInString(piece) >= shortestPrivate && (w.vouches(piece) || w.vouches(strings.Join(numbers, " "))) {
+		if utf8.RuneCountInString(piece) >= shortestPrivate && (w.authorWrote(piece) || w.authorWrote(strings.Join(numbers, " "))) {
 			return piece, true
 		}
 	}

@@ -16,7 +16,7 @@ import (
 // locatorFor gives a locator that will mean the same element on another day, or false.
 func (sv *saver) locatorFor(ctx context.Context, element *browser.Element, verb string, facts elementFacts) (target.Target, bool) {
 	// Words match by part, and on another day Delete may be gone and Delete account be there.
-	rules := locatorgen.Rules{Redactor: sv.goalStep.Run.Redactor, Vouched: []string{sv.words.text, sv.row}, Hidden: verb == "upload", Whole: true}
+	rules := locatorgen.Rules{Redactor: sv.goalStep.Run.Redactor, AuthorWords: []string{sv.words.text, sv.row}, Hidden: verb == "upload", Whole: true}
 	derived, err := locatorgen.For(ctx, element, rules)
 	if err != nil {
 		return derived, false
