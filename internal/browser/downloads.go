@@ -2,12 +2,16 @@ package browser
 
 import (
 	"context"
+	"errors"
+	"strings"
 	"time"
 
 	"github.com/mxschmitt/playwright-go"
 
 	"github.com/rpa/rpa/internal/base/fault"
+	"github.com/rpa/rpa/internal/browser/cdp"
 	"github.com/rpa/rpa/internal/browser/driver"
+	"github.com/rpa/rpa/internal/browser/page"
 )
 
 // A large file may take far longer than a step's timeout, which is for the download to begin.
@@ -39,6 +43,69 @@ func (d *Downloads) Await(ctx context.Context, number int, limit time.Duration) 
 	}
 	download := read(d.session, func() playwright.Download { return d.started[number] })
 	return &Download{Name: download.SuggestedFilename(), session: d.session, download: download}, nil
+}
+
+// Start runs trigger, and waits for the download that it starts in any tab. It gives nil if none begins.
+// A full browser, which would show a PDF, downloads it meanwhile as the headless shell does.
+func (d *Downloads) Start(ctx context.Context, limit time.Duration, trigger func() error) (*Download, error) {
+	s := d.session
+	if !s.process.HeadlessShell {
+		devtools, err := d.attachPDFs(ctx)
+		if err != nil {
+			return nil, err
+		}
+		defer s.do(context.WithoutCancel(ctx), devtools.Detach) //nolint:errcheck // It goes with its browser otherwise.
+	}
+	earlier := d.Count()
+	addresses := map[*tab]string{}
+	for _, tab := range read(s, s.Tabs.open) {
+		addresses[tab] = tab.page.URL()
+	}
+	if err := trigger(); err != nil {
+		return nil, err
+	}
+	began := func() bool { return len(d.started) > earlier }
+	// A PDF that the page has made itself comes by no request.
+	newBlob := func() *tab {
+		for _, tab := range s.Tabs.open() {
+			if address := tab.page.URL(); address != addresses[tab] && strings.HasPrefix(address, "blob:") {
+				return tab
+			}
+		}
+		return nil
+	}
+	for deadline := time.Now().Add(limit); !read(s, began); {
+		changed, err := s.await(ctx, time.Until(deadline), func() bool { return began() || newBlob() != nil })
+		if !changed {
+			return nil, err
+		}
+		if tab := read(s, newBlob); tab != nil && !read(s, began) {
+			addresses[tab] = tab.page.URL()
+			if err := s.mainFrame(tab).Call(ctx, page.Core("downloadIfPDF"), nil); err != nil && !errors.Is(err, ErrPageChanged) {
+				return nil, err
+			}
+		}
+	}
+	return d.Await(ctx, earlier, 0)
+}
+
+func (d *Downloads) attachPDFs(ctx context.Context) (playwright.CDPSession, error) {
+	s := d.session
+	tab, err := s.Tabs.active()
+	if err != nil {
+		return nil, err
+	}
+	return callOrDiscard(ctx, s, s.callTimeout(ctx), func() (playwright.CDPSession, error) {
+		contextID, err := cdp.ContextID(tab.page)
+		if err != nil {
+			return nil, err
+		}
+		devtools, err := s.process.Browser.NewBrowserCDPSession()
+		if err != nil {
+			return nil, err
+		}
+		return devtools, cdp.AttachPDFs(devtools, contextID)
+	}, func(late playwright.CDPSession) { _ = late.Detach() })
 }
 
 // SaveAs waits for the whole file, and writes it to an absolute path.

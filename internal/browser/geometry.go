@@ -2,7 +2,6 @@ package browser
 
 import (
 	"context"
-	"math"
 
 	"github.com/rpa/rpa/internal/browser/page"
 )
@@ -14,18 +13,17 @@ type Point struct {
 }
 
 // Box is a rectangle in the same space as Point.
-type Box struct{ X, Y, Width, Height float64 }
-
-func (b Box) clip(to Box) Box {
-	left, top := math.Max(b.X, to.X), math.Max(b.Y, to.Y)
-	right, bottom := math.Min(b.X+b.Width, to.X+to.Width), math.Min(b.Y+b.Height, to.Y+to.Height)
-	return Box{left, top, math.Max(right-left, 0), math.Max(bottom-top, 0)}
+type Box struct {
+	X      float64 `json:"x"`
+	Y      float64 `json:"y"`
+	Width  float64 `json:"width"`
+	Height float64 `json:"height"`
 }
 
 // view is the part of the top document that the screen shows.
 type view struct{ X, Y, Scale, ScrollX, ScrollY float64 }
 
-// view needs a look at the page only on a device, where a page can be zoomed out.
+// view asks the page only on a device, where a page can be zoomed out.
 func (f Frame) view(ctx context.Context) (view, error) {
 	shown := view{Scale: 1}
 	if f.session.settings.Device == "" {
@@ -51,24 +49,18 @@ func (sc *Screen) mousePoint(ctx context.Context, point Point) (Point, error) {
 	return Point{point.X / shown.Scale, point.Y / shown.Scale}, err
 }
 
-// toTop carries boxes of this frame into the top document, less what the frames' edges cut off.
+// toTop converts boxes of this frame, in place, to the top document's coordinates, less what the frames' edges cut off.
 func (f Frame) toTop(ctx context.Context, boxes []Box) (top Frame, err error) {
 	for {
 		owner, err := f.Owner(ctx)
 		if err != nil || owner == nil {
 			return f, err
 		}
-		var content struct {
-			Box
-			Scale float64
-		}
-		if err := owner.Call(ctx, page.Core("frameBox"), &content); err != nil {
+		var outer []Box
+		if err := owner.Call(ctx, page.Core("boxesFromFrame"), &outer, boxes); err != nil {
 			return f, err
 		}
-		for i, box := range boxes {
-			scale := content.Scale
-			boxes[i] = Box{content.X + box.X*scale, content.Y + box.Y*scale, box.Width * scale, box.Height * scale}.clip(content.Box)
-		}
+		copy(boxes, outer)
 		f = owner.Frame
 	}
 }

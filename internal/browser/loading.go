@@ -45,7 +45,7 @@ func (n *Navigation) follow(ctx context.Context, tab *tab, in Frame, mark int, l
 	return n.awaitDocument(ctx, tab)
 }
 
-// followInput is followNavigation for input that was not aimed at an element.
+// followInput is follow for input that was not aimed at an element.
 func (n *Navigation) followInput(ctx context.Context, tab *tab, mark int) error {
 	var outcome struct{ Leaving bool }
 	err := n.session.mainFrame(tab).Call(ctx, page.Core("disarm"), &outcome)

@@ -18,7 +18,7 @@ import (
 
 var (
 	networkError = regexp.MustCompile(`net::ERR_[A-Z_]+`)
-	networkCures = map[string]string{
+	networkHints = map[string]string{
 		"net::ERR_CONNECTION_REFUSED":       "nothing listens there; start the site, or correct base_url",
 		"net::ERR_NAME_NOT_RESOLVED":        "the host's name is unknown; check its spelling",
 		"net::ERR_CERT_AUTHORITY_INVALID":   "for a test certificate, set browser.ignore_https_errors",
@@ -73,7 +73,7 @@ func (n *Navigation) Reload(ctx context.Context) error {
 
 type navigation func(playwright.Page) (playwright.Response, error)
 
-// moveInHistory notices the end of the history, which the driver passes over in silence.
+// moveInHistory notices the end of the history, for which the driver gives no error.
 func (n *Navigation) moveInHistory(ctx context.Context, which string, move navigation) error {
 	moves := func() int { return read(n.session, func() int { return n.session.Tabs.current.arrivals }) }
 	if _, err := n.session.Tabs.active(); err != nil {
@@ -120,7 +120,7 @@ func navigationRefused(what string, refusal *driverError) error {
 	case code == "net::ERR_HTTP_RESPONSE_CODE_FAILURE":
 		return nil
 	case code != "":
-		return fault.Failed("%s could not be opened: %s", what, code).WithHint("%s", networkCures[code])
+		return fault.Failed("%s could not be opened: %s", what, code).WithHint("%s", networkHints[code])
 	case strings.Contains(refusal.message, "Download is starting"):
 		return fault.Failed("%s is a download, not a page", what).WithHint("use download on a link to it, or request")
 	}

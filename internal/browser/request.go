@@ -15,7 +15,7 @@ import (
 	"github.com/rpa/rpa/internal/browser/driver"
 )
 
-const mostRedirects = 20
+const maxRedirects = 20
 
 // HTTP sends requests with the session's cookies.
 type HTTP struct{ session *Session }
@@ -37,8 +37,8 @@ type Response struct {
 // Send follows redirects itself, so that headers meant for one origin reach no other.
 func (h *HTTP) Send(ctx context.Context, request Request) (response Response, err error) {
 	follow := func() error {
-		for range mostRedirects {
-			if response, err = h.fetch(ctx, request); err != nil {
+		for range maxRedirects {
+			if response, err = h.fetchWithLogin(ctx, request); err != nil {
 				return err
 			}
 			next, redirected := request.redirect(response)
@@ -47,7 +47,7 @@ func (h *HTTP) Send(ctx context.Context, request Request) (response Response, er
 			}
 			request = next
 		}
-		return fault.Failed("%s redirects more than %d times", request.URL, mostRedirects)
+		return fault.Failed("%s redirects more than %d times", request.URL, maxRedirects)
 	}
 	if request.Method == http.MethodGet || request.Method == http.MethodHead {
 		err = follow()
@@ -77,6 +77,25 @@ func (r Request) redirect(response Response) (Request, bool) {
 		delete(next.Headers, "content-type")
 	}
 	return next, true
+}
+
+// fetchWithLogin answers a 401 once. The driver does so only where the first scheme on offer is Basic.
+func (h *HTTP) fetchWithLogin(ctx context.Context, request Request) (Response, error) {
+	response, err := h.fetch(ctx, request)
+	settings, offered := h.session.settings, response.Headers["www-authenticate"]
+	if err != nil || response.Status != http.StatusUnauthorized || settings.HTTPLogin == nil || strings.HasPrefix(offered, "Basic") {
+		return response, err
+	}
+	if settings.BaseOrigin != "" && origin.Of(request.URL) != settings.BaseOrigin {
+		return response, nil
+	}
+	headers, answer := h.withHeaders(request.URL, request.Headers), settings.HTTPLogin.authorization(offered, request)
+	if answer == "" || headers["authorization"] != "" {
+		return response, nil
+	}
+	headers["authorization"] = answer
+	request.Headers = headers
+	return h.fetch(ctx, request)
 }
 
 func (h *HTTP) fetch(ctx context.Context, request Request) (Response, error) {

@@ -27,8 +27,8 @@ type Shot struct {
 	Of       *Element
 }
 
-// framing is what a picture will show at one moment.
-type framing struct {
+// shotLayout is where things lie for a screenshot at one moment.
+type shotLayout struct {
 	// clip is the part of the whole page to take, where that is neither the viewport nor all of it.
 	clip *playwright.Rect
 	// hidden is what to paint over, in the picture's own pixels.
@@ -38,9 +38,12 @@ type framing struct {
 // Screenshot gives a PNG with one pixel for each CSS pixel. It is the only way to a picture,
 // and paints over every secret and mask, in frames too.
 func (sc *Screen) Screenshot(ctx context.Context, shot Shot) ([]byte, error) {
-	// The page can move between a look at it and the picture, so it is looked at on both sides.
+	// The page can move while the picture is taken, so it is measured before and after.
 	const tries = 3
 	return RetryOnNavigation(ctx, func() ([]byte, error) {
+		if err := sc.awaitFonts(ctx); err != nil {
+			return nil, err
+		}
 		if shot.Of != nil {
 			if err := shot.Of.Reveal(ctx); err != nil {
 				return nil, err
@@ -51,7 +54,7 @@ func (sc *Screen) Screenshot(ctx context.Context, shot Shot) ([]byte, error) {
 			return nil, err
 		}
 		for try := 1; ; try++ {
-			picture, err := sc.capture(ctx, shot, before)
+			picture, err := sc.take(ctx, shot, before)
 			if err != nil || !sc.hidesAnything() {
 				return picture, err
 			}
@@ -60,33 +63,41 @@ func (sc *Screen) Screenshot(ctx context.Context, shot Shot) ([]byte, error) {
 				return nil, err
 			}
 			if slices.Equal(before.hidden, after.hidden) || try == tries {
-				return paintOver(picture, sweep(before.hidden, after.hidden))
+				return paintOver(picture, spanMoves(before.hidden, after.hidden))
 			}
 			before = after
 		}
 	})
 }
 
-// sweep covers all that moving boxes may have passed over.
-func sweep(before, after []Box) []Box {
+func (sc *Screen) awaitFonts(ctx context.Context) error {
+	top, err := sc.session.MainFrame()
+	if err != nil {
+		return err
+	}
+	return top.Call(ctx, page.Core("fontsLoaded"), nil, settleLimit.Milliseconds())
+}
+
+// spanMoves covers all that moving boxes may have passed over.
+func spanMoves(before, after []Box) []Box {
 	if len(before) != len(after) {
 		return slices.Concat(before, after)
 	}
-	swept := make([]Box, len(before))
+	spans := make([]Box, len(before))
 	for i, from := range before {
 		to := after[i]
 		left, top := math.Min(from.X, to.X), math.Min(from.Y, to.Y)
-		swept[i] = Box{left, top, math.Max(from.X+from.Width, to.X+to.Width) - left, math.Max(from.Y+from.Height, to.Y+to.Height) - top}
+		spans[i] = Box{left, top, math.Max(from.X+from.Width, to.X+to.Width) - left, math.Max(from.Y+from.Height, to.Y+to.Height) - top}
 	}
-	return swept
+	return spans
 }
 
-func (sc *Screen) capture(ctx context.Context, shot Shot, framed framing) ([]byte, error) {
+func (sc *Screen) take(ctx context.Context, shot Shot, layout shotLayout) ([]byte, error) {
 	tab, err := sc.session.Tabs.active()
 	if err != nil {
 		return nil, err
 	}
-	if len(framed.hidden) > 0 {
+	if len(layout.hidden) > 0 {
 		// To take more than the viewport the browser lays the page out again, and things may then lie elsewhere than they were seen.
 		inAll := func(function page.Function) error {
 			return sc.session.inEachFrame(func(frame Frame) error { return frame.Call(ctx, function, nil) })
@@ -98,22 +109,22 @@ func (sc *Screen) capture(ctx context.Context, shot Shot, framed framing) ([]byt
 	}
 	options := playwright.PageScreenshotOptions{
 		Scale: playwright.ScreenshotScaleCss, Caret: playwright.ScreenshotCaretInitial, Timeout: driver.Milliseconds(sc.session.callTimeout(ctx)),
-		FullPage: new(shot.FullPage || framed.clip != nil), Clip: framed.clip,
+		FullPage: new(shot.FullPage || layout.clip != nil), Clip: layout.clip,
 	}
 	return call(ctx, sc.session, func() ([]byte, error) { return tab.page.Screenshot(options) })
 }
 
-func (sc *Screen) measure(ctx context.Context, shot Shot) (framed framing, err error) {
+func (sc *Screen) measure(ctx context.Context, shot Shot) (layout shotLayout, err error) {
 	top, err := sc.session.MainFrame()
 	if err != nil {
-		return framed, err
+		return layout, err
 	}
 	var shown struct {
 		view
 		OverflowLeft float64
 	}
 	if err := top.Call(ctx, page.Core("view"), &shown); err != nil {
-		return framed, err
+		return layout, err
 	}
 	// A picture counts from the page's left edge, where a right-to-left page does not.
 	scrollX := shown.ScrollX + shown.OverflowLeft
@@ -121,7 +132,7 @@ func (sc *Screen) measure(ctx context.Context, shot Shot) (framed framing, err e
 	switch {
 	case shot.Of != nil:
 		if part, _, err = shot.Of.topBox(ctx); err != nil {
-			return framed, err
+			return layout, err
 		}
 	case shot.FullPage:
 		place = view{X: -scrollX, Y: -shown.ScrollY, Scale: 1}
@@ -130,14 +141,14 @@ func (sc *Screen) measure(ctx context.Context, shot Shot) (framed framing, err e
 		part = Box{shown.X, shown.Y, float64(size.Width), float64(size.Height)}
 	}
 	if part != (Box{}) {
-		framed.clip = &playwright.Rect{X: max(part.X+scrollX, 0), Y: max(part.Y+shown.ScrollY, 0), Width: part.Width, Height: part.Height}
-		place = view{X: framed.clip.X - scrollX, Y: framed.clip.Y - shown.ScrollY, Scale: 1}
+		layout.clip = &playwright.Rect{X: max(part.X+scrollX, 0), Y: max(part.Y+shown.ScrollY, 0), Width: part.Width, Height: part.Height}
+		place = view{X: layout.clip.X - scrollX, Y: layout.clip.Y - shown.ScrollY, Scale: 1}
 	}
-	framed.hidden, err = sc.hiddenBoxes(ctx)
-	for i, box := range framed.hidden {
-		framed.hidden[i] = place.toScreen(box)
+	layout.hidden, err = sc.hiddenBoxes(ctx)
+	for i, box := range layout.hidden {
+		layout.hidden[i] = place.toScreen(box)
 	}
-	return framed, err
+	return layout, err
 }
 
 func paintOver(picture []byte, boxes []Box) ([]byte, error) {

@@ -1,10 +1,8 @@
 package browser
 
 import (
-	"context"
 	"encoding/json"
 	"errors"
-	"slices"
 	"strings"
 
 	"github.com/mxschmitt/playwright-go"
@@ -23,7 +21,7 @@ type Size struct{ Width, Height int }
 // Login is a user's name and password.
 type Login struct{ Username, Password string }
 
-// Settings shape a session. The zero value is a plain desktop browser.
+// Settings configure a session. The zero value is a plain desktop browser.
 type Settings struct {
 	// BaseOrigin is the only origin that gets Headers and, where it is set, HTTPLogin.
 	BaseOrigin        string
@@ -80,7 +78,7 @@ func (s Settings) contextOptions(devices map[string]*playwright.DeviceDescriptor
 		}
 	}
 	if s.State != nil && json.Unmarshal(s.State, &options.StorageState) != nil {
-		return options, fault.Failed("storage_state is not a saved state").WithHint("give a file that save_state wrote")
+		return options, errNotAState
 	}
 	return options, nil
 }
@@ -107,23 +105,3 @@ func optional(text string) *string {
 	}
 	return &text
 }
-
-// State is the session's cookies and storage, in Playwright's JSON format.
-func (s *Session) State(ctx context.Context) ([]byte, error) {
-	state, err := call(ctx, s, func() (*playwright.StorageState, error) { return s.context.StorageState() })
-	if err != nil {
-		return nil, err
-	}
-	return json.MarshalIndent(state, "", "  ")
-}
-
-// AddMask hides a target in all later screenshots and outlines.
-func (sc *Screen) AddMask(mask target.Target) {
-	settings := &sc.session.settings
-	if !slices.ContainsFunc(settings.Masks, func(known target.Target) bool { return known.String() == mask.String() }) {
-		settings.Masks = append(settings.Masks, mask)
-	}
-}
-
-// HasMasks reports whether any target is hidden.
-func (sc *Screen) HasMasks() bool { return len(sc.session.settings.Masks) > 0 }

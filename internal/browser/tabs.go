@@ -20,7 +20,7 @@ type Tabs struct {
 	current *tab
 }
 
-// tab is a page and what its events have told. Its fields belong to the session's mutex.
+// tab is a page and the state that its events report. Its fields are guarded by the session's mutex.
 type tab struct {
 	page playwright.Page
 	// number counts the session's tabs in the order that they opened.
@@ -138,6 +138,11 @@ func (ts *Tabs) create(ctx context.Context) error {
 	if err := ts.openDevTools(ctx, page); err != nil {
 		return err
 	}
+	if read(ts.session, func() bool { return ts.current.number == 0 }) {
+		if err := ts.session.restoreSessionStorage(ctx); err != nil {
+			return err
+		}
+	}
 	return ts.session.headers.addTo(ctx, page)
 }
 
@@ -199,7 +204,7 @@ func (ts *Tabs) Switch(ctx context.Context, choice TabChoice, limit time.Duratio
 	return failure
 }
 
-// awaitOpening keeps a tab that the flow has been in from passing for one that is still on its way.
+// awaitOpening waits for a new tab that is still loading, so that an older one is not taken for the latest.
 func (ts *Tabs) awaitOpening(ctx context.Context, limit time.Duration) error {
 	newest := func() *tab { return ts.all[len(ts.all)-1] }
 	isOld := func() bool {
@@ -262,10 +267,11 @@ func (ts *Tabs) switchTo(ctx context.Context, tab *tab) error {
 }
 
 // CloseEmpty does what a desktop browser does with a tab that opened for nothing but a download.
-// It spares as many tabs as were open before.
+// It keeps as many tabs as were open before.
 func (ts *Tabs) CloseEmpty(ctx context.Context, before int) error {
 	for i, opened := range read(ts.session, ts.open) {
-		if i < before || !slices.Contains([]string{"", ":", "about:blank"}, opened.page.URL()) {
+		address := opened.page.URL()
+		if i < before || !slices.Contains([]string{"", ":", "about:blank"}, address) && !strings.HasPrefix(address, "blob:") {
 			continue
 		}
 		if err := ts.session.do(ctx, func() error { return opened.page.Close() }); err != nil && !errors.Is(err, ErrPageChanged) {

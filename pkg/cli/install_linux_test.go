@@ -169,7 +169,7 @@ func TestSystemBrowserIsDownloadedOnlyWhereThereIsNone(t *testing.T) {
 	w, have := bareProject(t)
 	w.rpa("doctor").exits(3, "no browser was found", "rpa install")
 	w.site.Handle("*", func(reply http.ResponseWriter, _ *http.Request) { reply.WriteHeader(http.StatusForbidden) })
-	w.rpa("install").exits(3, "could not be downloaded", "403", "apt-get install chromium-headless-shell")
+	w.rpa("install").exits(3, "could not be downloaded", "403", "apt-get install")
 
 	w.site.Handle("*", func(reply http.ResponseWriter, _ *http.Request) {
 		archive := zip.NewWriter(reply)

@@ -45,11 +45,8 @@ func runDownload(ctx context.Context, s *stepenv.Step) (_ any, err error) {
 			return nil, err
 		}
 	}
-	earlier, tabs := s.Page.Downloads.Count(), s.Page.Tabs.Count()
-	if err := s.Perform(ctx, "target", browser.Action{Kind: browser.Click}); err != nil {
-		return nil, err
-	}
-	download, err := s.Page.Downloads.Await(ctx, earlier, s.Timeout)
+	tabs := s.Page.Tabs.Count()
+	download, err := s.Page.Downloads.Start(ctx, s.Timeout, func() error { return s.Perform(ctx, "target", browser.Action{Kind: browser.Click}) })
 	if err != nil {
 		return nil, err
 	}
@@ -75,7 +72,7 @@ func keepDownload(ctx context.Context, s *stepenv.Step, download *browser.Downlo
 		return "", err
 	}
 	if err := download.SaveAs(ctx, path); err != nil {
-		_ = os.Remove(path) // The claim is empty, or holds part of a file.
+		_ = os.Remove(path) // The reserved file is empty, or holds part of a file.
 		return "", err
 	}
 	s.Run.Made[path] = true

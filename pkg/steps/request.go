@@ -52,8 +52,9 @@ func runRequest(ctx context.Context, s *stepenv.Step) (any, error) {
 	for name, value := range response.Headers {
 		headers[name] = value
 	}
-	decoded, _ := jsonvalue.FromJSON(response.Body) // A body that is not JSON gives null.
-	return map[string]any{"status": response.Status, "headers": headers, "body": string(response.Body), "json": decoded}, nil
+	body := response.Text()
+	decoded, _ := jsonvalue.FromJSON([]byte(body)) // A body that is not JSON gives null.
+	return map[string]any{"status": response.Status, "headers": headers, "body": body, "json": decoded}, nil
 }
 
 func buildRequest(s *stepenv.Step) (request browser.Request, err error) {

@@ -71,6 +71,48 @@ func (r *Request) answer(method string, params map[string]any) {
 	_, _ = r.connection.Send(method, params)
 }
 
+// AttachPDFs has a context's tabs download the PDFs that they would show, until the connection is detached.
+func AttachPDFs(browser Connection, contextID string) error {
+	browser.On("Fetch.requestPaused", func(event map[string]any) {
+		r := &Request{connection: browser}
+		r.id, _ = event["requestId"].(string)
+		r.frameID, _ = event["frameId"].(string)
+		go func() {
+			headers, isPDF := asAttachment(event["responseHeaders"])
+			if isPDF {
+				isPDF, _ = r.IsForTabOf(contextID)
+			}
+			if isPDF {
+				r.answer("Fetch.continueResponse", map[string]any{"responseCode": event["responseStatusCode"], "responseHeaders": headers})
+			} else {
+				r.Continue()
+			}
+		}()
+	})
+	_, err := browser.Send("Fetch.enable", map[string]any{"patterns": []any{map[string]any{"resourceType": "Document", "requestStage": "Response"}}})
+	return err
+}
+
+// asAttachment changes a reply's Content-Disposition to attachment, and keeps the file's name.
+func asAttachment(replied any) (headers []any, isPDF bool) {
+	disposition := "attachment"
+	list, _ := replied.([]any)
+	for _, entry := range list {
+		header, _ := entry.(map[string]any)
+		name, _ := header["name"].(string)
+		value, _ := header["value"].(string)
+		if strings.EqualFold(name, "content-disposition") {
+			if at := strings.Index(strings.ToLower(value), "filename"); at >= 0 {
+				disposition += "; " + value[at:]
+			}
+			continue
+		}
+		isPDF = isPDF || strings.EqualFold(name, "content-type") && strings.Contains(strings.ToLower(value), "/pdf")
+		headers = append(headers, header)
+	}
+	return append(headers, map[string]any{"name": "Content-Disposition", "value": disposition}), isPDF
+}
+
 // GuardTabs keeps a context's tabs from loading any address that allows refuses, and calls stopped before it aborts one.
 // What a page embeds in frames is let through. Where the browser cannot say whose request it is, it is aborted.
 func GuardTabs(browser Connection, contextID string, allows func(address string) bool, stopped func(address string)) error {

@@ -23,7 +23,7 @@ func Describe() (string, error) {
 func (p *Process) Describe(options Options) string {
 	place := "the --connect address"
 	if options.Connect == "" {
-		place, _ = findExecutable(options.Path, options.Headed) // It has just been launched.
+		place = p.executable
 	}
 	return fmt.Sprintf("Chromium %s at %s", p.Browser.Version(), cmp.Or(place, "Playwright's own download"))
 }

@@ -2,11 +2,14 @@ package driver
 
 import (
 	"context"
+	"io"
 	"os"
 	"os/exec"
+	"path/filepath"
 	"regexp"
 	"runtime"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/mxschmitt/playwright-go"
@@ -20,26 +23,49 @@ var (
 	fullNames     = []string{"chromium", "chromium-browser", "google-chrome", "google-chrome-stable", "chrome", "microsoft-edge"}
 )
 
-// findExecutable gives the browser that was asked for, or one on PATH, or else nothing.
-func findExecutable(asked string, headed bool) (string, error) {
+// findExecutables gives the browser that was asked for, or else those that are installed, the best first.
+func findExecutables(asked string, headed bool) (paths []string, err error) {
 	if asked != "" {
 		path, err := exec.LookPath(asked)
 		if err != nil {
-			return "", fault.Broken("there is no browser at %s", asked).
+			return nil, fault.Broken("there is no browser at %s", asked).
 				WithHint("correct --browser-path or RPA_BROWSER_PATH, or %s", installAdvice(headed))
 		}
-		return path, nil
+		return []string{path}, nil
 	}
 	names := slices.Concat(fullNames, usualPlaces())
 	if !headed {
 		names = slices.Concat(headlessNames, names)
 	}
 	for _, name := range names {
-		if path, err := exec.LookPath(name); err == nil {
-			return path, nil
+		if path, err := exec.LookPath(name); err == nil && !isSnap(path) {
+			paths = append(paths, path)
 		}
 	}
-	return "", nil
+	return paths, nil
+}
+
+// snapCommand is how Ubuntu's chromium-browser script starts the snap.
+var snapCommand = regexp.MustCompile(`(?s)^#!.*(/snap/bin/|snap run )`)
+
+// isSnap reports whether the program is a snap, or a script that starts one. A snap has a temporary folder
+// of its own, so the driver never gets its downloads.
+func isSnap(path string) bool {
+	if real, _ := filepath.EvalSymlinks(path); filepath.Base(real) == "snap" || strings.Contains(path, "/snap/bin/") || strings.HasPrefix(real, "/snap/") {
+		return true
+	}
+	file, err := os.Open(path)
+	if err != nil {
+		return false
+	}
+	defer file.Close()
+	start, _ := io.ReadAll(io.LimitReader(file, 8192))
+	return snapCommand.Match(start)
+}
+
+// isHeadlessShell goes by the program's name. An empty path is Playwright's own build.
+func isHeadlessShell(path string, headed bool) bool {
+	return !headed && (path == "" || strings.Contains(filepath.Base(path), "headless"))
 }
 
 // usualPlaces are where installers put a browser on the systems that keep it off PATH.
@@ -92,13 +118,33 @@ func downloadBrowser(ctx context.Context, driverDir string, options Options) err
 var installerError = regexp.MustCompile(`Error: ([^\r\n]{1,200})`)
 
 func installAdvice(headed bool) string {
+	release, _ := os.ReadFile("/etc/os-release")
+	return adviceFor(runtime.GOOS, string(release), headed)
+}
+
+// distributions are the lines of os-release that name a distribution and those that it derives from.
+var distributions = regexp.MustCompile(`(?m)^ID(_LIKE)?=.*`)
+
+func adviceFor(system, osRelease string, headed bool) string {
+	ids := strings.Join(distributions.FindAllString(osRelease, -1), " ")
+	command := "sudo apt-get install chromium-headless-shell"
 	switch {
-	case runtime.GOOS == "darwin":
-		return "install one with `brew install --cask google-chrome`"
-	case runtime.GOOS == "windows":
-		return "install one with `winget install Google.Chrome`"
+	case system == "darwin":
+		command = "brew install --cask google-chrome"
+	case system == "windows":
+		command = "winget install Google.Chrome"
+	case strings.Contains(ids, "ubuntu"):
+		return "install Google Chrome's .deb with `sudo apt-get install ./google-chrome-stable_current_amd64.deb` (Ubuntu's chromium is a snap, which rpa cannot use)"
+	case strings.Contains(ids, "fedora"):
+		command = "sudo dnf install chromium"
+	case strings.Contains(ids, "alpine"):
+		command = "sudo apk add chromium"
+	case strings.Contains(ids, "arch"):
+		command = "sudo pacman -S chromium"
+	case strings.Contains(ids, "suse"):
+		command = "sudo zypper install chromium"
 	case headed:
-		return "install one with `sudo apt-get install chromium`"
+		command = "sudo apt-get install chromium"
 	}
-	return "install one with `sudo apt-get install chromium-headless-shell`"
+	return "install one with `" + command + "`"
 }

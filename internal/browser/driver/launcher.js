@@ -14,6 +14,15 @@ const amendments = {
     ["\ninit_coreBundle();", "\ninit_utils(); init_driver(); runDriver();"],
     // Chromium's quick PNG encoder halves the time of a screenshot, for a file a third larger. The driver has no option for it.
     ['"Page.captureScreenshot", {', "$& optimizeForSpeed: true,"],
+    // The driver would wait for a page's fonts, and with them for every image and frame, without limit. See fontsLoaded in page/fonts.js.
+    ["!process.env.PW_TEST_SCREENSHOT_NO_FONTS_READY", "false"],
+    // The driver lets a proxy's login replace the site's, and gives it to whoever asks. Each gets its own, and one try at it.
+    ['[{ username, password: password || "" }];', '[...(this._options.httpCredentials ?? []), { username, password: password || "", origin: "proxy" }];'],
+    [/const credentials = (findMatchingHttpCredentials\(this._credentials .*\));\s+if \(this._attemptedAuthentications([^]*?)this._attemptedAuthentications/,
+      `const forProxy = event.authChallenge.source === "Proxy";
+      const credentials = forProxy ? this._credentials?.find(({ origin }) => origin === "proxy") : $1;
+      const attempted = forProxy ? (this._attemptedAtProxy ??= new Set()) : this._attemptedAuthentications;
+      if (attempted$2attempted`],
     // The driver keeps an isolated world for its own scripts, and has no option to run a client's there. See Isolated in engines.go.
     ['const worldName = world === "utility" ?', `const worldName = world === "utility" || initScript.source.includes("${isolated}") ?`],
     [/async _evaluateExpression(Handle)?\(expression2, options = \{\}, arg2\) \{/g, `$& if (expression2.startsWith("${isolated}")) options = { ...options, world: "utility" };`],

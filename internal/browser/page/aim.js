@@ -74,8 +74,20 @@ function aim(element, position, byKeyboard) {
   // A press on a list box scrolls all of it into view, which would put another option under the pointer.
   const listBox = byKeyboard ? null : element.closest("select[multiple], select[size]");
   if (listBox) reveal(listBox, "nearest");
-  for (const block of /** @type {const} */ ([null, "center", "end", "start"])) {
-    if (block) reveal(element, block);
+  const locate = () => {
+    const { x, y, width, height } = drawn(element).getBoundingClientRect();
+    return position ? candidatePoints(element, position)[0] : { x: x + width / 2, y: y + height / 2 };
+  };
+  const scrolls = [
+    () => {},
+    () => reveal(element, "center"),
+    () => reveal(element, "end"),
+    () => reveal(element, "start"),
+    () => (reveal(element, "center"), scrollClearOfBars(element, locate, "y")),
+    () => scrollClearOfBars(element, locate, "x"),
+  ];
+  for (const scroll of scrolls) {
+    scroll();
     for (const point of candidatePoints(element, position)) {
       const hit = topmostAt(point.x, point.y);
       if (hit && (hits(element, hit) || (byKeyboard && decorates(element, hit)))) return { point };
@@ -115,33 +127,42 @@ function revealPoint(element, locate) {
 }
 
 /**
- * Where a frame's content lies in this document, and how much it is scaled.
- * @param {HTMLElement} frame
+ * Scrolls one point of an element into the widest gap that sticky and fixed bars leave along one axis.
+ * @param {Element} element
+ * @param {() => Point} locate where the point is now
+ * @param {"x" | "y"} axis
  */
-function frameBox(frame) {
-  const box = frame.getBoundingClientRect(), style = getComputedStyle(frame);
-  const scale = frame.offsetWidth ? box.width / frame.offsetWidth : 1;
-  return {
-    x: box.x + (frame.clientLeft + parseFloat(style.paddingLeft)) * scale,
-    y: box.y + (frame.clientTop + parseFloat(style.paddingTop)) * scale,
-    width: frame.clientWidth * scale,
-    height: frame.clientHeight * scale,
-    scale,
-  };
+function scrollClearOfBars(element, locate, axis) {
+  const step = 8, point = locate(), line = lineage(element);
+  /** @param {Element} box */
+  const overflows = (box) => (axis === "y" ? box.scrollHeight > box.clientHeight : box.scrollWidth > box.clientWidth);
+  const panels = line.slice(1).filter((box) => box !== windowScroller() && overflows(box) && /auto|scroll/.test(getComputedStyle(box).overflow));
+  /** @param {Element} box */
+  const isBar = (box) => !line.includes(box) && /fixed|sticky/.test(getComputedStyle(box).position);
+  let widest = { from: 0, to: 0 };
+  for (let from = 0, to = 0; to < (axis === "y" ? innerHeight : innerWidth); to += step) {
+    const { x, y } = { ...point, [axis]: to }, hit = topmostAt(x, y);
+    if (!hit || lineage(hit).some(isBar) || (panels[0] && !encloses(panels[0], hit))) from = to + step;
+    else if (to - from > widest.to - widest.from) widest = { from, to };
+  }
+  if (widest.to === 0) return;
+  scrolledByUsAt = now();
+  for (const scroller of [...panels, window]) {
+    scroller.scrollBy({ [axis === "y" ? "top" : "left"]: locate()[axis] - (widest.from + widest.to) / 2, behavior: "instant" });
+  }
 }
 
 /**
- * Carries a point of a child frame into this document, where the frame too must be still and uncovered.
+ * Converts a point of a child frame to this document, where the frame too must be still and uncovered.
  * @param {HTMLElement} frame
  * @param {{point: Point, input: keyof typeof guardedEvents | ""}} aimed
  * @returns {Promise<{point: Point} | Obstacle>}
  */
 async function aimThrough(frame, { point: inner, input }) {
-  const locate = () => {
-    const box = frameBox(frame);
-    return { x: box.x + inner.x * box.scale, y: box.y + inner.y * box.scale };
-  };
-  if (topmostAt(locate().x, locate().y) !== frame) revealPoint(frame, locate);
+  const locate = () => pointFromFrame(frame, inner);
+  const isHidden = () => topmostAt(locate().x, locate().y) !== frame;
+  if (isHidden()) revealPoint(frame, locate);
+  if (isHidden()) scrollClearOfBars(frame, locate, "y");
   // The browser routes input between frames by what it last drew.
   if (!(await isAtRest(frame, true))) return { obstacle: "moving" };
   const point = locate();

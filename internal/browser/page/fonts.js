@@ -14,3 +14,19 @@ function undrawable(characters) {
   const blanks = [drawn(""), drawn("\u{10ffff}")];
   return characters.filter((character) => blanks.includes(drawn(character)));
 }
+
+/** @type {WeakSet<FontFace>} */
+const awaitedFonts = new WeakSet();
+
+/**
+ * Waits for the fonts that are loading, once for each. document.fonts.ready would wait for images and frames too.
+ * @param {number} limitMs
+ */
+async function fontsLoaded(limitMs) {
+  // Fonts begin to load when text is laid out.
+  document.documentElement?.getBoundingClientRect();
+  const loading = [...document.fonts].filter((font) => font.status === "loading" && !awaitedFonts.has(font));
+  if (loading.length === 0 || !scriptsRun()) return;
+  for (const font of loading) awaitedFonts.add(font);
+  await Promise.race([Promise.allSettled(loading.map((font) => font.loaded)), new Promise((resolve) => nativeSetTimeout(resolve, limitMs))]);
+}

@@ -67,8 +67,7 @@ function hitTest({ point, kind }) {
   const hit = topmostAt(point.x, point.y);
   if (!hit) return null;
   if (hit instanceof HTMLIFrameElement || hit instanceof HTMLFrameElement) {
-    const box = frameBox(hit);
-    return { element: summarize(hit), isFrame: true, local: { x: (point.x - box.x) / box.scale, y: (point.y - box.y) / box.scale } };
+    return { element: summarize(hit), isFrame: true, local: pointInFrame(hit, point) };
   }
   const isCanvas = hit instanceof HTMLCanvasElement && !hit.closest("a[href], button");
   const suited = isCanvas ? null : suitedTo(hit, kind);

@@ -51,6 +51,5 @@ function recall({ x, y }) {
     ({ box, look: then }) => then === look && x >= box.left - slack && x <= box.right + slack && y >= box.top - slack && y <= box.bottom + slack,
   );
   if (!(hit instanceof HTMLIFrameElement || hit instanceof HTMLFrameElement)) return { same };
-  const content = frameBox(hit);
-  return { same, frame: hold(hit), local: { x: (x - content.x) / content.scale, y: (y - content.y) / content.scale } };
+  return { same, frame: hold(hit), local: pointInFrame(hit, { x, y }) };
 }
