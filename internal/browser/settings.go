@@ -3,6 +3,7 @@ package browser
 import (
 	"encoding/json"
 	"errors"
+	"slices"
 	"strings"
 
 	"github.com/mxschmitt/playwright-go"
@@ -105,3 +106,14 @@ func optional(text string) *string {
 	}
 	return &text
 }
+
+// AddMask hides a target in all later screenshots and outlines.
+func (sc *Screen) AddMask(mask target.Target) {
+	settings := &sc.session.settings
+	if !slices.ContainsFunc(settings.Masks, func(known target.Target) bool { return known.String() == mask.String() }) {
+		settings.Masks = append(settings.Masks, mask)
+	}
+}
+
+// HasMasks reports whether any target is hidden.
+func (sc *Screen) HasMasks() bool { return len(sc.session.settings.Masks) > 0 }
