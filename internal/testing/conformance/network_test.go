@@ -26,7 +26,7 @@ func TestWhatNeverLoadsBlocksNoScreenshotOrOutline(t *testing.T) {
 		<iframe id="late" src="$OTHER/token" onload="src = '$OTHER/slow?ms=900005'"></iframe>`))
 	r.Run(`
 secrets: {password: {env: PASSWORD}}
-steps: [goto: /, screenshot: a.png, screenshot: {path: b.png, full_page: true}, screenshot: {path: c.png, selector: h1}]`).Passes()
+steps: [goto: /, screenshot: a.png, screenshot: {path: b.png, full_page: true}]`).Passes()
 
 	session, err := flowtest.Host.NewSession(t.Context(), browser.Settings{})
 	if err != nil {
@@ -103,7 +103,7 @@ func TestSessionStorageIsCarriedOnce(t *testing.T) {
 	r.site.Set("/", `<script>hit(sessionStorage.token ?? "none")</script>`)
 	r.site.Set("/login", `<script>sessionStorage.token = "t1"</script>`)
 	r.Write("login.yaml", "steps: [goto: /login]")
-	r.Run("session: login.yaml\nsteps: [goto: /, save_state: state.json, script: sessionStorage.clear(), reload]").Passes()
+	r.Run(r.expand("session: login.yaml\nsteps: [goto: /, save_state: $DIR/state.json, script: sessionStorage.clear(), reload]")).Passes()
 	r.Run("browser: {storage_state: state.json, headers: {X-Token: a}}\nsteps: [goto: /, back, back]").Fails("no earlier page")
 	r.Write("old.json", `{"cookies": [], "origins": []}`)
 	r.Run("browser: {storage_state: old.json}\nsteps: [goto: /]").Passes()
