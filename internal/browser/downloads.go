@@ -2,8 +2,6 @@ package browser
 
 import (
 	"context"
-	"errors"
-	"strings"
 	"time"
 
 	"github.com/mxschmitt/playwright-go"
@@ -11,7 +9,6 @@ import (
 	"github.com/rpa/rpa/internal/base/fault"
 	"github.com/rpa/rpa/internal/browser/cdp"
 	"github.com/rpa/rpa/internal/browser/driver"
-	"github.com/rpa/rpa/internal/browser/page"
 )
 
 // A large file may take far longer than a step's timeout, which is for the download to begin.
@@ -57,36 +54,10 @@ func (d *Downloads) Start(ctx context.Context, limit time.Duration, trigger func
 		defer s.do(context.WithoutCancel(ctx), devtools.Detach) //nolint:errcheck // It goes with its browser otherwise.
 	}
 	earlier := d.Count()
-	addresses := map[*tab]string{}
-	for _, tab := range read(s, s.Tabs.open) {
-		addresses[tab] = tab.page.URL()
-	}
 	if err := trigger(); err != nil {
 		return nil, err
 	}
-	began := func() bool { return len(d.started) > earlier }
-	// A PDF that the page has made itself comes by no request.
-	newBlob := func() *tab {
-		for _, tab := range s.Tabs.open() {
-			if address := tab.page.URL(); address != addresses[tab] && strings.HasPrefix(address, "blob:") {
-				return tab
-			}
-		}
-		return nil
-	}
-	for deadline := time.Now().Add(limit); !read(s, began); {
-		changed, err := s.await(ctx, time.Until(deadline), func() bool { return began() || newBlob() != nil })
-		if !changed {
-			return nil, err
-		}
-		if tab := read(s, newBlob); tab != nil && !read(s, began) {
-			addresses[tab] = tab.page.URL()
-			if err := s.mainFrame(tab).Call(ctx, page.Core("downloadIfPDF"), nil); err != nil && !errors.Is(err, ErrPageChanged) {
-				return nil, err
-			}
-		}
-	}
-	return d.Await(ctx, earlier, 0)
+	return d.Await(ctx, earlier, limit)
 }
 
 func (d *Downloads) attachPDFs(ctx context.Context) (playwright.CDPSession, error) {

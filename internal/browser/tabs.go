@@ -270,8 +270,7 @@ func (ts *Tabs) switchTo(ctx context.Context, tab *tab) error {
 // It keeps as many tabs as were open before.
 func (ts *Tabs) CloseEmpty(ctx context.Context, before int) error {
 	for i, opened := range read(ts.session, ts.open) {
-		address := opened.page.URL()
-		if i < before || !slices.Contains([]string{"", ":", "about:blank"}, address) && !strings.HasPrefix(address, "blob:") {
+		if i < before || !slices.Contains([]string{"", ":", "about:blank"}, opened.page.URL()) {
 			continue
 		}
 		if err := ts.session.do(ctx, func() error { return opened.page.Close() }); err != nil && !errors.Is(err, ErrPageChanged) {

@@ -64,19 +64,17 @@ func TestSystemFullBrowserDownloadsPDFs(t *testing.T) {
 		reply.Header().Set("Content-Disposition", `inline; filename="`+r.Method+`.pdf"`)
 		fmt.Fprint(reply, pdf)
 	})
-	w.site.Set("/", fmt.Sprintf(`<a href="/pdf" target="_blank">Tab</a><form method="post" action="/pdf"><button>Post</button></form>
-		<button onclick='window.open(URL.createObjectURL(new Blob([%q], {type: "application/pdf"})))'>Blob</button>`, pdf))
+	w.site.Set("/", `<a href="/pdf" target="_blank">Tab</a><form method="post" action="/pdf"><button>Post</button></form>`)
 	w.write("a.yaml", `
 steps:
   - goto: /
   - download: {text: Tab}
   - download: {text: Post}
-  - download: {text: Blob, path: downloads/blob.pdf}
   - assert: page.tabs == 1
   - goto: /pdf
 `)
 	w.rpa("run", "a.yaml", "--browser-path", names[at]).exits(0)
-	for _, name := range []string{"GET.pdf", "POST.pdf", "blob.pdf"} {
+	for _, name := range []string{"GET.pdf", "POST.pdf"} {
 		if got, err := os.ReadFile(w.path("downloads/" + name)); string(got) != pdf {
 			t.Errorf("%s holds %q, %v", name, got, err)
 		}

@@ -33,7 +33,3 @@ function describeFocus() {
 async function twoFrames() {
   if (scriptsRun()) await nextFrame().then(nextFrame);
 }
-
-function downloadIfPDF() {
-  if (document.contentType === "application/pdf") Object.assign(document.createElement("a"), { href: location.href, download: "" }).click();
-}
