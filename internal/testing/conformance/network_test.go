@@ -39,8 +39,8 @@ steps: [goto: /, screenshot: a.png, screenshot: {path: b.png, full_page: true}]`
 	if err := session.Settle(t.Context()); err != nil {
 		t.Fatal(err)
 	}
-	if outline, err := session.Outline.Text(t.Context()); err != nil || !strings.Contains(outline, "Report") {
-		t.Errorf("the outline is %q, %v", outline, err)
+	if outline, err := session.Outline.Read(t.Context()); err != nil || !strings.Contains(outline.Text, "Report") {
+		t.Errorf("the outline is %v, %v", outline, err)
 	}
 }
 
