@@ -31,7 +31,8 @@ type fieldState struct {
 	MaxLength  int
 	// Collector only collects keys for an editor, and Painted is one whose editor draws on a canvas.
 	Collector, Painted bool
-	Search             bool
+	// Transient is a search box or the like, which pages clear once they have used its text.
+	Transient bool
 	// Whole is false for a part of an editor, such as one paragraph.
 	Whole bool
 	// Echoed means that the text has appeared elsewhere on the page.
@@ -65,6 +66,8 @@ type entry struct {
 	// posts is Fields.posts as the step began.
 	posts  int64
 	secret bool
+	// typedAgain is set while the latest try has got to its last key.
+	typedAgain bool
 	// retyped is set once a later step has had to enter the text again.
 	retyped bool
 }
@@ -89,6 +92,12 @@ func (e *Element) enter(ctx context.Context, aim prepared, action Action) error 
 			return err
 		case aim.SelectByKey:
 			return n.replaceDocument(ctx, tab, start.Collector)
+		case aim.Input == "typing" && (n.secret || len(start.Boxes) > 0 || read(s, func() bool { return len(tab.frames) > 1 })):
+			whole, err = e.Frame.typeKeys(ctx, tab, n.text)
+			return err
+		case aim.Input == "typing":
+			// The guard alone can keep these keys from straying, so they go in one call.
+			return s.do(ctx, func() error { return tab.page.Keyboard().Type(n.text) })
 		case n.text == "":
 			return s.Input.press(ctx, tab, "Delete")
 		}
@@ -128,8 +137,13 @@ func (n *entry) confirm(ctx context.Context, ended outcome, whole bool) error {
 	holds := n.holds()
 	if !holds || n.start.Collector {
 		var err error
-		if holds, err = n.insist(ctx); err != nil {
-			return ignorePageChange(err)
+		if holds, err = n.insist(ctx); errors.Is(err, ErrPageChanged) {
+			// A code that is complete may send itself.
+			if n.typedAgain && len(n.start.Boxes) > 0 || n.state.Content == "" && n.state.HeldWhole {
+				return nil
+			}
+		} else if err != nil {
+			return err
 		}
 	}
 	if !holds {
@@ -158,7 +172,7 @@ func (n *entry) holds() bool {
 
 // handedOn reports whether the field took the text, and cleared itself because the page has used it.
 func (n *entry) handedOn() bool {
-	return n.state.Content == "" && n.text != "" && n.state.HeldWhole && (n.state.Echoed || n.state.Search)
+	return n.state.Content == "" && n.text != "" && n.state.HeldWhole && (n.state.Echoed || n.state.Transient)
 }
 
 // insist does what a person would where the text is not simply there: wait a moment, and enter it in another way.
@@ -241,6 +255,7 @@ func (n *entry) retype(ctx context.Context, leave bool) (bool, error) {
 
 func (n *entry) typeAfresh(ctx context.Context, tab *tab, keys string, clearFirst, leave bool) error {
 	frame := n.element.Frame
+	n.typedAgain = false
 	if err := frame.session.Input.press(ctx, tab, selectAll); err != nil {
 		return err
 	}
@@ -254,8 +269,8 @@ func (n *entry) typeAfresh(ctx context.Context, tab *tab, keys string, clearFirs
 		n.blank = n.state.Content
 	}
 	whole, err := frame.typeKeys(ctx, tab, keys)
-	if err == nil && !whole {
-		err = n.element.lostFocus()
+	if n.typedAgain = whole; err == nil && !whole {
+		err = n.withSecretErased(ctx, n.element.lostFocus())
 	}
 	if err != nil {
 		return err

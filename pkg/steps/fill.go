@@ -12,7 +12,7 @@ func fillVerb() Verb {
 	return Verb{
 		Def: spec.VerbDef{
 			Name:    "fill",
-			Summary: "Replace a field's content. It fails if the text went to another field or left this one empty.",
+			Summary: "Replace a field's content. It fails unless the field then holds the text, in any format.",
 			Example: "fill: {label: Username, value: tomsmith}",
 			Acts:    true,
 			Fields: []spec.Field{
@@ -28,7 +28,7 @@ func typeVerb() Verb {
 	return Verb{
 		Def: spec.VerbDef{
 			Name:    "type",
-			Summary: "Type into a field key by key, clearing nothing. Use it where the page listens to each key.",
+			Summary: "Type into a field key by key, clearing nothing. Use it where the page listens to each key. It is checked as fill is.",
 			Example: "type: {label: City, value: Ams}",
 			Acts:    true,
 			Fields: []spec.Field{

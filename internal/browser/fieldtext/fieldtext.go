@@ -116,7 +116,7 @@ func Spellings(asked string, f Field) []string {
 	case f.Type == "number" || f.Type == "password" || asked == "":
 	case datePattern.MatchString(asked):
 		spellings = append(dateSpellings(asked, f), asked)
-	case dialCode(f.Before) != "" || strings.HasPrefix(asked, "+"):
+	case f.dialCode() != "" || strings.HasPrefix(asked, "+"):
 		spellings = append(spellings, phoneSpellings(asked, f)...)
 	case isNumber(asked):
 		spellings = append(spellings, numberSpellings(asked, f)...)

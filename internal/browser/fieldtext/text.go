@@ -1,6 +1,7 @@
 package fieldtext
 
 import (
+	"cmp"
 	"regexp"
 	"slices"
 	"strings"
@@ -142,6 +143,9 @@ func dialCode(text string) string {
 	return ""
 }
 
+// dialCode is the country code that the field comes with.
+func (f Field) dialCode() string { return cmp.Or(dialCode(f.Before), dialCode(f.Blank)) }
+
 // samePhone applies where only one side has a country code.
 func samePhone(asked string, f Field) (same, applies bool) {
 	if !phonePattern.MatchString(asked) || !phonePattern.MatchString(f.Content) || strings.Contains(asked, "+") == strings.Contains(f.Content, "+") {
@@ -163,12 +167,12 @@ func samePhone(asked string, f Field) (same, applies bool) {
 	if code := dialCode(f.Before); code != "" && !strings.HasPrefix(held, code) {
 		return false, true
 	}
-	same = joins(dialCode(f.Content), wanted, held) || joins(dialCode(f.Before), wanted, held)
+	same = joins(dialCode(f.Content), wanted, held) || joins(f.dialCode(), wanted, held)
 	return same, same
 }
 
 func phoneSpellings(asked string, f Field) []string {
-	code, digits := dialCode(f.Before), significant(asked)
+	code, digits := f.dialCode(), significant(asked)
 	if strings.HasPrefix(asked, "+") {
 		return []string{digits, strings.TrimPrefix(digits, code)}
 	}

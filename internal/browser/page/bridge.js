@@ -43,7 +43,15 @@ function scheduled() {
  * @param {Element} element
  */
 function listens(element) {
-  return askProbe(element) === "true" || element.hasAttribute("onclick");
+  return listenersOf(element).includes("press") || element.hasAttribute("onclick");
+}
+
+/**
+ * The kinds of event that the element itself listens to: press, key, keyup and text.
+ * @param {Element} element
+ */
+function listenersOf(element) {
+  return (askProbe(element) ?? "").split(" ");
 }
 
 /**

@@ -13,6 +13,7 @@
  * @property {EntryRef} ref
  * @property {Element | null} field
  * @property {Element | null} typingIn the field, or the box that it has passed the focus to
+ * @property {HTMLInputElement[]} boxes the field and those that the text may run on into, if any
  * @property {string} text
  * @property {string | null} reported the content that Go last saw
  * @property {number} echoes how often the rest of the page showed the text while the field held it
@@ -22,10 +23,15 @@
  * @property {boolean} [replacing]
  */
 
+// What a flow clicks on only to take the focus from a field.
+const plainText = "html, body, h1, h2, h3, h4, legend";
+
 /** @type {Map<number, Entry>} the latest last */
 let entries = new Map();
 /** @type {Entry | null} the one that the action in progress enters */
 let entering = null;
+/** @type {Element | null} what the click or Enter in progress goes to */
+let sender = null;
 /** @type {{event: Event, unchanged: Entry[]} | null} */
 let dispatching = null;
 
@@ -35,9 +41,9 @@ let dispatching = null;
  */
 function beginEntry(field, text) {
   const key = keyOf(field), ref = { id: hold(field), key, nth: fieldsWithKey(key).indexOf(field), address: location.href };
-  entering = { ref, field, typingIn: field, text, reported: null, echoes: echoesOf(field, text) };
+  entering = { ref, field, typingIn: field, boxes: text.length > 1 || !text ? boxesFrom(field) : [], text, reported: null, echoes: echoesOf(field, text) };
   const before = contentOf(field), { selectionStart = null, selectionEnd = null } = /** @type {HTMLInputElement} */ (field);
-  return { ref, head: before.slice(0, selectionStart ?? before.length), tail: before.slice(selectionEnd ?? before.length), ...describeField(field, before) };
+  return { ref, boxes: entering.boxes.map((box) => box.value), head: before.slice(0, selectionStart ?? before.length), tail: before.slice(selectionEnd ?? before.length), ...describeField(field, before) };
 }
 
 /**
@@ -53,9 +59,9 @@ function echoesOf(field, text) {
 /** @param {EntryRef[]} refs the entries that Go still follows in this frame */
 function keepEntries(refs) {
   /** @param {EntryRef} ref @returns {Entry} */
-  const afterReload = (ref) => ({ ref, field: null, typingIn: null, text: "", reported: null, echoes: 0, released: ref.address !== location.href });
+  const afterReload = (ref) => ({ ref, field: null, typingIn: null, boxes: [], text: "", reported: null, echoes: 0, released: ref.address !== location.href });
   entries = new Map(refs.map((ref) => [ref.id, entries.get(ref.id) ?? afterReload(ref)]));
-  entering = null;
+  entering = sender = null;
 }
 
 /**
@@ -63,19 +69,21 @@ function keepEntries(refs) {
  * @param {Entry} entry
  */
 function currentField(entry) {
-  const successor = entry.field?.isConnected ? null : fieldWithKey(entry.ref.key, entry.ref.nth);
-  if (successor) entry.field = entry.typingIn = successor;
+  const successor = entry.field?.isConnected ? null : fieldsWithKey(entry.ref.key)[entry.ref.nth];
+  if (successor) {
+    const at = entry.boxes.findIndex((box) => box === entry.typingIn), boxes = boxesFrom(successor);
+    Object.assign(entry, { field: successor, boxes, typingIn: boxes[at] ?? successor });
+  }
   return entry.field;
 }
 
 /**
- * The content, with that of the following boxes where the text may run on into them.
- * @param {Element} field
- * @param {string} text
+ * The content, with that of the following boxes where the text runs on into them.
+ * @param {Entry} entry
  */
-function snapshotOf(field, text) {
-  const content = contentOf(field), boxes = content.length < text.length ? boxesFrom(field) : [];
-  return [content, ...boxes.slice(1).map((box) => box.value)].join("\n");
+function snapshotOf({ field, boxes, text }) {
+  const content = field ? contentOf(field) : "";
+  return content.length < text.length && boxes.length ? boxes.map((box) => box.value).join("") : content;
 }
 
 /**
@@ -84,7 +92,7 @@ function snapshotOf(field, text) {
  */
 function hasChanged(entry) {
   const field = entry.released ? null : currentField(entry);
-  if (!field?.isConnected || snapshotOf(field, entry.text) === entry.reported) return false;
+  if (!field?.isConnected || snapshotOf(entry) === entry.reported) return false;
   return field.checkVisibility() && !field.matches(":disabled") && keyOf(field) === entry.ref.key;
 }
 
@@ -93,8 +101,19 @@ function reportEntry(entry) {
   const field = /** @type {Element} */ (currentField(entry)), state = describeField(field, entry.text);
   const echoes = echoesOf(field, entry.text), echoed = echoes > entry.echoes && !field.matches("[aria-invalid=true]");
   if (state.content) entry.echoes = echoes;
-  entry.reported = snapshotOf(field, entry.text);
-  return { ...state, id: entry.ref.id, echoed, heldWhole: !!entry.heldWhole, committed: !!entry.committed, gone: !field.isConnected };
+  entry.reported = snapshotOf(entry);
+  const { ref, boxes, heldWhole, committed } = entry, transient = isTransient(field) && !isSentBy(field, sender);
+  return { ...state, id: ref.id, boxes: boxes.map((box) => box.value), echoed, transient, heldWhole, committed, gone: !field.isConnected };
+}
+
+/**
+ * Whether input to the element is plainly meant to send the field.
+ * @param {Element} field
+ * @param {Element | null} element
+ */
+function isSentBy(field, element) {
+  const button = element?.closest("[type=submit], button:not([type])"), group = field.closest("form, [role=search], search") ?? field.parentElement;
+  return element === field || (!!button && !!group?.contains(button) && group !== document.body && !field.matches("[autocomplete=one-time-code], [maxlength='1']"));
 }
 
 /** @param {Element} [only] */
@@ -123,16 +142,20 @@ function noteCommit(event) {
  */
 function beforeHandlers(event) {
   const target = /** @type {Element} */ (event.composedPath()[0]);
-  if (event.type === "input" && entering?.field === target && contentOf(target) === entering.text) entering.heldWhole = true;
+  if (event.type === "input" && entering && snapshotOf(entering) === entering.text) entering.heldWhole = true;
   if (!watch?.wanted.some((wanted) => event.composedPath().includes(wanted))) return;
   // A field that loses the focus sends a change event, in which it may correct its text.
   const others = [...entries.values()].filter((entry) => entry.field !== target || event.type !== "change");
   dispatching = { event, unchanged: others.filter((entry) => !hasChanged(entry)) };
   if (event.type === "input") for (const entry of dispatching.unchanged) entry.committed = false;
   if (isEnter(event)) noteCommit(event);
+  if (watch.input !== "press") return;
+  // A calendar or a list answers a press outside it as a field answers a blur, and listens on the document for that.
+  if (/down$/.test(event.type)) document.documentElement.addEventListener(event.type, afterHandlers);
+  if (takesText(target) || target.matches(plainText) || (/down$/.test(event.type) && target.closest("[type=submit]"))) dispatching = null;
 }
 
-/** @param {Event} event as it is back at the window, or a blur that follows from it */
+/** @param {Event} event after the listeners of its target, or a blur that follows from it */
 function afterHandlers(event) {
   if (!dispatching || (event !== dispatching.event && event.type !== "blur")) return;
   const cause = dispatching.event, target = cause.composedPath()[0];
@@ -185,7 +208,7 @@ function releaseForChoice(target) {
 function clickMaySend(element) {
   const control = controlOf(element);
   const editsForm = takesText(control) || checkedState(control) !== null || control.closest("select, [role=combobox], [role=option]") !== null;
-  return !editsForm && (pressedControl(element) !== null || !element.matches("html, body, h1, h2, h3, h4, p, legend"));
+  return !editsForm && (pressedControl(element) !== null || !element.matches(plainText));
 }
 
 /**
@@ -195,7 +218,7 @@ function clickMaySend(element) {
 function keyMaySend(key) {
   if (/^((Shift\+)?Tab|Escape|Home|End)$/.test(key)) return false;
   const focused = focusedElement(), edits = !!focused && takesText(focused) && !/Enter|(Control|Meta)\+(Key)?s$/i.test(key);
-  for (const entry of entries.values()) entry.released ||= edits && !!entry.field && [entry.field, ...boxesFrom(entry.field)].includes(focused);
+  for (const entry of entries.values()) entry.released ||= edits && !!entry.field && [entry.field, ...entry.boxes].includes(focused);
   return !edits;
 }
 
@@ -226,7 +249,7 @@ function keepsFocus(entry) {
   const field = currentField(entry), focused = focusedElement(), { typingIn } = entry;
   if (!field || !typingIn || !focused || focused.matches("iframe, frame, object, embed")) return false;
   if (encloses(editingHost(typingIn), focused)) return true;
-  const boxes = boxesFrom(field), at = boxes.findIndex((box) => box === typingIn);
+  const { boxes } = entry, at = boxes.findIndex((box) => box === typingIn);
   if (at < 0 || boxes[at + 1] !== focused || !boxes[at].value) return false;
   entry.typingIn = focused;
   if (entry.replacing) boxes[at + 1].select();
@@ -239,7 +262,7 @@ async function readyForKey() {
   if (!entry?.field || watch?.verdict === "interrupted" || watch?.verdict === "blocked") return false;
   if (watch) watch.until = now() + watchLimitMs;
   await nextTask();
-  const boxes = boxesFrom(entry.field), until = now() + 300;
+  const { boxes } = entry, until = now() + 300;
   /** @param {HTMLInputElement} box */
   const isFull = (box) => box === focusedElement() && box.value.length === box.maxLength && box.selectionStart === box.selectionEnd;
   // A full box may pass the focus on a moment later.
@@ -296,8 +319,8 @@ function pasteIntoEntry(text) {
  * @param {number} id
  */
 function eraseEntry(id) {
-  const field = entries.get(id)?.field;
-  for (const part of field ? [field, ...boxesFrom(field)] : []) {
+  const { field, boxes = [] } = entries.get(id) ?? {};
+  for (const part of field ? [field, ...boxes] : []) {
     if (hasValue(part)) part.value = "";
     else part.textContent = "";
   }

@@ -76,7 +76,9 @@ function fieldOf(element) {
 /** @param {Element} field */
 function contentOf(field) {
   if (isKeyCollector(field)) return /** @type {HTMLElement} */ (surfaceOf(field)).innerText ?? "";
-  return hasValue(field) ? field.value : takesText(field) ? /** @type {HTMLElement} */ (field).innerText : "";
+  if (hasValue(field)) return field.value;
+  // An empty editor still has a line.
+  return takesText(field) ? /** @type {HTMLElement} */ (field).innerText.replace(/^[\s\u200b]+$/, "") : "";
 }
 
 /**
@@ -125,6 +127,26 @@ function textsBeside(field) {
   return texts;
 }
 
+/**
+ * Whether the field would show inserted text and yet not know of it. Masks for numbers keep a value of their own, which they take from keys.
+ * @param {Element} field
+ * @param {string} text
+ */
+function needsKeys(field, text) {
+  if (!(field instanceof HTMLInputElement) || !/^(text|tel)$/.test(field.type) || !text || text.length > 100) return false;
+  const kinds = listenersOf(field), isNumeric = /\d/.test(text) && !/\p{L}/u.test(text);
+  return isNumeric ? kinds.includes("key") || kinds.includes("keyup") : kinds.includes("keyup") && !kinds.includes("text");
+}
+
+/**
+ * Whether it is of a kind that pages clear once they have used its text: a search box, or one for a one-time code.
+ * @param {Element} field
+ */
+function isTransient(field) {
+  const isSearch = field.matches("[type=search], [role=searchbox], [role=search] *, search *, [enterkeyhint=search]");
+  return isSearch || field.matches("[autocomplete=one-time-code]") || (field.matches("[maxlength='1']") && boxesFrom(field).length > 3);
+}
+
 /** @param {Element} field */
 function suggests(field) {
   return field.matches("[list], [role=combobox], [role=combobox] *, [aria-autocomplete]:not([aria-autocomplete=none])");
@@ -137,14 +159,6 @@ function suggests(field) {
 function keyOf(field) {
   const [id, name] = ["id", "name"].map((attribute) => field.getAttribute(attribute));
   return JSON.stringify([field.localName, name || id || nameOf(field), location.origin]);
-}
-
-/**
- * @param {string} key
- * @param {number} nth among the fields with that key
- */
-function fieldWithKey(key, nth) {
-  return fieldsWithKey(key)[nth] ?? null;
 }
 
 /** @param {string} key */
@@ -168,9 +182,7 @@ function describeField(field, asked) {
     maxLength: plain ? field.maxLength : 0,
     placeholder: field.getAttribute("placeholder") ?? "",
     suggests: suggests(field),
-    search: field.matches("[type=search], [role=searchbox], [role=search] *, search *, [enterkeyhint=search]"),
     painted: collector && surfaceOf(field).querySelector("canvas") !== null && !content.trim(),
-    boxes: content === asked ? [] : boxesFrom(field).map((box) => box.value),
     beside: content === asked || collector ? [] : textsBeside(field),
   };
 }

@@ -51,6 +51,7 @@ async function prepare(id, intent) {
   const refusal = byPointer.test(kind) || assigns ? null : takeFocus(control, kind);
   if (refusal) return refusal;
   if (kind === "click") releaseForChoice(element);
+  if (kind === "click" ? !takesText(control) : kind === "press" && text === "Enter") sender = control;
   if (reviewsEntries.test(kind) || kind === "type") {
     // A page may answer the loss of the focus in a microtask.
     await null;
@@ -65,8 +66,8 @@ async function prepare(id, intent) {
   const field = entersText ? beginEntry(control, text) : undefined;
   // An editor keeps a selection of its own, which may reach beyond what it has drawn.
   const isEditor = isKeyCollector(control) || (!hasValue(control) && editingHost(control) === control && !!field?.content.trim());
-  const selectByKey = kind === "fill" && isEditor;
-  const input = assigns || kind === "focus" ? "" : kind === "type" || selectByKey ? "typing" : kind === "fill" && text ? "text" : "keys";
+  const selectByKey = kind === "fill" && isEditor, byKeys = kind === "fill" && needsKeys(control, text);
+  const input = assigns || kind === "focus" ? "" : kind === "type" || selectByKey || byKeys ? "typing" : kind === "fill" && text ? "text" : "keys";
   if (input) arm([control, editingHost(control)], input);
   return { ...aimed, input, field, selectByKey, oneLine: control instanceof HTMLInputElement, sends: kind === "press" && keyMaySend(text) };
 }
@@ -78,6 +79,7 @@ async function prepare(id, intent) {
  */
 function prepareKey(refs, key) {
   keepEntries(refs);
+  if (key === "Enter") sender = focusedElement();
   const changed = changedEntries();
   if (changed.length) return { obstacle: "changed", changed };
   arm([document.documentElement], "keys");
@@ -145,6 +147,7 @@ function optionsNamed(select, wanted) {
   /** @type {((option: HTMLOptionElement) => boolean)[]} */
   const rules = [
     (option) => squash(option.label) === squash(wanted),
+    (option) => asRead(wanted) !== "" && asRead(option.label) === asRead(wanted),
     (option) => option.value === wanted,
     (option) => squash(option.label).toLowerCase() === squash(wanted).toLowerCase(),
   ];

@@ -1,5 +1,5 @@
 /**
- * Watches what an isolated world cannot see: pending timers and frame requests, closed shadow roots, and click listeners.
+ * Watches what an isolated world cannot see: pending timers and frame requests, closed shadow roots, and listeners.
  * It adds no global, and answers only events whose name the page does not know. It keeps its own copy of every
  * built-in that it uses, since the page may replace them later.
  * @param {string} channel the name of those events
@@ -16,8 +16,12 @@ function probe(channel) {
   /** @type {any} */
   const frames = { __proto__: null };
   /** @type {any} */
-  const pressEvents = { __proto__: null, click: 1, dblclick: 1, mousedown: 1, mouseup: 1, pointerdown: 1, pointerup: 1 };
-  const pressTargets = new WeakSet();
+  const kindOfEvent = {
+    __proto__: null, click: "press", dblclick: "press", mousedown: "press", mouseup: "press", pointerdown: "press", pointerup: "press",
+    keydown: "key", keypress: "key", keyup: "keyup", input: "text", change: "text", blur: "text",
+  };
+  /** @type {any} what listens to each kind of event */
+  const listeners = { __proto__: null, press: new WeakSet(), key: new WeakSet(), keyup: new WeakSet(), text: new WeakSet() };
   let shadow = false;
 
   /**
@@ -60,13 +64,23 @@ function probe(channel) {
     });
   }
 
+  /** @param {any} element */
+  function kindsHeardBy(element) {
+    let kinds = element.onclick ? "press " : "";
+    for (const type in kindOfEvent) {
+      const kind = kindOfEvent[type];
+      if (apply(has, listeners[kind], [element]) || (kind !== "press" && element[`on${type}`])) kinds += `${kind} `;
+    }
+    return kinds;
+  }
+
   /** @param {Event} question about the element that it carries, or else about the document */
   function answer(question) {
     const element = apply(relatedTarget, question, []);
     let longestTimer = -1, frame = false;
     for (const id in timers) if (timers[id] > longestTimer) longestTimer = timers[id];
     for (const _ in frames) frame = true;
-    const detail = element ? `${apply(has, pressTargets, [element]) || !!element.onclick}` : `[${longestTimer},${frame},${shadow}]`;
+    const detail = element ? kindsHeardBy(element) : `[${longestTimer},${frame},${shadow}]`;
     apply(dispatchEvent, performance, [new CustomEvent(`${channel}:answer`, /** @type {any} */ ({ __proto__: null, detail }))]);
   }
 
@@ -81,7 +95,7 @@ function probe(channel) {
   intercept(Element.prototype, "attachShadow", (attach, self, args) => ((shadow = true), apply(attach, self, args)));
   intercept(EventTarget.prototype, "addEventListener", (listen, self, args) => {
     const result = apply(listen, self, args);
-    if (self && typeof args[0] === "string" && pressEvents[args[0]]) apply(add, pressTargets, [self]);
+    if (self && typeof args[0] === "string" && kindOfEvent[args[0]]) apply(add, listeners[kindOfEvent[args[0]]], [self]);
     return result;
   });
 }
