@@ -41,16 +41,16 @@ func (e *Element) drag(ctx context.Context, onto *Element) error {
 // dropOn looks for its element only now: the page may have shifted or scrolled since the drag began.
 func (e *Element) dropOn(ctx context.Context, mouse playwright.Mouse, from Point) error {
 	s := e.Frame.session
-	glide := func(to Point) error {
+	moveTo := func(to Point) error {
 		return s.do(ctx, func() error { return mouse.Move(to.X, to.Y, playwright.MouseMoveOptions{Steps: new(dragSteps)}) })
 	}
-	err := glide(Point{X: from.X + dragSteps, Y: from.Y + dragSteps})
+	err := moveTo(Point{X: from.X + dragSteps, Y: from.Y + dragSteps})
 	var to Point
 	if err == nil {
 		to, err = e.dropPoint(ctx)
 	}
 	if err == nil {
-		err = glide(to)
+		err = moveTo(to)
 	}
 	if err == nil {
 		err = s.do(ctx, func() error { return mouse.Move(to.X, to.Y) })

@@ -4,21 +4,9 @@ import (
 	"context"
 	"errors"
 	"slices"
-	"strings"
-	"time"
-	"unicode/utf8"
 
 	"github.com/rpa/rpa/internal/base/fault"
 	"github.com/rpa/rpa/internal/browser/fieldtext"
-	"github.com/rpa/rpa/internal/browser/page"
-)
-
-const (
-	// How long a field may take to show its text before another way to enter it is tried.
-	showLimit = 200 * time.Millisecond
-	// A longer text is not typed again key by key.
-	mostRetyped = 1000
-	selectAll   = "ControlOrMeta+a"
 )
 
 // fieldState is what the page reports of a field. See field.js and entry.js.
@@ -68,6 +56,8 @@ type entry struct {
 	secret bool
 	// typedAgain is set while the latest try has got to its last key.
 	typedAgain bool
+	// byKeys is a fill that began with keys. See needsKeys in field.js.
+	byKeys bool
 	// retyped is set once a later step has had to enter the text again.
 	retyped bool
 }
@@ -79,6 +69,7 @@ func (e *Element) enter(ctx context.Context, aim prepared, action Action) error 
 	if n.kind == Type && start.Kind == fieldtext.Plain && aim.Input != "" && !fieldtext.IsPicker(start.Type) {
 		n.wanted = fieldtext.AfterTyping(start.Head, n.text, start.Tail, start.Field)
 	}
+	n.byKeys = n.kind == Fill && aim.Input == "typing" && !aim.SelectByKey
 	earlier := s.Fields.find(start.Ref.ID)
 	n.secret = start.Type == "password" || earlier != nil && earlier.secret || len(s.settings.Redactor.Spans(n.text+"\n"+start.Content)) > 0
 
@@ -92,10 +83,10 @@ func (e *Element) enter(ctx context.Context, aim prepared, action Action) error 
 			return err
 		case aim.SelectByKey:
 			return n.replaceDocument(ctx, tab, start.Collector)
-		case aim.Input == "typing" && (n.secret || len(start.Boxes) > 0 || read(s, func() bool { return len(tab.frames) > 1 })):
+		case n.byKeys && (n.secret || len(start.Boxes) > 0 || read(s, func() bool { return len(tab.frames) > 1 })):
 			whole, err = e.Frame.typeKeys(ctx, tab, n.text)
 			return err
-		case aim.Input == "typing":
+		case n.byKeys:
 			// The guard alone can keep these keys from straying, so they go in one call.
 			return s.do(ctx, func() error { return tab.page.Keyboard().Type(n.text) })
 		case n.text == "":
@@ -117,8 +108,9 @@ func (e *Element) enter(ctx context.Context, aim prepared, action Action) error 
 // confirm makes sure that the field means the text, and has Fields follow it from then on.
 func (n *entry) confirm(ctx context.Context, ended outcome, whole bool) error {
 	e := n.element
+	interrupted := !whole || ended.Verdict == "interrupted"
 	switch {
-	case !whole || ended.Verdict == "interrupted":
+	case interrupted && (!n.byKeys || ended.Leaving):
 		return n.withSecretErased(ctx, e.lostFocus())
 	case ended.Field == nil || n.kind == Type && n.text == "":
 		return nil
@@ -137,7 +129,7 @@ func (n *entry) confirm(ctx context.Context, ended outcome, whole bool) error {
 	holds := n.holds()
 	if !holds || n.start.Collector {
 		var err error
-		if holds, err = n.insist(ctx); errors.Is(err, ErrPageChanged) {
+		if holds, err = n.insist(ctx, interrupted); errors.Is(err, ErrPageChanged) {
 			// A code that is complete may send itself.
 			if n.typedAgain && len(n.start.Boxes) > 0 || n.state.Content == "" && n.state.HeldWhole {
 				return nil
@@ -173,204 +165,4 @@ func (n *entry) holds() bool {
 // handedOn reports whether the field took the text, and cleared itself because the page has used it.
 func (n *entry) handedOn() bool {
 	return n.state.Content == "" && n.text != "" && n.state.HeldWhole && (n.state.Echoed || n.state.Transient)
-}
-
-// insist does what a person would where the text is not simply there: wait a moment, and enter it in another way.
-func (n *entry) insist(ctx context.Context) (bool, error) {
-	if n.kind == Fill && n.start.Kind != fieldtext.Plain {
-		return n.insistInEditor(ctx)
-	}
-	holds, err := n.awaitText(ctx)
-	if holds || err != nil || n.start.Kind != fieldtext.Plain || fieldtext.IsPicker(n.start.Type) {
-		return holds, err
-	}
-	// The page has sent the text on, as it does with a code or a barcode. Typing it again would send it twice.
-	if n.emptiedAndPosted() {
-		if n.state.HeldWhole {
-			n.state.Echoed = true
-		}
-		return n.state.HeldWhole, nil
-	}
-	return n.retype(ctx, false)
-}
-
-func (n *entry) emptiedAndPosted() bool {
-	return n.state.Content == "" && n.element.Frame.session.Fields.posts.Load() > n.posts
-}
-
-func (n *entry) awaitText(ctx context.Context) (bool, error) {
-	for until := time.Now().Add(showLimit); ; {
-		if err := n.read(ctx, false); err != nil {
-			return false, err
-		}
-		if holds := n.holds(); holds || time.Now().After(until) {
-			return holds, nil
-		}
-	}
-}
-
-// read looks at the field after the next frame, and first takes the focus from it if leave is set.
-func (n *entry) read(ctx context.Context, leave bool) error {
-	var state *fieldState
-	if err := n.element.Frame.Call(ctx, page.Core("readEntry"), &state, leave); err != nil {
-		return err
-	}
-	if state == nil {
-		return ErrPageChanged
-	}
-	n.state = *state
-	return nil
-}
-
-// retype enters the text with real keys, in each spelling that the field may want.
-func (n *entry) retype(ctx context.Context, leave bool) (bool, error) {
-	text, first := n.wanted[0], n.state
-	if utf8.RuneCountInString(text) > mostRetyped {
-		return false, nil
-	}
-	tried := map[string]bool{}
-	// Each try can show more of the field's format.
-	untried := func() (string, bool) {
-		spellings := fieldtext.Spellings(text, n.field())
-		at := slices.IndexFunc(spellings, func(keys string) bool { return !tried[keys] })
-		return spellings[max(at, 0)], at >= 0 && len(tried) < 8
-	}
-	for keys, more := untried(); ; keys, more = untried() {
-		tried[keys] = true
-		// The last try types over the selection, for a field that puts a default in when it is cleared.
-		err := n.withFocus(ctx, func(tab *tab) error { return n.typeAfresh(ctx, tab, keys, more, leave) })
-		if err != nil || n.holds() {
-			return err == nil, err
-		}
-		if len(tried) == 1 && more && n.state.Content != "" {
-			first = n.state
-		}
-		if !more || n.state.Gone || n.emptiedAndPosted() {
-			// The message shows what came of the text as it was given.
-			n.state = first
-			return false, nil
-		}
-	}
-}
-
-func (n *entry) typeAfresh(ctx context.Context, tab *tab, keys string, clearFirst, leave bool) error {
-	frame := n.element.Frame
-	n.typedAgain = false
-	if err := frame.session.Input.press(ctx, tab, selectAll); err != nil {
-		return err
-	}
-	if clearFirst {
-		if err := frame.session.Input.press(ctx, tab, "Backspace"); err != nil {
-			return err
-		}
-		if err := n.read(ctx, false); err != nil {
-			return err
-		}
-		n.blank = n.state.Content
-	}
-	whole, err := frame.typeKeys(ctx, tab, keys)
-	if n.typedAgain = whole; err == nil && !whole {
-		err = n.withSecretErased(ctx, n.element.lostFocus())
-	}
-	if err != nil {
-		return err
-	}
-	return n.read(ctx, leave)
-}
-
-// withFocus gives the field the focus again, and guards the keys that work sends.
-func (n *entry) withFocus(ctx context.Context, work func(*tab) error) error {
-	frame := n.element.Frame
-	tab, err := frame.session.Tabs.active()
-	if err != nil {
-		return err
-	}
-	if err := frame.session.Input.checkTyping(n.text, frame); err != nil {
-		return err
-	}
-	mark := frame.session.Navigation.count(tab)
-	var focused bool
-	if err = frame.Call(ctx, page.Core("resumeEntry"), &focused, n.start.Ref.ID); err == nil && !focused {
-		err = n.failure(ctx, "")
-	} else if err == nil {
-		err = work(tab)
-	}
-	var ended outcome
-	disarmErr := frame.Call(ctx, page.Core("disarm"), &ended)
-	if followErr := frame.session.Navigation.follow(ctx, tab, frame, mark, ended.Leaving); followErr != nil {
-		return followErr
-	}
-	if err == nil {
-		return disarmErr
-	}
-	return err
-}
-
-// replaceDocument empties an editor by its own keys, and enters the text at once.
-func (n *entry) replaceDocument(ctx context.Context, tab *tab, paste bool) error {
-	frame := n.element.Frame
-	s := frame.session
-	if err := errors.Join(s.Input.press(ctx, tab, selectAll), frame.Call(ctx, page.Core("twoFrames"), nil)); err != nil {
-		return err
-	}
-	if err := s.Input.press(ctx, tab, "Backspace"); err != nil || n.text == "" {
-		return err
-	}
-	var ready, pasted bool
-	if err := frame.Call(ctx, page.Core("readyForKey"), &ready); err != nil {
-		return err
-	}
-	if !ready {
-		return n.element.lostFocus()
-	}
-	if paste {
-		if err := frame.Call(ctx, page.Core("pasteIntoEntry"), &pasted, n.text); err != nil || pasted {
-			return err
-		}
-	}
-	return s.do(ctx, func() error { return tab.page.Keyboard().InsertText(n.text) })
-}
-
-// insistInEditor reads the whole document, and tries the other of pasting and inserting if that is not the text.
-func (n *entry) insistInEditor(ctx context.Context) (holds bool, err error) {
-	if !n.start.Collector {
-		if holds, err = n.awaitText(ctx); holds || err != nil || !n.start.Whole {
-			return holds, err
-		}
-	}
-	err = n.withFocus(ctx, func(tab *tab) (err error) {
-		if holds, err = n.readDocument(ctx, tab); holds || err != nil || n.emptiedAndPosted() {
-			return err
-		}
-		if err := n.replaceDocument(ctx, tab, !n.start.Collector); err != nil {
-			return err
-		}
-		holds, err = n.readDocument(ctx, tab)
-		return err
-	})
-	return holds, err
-}
-
-// readDocument selects all of an editor's text, since it may draw only a part, and reports whether that is the entry's.
-func (n *entry) readDocument(ctx context.Context, tab *tab) (bool, error) {
-	frame := n.element.Frame
-	var document string
-	if err := errors.Join(n.read(ctx, false), frame.session.Input.press(ctx, tab, selectAll)); err != nil {
-		return false, err
-	}
-	if err := frame.Call(ctx, page.Core("readSelectedDocument"), &document); err != nil {
-		return false, err
-	}
-	if err := errors.Join(frame.session.Input.press(ctx, tab, "ArrowRight"), n.read(ctx, false)); err != nil {
-		return false, err
-	}
-	// A textarea that the editor does not read would hold the text too.
-	if !n.state.Painted && !fieldtext.ShowsPartOf(n.text, n.state.Content) {
-		return false, nil
-	}
-	if strings.Trim(document, "\x01\n\u200b") == "" {
-		document = ""
-	}
-	n.state.Content = document
-	return n.holds(), nil
 }

@@ -72,7 +72,7 @@ func (in *Input) Wheel(ctx context.Context, at Point, dx, dy float64) error {
 	if err := in.session.do(ctx, func() error { return errors.Join(tab.page.Mouse().Move(at.X, at.Y), tab.page.Mouse().Wheel(dx, dy)) }); err != nil {
 		return err
 	}
-	// The page learns of the scroll with its next frame.
+	// The scroll event fires with the next frame.
 	return in.session.mainFrame(tab).Call(ctx, page.Core("twoFrames"), nil)
 }
 

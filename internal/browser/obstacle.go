@@ -10,14 +10,14 @@ import (
 
 const listedOptions = 12
 
-// obstacle is the page's reason not to go ahead.
+// obstacle says why an element cannot take an action now.
 type obstacle struct {
 	Obstacle string
 	Other    *Summary
 	Options  []string
 }
 
-// NotReady means that nothing was sent, and that the element may yet come to take the action.
+// NotReady means that nothing was sent, and that a later try may work.
 type NotReady struct {
 	// Failure is what to report if it never does.
 	Failure *fault.Error

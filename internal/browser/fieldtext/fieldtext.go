@@ -132,6 +132,14 @@ func Spellings(asked string, f Field) []string {
 	return distinct
 }
 
+// Evades reports whether other keys only got past the field's check of the text, by being no number or date to it.
+// First is what the field made of the text itself. If that has the text's digits, it was the separators that the field refused.
+func Evades(asked, keys, first string, f Field) bool {
+	wanted, held := strings.TrimLeft(significant(asked), "0"), strings.TrimLeft(significant(first), "0")
+	sameDigits := held != "" && (strings.HasPrefix(wanted, held) || strings.HasPrefix(held, wanted))
+	return keys != asked && f.Content == keys && !sameDigits && (!yearFirst(asked) || f.dateOrder() == "")
+}
+
 // isBlank reports whether the content is only what a field shows in place of a value: a mask, a zero, a unit or a country code.
 func (f Field) isBlank(content string) bool {
 	letters := significant(content)

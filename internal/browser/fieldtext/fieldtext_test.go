@@ -117,6 +117,15 @@ func TestSpellings(t *testing.T) {
 	}
 }
 
+func TestASpellingDoesNotEvadeACheck(t *testing.T) {
+	if !Evades("5000.5", "5000,5", "1000", Field{Content: "5000,5"}) {
+		t.Error("a comma may get a number past its limit")
+	}
+	if Evades("12.5", "12,5", "125", Field{Content: "12,5"}) || Evades("1234.5", "1234,5", "99,00", Field{Content: "1.234,50"}) {
+		t.Error("a field's own decimal mark is refused")
+	}
+}
+
 func TestAfterTyping(t *testing.T) {
 	for _, c := range [][3]string{{"to", "m", "tom"}, {"12", "3", "123"}, {"$0.00", "12.5", "12.5"}, {"99.00", "12.50", "12.50"}, {"(___) ___", "555", "555"}} {
 		if got := AfterTyping(c[0], c[1], "", Field{})[0]; got != c[2] {

@@ -326,6 +326,10 @@ function eraseEntry(id) {
   }
 }
 
+function refocusEntry() {
+  if (entering?.field instanceof HTMLElement) restoreFocus(entering.field);
+}
+
 /** @param {HTMLElement} element */
 function restoreFocus(element) {
   element.focus({ preventScroll: true });

@@ -135,6 +135,8 @@ function textsBeside(field) {
 function needsKeys(field, text) {
   if (!(field instanceof HTMLInputElement) || !/^(text|tel)$/.test(field.type) || !text || text.length > 100) return false;
   const kinds = listenersOf(field), isNumeric = /\d/.test(text) && !/\p{L}/u.test(text);
+  // As a key, the plus of a phone number may open a list of countries.
+  if (text.startsWith("+")) return false;
   return isNumeric ? kinds.includes("key") || kinds.includes("keyup") : kinds.includes("keyup") && !kinds.includes("text");
 }
 
