@@ -39,6 +39,8 @@ let departure = null;
 /** @param {Event} event */
 function guardEvent(event) {
   if (!watch || !event.isTrusted || !guardedEvents[watch.input].includes(event.type) || now() > watch.until) return;
+  // The last key of a complete card number may come up in the frame of the next field.
+  if (event.type === "keyup" && !watch.wanted.length) return;
   const path = event.composedPath();
   const onTarget = watch.input === "typing" && entering ? keepsFocus(entering) : watch.wanted.some((element) => path.includes(element));
   if (watch.verdict === "pending") watch.verdict = onTarget ? "landed" : "blocked";
