@@ -73,10 +73,3 @@ function summarize(element) {
   const name = nameOf(element).slice(0, 8192);
   return { id: hold(element), tag: element.localName, role: roleOf(element), name, domId: element.getAttribute("id") ?? "" };
 }
-
-/** What an author might have meant by a target that matched nothing. */
-function landmarks() {
-  const worthNaming = "a[href], button, input, select, textarea, summary, [role], h1, h2, h3, [id]:not(:has(*))";
-  const all = allRoots(document).flatMap((root) => [...root.querySelectorAll(worthNaming)]);
-  return all.slice(0, 3000).filter(isVisible).slice(0, 500).map(summarize);
-}

@@ -1,6 +1,7 @@
 package locate
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -37,7 +38,7 @@ func (c *search) refuse(ctx context.Context, r refusal) {
 	c.note(r.method, r.String())
 	switch {
 	case r.element == nil:
-	case r.at != nil || c.inView(ctx, r.element) != nil:
+	case r.at != nil || r.element.ShownAt(ctx) != nil:
 		c.picture(ctx, r.String(), r.element, r.at)
 	default:
 		// Scrolling to it now would draw the model's attention to it.
@@ -45,23 +46,16 @@ func (c *search) refuse(ctx context.Context, r refusal) {
 	}
 }
 
-// inView gives the element's centre, or nil where a screenshot would not show that.
-func (c *search) inView(ctx context.Context, element *browser.Element) *browser.Point {
-	box, err := element.Box(ctx)
-	size, centre := c.page.Screen.Viewport(), browser.Point{X: box.X + box.Width/2, Y: box.Y + box.Height/2}
-	if err != nil || box.Width*box.Height == 0 || centre.X < 0 || centre.Y < 0 || centre.X > float64(size.Width) || centre.Y > float64(size.Height) {
-		return nil
-	}
-	return &centre
-}
-
 // picture saves a screenshot with the point, or else the element, marked. Its errors do not fail the step.
 func (c *search) picture(ctx context.Context, caption string, element *browser.Element, at *browser.Point) {
 	if at == nil {
-		at = c.inView(ctx, element)
+		at = element.ShownAt(ctx)
 	}
-	if at == nil && element.Reveal(ctx) == nil {
-		at = c.inView(ctx, element)
+	if at == nil {
+		at = element.Uncover(ctx)
+	}
+	if at == nil {
+		caption += " (covered or out of view, so not marked)"
 	}
 	if png, err := c.page.Screen.Screenshot(ctx, browser.Shot{}); err == nil {
 		c.show(png, caption, at)
@@ -130,14 +124,19 @@ func (c *search) healingForbidden(ctx context.Context) (*fault.Error, error) {
 	if why != "" {
 		failure = failure.With("fallback", why)
 	}
-	return failure.WithHint("%s", hint), nil
+	return withDefaultHint(failure, hint), nil
+}
+
+// withDefaultHint keeps a hint that already names a target that works.
+func withDefaultHint(failure *fault.Error, hint string) *fault.Error {
+	return failure.WithHint("%s", cmp.Or(failure.Hint, hint))
 }
 
 func (c *search) missing(ctx context.Context) *fault.Error {
 	if !c.locates() {
 		return fault.Failed("%q was not found", c.Target.Target.Describe)
 	}
-	return c.page.Suggestions.Explain(ctx, fault.Failed("nothing visible matched in %s", c.Timeout), c.Target.Target, c.last.matches)
+	return c.page.Suggestions.ExplainFor(ctx, c.Kind, fault.Failed("nothing visible matched in %s", c.Timeout), c.Target.Target, c.last.matches)
 }
 
 // fail adds each method's outcome to an error, or to a failure, or else to "nothing matched".
@@ -152,7 +151,7 @@ func (c *search) fail(ctx context.Context, failure *fault.Error, err error) erro
 	case err != nil:
 		failure = fault.From(err).With("target", c.Target.Target.String())
 	case failure == nil:
-		failure = c.missing(ctx).WithHint("nothing was done. If the element was renamed or moved, change the target")
+		failure = withDefaultHint(c.missing(ctx), "nothing was done. If the element was renamed or moved, change the target")
 	}
 	for _, detail := range c.tried {
 		failure = failure.With(detail.Label, detail.Text)
