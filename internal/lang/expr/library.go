@@ -64,9 +64,10 @@ func libraryFailure(source string, err error) error {
 	return fault.Failed("cannot evaluate %s: %s", strings.TrimSpace(source), why)
 }
 
-// replacedBuiltins are expr's functions that would write numbers with an exponent, round long ids, or take quadratic time.
+// replacedBuiltins are expr's functions that would write numbers with an exponent, round long ids, take quadratic time, or know only Go's date layouts.
 var replacedBuiltins = map[string]func(*run, []any) (any, error){
 	"string":   func(_ *run, values []any) (any, error) { return Format(values[0]), nil },
+	"date":     parseDate,
 	"fromJSON": fromJSON,
 	"uniq":     unique,
 }

@@ -135,6 +135,14 @@ func (w rewriter) binary(n *ast.BinaryNode) ast.Node {
 }
 
 func (w rewriter) call(n *ast.CallNode) ast.Node {
+	if method, ok := n.Callee.(*ast.MemberNode); ok && len(n.Arguments) == 1 && method.Property.String() == `"Format"` {
+		return checked(hook(func(_ *run, values []any) (any, error) {
+			if values[0] == nil && method.Optional {
+				return nil, nil
+			}
+			return formatDate(values)
+		}, w.node(method.Node), w.node(n.Arguments[0])), false)
+	}
 	name, ok := n.Callee.(*ast.IdentifierNode)
 	if !ok {
 		return checked(&ast.CallNode{Callee: w.node(n.Callee), Arguments: w.each(n.Arguments, w.node)}, false)
