@@ -3,7 +3,6 @@ package report
 import (
 	"cmp"
 	"fmt"
-	"slices"
 	"strings"
 
 	"github.com/rpa/rpa/pkg/result"
@@ -49,10 +48,13 @@ func (t tally) text(colors palette) string {
 // title names a flow, and its row where it has one.
 func title(flow *result.Flow) string {
 	name := cmp.Or(flow.Name, flow.File)
-	if flow.Row == nil {
-		return name
+	if flow.Row != nil {
+		name += ", " + rowName(flow)
 	}
-	return name + ", " + rowName(flow)
+	if flow.Repeat > 0 {
+		name += fmt.Sprintf(", repeat %d", flow.Repeat)
+	}
+	return name
 }
 
 func rowName(flow *result.Flow) string {
@@ -60,43 +62,6 @@ func rowName(flow *result.Flow) string {
 		return fmt.Sprintf("row %d", *flow.Row)
 	}
 	return fmt.Sprintf("row %d (%s)", *flow.Row, *flow.Key)
-}
-
-// failureOf is the failure that decided a flow's status.
-func failureOf(flow *result.Flow) result.Failure {
-	return located(flow, *cmp.Or(flow.Error, &result.Failure{Message: styleOf(flow.Status).word}))
-}
-
-// failuresOf is failureOf, and then the failures of later steps: those after continue_on_error, and those in finally.
-func failuresOf(flow *result.Flow) []result.Failure {
-	failures := []result.Failure{failureOf(flow)}
-	same := func(a, b *result.Failure) bool {
-		return a != nil && b != nil && a.File == b.File && a.Line == b.Line && a.Message == b.Message
-	}
-	// A step that failed before the flow's own failure was tried again, and passed.
-	first := slices.IndexFunc(flow.Steps, func(step result.Step) bool { return same(step.Error, flow.Error) })
-	seen := []*result.Failure{flow.Error}
-	for _, step := range flow.Steps[first+1:] {
-		// A use step repeats the failure of the step inside it, and a loop may repeat one with other values.
-		isKnown := func(known *result.Failure) bool {
-			return same(known, step.Error) && slices.Equal(known.Details, step.Error.Details)
-		}
-		if step.Error != nil && step.Status != result.Interrupted && !slices.ContainsFunc(seen, isKnown) {
-			seen, failures = append(seen, step.Error), append(failures, located(flow, *step.Error))
-		}
-	}
-	return failures
-}
-
-// located gives a failure its flow's file if it has none, and says which worker holds its screenshot.
-func located(flow *result.Flow, failure result.Failure) result.Failure {
-	failure.File = cmp.Or(failure.File, flow.File)
-	if filesAreRemote(flow) && failure.Screenshot != "" {
-		where := fmt.Sprintf("%s/%s on worker %s", strings.TrimRight(flow.Worker.Out, `/\`), failure.Screenshot, flow.Worker.Name)
-		failure.Details = append(append([]result.Detail(nil), failure.Details...), result.Detail{Label: "screenshot", Text: where})
-		failure.Screenshot = ""
-	}
-	return failure
 }
 
 // remark is something about a step or flow that a reader should know, short of a failure.
@@ -185,7 +150,9 @@ type problem struct {
 // heading names the first flow, and counts the others.
 func (p *problem) heading() string {
 	heading := title(p.flows[0])
-	if more := len(p.flows) - 1; more > 0 {
+	if more := len(p.flows) - 1; more > 0 && p.flows[0].Repeat > 0 {
+		heading += " and " + count(more, "more run")
+	} else if more > 0 {
 		heading += " and " + count(more, "more row")
 	}
 	return heading
@@ -195,9 +162,11 @@ func (p *problem) heading() string {
 type digest struct {
 	tally         tally
 	healed, flaky int
-	problems      []*problem
-	inDoubt       []*result.Flow
-	remarks       []remark
+	// reviewable is whether a lock file holds a heal of this run.
+	reviewable bool
+	problems   []*problem
+	inDoubt    []*result.Flow
+	remarks    []remark
 }
 
 func digestOf(run *result.Run) *digest {
@@ -247,6 +216,8 @@ func (d *digest) count(flow *result.Flow) {
 	d.tally[flow.Status]++
 	if flow.Healed {
 		d.healed++
+		// A flow that does not pass saves nothing.
+		d.reviewable = d.reviewable || flow.Status == result.Passed
 	}
 	if flow.Flaky {
 		d.flaky++
@@ -254,6 +225,12 @@ func (d *digest) count(flow *result.Flow) {
 	if flow.Status == result.InDoubt {
 		d.inDoubt = append(d.inDoubt, flow)
 	}
+}
+
+const failedOnHeal = "Nothing failed, but a step healed and --fail-on-heal was given: exit code 4."
+
+func (d *digest) failsOnHeal(run *result.Run) bool {
+	return run.FailOnHeal && run.Status == result.Passed && d.healed > 0
 }
 
 // totals is the run in one line.
@@ -270,6 +247,9 @@ func (d *digest) totals(run *result.Run, colors palette) string {
 		line += " (" + strings.Join(extras, ", ") + ")"
 	}
 	line += " in " + milliseconds(run.DurationMS)
+	if run.Environment != "" {
+		line += ", environment " + printable(run.Environment)
+	}
 	if run.Shard != "" {
 		line += ", shard " + printable(run.Shard)
 	}

@@ -4,9 +4,11 @@ import (
 	"cmp"
 	"fmt"
 	"io"
+	"maps"
 	"os"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strings"
 
 	"github.com/rpa/rpa/internal/base/fault"
@@ -76,22 +78,38 @@ func GitHub(out io.Writer, dir string, run *result.Run, getenv func(string) stri
 	return nil
 }
 
+// GitHub shows this many errors of a step and as many warnings, and drops the rest without a word.
+const mostAnnotations = 10
+
 func annotations(run *result.Run, d *digest, dir, workspace string) string {
-	var out strings.Builder
-	add := func(level Level, heading string, failure result.Failure) {
+	var failures, warnings []string
+	line := func(level Level, heading string, failure result.Failure) string {
 		failure.File = inWorkspace(workspace, failure.File)
-		out.WriteString(annotation(level, heading, failure, dir))
+		return annotation(level, heading, failure, dir)
 	}
 	if run.Error != nil {
-		add(Error, "rpa", *run.Error)
+		failures = append(failures, line(Error, "rpa", *run.Error))
 	}
-	for _, p := range head(d.problems, mostListed) {
-		add(Error, p.heading()+": "+styleOf(p.flows[0].Status).word, p.failure)
+	if d.failsOnHeal(run) {
+		failures = append(failures, line(Error, "rpa", result.Failure{Message: failedOnHeal}))
 	}
-	for _, r := range head(d.remarks, mostListed) {
-		add(Warning, string(r.kind), result.Failure{File: r.file, Line: r.line, Message: r.sentence()})
+	for _, p := range d.problems {
+		failures = append(failures, line(Error, p.heading()+": "+styleOf(p.flows[0].Status).word, p.failure))
 	}
-	return out.String()
+	for _, r := range d.remarks {
+		warnings = append(warnings, line(Warning, string(r.kind), result.Failure{File: r.file, Line: r.line, Message: r.sentence()}))
+	}
+	return withinLimit(failures, Error, "more failure") + withinLimit(warnings, Warning, "more warning")
+}
+
+// withinLimit gives the last annotation that GitHub shows to a count of the rest.
+func withinLimit(lines []string, level Level, noun string) string {
+	if len(lines) <= mostAnnotations {
+		return strings.Join(lines, "")
+	}
+	shown := lines[:mostAnnotations-1]
+	rest := result.Failure{Message: count(len(lines)-len(shown), noun) + ", in the job's summary and " + HTMLFile}
+	return strings.Join(shown, "") + annotation(level, "rpa", rest, "")
 }
 
 // inWorkspace is the path from the repository's root, which GitHub needs when a job runs in a folder below it.
@@ -102,23 +120,53 @@ func inWorkspace(workspace, file string) string {
 	return cmp.Or(safefile.Within(workspace, file), file)
 }
 
-// GitHub drops a summary of over 1 MiB. These and the limits on counts keep it below that.
+// GitHub drops a summary of over 1 MiB. These limits keep it below that.
 const (
-	longestFailure = 8000
-	longestCell    = 300
+	longestFailure  = 8000
+	longestCell     = 300
+	roomForFailures = 600 << 10
+	roomForRemarks  = 200 << 10
 )
+
+// fitting joins the texts of as many items as there is room for, and counts the rest.
+func fitting[T any](items []T, room int, text func(T) string) (joined string, left int) {
+	var out strings.Builder
+	for i, item := range items {
+		if out.Len() > room {
+			return out.String(), len(items) - i
+		}
+		out.WriteString(text(item))
+	}
+	return out.String(), 0
+}
+
+// baseURLs are the different ones that the flows ran against.
+func baseURLs(run *result.Run) []string {
+	known := map[string]bool{}
+	for i := range run.Flows {
+		known[run.Flows[i].BaseURL] = true
+	}
+	delete(known, "")
+	return slices.Sorted(maps.Keys(known))
+}
 
 func jobSummary(run *result.Run, d *digest, dir string) string {
 	var out strings.Builder
 	shown := styleOf(run.Status)
+	if d.failsOnHeal(run) {
+		shown = statusStyle{word: "failed on a heal", sign: styleOf(result.Failed).sign}
+	}
 	fmt.Fprintf(&out, "## %s rpa: %s\n\n%s\n\n", shown.sign, shown.word, d.totals(run, false))
+	for _, address := range head(baseURLs(run), mostFailedFlows) {
+		out.WriteString("Base URL: " + code(address) + "\n\n")
+	}
 	if run.Error != nil {
 		out.WriteString(fenced(FailureText(*run.Error, Style{Dir: dir})))
 	}
-	for _, p := range head(d.problems, mostProblems) {
-		fmt.Fprintf(&out, "### %s %s\n\n%s", code(p.heading()), styleOf(p.flows[0].Status).word, fenced(FailureText(p.failure, Style{Dir: dir})))
-	}
-	out.WriteString(more(len(d.problems)-mostProblems) + "\n")
+	failures, left := fitting(d.problems, roomForFailures, func(p *problem) string {
+		return fmt.Sprintf("### %s %s\n\n%s", code(p.heading()), styleOf(p.flows[0].Status).word, fenced(FailureText(p.failure, Style{Dir: dir})))
+	})
+	out.WriteString(failures + more(left) + "\n")
 	if len(d.inDoubt) > 0 {
 		out.WriteString("### In doubt\n\n" + doubtAdvice + "\n\n")
 		for _, flow := range head(d.inDoubt, mostListed) {
@@ -127,11 +175,10 @@ func jobSummary(run *result.Run, d *digest, dir string) string {
 		out.WriteString("\n" + more(len(d.inDoubt)-mostListed) + "\n")
 	}
 	if len(d.remarks) > 0 {
-		out.WriteString("### To review\n\n")
-		for _, r := range head(d.remarks, mostListed) {
-			fmt.Fprintf(&out, "- **%s** %s %s\n", r.kind, code(place(r.file, r.line, 0)), code(r.sentence()))
-		}
-		out.WriteString("\n" + more(len(d.remarks)-mostListed) + "\n")
+		remarks, left := fitting(d.remarks, roomForRemarks, func(r remark) string {
+			return fmt.Sprintf("- **%s** %s %s\n", r.kind, code(place(r.file, r.line, 0)), code(r.sentence()))
+		})
+		out.WriteString("### To review\n\n" + remarks + "\n" + more(left) + "\n")
 	}
 	return out.String()
 }

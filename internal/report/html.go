@@ -2,7 +2,7 @@ package report
 
 import (
 	"crypto/sha256"
-	_ "embed"
+	"embed"
 	"encoding/base64"
 	"encoding/json"
 	"io"
@@ -16,18 +16,24 @@ var (
 	pageMarkup string
 	//go:embed page/report.css
 	pageStyle string
-	//go:embed page/parts.js
-	partsScript string
-	//go:embed page/replay.js
-	replayScript string
-	//go:embed page/report.js
-	reportScript string
+	//go:embed page/*.js
+	pageScripts embed.FS
 )
+
+// scriptOrder ends with the script that starts the page.
+var scriptOrder = []string{"types", "parts", "replay", "flow", "search", "list", "report"}
 
 // writeHTML writes one page that holds the run as data and draws only what is looked at.
 func writeHTML(w io.Writer, run *result.Run) error {
-	// A browser hashes the script with Unix line ends, whatever git has made of them.
-	script := strings.ReplaceAll(partsScript+replayScript+reportScript, "\r\n", "\n")
+	var script string
+	for _, name := range scriptOrder {
+		source, err := pageScripts.ReadFile("page/" + name + ".js")
+		if err != nil {
+			return err
+		}
+		// A browser hashes the script with Unix line ends, whatever git has made of them.
+		script += strings.ReplaceAll(string(source), "\r\n", "\n")
+	}
 	hash := sha256.Sum256([]byte(script))
 	fill := strings.NewReplacer("{{style}}", pageStyle, "{{script}}", script, "{{hash}}", base64.StdEncoding.EncodeToString(hash[:]))
 	before, after, _ := strings.Cut(pageMarkup, "{{run}}")
@@ -35,20 +41,34 @@ func writeHTML(w io.Writer, run *result.Run) error {
 		return err
 	}
 	// The encoder escapes "<", so no page text can end the element that holds the data.
-	if err := json.NewEncoder(w).Encode(withOutputsAsText(run)); err != nil {
+	if err := json.NewEncoder(w).Encode(pageData(run)); err != nil {
 		return err
 	}
 	_, err := fill.WriteString(w, after)
 	return err
 }
 
-// withOutputsAsText keeps the digits of a long number, which JavaScript would round.
-func withOutputsAsText(run *result.Run) *result.Run {
-	shown := normalized(run)
-	for i := range shown.Flows {
-		for name, value := range shown.Flows[i].Outputs {
-			shown.Flows[i].Outputs[name] = valueText(value)
+// pageFlow is a flow with what failedSteps says of it.
+type pageFlow struct {
+	*result.Flow
+	FailedStep       int   `json:"failed_step"`
+	OtherFailedSteps []int `json:"other_failed_steps,omitempty"`
+}
+
+// pageData is the run as page/types.js describes it.
+func pageData(run *result.Run) any {
+	run = normalized(run)
+	flows := make([]pageFlow, len(run.Flows))
+	for i := range run.Flows {
+		flow := &run.Flows[i]
+		for name, value := range flow.Outputs {
+			flow.Outputs[name] = valueText(value) // JavaScript would round a long number.
 		}
+		flows[i].Flow = flow
+		flows[i].FailedStep, flows[i].OtherFailedSteps = failedSteps(flow)
 	}
-	return shown
+	return struct {
+		*result.Run
+		Flows []pageFlow `json:"flows"`
+	}{run, flows}
 }

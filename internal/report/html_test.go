@@ -6,7 +6,6 @@ import (
 	"image"
 	"image/png"
 	"net/url"
-	"os"
 	"path/filepath"
 	"strings"
 	"testing"
@@ -29,9 +28,7 @@ type reader struct {
 
 func newHost(tb testing.TB) *browser.Host {
 	flowtest.NeedsBrowser(tb)
-	host := browser.NewHost(browser.Options{Path: os.Getenv("RPA_BROWSER_PATH")})
-	tb.Cleanup(host.Close)
-	return host
+	return flowtest.Host
 }
 
 func newReader(tb testing.TB, host *browser.Host, width int) reader {
@@ -81,6 +78,11 @@ func (r reader) does(action browser.Action, selector string) {
 func (r reader) clicks(selector string) {
 	r.tb.Helper()
 	r.does(browser.Action{Kind: browser.Click}, selector)
+}
+
+func (r reader) searches(text string) {
+	r.tb.Helper()
+	r.does(browser.Action{Kind: browser.Fill, Text: text}, "#search")
 }
 
 func (r reader) presses(keys ...string) {
@@ -157,6 +159,48 @@ func TestHTML(t *testing.T) {
 		r.clicks("summary >> text=Cancel an order")
 		r.sees(pointShare, "at 10,25")
 		r.sees("document.documentElement.scrollWidth <= innerWidth", "true")
+	})
+
+	t.Run("a batch is searched and filtered", func(t *testing.T) {
+		rows := []result.Flow{row(1, result.Failed), row(2, result.Failed), row(3, result.Passed), row(4, result.Passed), row(5, result.Passed), failedFlow()}
+		const longKey = "INV-2026-000000000000000000000000000000000000000000017"
+		rows[0].Key, rows[2].Key, rows[3].Key = new("A-17-B"), new("A-17"), new(longKey)
+		rows[1].Error.Details = []result.Detail{{Label: "text(.alert)", Text: "Credit limit\nof the customer exceeded"}}
+		r := newReader(t, host, 390).open(written(t, runOf(rows...)))
+		const titles = `"[" + [...document.querySelectorAll(".flow .what b")].map((title) => title.innerText.replace("Enter orders, ", "")) + "]"`
+		r.sees(`[...document.querySelectorAll(".flow > summary .what, .flow > summary b")].every((title) => title.scrollWidth <= title.clientWidth)`, "true")
+		r.searches("exceeded  credit limit")
+		r.sees(titles, "[row 2 (A-002)]")
+		r.searches("a-17")
+		r.sees(titles, "[row 3 (A-17),row 1 (A-17-B)]")
+		r.searches("")
+		r.clicks("#filters >> text=Refused")
+		r.sees(titles, "[Log in]")
+
+		const view = `document.querySelector("#filters [aria-pressed=true]").innerText + ", open: " + [...document.querySelectorAll(".flow[open] .what b")].map((b) => b.innerText) + "."`
+		r.clicks("#filters >> text=Passed")
+		r.clicks("summary >> text=A-005")
+		r.sees(view, "Passed 3, open: Enter orders, row 5 (A-005).")
+		r.sees("(history.back(), true)", "true")
+		r.sees(view, "Passed 3, open: .")
+		r.sees("(history.forward(), true)", "true")
+		r.sees(view, "row 5")
+		must(t, r.session.Navigation.Goto(t.Context(), "about:blank"))
+		must(t, r.session.Navigation.Back(t.Context()))
+		r.sees(view, "Passed 3, open: Enter orders, row 5 (A-005).")
+	})
+
+	t.Run("a comparison opens at its difference", func(t *testing.T) {
+		flow := failedFlow()
+		flow.Steps[1].Pictures = []result.Picture{{Path: "e.png", Caption: "expected"}, {Path: "a.png", Caption: "actual"}, {Path: "d.png", Caption: "difference"}}
+		dir := written(t, runOf(flow))
+		for _, picture := range flow.Steps[1].Pictures {
+			writePicture(t, dir, picture.Path)
+		}
+		r := newReader(t, host, 1280).open(dir)
+		r.sees(shownPicture, "d.png")
+		r.clicks(".thumbnails >> text=expected")
+		r.sees(shownPicture, "e.png")
 	})
 
 	t.Run("page text stays text", func(t *testing.T) {

@@ -78,14 +78,14 @@ func checkShards(parts []part) error {
 
 func checkFlowsOnce(parts []part) error {
 	type identity struct {
-		file, name string
-		row        int
+		file, name  string
+		row, repeat int
 	}
 	owners := map[identity]int{}
 	for i, p := range parts {
 		for j := range p.run.Flows {
 			flow := &p.run.Flows[j]
-			job := identity{filepath.ToSlash(flow.File), flow.Name, rowOf(flow)}
+			job := identity{filepath.ToSlash(flow.File), flow.Name, rowOf(flow), flow.Repeat}
 			if first, seen := owners[job]; seen && first != i {
 				return fault.BadUsage("%s (%s) comes twice: in %s and in %s", title(flow), flow.File, parts[first].dir, p.dir).
 					WithHint("merge only runs that share no flow, such as the shards of one run")
@@ -102,6 +102,7 @@ func combine(parts []part) *result.Run {
 	var ended time.Time
 	for _, p := range parts {
 		whole.Flows = append(whole.Flows, p.run.Flows...)
+		whole.Environment, whole.Device = withName(whole.Environment, p.run.Environment), withName(whole.Device, p.run.Device)
 		whole.ModelCalls += p.run.ModelCalls
 		whole.ModelTokens += p.run.ModelTokens
 		statuses = append(statuses, result.Flow{Status: p.run.Status})
@@ -125,6 +126,14 @@ func combine(parts []part) *result.Run {
 	slices.SortStableFunc(whole.Flows, byFileAndRow)
 	whole.Status, whole.DurationMS = result.Overall(statuses), ended.Sub(whole.StartedAt).Milliseconds()
 	return whole
+}
+
+// withName adds a name to a list with commas, unless it is there.
+func withName(list, name string) string {
+	if name == "" || slices.Contains(strings.Split(list, ", "), name) {
+		return list
+	}
+	return strings.TrimPrefix(list+", "+name, ", ")
 }
 
 // addRunError keeps a second error as a warning, since a run has room for one.

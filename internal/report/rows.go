@@ -31,7 +31,7 @@ func rowOf(flow *result.Flow) int {
 }
 
 func byFileAndRow(a, b result.Flow) int {
-	return cmp.Or(cmp.Compare(a.File, b.File), cmp.Compare(rowOf(&a), rowOf(&b)))
+	return cmp.Or(cmp.Compare(a.File, b.File), cmp.Compare(rowOf(&a), rowOf(&b)), cmp.Compare(a.Repeat, b.Repeat))
 }
 
 func writeRows(w io.Writer, run *result.Run) error {

@@ -133,7 +133,7 @@ func row(n int, status result.Status) result.Flow {
 	return flow
 }
 
-// mixedRun has every field of a result set somewhere.
+// mixedRun has a flow of every status.
 func mixedRun() *result.Run {
 	flaky := row(2, result.Passed)
 	flaky.Flaky, flaky.EarlierFailures = true, []result.Failure{{Message: "the tab crashed", File: flaky.File, Line: 20}}
@@ -141,6 +141,7 @@ func mixedRun() *result.Run {
 	remote.Worker, remote.Error.Screenshot = &result.Worker{Name: "w2", Out: "/srv/out"}, "enter/7/failure.png"
 	run := runOf(healedFlow(), row(1, result.Passed), flaky, row(3, result.InDoubt), row(4, result.Failed), row(5, result.Failed),
 		row(6, result.Skipped), remote, failedFlow())
+	run.Environment, run.Flows[0].BaseURL = "staging", "https://portal.example.com"
 	run.Shard, run.Warnings = "1/2", []string{"traces were left out"}
 	run.Error = &result.Failure{Message: "stopped after 3 failures in a row", Hint: "go on with --resume"}
 	return run

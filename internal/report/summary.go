@@ -9,8 +9,8 @@ import (
 
 // Past these limits, a summary refers to the HTML report.
 const (
-	mostProblems = 10
-	mostListed   = 50
+	mostFailedFlows = 10
+	mostListed      = 50
 )
 
 // Summary closes the live display and tells how the run ended.
@@ -20,10 +20,11 @@ func (t *Terminal) Summary(run *result.Run) {
 	t.screen.close()
 	d := digestOf(run)
 	sections := []string{t.unprintedRemarks(d.remarks), t.outputs(run)}
-	for _, p := range head(d.problems, mostProblems) {
+	shown := ofFirstFlows(d.problems)
+	for _, p := range shown {
 		sections = append(sections, t.problemText(p, len(run.Flows) > 1))
 	}
-	sections = append(sections, more(len(d.problems)-mostProblems), t.doubts(d.inDoubt))
+	sections = append(sections, more(len(d.problems)-len(shown)), t.doubts(d.inDoubt))
 	if run.Error != nil {
 		sections = append(sections, FailureText(*run.Error, t.style))
 	}
@@ -34,6 +35,17 @@ func (t *Terminal) Summary(run *result.Run) {
 		}
 	}
 	t.screen.write(out.String(), "")
+}
+
+// ofFirstFlows is every problem of the first few flows that have one.
+func ofFirstFlows(problems []*problem) []*problem {
+	flows := map[*result.Flow]bool{}
+	for i, p := range problems {
+		if flows[p.flows[0]] = true; len(flows) > mostFailedFlows {
+			return problems[:i]
+		}
+	}
+	return problems
 }
 
 func head[T any](list []T, n int) []T { return list[:min(len(list), n)] }
@@ -92,6 +104,9 @@ func (t *Terminal) doubts(flows []*result.Flow) string {
 
 func (t *Terminal) closingLines(run *result.Run, d *digest) string {
 	text := d.totals(run, t.colors) + "\n"
+	if d.failsOnHeal(run) {
+		text += t.colors.paint(red, failedOnHeal) + "\n"
+	}
 	if t.style.Dir == "" {
 		return text
 	}
@@ -99,7 +114,7 @@ func (t *Terminal) closingLines(run *result.Run, d *digest) string {
 	if hasRows(run) {
 		files = append(files, result.Detail{Label: "rows", Text: inFolder(t.style.Dir, RowsFile)})
 	}
-	if d.healed > 0 {
+	if d.reviewable {
 		files = append(files, result.Detail{Label: "heals", Text: "review them with `rpa heal PATH`"})
 	}
 	return text + detailLines(files, t.colors)

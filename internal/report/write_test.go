@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"encoding/xml"
 	"errors"
+	"fmt"
 	"io/fs"
 	"math"
 	"os"
@@ -164,5 +165,37 @@ func TestRowsSayWhichOutputsAreMasked(t *testing.T) {
 	const want = "key,status,error,id,masked outputs,row,flow\n,passed,,INV-***,id,1,a.yaml\n"
 	if got := readFile(t, written(t, runOf(flow)), report.RowsFile); got != want {
 		t.Errorf("got %q", got)
+	}
+}
+
+func TestFailuresPastGitHubsTenAreInTheSummary(t *testing.T) {
+	flow := result.Flow{Name: "a", File: "a.yaml", Status: result.Failed}
+	for line := 1; line <= 25; line++ {
+		failure := &result.Failure{Message: fmt.Sprintf("check %d failed", line), File: "a.yaml", Line: line}
+		flow.Steps = append(flow.Steps, result.Step{Verb: "assert", Line: line, Status: result.Failed, Error: failure, Continued: line < 25})
+	}
+	flow.Error = flow.Steps[24].Error // As when the flow runs out of time.
+	var out strings.Builder
+	summary := filepath.Join(t.TempDir(), "summary.md")
+	must(t, report.GitHub(&out, "", runOf(flow), environment("GITHUB_ACTIONS", "true", "GITHUB_STEP_SUMMARY", summary)))
+	if strings.Count(out.String(), "::error") != 10 || !strings.Contains(out.String(), "16 more failures") {
+		t.Errorf("the annotations are:\n%s", out.String())
+	}
+	for where, text := range map[string]string{"the summary": readFile(t, summary), "the terminal": logOf(runOf(flow))} {
+		if got := strings.Count(text, ": check "); got != 25 {
+			t.Errorf("%s explains %d failures:\n%s", where, got, text)
+		}
+	}
+}
+
+func TestHealsAreOfferedForReviewOnlyWhereTheyWereSaved(t *testing.T) {
+	run := runOf(healedFlow())
+	run.FailOnHeal = true
+	if log := logOf(run); !strings.Contains(log, "rpa heal") || !strings.Contains(log, "exit code 4") {
+		t.Errorf("a pass gives:\n%s", log)
+	}
+	run.Status, run.Flows[0].Status = result.Failed, result.Failed
+	if log := logOf(run); strings.Contains(log, "rpa heal") || strings.Contains(log, "exit code 4") {
+		t.Errorf("a failure gives:\n%s", log)
 	}
 }

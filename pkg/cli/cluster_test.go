@@ -37,6 +37,7 @@ func TestSystemCluster(t *testing.T) {
 	for name, test := range map[string]func(testQueue, *testing.T){
 		"kills":     testQueue.aKilledWorkerAndClientSendNoRowTwice,
 		"files":     testQueue.filesGoOutAndHealsComeBackButNoSecret,
+		"project":   testQueue.aWorkerGetsTheEnvironmentAndTheDevice,
 		"interrupt": testQueue.anInterruptCancels,
 		"store":     testQueue.aStoreCarriesFilesBothWays,
 		"settings":  testQueue.connectionSettingsAreTemporals,

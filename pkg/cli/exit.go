@@ -42,7 +42,7 @@ func (i interruption) exitCode() int {
 }
 
 // exitFor is the code for a run's result.
-func exitFor(run *result.Run, failOnHeal bool) exitCode {
+func exitFor(run *result.Run) exitCode {
 	switch run.Status {
 	case result.Failed, result.InDoubt:
 		return exitFailed
@@ -51,7 +51,7 @@ func exitFor(run *result.Run, failOnHeal bool) exitCode {
 	case result.Interrupted:
 		return exitInterrupted
 	}
-	if failOnHeal && slices.ContainsFunc(run.Flows, func(flow result.Flow) bool { return flow.Healed }) {
+	if run.FailOnHeal && slices.ContainsFunc(run.Flows, func(flow result.Flow) bool { return flow.Healed }) {
 		return exitHealed
 	}
 	return exitPassed

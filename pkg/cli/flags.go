@@ -82,6 +82,8 @@ func (f *requestFlags) add(flags *pflag.FlagSet) {
 	f.flags = flags
 	flags.StringVar(&f.Out, "out", "rpa-results", "the `folder` for results")
 	flags.StringArrayVar(&f.envFiles, "env-file", nil, "read variables from this `file`; the environment's own win")
+	flags.StringVar(&f.Environment, "env", "", "use the settings of this `name` in rpa.yaml's environments")
+	flags.StringVar(&f.Device, "device", "", "emulate this device in every flow, by its `name` in Playwright")
 	flags.StringVar(&f.BaseURL, "base-url", "", "replace every flow's base_url (or RPA_BASE_URL)")
 	flags.Var((*duration)(&f.Timeout), "timeout", "replace every flow's default for a step (or RPA_TIMEOUT)")
 	flags.Var((*duration)(&f.FlowTimeout), "flow-timeout", "fail a flow or row that takes longer")
@@ -117,6 +119,9 @@ func (f *requestFlags) resolve(c *console) (options runner.Request, err error) {
 		return options, fault.BadUsage("the base URL %q is not an absolute URL", options.BaseURL).WithHint("start it with https:// or http://")
 	case f.MaxModelCalls < 0:
 		return options, fault.BadUsage("--max-model-calls cannot be %d", f.MaxModelCalls).WithHint("give a count, or leave the flag out")
+	case f.flags.Changed("env") && f.Environment == "":
+		// An unset variable must not send a test run to the default site.
+		return options, fault.BadUsage("--env is empty").WithHint("name one of the environments in rpa.yaml")
 	case f.Out == "":
 		return options, fault.BadUsage("--out is empty").WithHint("name a folder for the results")
 	}

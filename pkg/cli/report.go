@@ -27,6 +27,7 @@ func newReport(c *console) *cobra.Command {
 			if err != nil {
 				return err
 			}
+			run.FailOnHeal = failOnHeal
 			if err := report.Write(out, run); err != nil {
 				return err
 			}
@@ -41,7 +42,7 @@ func newReport(c *console) *cobra.Command {
 			if err := report.GitHub(progress, out, run, c.getenv); err != nil {
 				return err
 			}
-			return exitFor(run, failOnHeal)
+			return exitFor(run)
 		},
 	}
 	flags := command.Flags()

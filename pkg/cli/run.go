@@ -1,7 +1,9 @@
 package cli
 
 import (
+	"cmp"
 	"context"
+	"io"
 	"time"
 
 	"github.com/spf13/cobra"
@@ -14,11 +16,11 @@ import (
 )
 
 type runFlags struct {
-	browser                   browserFlags
-	request                   requestFlags
-	cluster                   clusterFlags
-	inputs                    []string
-	asJSON, failOnHeal, debug bool
+	browser       browserFlags
+	request       requestFlags
+	cluster       clusterFlags
+	inputs        []string
+	asJSON, debug bool
 }
 
 func newRun(c *console) *cobra.Command {
@@ -36,7 +38,7 @@ func newRun(c *console) *cobra.Command {
 	flags.SortFlags = false
 	flags.StringArrayVar(&f.inputs, "input", nil, "give an input its value, as `name=value`")
 	flags.BoolVar(&f.asJSON, "json", false, "print results.json, and nothing else, on standard output")
-	flags.BoolVar(&f.failOnHeal, "fail-on-heal", false, "exit with 4 where all passed but something healed")
+	flags.BoolVar(&f.request.FailOnHeal, "fail-on-heal", false, "exit with 4 where all passed but something healed")
 	f.request.add(flags)
 	f.browser.add(flags)
 	flags.BoolVar(&f.debug, "debug", false, "stop at a failure with the browser open, and offer a prompt; implies --headed")
@@ -48,6 +50,10 @@ func newRun(c *console) *cobra.Command {
 
 func addSuiteFlags(flags *pflag.FlagSet, options *runner.Request) {
 	flags.StringSliceVar(&options.Tags, "tag", nil, "run only the flows that have this `tag`, or any of several")
+	flags.StringVar(&options.Grep, "grep", "", "run only the flows whose name, path or @tag matches this `pattern`, in any letter case")
+	flags.BoolVar(&options.LastFailed, "last-failed", false, "run only what did not pass in the last run in --out")
+	flags.BoolVar(&options.List, "list", false, "print the flows and rows that would run, and run nothing")
+	flags.IntVar(&options.RepeatEach, "repeat-each", 0, "run each flow or row this many times")
 	flags.IntVar(&options.Workers, "workers", 0, "how many flows or rows run at once (default: flows by the processors, rows one at a time)")
 	flags.StringVar(&options.Shard, "shard", "", "run one part of the suite, as `i/n`")
 	flags.IntVar(&options.Retries, "retries", 0, "run a failed flow again up to this many times")
@@ -106,6 +112,9 @@ func (f *runFlags) run(ctx context.Context, c *console, paths []string) error {
 	if run == nil {
 		return runErr
 	}
+	if options.List {
+		return cmp.Or(runErr, f.printList(c, run))
+	}
 	terminal.Summary(run)
 	if err := report.GitHub(progress, options.Out, run, c.getenv); runErr == nil {
 		runErr = err
@@ -115,13 +124,21 @@ func (f *runFlags) run(ctx context.Context, c *console, paths []string) error {
 			runErr = err
 		}
 	}
-	code := exitFor(run, f.failOnHeal)
+	code := exitFor(run)
 	if runErr != nil && code == exitFailed {
 		_ = c.printError(runErr) // A failed flow's exit code takes priority.
 	} else if runErr != nil {
 		return runErr
 	}
 	return code
+}
+
+func (f *runFlags) printList(c *console, run *result.Run) error {
+	if f.asJSON {
+		return report.JSON(c.stdout, run)
+	}
+	_, err := io.WriteString(c.stdout, report.ListText(run))
+	return err
 }
 
 // noteTo shows the browser's set-up work among the run's progress.

@@ -40,9 +40,14 @@ type Run struct {
 	StartedAt  time.Time `json:"started_at"`
 	DurationMS int64     `json:"duration_ms"`
 	// Shard is "i/n" where the run was one of several.
-	Shard       string `json:"shard,omitempty"`
-	ModelCalls  int    `json:"model_calls"`
-	ModelTokens int    `json:"model_tokens"`
+	Shard string `json:"shard,omitempty"`
+	// Environment and Device are those that --env and --device chose.
+	Environment string `json:"environment,omitempty"`
+	Device      string `json:"device,omitempty"`
+	// FailOnHeal is --fail-on-heal. It does not change Status.
+	FailOnHeal  bool `json:"fail_on_heal,omitempty"`
+	ModelCalls  int  `json:"model_calls"`
+	ModelTokens int  `json:"model_tokens"`
 	// Error is a failure that belongs to no single flow.
 	Error    *Failure `json:"error,omitempty"`
 	Warnings []string `json:"warnings,omitempty"`
@@ -54,10 +59,12 @@ type Flow struct {
 	Name string `json:"name"`
 	File string `json:"file"`
 	// Row counts from 1. It and Key are nil without a table.
-	Row    *int    `json:"row"`
-	Key    *string `json:"key"`
-	Status Status  `json:"status"`
-	Healed bool    `json:"healed"`
+	Row *int    `json:"row"`
+	Key *string `json:"key"`
+	// Repeat counts from 1 with --repeat-each, and is 0 without it.
+	Repeat int    `json:"repeat,omitempty"`
+	Status Status `json:"status"`
+	Healed bool   `json:"healed"`
 	// Flaky is true where the flow passed only with --retries.
 	Flaky      bool           `json:"flaky"`
 	DurationMS int64          `json:"duration_ms"`
@@ -74,6 +81,10 @@ type Flow struct {
 	// Dir holds the flow's events and pictures. Like every picture's path, it
 	// has forward slashes and is relative to the results folder.
 	Dir string `json:"dir,omitempty"`
+	// Captures are the traces and HAR files, as paths from Dir.
+	Captures []string `json:"captures,omitempty"`
+	// BaseURL is what the flow's relative addresses resolved against, without any user and password.
+	BaseURL string `json:"base_url,omitempty"`
 	// Worker is set where another machine ran the flow.
 	Worker *Worker `json:"worker,omitempty"`
 	// EarlierFailures are those of the attempts before this one.
@@ -95,18 +106,22 @@ type Worker struct {
 type Step struct {
 	Verb string `json:"verb"`
 	// File is set where the step is written in another file than its flow.
-	File        string `json:"file,omitempty"`
-	Line        int    `json:"line"`
+	File string `json:"file,omitempty"`
+	Line int    `json:"line"`
+	// Depth is how many steps it ran inside: 1 for a step of a used flow, or of a handler.
+	Depth       int    `json:"depth,omitempty"`
 	ID          string `json:"id,omitempty"`
 	Description string `json:"description,omitempty"`
 	// Source is the step's first line of YAML, or a summary where its value begins below that line.
-	Source     string    `json:"source,omitempty"`
-	Status     Status    `json:"status"`
-	ResolvedBy Rung      `json:"resolved_by,omitempty"`
-	DurationMS int64     `json:"duration_ms"`
-	Error      *Failure  `json:"error,omitempty"`
-	Heal       *Heal     `json:"heal,omitempty"`
-	Refusals   []Refusal `json:"refusals,omitempty"`
+	Source     string   `json:"source,omitempty"`
+	Status     Status   `json:"status"`
+	ResolvedBy Rung     `json:"resolved_by,omitempty"`
+	DurationMS int64    `json:"duration_ms"`
+	Error      *Failure `json:"error,omitempty"`
+	// Continued is true where the step failed and continue_on_error let the flow go on.
+	Continued bool      `json:"continued,omitempty"`
+	Heal      *Heal     `json:"heal,omitempty"`
+	Refusals  []Refusal `json:"refusals,omitempty"`
 	// ModelJudged is true where only the model, and no check of the page, says that the step passed.
 	ModelJudged bool `json:"model_judged,omitempty"`
 	// Notes are logged messages and things that happened on the side, such as a dismissed alert.

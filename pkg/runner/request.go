@@ -5,11 +5,14 @@ import (
 	"context"
 	"crypto/rand"
 	"path/filepath"
+	"slices"
+	"strings"
 	"sync"
 	"time"
 
 	"github.com/rpa/rpa/internal/base/fault"
 	"github.com/rpa/rpa/internal/base/safefile"
+	"github.com/rpa/rpa/internal/base/suggest"
 	"github.com/rpa/rpa/internal/batch/suite"
 	"github.com/rpa/rpa/internal/batch/wiring"
 	"github.com/rpa/rpa/internal/exec/engine"
@@ -32,7 +35,9 @@ type Request struct {
 	// Getenv reads secrets, inputs' variables and the model's settings. It is Config.Getenv where nil.
 	Getenv func(string) string
 
-	BaseURL              string
+	// Environment is --env.
+	Environment          string
+	BaseURL, Device      string
 	Timeout, FlowTimeout time.Duration
 
 	// Out is the results folder, rpa-results where empty. Runs at the same time each need their own.
@@ -41,6 +46,9 @@ type Request struct {
 	Reports                                 bool
 	StepScreenshots, Trace, HAR, Unredacted bool
 
+	// FailOnHeal goes into the result and its reports. It changes no status.
+	FailOnHeal bool
+
 	// Fallback is auto, local or off.
 	Fallback string
 	Frozen   bool
@@ -48,6 +56,10 @@ type Request struct {
 	// MaxModelCalls limits the whole run: 0 is no limit, and less than 0 allows none.
 	MaxModelCalls int
 
+	// List runs and writes nothing. The result has what would run, as skipped.
+	List, LastFailed       bool
+	Grep                   string
+	RepeatEach             int
 	Tags                   []string
 	Workers                int
 	Shard                  string
@@ -97,6 +109,9 @@ func (q Request) resolve(getenv func(string) string) (Request, error) {
 	if q.Store != "" && q.Cluster == nil {
 		return q, fault.BadUsage("--store brings files from workers, and this run has none").WithHint("add --temporal HOST:PORT, or leave out --store")
 	}
+	if err := checkDevice(q.Device); err != nil {
+		return q, err
+	}
 	id, onEvent := q.ID, oneAtATime(q.OnEvent)
 	q.OnEvent = func(event Event) {
 		event.RunID = id
@@ -104,6 +119,18 @@ func (q Request) resolve(getenv func(string) string) (Request, error) {
 	}
 	q.Fallback = cmp.Or(q.Fallback, string(locate.Auto))
 	return q, wiring.CheckFallback(q.Fallback)
+}
+
+func checkDevice(name string) error {
+	if name == "" {
+		return nil
+	}
+	fields := spec.BrowserFields()
+	devices := fields[slices.IndexFunc(fields, func(field spec.Field) bool { return field.Name == "device" })].Choices
+	if slices.ContainsFunc(devices, func(known string) bool { return strings.EqualFold(known, name) }) {
+		return nil
+	}
+	return fault.BadUsage("Playwright knows no device %q", name).WithHint("%s", suggest.Hint(name, devices, "it knows"))
 }
 
 func (q Request) inDir(path string) string {
@@ -116,6 +143,7 @@ func (q Request) inDir(path string) string {
 func (q Request) engineOptions() engine.Options {
 	return engine.Options{
 		Dir: q.Dir, Out: q.Out, BaseURL: q.BaseURL, Timeout: q.Timeout, FlowTimeout: q.FlowTimeout,
+		Environment: q.Environment, Device: q.Device,
 		Model: q.Model, MaxModelCalls: q.MaxModelCalls, Fallback: locate.Fallback(q.Fallback), Frozen: q.Frozen,
 		PictureEveryStep: q.StepScreenshots, Trace: q.Trace, HAR: q.HAR, Unredacted: q.Unredacted,
 		Inputs: q.Inputs, Getenv: q.Getenv, OnEvent: q.OnEvent, Confirm: q.Confirm, OnPause: q.OnPause,
@@ -125,6 +153,8 @@ func (q Request) engineOptions() engine.Options {
 func (q Request) suiteOptions(verbs []spec.VerbDef) suite.Options {
 	return suite.Options{
 		Paths: q.Paths, Verbs: verbs, Inputs: q.Inputs, Getenv: q.Getenv, Data: q.Data, Key: q.Key, Sheet: q.Sheet, BaseURL: q.BaseURL, Out: q.Out,
+		Dir: q.Dir, Environment: q.Environment, Device: q.Device, FailOnHeal: q.FailOnHeal,
+		Grep: q.Grep, List: q.List, LastFailed: q.LastFailed, RepeatEach: q.RepeatEach,
 		Tags: q.Tags, Shard: q.Shard, Workers: q.Workers, Retries: q.Retries, FailFast: q.FailFast,
 		MaxFailures: q.MaxConsecutiveFailures, Rate: q.Rate,
 		Resume: q.Resume, Again: q.Again, Rerun: q.Rerun, MarkDone: q.MarkDone, Ledger: q.Ledger, OnEvent: q.OnEvent,

@@ -39,6 +39,10 @@ type Flow struct {
 	Handlers []Handler
 	Steps    []*Step
 	Finally  []*Step
+	// ProjectFiles are the flow's rpa.yaml, and then the files that it extends.
+	ProjectFiles []string
+	// Warnings are about settings that the flow may have been meant to get, and does not.
+	Warnings Diagnostics
 	// Outputs is a map of values of [TypeAny], and never nil.
 	Outputs *Value
 }
@@ -58,7 +62,7 @@ type Input struct {
 	Env string
 }
 
-// Secret says where a secret is read from: Env or File.
+// Secret says where a secret is read from: Env or File. It has neither where only an environment that was not chosen declares it.
 type Secret struct {
 	Name string
 	Pos  Pos

@@ -17,6 +17,7 @@ type grammar struct {
 	// besideKeys are all that may stand beside some verb.
 	besideKeys    map[string]bool
 	flow, project form
+	settings      []Field
 }
 
 type verb struct {
@@ -28,7 +29,7 @@ var verbName = regexp.MustCompile(`^[a-z][a-z0-9_]*$`)
 
 func newGrammar(defs []VerbDef) (*grammar, error) {
 	g := &grammar{
-		verbs: map[string]*verb{}, besideKeys: map[string]bool{},
+		verbs: map[string]*verb{}, besideKeys: map[string]bool{}, settings: settingFields(),
 		flow:    form{name: "a flow", fields: flowFields(), example: "steps: [{goto: /login}]"},
 		project: form{name: safefile.ProjectFile, fields: projectFields(), example: "base_url: https://portal.example.com"},
 	}

@@ -6,8 +6,8 @@ import (
 	"github.com/rpa/rpa/internal/lang/target"
 )
 
-// projectFields are the keys of rpa.yaml, which a flow has too.
-func projectFields() []Field {
+// settingFields are the keys of a flow that are evaluated before its first step. rpa.yaml has them too.
+func settingFields() []Field {
 	return []Field{
 		{
 			Name: "version", Type: TypeInteger, Literal: true, Min: new(1), Default: Version, Example: "1",
@@ -29,7 +29,7 @@ func flowFields() []Field {
 		{Name: "name", Literal: true, Doc: "The flow's name in reports. By default, its file's.", Example: "Download last month's invoice"},
 		{Name: "description", Type: TypeCode, Doc: "Words for people.", Example: "Runs on the first of each month."},
 		{Name: "tags", Type: TypeTextList, Literal: true, nonEmpty: true, Doc: "Labels that `rpa run --tag` selects by.", Example: "[billing]"},
-	}, projectFields(), []Field{
+	}, settingFields(), []Field{
 		{
 			Name: "inputs", Type: TypeObjectMap, named: true, Fields: inputFields(), Example: "{user: {default: tomsmith}}",
 			Doc: "Values that the caller gives, read as `inputs.name`.",
@@ -40,7 +40,7 @@ func flowFields() []Field {
 		},
 		{
 			Name: "session", Type: TypeObject, Short: "flow", Example: "login.yaml",
-			Doc: "A flow that runs once per run, given the inputs of the same names: a path, or `{flow, expired}`. This flow starts from its cookies and storage.",
+			Doc: "A flow that runs once per run, given the inputs of the same names: a path, or `{flow, expired}`. This flow starts from its cookies and storage. `none` does without the project's.",
 			Fields: []Field{
 				{Name: "flow", Required: true, Literal: true, nonEmpty: true, Doc: "The flow that logs in.", Example: "login.yaml"},
 				{

@@ -81,7 +81,7 @@ func (w *loading) read(r *reader, written *Value, path string) *loaded {
 	if unreadable != nil {
 		w.diagnostics = append(w.diagnostics, *unreadable)
 	} else {
-		result = w.flow(src)
+		result = w.flow(src, false)
 	}
 	if result.flow != nil {
 		first, _ := w.shared.LoadOrStore(path, result)

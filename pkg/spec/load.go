@@ -1,6 +1,7 @@
 package spec
 
 import (
+	"fmt"
 	"path/filepath"
 	"sync"
 
@@ -19,7 +20,8 @@ func Load(path string, verbs []VerbDef) (*Flow, error) {
 
 // Loader loads many flows, and reads each file that they share only once. It is safe for concurrent use.
 type Loader struct {
-	grammar *grammar
+	grammar     *grammar
+	environment string
 	// projects has a *project for each folder, and shared a *loaded for each valid flow that another one names.
 	projects, shared sync.Map
 }
@@ -31,6 +33,12 @@ func NewLoader(verbs []VerbDef) (*Loader, error) {
 		return nil, err
 	}
 	return &Loader{grammar: g}, nil
+}
+
+// InEnvironment gives a loader that lays this environment of rpa.yaml over its other settings.
+// It refuses a flow whose rpa.yaml lacks the environment.
+func (l *Loader) InEnvironment(name string) *Loader {
+	return &Loader{grammar: l.grammar, environment: name}
 }
 
 // Load reads and checks one flow, with the flows that it uses and its rpa.yaml.
@@ -45,7 +53,7 @@ func (l *Loader) Load(path string) (*Flow, error) {
 
 func (l *Loader) loadSource(src *source) (*Flow, error) {
 	work := &loading{Loader: l, seen: map[string]*loaded{}}
-	result := work.flow(src)
+	result := work.flow(src, true)
 	if len(work.diagnostics) > 0 {
 		return nil, work.diagnostics.sorted(src.name)
 	}
@@ -58,7 +66,7 @@ func (l *Loader) Defaults(folder string) *Value { return l.projectFor(folder).to
 // Check gives the mistakes of a flow, or of an rpa.yaml by itself.
 func (l *Loader) Check(path string) Diagnostics {
 	if safefile.IsProjectFile(path) {
-		return l.readProject(path).diagnostics.sorted(path)
+		return l.readProject(path, nil).diagnostics.sorted(path)
 	}
 	_, err := l.Load(path)
 	diagnostics, _ := err.(Diagnostics) //nolint:errorlint // Load wraps nothing.
@@ -82,7 +90,8 @@ type loaded struct {
 	depth, steps int
 }
 
-func (w *loading) flow(src *source) *loaded {
+// flow is told whether the flow is the one to run. One that another names has no use for the project's session, which may itself name it.
+func (w *loading) flow(src *source, outermost bool) *loaded {
 	r := newReader(w.grammar, src)
 	defer func() { w.diagnostics = append(w.diagnostics, r.diagnostics...) }()
 	root := r.parse("a flow needs steps, as in steps: [{goto: /login}]")
@@ -96,11 +105,28 @@ func (w *loading) flow(src *source) *loaded {
 	flow := r.flow(top)
 	project := w.projectFor(filepath.Dir(src.name))
 	w.diagnostics = append(w.diagnostics, project.diagnostics...)
-	r.inherit(flow, project.top)
+	if outermost && w.environment != project.environment && project.diagnostics == nil {
+		r.diagnostics = append(r.diagnostics, Diagnostic{
+			File: src.name, Message: fmt.Sprintf("there is no environment %q for this flow", shorten(w.environment)),
+			Hint: "add it to the rpa.yaml beside or above the flow, as in environments: " + w.grammar.project.keyed("environments").Example,
+		})
+	}
+	r.inherit(flow, project)
 	r.backOffice(flow, top, project)
-	result := w.link(r, flow, top.Get("session").Get("flow"))
-	r.checkExpressions(r.names(flow, top))
-	if len(r.diagnostics)+len(project.diagnostics) > 0 {
+	session, linked := top.Get("session").Get("flow"), true
+	if saysNone(session) {
+		session, flow.SessionExpired = nil, nil
+	} else if outermost && top.Get("session") == nil {
+		linked = w.inheritSession(r, flow, project.top.Get("session"))
+	}
+	result := w.link(r, flow, session)
+	r.inheritSecrets(flow, project)
+	names := r.names(flow, top)
+	if project.diagnostics != nil {
+		names.Secrets = nil // Those that it shares are unknown.
+	}
+	r.checkExpressions(names)
+	if len(r.diagnostics)+len(project.diagnostics) > 0 || !linked {
 		result.flow = nil
 	}
 	return result

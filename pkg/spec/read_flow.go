@@ -34,16 +34,23 @@ func (r *reader) document(root *Value, f form) *Value {
 	long := root.emptied(KindMap)
 	long.reported = !understood || root.reported
 	for _, entry := range entries {
-		r.early = findField(r.grammar.project.fields, entry.Key) != nil
+		r.early = findField(r.grammar.settings, entry.Key) != nil
 		r.inFinally = entry.Key == "finally"
 		long.add(entry.Key, entry.KeyPos, r.field(entry.Value, f.keyed(entry.Key), f, entry.KeyPos))
 	}
 	r.early, r.inFinally = false, false
 	r.relations(long, f, r.src.pos(root.Pos.Line, root.Pos.Col, 1))
-	if timeout := long.Get("timeout"); timeout != nil && !timeout.reported && durationOf(timeout) == 0 {
-		r.report(timeout.Pos, "a timeout of nothing would fail every step", "give it some time, such as 10s")
+	r.checkTimeout(long.Get("timeout"))
+	for _, environment := range cmp.Or(long.Get("environments"), &Value{}).Entries {
+		r.checkTimeout(environment.Value.Get("timeout"))
 	}
 	return long
+}
+
+func (r *reader) checkTimeout(timeout *Value) {
+	if timeout != nil && !timeout.reported && durationOf(timeout) == 0 {
+		r.report(timeout.Pos, "a timeout of nothing would fail every step", "give it some time, such as 10s")
+	}
 }
 
 func durationOf(v *Value) time.Duration {

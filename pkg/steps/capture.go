@@ -79,7 +79,7 @@ func runScreenshot(ctx context.Context, s *stepenv.Step) (_ any, err error) {
 	if name == "" {
 		s.Events.Show(result.Picture{Path: s.Events.SavePicture("screenshot", png), Caption: "screenshot"})
 	} else {
-		s.Events.Show(result.Picture{Path: s.Events.Save(name, png), Caption: name})
+		s.Events.Show(result.Picture{Path: s.Events.SaveAs(name, png), Caption: name})
 	}
 	return nil, s.Events.Err()
 }

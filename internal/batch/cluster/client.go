@@ -29,6 +29,10 @@ type ClientOptions struct {
 	Dir string
 	// Store is s3://BUCKET/PREFIX, or empty. Out is the results folder, which gets the workers' files from there.
 	Store, Out string
+	// Environment is the one that the flows were loaded in.
+	Environment string
+	// NewSettings says that Settings hold one that a worker of format 1 would ignore.
+	NewSettings bool
 	// Settings go to each worker's NewRunner as they are. They enter Temporal's history.
 	Settings json.RawMessage
 	// OnEvent gets each job's start and end, and notes on the cluster.
@@ -148,7 +152,10 @@ func (c *Client) request(ctx context.Context, j job.Job) (jobRequest, error) {
 		Version: 1, Run: c.run, Cwd: c.cwd, Flow: portable(j.Flow.File),
 		Row: j.Row, Key: j.Key, Dir: j.Dir, Repeatable: j.Guarded || j.Row == 0,
 	}
-	request.Settings = c.options.Settings
+	request.Settings, request.Environment = c.options.Settings, c.options.Environment
+	if c.options.NewSettings || request.Environment != "" {
+		request.Version = wireVersion
+	}
 	var errs [4]error
 	request.Files, errs[0] = c.pack(ctx, j)
 	request.Inputs, errs[1] = json.Marshal(j.Inputs)

@@ -35,7 +35,8 @@ func relatedFlows(flow *spec.Flow) (flows []*spec.Flow) {
 func sources(flow *spec.Flow) []string {
 	var paths []string
 	for _, member := range relatedFlows(flow) {
-		paths = append(paths, member.File, member.File+lockfile.Suffix, safefile.FindProject(filepath.Dir(member.File)))
+		paths = append(paths, member.File, member.File+lockfile.Suffix)
+		paths = append(paths, member.ProjectFiles...)
 	}
 	return slices.DeleteFunc(paths, func(path string) bool { return !safefile.IsFile(path) })
 }

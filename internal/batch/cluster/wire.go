@@ -19,7 +19,7 @@ const DefaultQueue = "rpa"
 // The names and shapes in this file are a format: histories hold them, and
 // clients and workers of different releases share them.
 const (
-	// A job with no store is still sent as format 1, which older workers read.
+	// A job with no store, environment or device is still sent as format 1, which older workers read.
 	wireVersion = 2
 
 	jobWorkflow   = "rpa.job"
@@ -49,6 +49,8 @@ type jobRequest struct {
 	Run string `json:"run"`
 	// Store is the address of the run's store, or empty.
 	Store string `json:"store,omitempty"`
+	// Environment is the one to load the flow in, or empty.
+	Environment string `json:"environment,omitempty"`
 	// Cwd is the client's working folder.
 	Cwd   string `json:"cwd"`
 	Flow  string `json:"flow"`

@@ -65,6 +65,7 @@ func (s *jobWorker) enter(ctx context.Context, request *jobRequest) (*workspace,
 		if w.loader, err = spec.NewLoader(s.Verbs); err != nil {
 			return nil, err
 		}
+		w.loader = w.loader.InEnvironment(request.Environment)
 		if w.root, err = os.MkdirTemp(s.scratch, ""); err != nil {
 			return nil, err
 		}

@@ -39,11 +39,16 @@ var tableExtensions = []string{".csv", ".tsv", ".xlsx", ".jsonl"}
 // Where flows are invalid it returns the valid ones, and every mistake as
 // [spec.Diagnostics]. Any other error is a usage fault.
 func Flows(paths []string, verbs []spec.VerbDef, tables ...string) ([]*spec.Flow, error) {
+	return FlowsIn("", paths, verbs, tables...)
+}
+
+// FlowsIn is Flows in one of the environments of rpa.yaml.
+func FlowsIn(environment string, paths []string, verbs []spec.VerbDef, tables ...string) ([]*spec.Flow, error) {
 	candidates, err := list(paths)
 	if err != nil {
 		return nil, err
 	}
-	if err := load(candidates, verbs); err != nil {
+	if err := load(candidates, verbs, environment); err != nil {
 		return nil, err
 	}
 	support := supportFiles(candidates)
@@ -148,11 +153,12 @@ func isProjectFile(path string) bool {
 	return safefile.IsProjectFile(path) || locked && isYAML(unlocked)
 }
 
-func load(candidates []*candidate, verbs []spec.VerbDef) error {
+func load(candidates []*candidate, verbs []spec.VerbDef, environment string) error {
 	loader, err := spec.NewLoader(verbs)
 	if err != nil {
 		return err
 	}
+	loader = loader.InEnvironment(environment)
 	var group errgroup.Group
 	group.SetLimit(runtime.GOMAXPROCS(0))
 	for _, c := range candidates {
@@ -164,12 +170,15 @@ func load(candidates []*candidate, verbs []spec.VerbDef) error {
 	return group.Wait()
 }
 
-// supportFiles are those that a flow takes as its session, its table, or through use.
+// supportFiles are those that a flow takes as its session, its table or its settings, or through use.
 func supportFiles(candidates []*candidate) map[string]bool {
 	support := map[string]bool{}
 	for _, c := range candidates {
 		if c.err != nil {
 			continue
+		}
+		for _, file := range c.flow.ProjectFiles {
+			support[safefile.Real(file)] = true
 		}
 		if c.flow.Data != nil {
 			support[safefile.Real(c.flow.Data.File)] = true

@@ -7,9 +7,10 @@ import (
 	"github.com/rpa/rpa/pkg/spec"
 )
 
-// Warnings are about flows that are valid but risky: batches that submit with no once step.
+// Warnings are about flows that are valid but risky: batches that submit with no once step, and settings that they do not get.
 func Warnings(flows []*spec.Flow) (warnings spec.Diagnostics) {
 	for _, flow := range flows {
+		warnings = append(warnings, flow.Warnings...)
 		if step := unguardedSubmit(flow); step != nil {
 			at := step.Pos
 			warnings = append(warnings, spec.Diagnostic{

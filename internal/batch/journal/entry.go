@@ -16,7 +16,7 @@ type Plan struct {
 	By string `json:"by,omitempty"`
 	// Shard is "i/n", or empty for the whole.
 	Shard string `json:"shard,omitempty"`
-	// Site is a hash of the base URL that replaced the flow's own, or empty.
+	// Site is a hash of the base URL that replaced the flow's own and of the environment, or empty.
 	Site string `json:"site,omitempty"`
 	// Ledger is the path from the results folder to the ledger that has the flow's rows, or empty.
 	Ledger string `json:"ledger,omitempty"`

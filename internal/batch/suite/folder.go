@@ -61,7 +61,10 @@ func (r *run) nameFolders() {
 func (r *run) attemptFolder(t task, attempt int) string {
 	name := t.folder
 	if t.rows != nil {
-		name += fmt.Sprintf("/row-%0*d", len(strconv.Itoa(len(t.ids))), t.row())
+		name += fmt.Sprintf("/row-%0*d", len(strconv.Itoa(t.size)), t.row())
+	}
+	if t.repeat() > 1 {
+		name += ".repeat-" + strconv.Itoa(t.repeat())
 	}
 	if attempt > 0 {
 		name += ".retry-" + strconv.Itoa(attempt)

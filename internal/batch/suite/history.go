@@ -162,7 +162,10 @@ func (r *run) refuseOtherShard() error {
 
 // site is a hash, as a URL may hold a password.
 func (r *run) site() string {
-	if r.BaseURL == "" {
+	switch {
+	case r.Environment != "":
+		return digest(strings.TrimSuffix(r.BaseURL, "/"), r.Environment)
+	case r.BaseURL == "":
 		return ""
 	}
 	return digest(strings.TrimSuffix(r.BaseURL, "/"))
@@ -172,8 +175,8 @@ func (r *run) site() string {
 func (r *run) refuseOtherSite() error {
 	for _, earlier := range r.journal.Plans() {
 		if earlier.Site != r.site() {
-			return fault.BadUsage("%s holds a run with another --base-url, and what it did there may not be done here", r.Out).
-				WithHint("resume with the same --base-url or RPA_BASE_URL as before; for another site, give this run another --out")
+			return fault.BadUsage("%s holds a run with another --base-url or --env, and what it did there may not be done here", r.Out).
+				WithHint("resume with the same --env, and --base-url or RPA_BASE_URL, as before; for another site, give this run another --out")
 		}
 	}
 	return nil
@@ -209,7 +212,7 @@ func (r *run) compare(g *group) error {
 	if !ok {
 		return nil
 	}
-	if earlier.Source != g.source() {
+	if earlier.Source != g.source() && !r.LastFailed {
 		r.warn("%s has changed since the run began: what is done stays done, and the rest runs the new steps", g.flow.File)
 	}
 	before := make(map[string]bool, len(earlier.Rows))

@@ -3,6 +3,7 @@ package suite
 import (
 	"cmp"
 	"math"
+	"regexp"
 	"runtime"
 	"strconv"
 	"strings"
@@ -26,6 +27,10 @@ type Options struct {
 	Data, Key, Sheet string
 	// BaseURL is what replaces the flows' own, so that a resumed run notices another site.
 	BaseURL string
+	// Environment is one of those in rpa.yaml, or empty.
+	Environment string
+	// Dir is the working folder, or empty for the process's.
+	Dir string
 	// Out is the results folder.
 	Out string
 	// Ledger is the folder that remembers rows across runs, or empty.
@@ -33,6 +38,14 @@ type Options struct {
 
 	// Tags keeps the flows that have any of them.
 	Tags []string
+	// Grep keeps the flows whose name, path or @tag it matches, in any letter case.
+	Grep string
+	// LastFailed resumes the run in Out, and keeps only what did not pass there.
+	LastFailed bool
+	// RepeatEach is how many times each flow or row runs. At 0 that is once.
+	RepeatEach int
+	// List gives what would run as a result, and runs nothing.
+	List bool
 	// Shard is "i/n", or empty.
 	Shard string
 	// Workers is how many jobs run at once. At 0, flows run side by side and each table's rows one at a time.
@@ -50,6 +63,10 @@ type Options struct {
 	// Rerun and MarkDone name rows in doubt, and imply Resume.
 	Rerun, MarkDone []string
 
+	// Device and FailOnHeal only go into the result.
+	Device     string
+	FailOnHeal bool
+
 	// OnFlows is told which flows were chosen, before their inputs and tables are read. It may be nil.
 	OnFlows func([]*spec.Flow)
 	// OnEvent gets the events that belong to no flow. It may be nil.
@@ -62,15 +79,19 @@ type Options struct {
 type settings struct {
 	Options
 	shard, shards int
+	grep          *regexp.Regexp
 	// gap is the least time between two starts.
 	gap time.Duration
 }
 
 func (o Options) read() (*settings, error) {
 	s := &settings{Options: o, shard: 1, shards: 1}
-	s.Resume = o.Resume || len(o.Rerun)+len(o.MarkDone) > 0
+	s.Resume = o.Resume || o.LastFailed || len(o.Rerun)+len(o.MarkDone) > 0
 	if s.Getenv == nil {
 		s.Getenv = func(string) string { return "" }
+	}
+	if err := s.readChoices(); err != nil {
+		return nil, err
 	}
 	switch {
 	case o.Out == "":

@@ -33,6 +33,8 @@ type group struct {
 	by string
 	// ids has one for each row, or just one without a table.
 	ids []string
+	// size is how many of them there are before those that --repeat-each adds.
+	size int
 	// ledgerIDs are the same without the flow's path, as a ledger outlives that. A table has them only with --ledger.
 	ledgerIDs []string
 	// guarded is whether any step is marked once.
@@ -59,7 +61,7 @@ type plan struct {
 }
 
 func (s *settings) plan() (*plan, error) {
-	flows, err := discover.Flows(s.Paths, s.Verbs, s.Data)
+	flows, err := discover.FlowsIn(s.Environment, s.Paths, s.Verbs, s.Data)
 	if err != nil {
 		return nil, err
 	}
@@ -69,7 +71,10 @@ func (s *settings) plan() (*plan, error) {
 	if flows, err = s.tagged(flows); err != nil {
 		return nil, err
 	}
-	if s.OnFlows != nil {
+	if flows, err = s.matching(flows); err != nil {
+		return nil, err
+	}
+	if s.OnFlows != nil && !s.List {
 		s.OnFlows(flows)
 	}
 	p, turn, tables := &plan{}, 0, false
@@ -80,6 +85,9 @@ func (s *settings) plan() (*plan, error) {
 			mistakes = append(mistakes, more...)
 			continue
 		} else if err != nil {
+			return nil, err
+		}
+		if err := s.repeat(g); err != nil {
 			return nil, err
 		}
 		p.add(s, g, &turn)
@@ -115,6 +123,7 @@ func (p *plan) add(s *settings, g *group, turn *int) {
 		return
 	}
 	p.groups, p.tasks = append(p.groups, g), append(p.tasks, g.tasks...)
+	p.warnOfSettings(g.flow)
 	if g.rows != nil {
 		p.warnings = append(p.warnings, g.rows.Warnings...)
 	}
@@ -161,6 +170,10 @@ func (s *settings) group(flow *spec.Flow) (g *group, err error) {
 	g.shared = job.WithDefaults(flow, g.given)
 	if g.rows, err = s.readRows(flow, g.given); err != nil {
 		return nil, err
+	}
+	if s.List && g.rows == nil {
+		g.ids = []string{digest(g.path, g.shared)} // A list needs no inputs.
+		return g, nil
 	}
 	if missing := requireAll(flow, g.shared, g.hasColumn); missing != nil && g.rows != nil {
 		return nil, missing.With("columns", g.rows.names()).WithHint("add a column of that name to %s, or %s", g.rows.Path, missing.Hint)
@@ -224,7 +237,7 @@ func (t task) id() string { return t.ids[t.index] }
 func (t task) inputs() map[string]any {
 	values := maps.Clone(t.shared)
 	if t.rows != nil {
-		maps.Copy(values, t.values(t.index, func(int, error) {}))
+		maps.Copy(values, t.values(t.row()-1, func(int, error) {}))
 	}
 	return values
 }
@@ -234,14 +247,14 @@ func (t task) row() int {
 	if t.rows == nil {
 		return 0
 	}
-	return t.index + 1
+	return t.index%t.size + 1
 }
 
 func (t task) key() string {
 	if t.rows == nil {
 		return ""
 	}
-	return t.rows.keyOf(t.index)
+	return t.rows.keyOf(t.row() - 1)
 }
 
 // name is what a person types for the task: its key, else its row's number, else its flow's file.
@@ -270,7 +283,7 @@ func (t task) place(flow result.Flow) result.Flow {
 	if flow.Name == "" {
 		flow.Name = t.flow.Name
 	}
-	flow.File = t.flow.File
+	flow.File, flow.Repeat = t.flow.File, t.repeat()
 	if t.rows != nil {
 		flow.Row = new(t.row())
 	}

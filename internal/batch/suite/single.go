@@ -12,7 +12,7 @@ import (
 // SingleJob loads the one flow that the options name and binds its inputs, for a page that is run step by step.
 // It reads no table, so an input that has no value is left out.
 func SingleJob(options Options) (job.Job, error) {
-	flows, err := discover.Flows(options.Paths, options.Verbs)
+	flows, err := discover.FlowsIn(options.Environment, options.Paths, options.Verbs)
 	if err != nil {
 		return job.Job{}, err
 	}

@@ -46,6 +46,9 @@ func Run(ctx context.Context, runner job.Runner, options Options) (_ *result.Run
 		return nil, err
 	}
 	r.started = started
+	if r.List {
+		return r.list()
+	}
 	if r.journal, err = journal.Open(r.Out); err != nil {
 		return nil, err
 	}
@@ -56,10 +59,14 @@ func Run(ctx context.Context, runner job.Runner, options Options) (_ *result.Run
 	if err := r.begin(); err != nil {
 		return nil, err
 	}
+	if r.LastFailed {
+		r.keepLastFailed()
+	}
 	r.gate.open, r.gate.close = context.WithCancelCause(ctx)
 	defer r.gate.close(nil)
 	r.schedule(ctx, r.announce())
 	outcome := r.outcome(ctx)
+	outcome.Device, outcome.FailOnHeal = r.Device, r.FailOnHeal
 	return outcome, r.report(outcome)
 }
 
@@ -76,10 +83,16 @@ func prepare(runner job.Runner, options Options) (*run, error) {
 	if err := p.refuseTableInReports(s.Out); err != nil {
 		return nil, err
 	}
+	if s.LastFailed && !journal.Exists(s.Out) {
+		return nil, fault.BadUsage("%s holds no run, so nothing is known to have failed", s.Out).WithHint("name that run's folder with --out, or leave out --last-failed")
+	}
 	if s.Resume && s.Ledger == "" && !journal.Exists(s.Out) {
 		return nil, fault.BadUsage("%s holds no run to resume", s.Out).WithHint("name that run's folder with --out; or, if nothing has run yet, leave out --resume")
 	}
 	for _, g := range p.groups {
+		if s.List {
+			break
+		}
 		if err := runner.Prepare(g.flow); err != nil {
 			return nil, err
 		}
@@ -144,7 +157,7 @@ func (r *run) announce() []task {
 		started.Rows += min(t.row(), 1)
 	}
 	r.emit(started)
-	if r.Resume || r.Ledger != "" {
+	if r.Resume && !r.LastFailed || r.Ledger != "" {
 		from := "resuming " + r.Out
 		if r.Ledger != "" {
 			from = "ledger " + r.Ledger
@@ -153,7 +166,7 @@ func (r *run) announce() []task {
 			from, len(state[journal.Done]), len(state[journal.InDoubt]), len(left))})
 	}
 	r.warnOfRepeats(state[journal.Pending])
-	if len(r.tasks) == 0 {
+	if len(r.groups) == 0 {
 		r.warn("shard %s has nothing to run", r.Shard)
 	}
 	for _, warning := range r.warnings {
@@ -163,7 +176,7 @@ func (r *run) announce() []task {
 }
 
 func (r *run) outcome(ctx context.Context) *result.Run {
-	outcome := &result.Run{Version: result.Version, StartedAt: r.started, Shard: r.Shard, Flows: make([]result.Flow, len(r.tasks))}
+	outcome := &result.Run{Version: result.Version, StartedAt: r.started, Shard: r.Shard, Environment: r.Environment, Flows: make([]result.Flow, len(r.tasks))}
 	held := 0
 	for i, t := range r.tasks {
 		switch flow, ran := r.ended[t]; {

@@ -61,6 +61,8 @@ func (r *flowRun) saveCaptures(ctx context.Context, flow *spec.Flow) {
 	if r.opened.Capture.Trace != "" && r.jobRun.mayTrace() {
 		if err := r.shared.Page.Capture.SaveTrace(ctx, r.events.Path(path.Join(folder, traceFile))); err != nil {
 			r.events.Warn("the trace could not be saved: " + err.Error())
+		} else {
+			r.events.Captured(path.Join(folder, traceFile))
 		}
 	}
 	if !r.opened.Capture.HAR {
@@ -76,4 +78,5 @@ func (r *flowRun) saveCaptures(ctx context.Context, flow *spec.Flow) {
 		return
 	}
 	r.events.Save(path.Join(folder, harFile), archive)
+	r.events.Captured(path.Join(folder, harFile))
 }

@@ -38,6 +38,10 @@ type Options struct {
 	Timeout     time.Duration
 	FlowTimeout time.Duration
 	Model       string
+	// Device replaces every flow's device and viewport.
+	Device string
+	// Environment is the one that the flows were loaded in. A worker needs it to load them again.
+	Environment string
 	// MaxModelCalls bounds the whole run: 0 is no bound, and less than 0 allows none.
 	MaxModelCalls    int
 	Fallback         locate.Fallback

@@ -110,6 +110,7 @@ func (r *flowRun) open(ctx context.Context, plan flowPlan, env *expr.Env) (err e
 	if r.shared.BaseURL, err = r.baseURL(ctx, plan, env); err != nil {
 		return err
 	}
+	r.events.SetBaseURL(r.shared.BaseURL)
 	if r.shared.Lock, err = r.engine.locks.Open(plan.flow); err != nil {
 		return err
 	}
@@ -211,6 +212,9 @@ func (r *flowRun) settings(ctx context.Context, flow *spec.Flow, env *expr.Env) 
 		Proxy: proxy.Text("server"), ProxyLogin: loginOf(proxy),
 		IgnoreHTTPSErrors: args.Bool("ignore_https_errors"), Permissions: args.Texts("permissions"), NoProbe: !args.Bool("watch_timers"),
 		Redactor: &r.engine.redactor, Capture: r.jobRun.captureOptions(flow), Recoverable: slices.ContainsFunc(job.WithUsed(flow), hasFinally),
+	}
+	if device := r.engine.options.Device; device != "" {
+		settings.Device, settings.Viewport = device, browser.Size{}
 	}
 	for _, mask := range stepenv.Get[[]expr.Resolved](r.shared.Vision, "mask") {
 		settings.Masks = append(settings.Masks, mask.Target)

@@ -161,6 +161,9 @@ func (w *walker) walk(ctx context.Context, node *graph.Node) (*graph.Node, error
 // fail picks the edge to follow after an error.
 func (w *walker) fail(ctx context.Context, node *graph.Node, err error, continueOnError bool) *graph.Node {
 	if _, skipped := errors.AsType[*stepenv.Skip](err); continueOnError && !skipped && ctx.Err() == nil {
+		if reported, is := errors.AsType[*reportedError](err); is {
+			w.events.Continued(reported.failure)
+		}
 		w.failed, w.ignored = nil, cmp.Or(w.ignored, err)
 		return node.Next
 	}

@@ -5,10 +5,12 @@ package eventlog
 import (
 	"fmt"
 	"maps"
+	"net/url"
 	"os"
 	"path"
 	"path/filepath"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/rpa/rpa/internal/base/fault"
@@ -31,7 +33,9 @@ type Log struct {
 	// open are the steps in progress, the innermost last.
 	open     []openStep
 	pictures int
-	diskErr  error
+	// names counts the uses of each name that the flow chose for a picture.
+	names   map[string]int
+	diskErr error
 }
 
 type openStep struct {
@@ -42,7 +46,7 @@ type openStep struct {
 // Begin starts the log of a flow whose name, file, row, key and folder are set. Out is the results folder.
 func Begin(out string, flow result.Flow, redactor *secret.Redactor, onEvent func(result.Event)) *Log {
 	flow.Steps, flow.Outputs = []result.Step{}, map[string]any{}
-	l := &Log{out: out, redactor: redactor, onEvent: onEvent, started: time.Now(), flow: flow}
+	l := &Log{out: out, redactor: redactor, onEvent: onEvent, started: time.Now(), flow: flow, names: map[string]int{}}
 	err := os.MkdirAll(l.Path(""), 0o755)
 	if err == nil {
 		l.events, err = os.OpenFile(l.Path(EventsFile), os.O_CREATE|os.O_WRONLY|os.O_APPEND, 0o644)
@@ -87,7 +91,7 @@ func (l *Log) maskOutputs() map[string]any {
 // clean redacts everything except the paths of our own files, where masking a short secret would break a link.
 func (l *Log) clean(flow result.Flow) result.Flow {
 	cleaned := secret.Clean(l.redactor, flow)
-	cleaned.File, cleaned.Dir = flow.File, flow.Dir
+	cleaned.File, cleaned.Dir, cleaned.Captures = flow.File, flow.Dir, flow.Captures
 	keepPaths(cleaned.Error, flow.Error)
 	for i, step := range flow.Steps {
 		keepPaths(cleaned.Steps[i].Error, step.Error)
@@ -134,11 +138,53 @@ func (l *Log) SavePicture(label string, png []byte) string {
 	return l.Save(fmt.Sprintf("%03d-%s.png", l.pictures, label), png)
 }
 
+// SaveAs saves a picture under a name that the flow chose. A name that comes again, as in a loop, gets -2, -3 and so on.
+func (l *Log) SaveAs(name string, png []byte) string {
+	extension := filepath.Ext(name)
+	stem := strings.TrimSuffix(name, extension)
+	// Some file systems ignore letter case.
+	key := func(name string) string { return strings.ToLower(filepath.Clean(name)) }
+	for wanted := key(name); l.names[key(name)] > 0; {
+		l.names[wanted]++
+		name = fmt.Sprintf("%s-%d%s", stem, l.names[wanted], extension)
+	}
+	l.names[key(name)] = 1
+	return l.Save(name, png)
+}
+
+// Captured notes a trace or HAR file in the flow's folder.
+func (l *Log) Captured(name string) {
+	if !slices.Contains(l.flow.Captures, name) {
+		l.flow.Captures = append(l.flow.Captures, name)
+	}
+}
+
+// SetBaseURL keeps the first one, which is the flow's own and not its session's.
+func (l *Log) SetBaseURL(address string) {
+	if parsed, err := url.Parse(address); err == nil && l.flow.BaseURL == "" {
+		if l.flow.BaseURL = address; parsed.User != nil {
+			parsed.User = nil
+			l.flow.BaseURL = parsed.String()
+		}
+	}
+}
+
+// Continued notes that the flow goes on after a failure.
+func (l *Log) Continued(failure *result.Failure) {
+	for i := range slices.Backward(l.flow.Steps) {
+		if step := &l.flow.Steps[i]; step.Error == failure {
+			step.Continued = true
+			return
+		}
+	}
+}
+
 // BeginStep opens a step. Steps nest: a handler's steps run inside the step that they interrupt.
 func (l *Log) BeginStep(step result.Step) {
 	if step.File == l.flow.File {
 		step.File = ""
 	}
+	step.Depth = len(l.open)
 	l.open = append(l.open, openStep{len(l.flow.Steps), time.Now()})
 	l.flow.Steps = append(l.flow.Steps, step)
 	l.emit(result.Event{Type: result.StepStarted, Step: &step})

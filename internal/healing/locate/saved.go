@@ -33,7 +33,7 @@ func (c *search) byLock(ctx context.Context) (bool, error) {
 	}
 	done, err := c.try(Found{Element: element})
 	if done {
-		c.report(result.ByLock, heal.To.String(), "recorded in the lock file")
+		c.report(result.ByLock, heal.To.String(), cmp.Or(heal.Reason, "saved in the lock file"))
 		c.lock.UseHeal(c.Step, c.Field, origin, heal)
 	}
 	if done && err == nil && heal.Fingerprint.Outdated() && !c.frozen {

@@ -1,30 +1,10 @@
-"use strict";
 // What the list and the replay are both built from. A run's text only ever becomes text nodes.
-
-/**
- * @typedef {{message: string, file?: string, line?: number, col?: number, snippet?: string, width?: number,
- *   details?: {label: string, text: string}[], screenshot?: string, hint?: string}} ReportFailure
- * @typedef {{path: string, caption: string, point?: {x: number, y: number}}} ReportPicture
- * @typedef {{purpose: string, model: string, duration_ms: number, prompt_chars: number, image_bytes: number,
- *   tokens: number, prompt?: string, picture?: string, reply?: string}} ReportCall
- * @typedef {{verb: string, file?: string, line: number, description?: string, source?: string, status: string,
- *   resolved_by?: string, duration_ms: number, error?: ReportFailure, heal?: {from: string, to: string, reason: string},
- *   refusals?: {rung: string, element?: string, reason: string}[], model_judged?: boolean, notes?: string[],
- *   pictures?: ReportPicture[], model_calls?: ReportCall[]}} ReportStep
- * @typedef {{name: string, file: string, row: ?number, key: ?string, status: string, healed: boolean, flaky: boolean,
- *   duration_ms: number, outputs: Record<string, string>, error: ?ReportFailure, skip_reason?: string, warnings?: string[],
- *   model_calls: number, dir?: string, worker?: {name: string, out: string, files?: string[]}, earlier_failures?: ReportFailure[],
- *   steps: ReportStep[]}} ReportFlow
- * @typedef {{status: string, started_at: string, duration_ms: number, shard?: string, model_calls: number,
- *   model_tokens: number, error?: ReportFailure, warnings?: string[], flows: ReportFlow[]}} ReportRun
- * @typedef {Node | string | false | 0 | null | undefined} ReportContent
- */
 
 /**
  * In the order that flows are listed.
  * @type {Record<string, {word: string, sign: string}>}
  */
-const statusLooks = {
+const statusStyles = {
   failed: { word: "Failed", sign: "✕" },
   in_doubt: { word: "In doubt", sign: "?" },
   error: { word: "Errored", sign: "!" },
@@ -49,17 +29,22 @@ function make(tag, className, ...content) {
   return element;
 }
 
+/** @param {string} id */
+function part(id) {
+  return /** @type {HTMLElement} */ (document.getElementById(id));
+}
+
 /** @param {string} status */
-function lookOf(status) {
-  return statusLooks[status] ?? { word: status, sign: "?" };
+function styleOf(status) {
+  return statusStyles[status] ?? { word: status, sign: "?" };
 }
 
 /** @param {string} status */
 function statusSign(status) {
-  const sign = make("span", `sign ${status}`, lookOf(status).sign);
+  const sign = make("span", `sign ${status}`, styleOf(status).sign);
   sign.setAttribute("role", "img");
-  sign.setAttribute("aria-label", lookOf(status).word);
-  sign.title = lookOf(status).word;
+  sign.setAttribute("aria-label", styleOf(status).word);
+  sign.title = styleOf(status).word;
   return sign;
 }
 
@@ -117,11 +102,15 @@ function sourceLine({ snippet, line, col, width }) {
   return make("pre", "", make("span", "quiet", `${line} │ `), cut(0, start), make("mark", "", cut(start, end)), cut(end));
 }
 
+/** @param {ReportFailure} failure */
+function placeText({ file, line, col }) {
+  return [file, line, col].filter(Boolean).join(":");
+}
+
 /** @param {ReportFailure} failure @param {ReportContent} [screenshot] */
 function failureBox(failure, screenshot) {
-  const place = [failure.file, failure.line, failure.col].filter(Boolean).join(":");
   return make("div", "note failed",
-    make("b", "", failure.message), " ", make("span", "quiet", place),
+    make("b", "", failure.message), " ", make("span", "quiet", placeText(failure)),
     sourceLine(failure),
     pairList([
       ...(failure.details ?? []).map(({ label, text }) => /** @type {[string, string]} */ ([label, text])),

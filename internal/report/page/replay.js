@@ -1,27 +1,24 @@
 // A flow's replay: its steps, and the chosen step's pictures and details.
 
+const deepestIndent = 6;
+
 /** @type {Record<string, string>} */
-const rungWords = { lock: "from the lock file", local: "by local scoring", vision: "by the model" };
+const methodWords = { lock: "from the lock file", local: "by local scoring", vision: "by the model" };
 
 /**
  * Every picture of a step, each once.
- * @param {ReportFlow} flow @param {ReportStep} step
+ * @param {ReportStep} step
  */
-function picturesOf(flow, step) {
+function picturesOf(step) {
   const pictures = [...(step.pictures ?? [])];
   /** @param {string | undefined} path @param {string} caption */
   const add = (path, caption) => {
     if (path && !pictures.some((picture) => picture.path === path)) pictures.push({ path, caption });
   };
   for (const call of step.model_calls ?? []) add(call.picture, `shown to the model (${call.purpose})`);
-  add(step.error?.screenshot, "at the failure");
-  if (isFlowsFailure(flow, step.error)) add(flow.error?.screenshot, "at the failure");
+  // A use step has the failure of the step inside it, which has the picture.
+  if (step.verb !== "use") add(step.error?.screenshot, "at the failure");
   return pictures;
-}
-
-/** @param {ReportFlow} flow @param {ReportFailure | undefined} failure */
-function isFlowsFailure(flow, failure) {
-  return !!failure && failure.message === flow.error?.message && failure.line === flow.error.line;
 }
 
 /** @param {ReportStep} step */
@@ -36,11 +33,13 @@ function stepButton(step, longest) {
     statusSign(step.status),
     make("span", "line quiet", String(step.line)),
     step.description ? make("span", "what", step.description) : make("code", "what", stepText(step)),
+    step.file && make("span", "file quiet", fileName(step.file)),
     step.heal && make("span", "badge healed", "healed"),
     step.refusals && make("span", "badge refused", "refused"),
     step.model_calls && make("span", "badge model", step.model_judged ? "model-judged" : "model"),
     make("span", "time quiet", timeText(step.duration_ms)));
   button.style.setProperty("--share", `${(100 * step.duration_ms) / longest}%`);
+  button.style.setProperty("--depth", String(Math.min(step.depth ?? 0, deepestIndent)));
   button.tabIndex = -1;
   return button;
 }
@@ -88,15 +87,15 @@ function callBox(call, open) {
 }
 
 /** @param {ReportFlow} flow @param {ReportStep} step @param {ReportPicture | undefined} picture */
-function stepStory(flow, step, picture) {
-  const rung = rungWords[step.resolved_by ?? ""];
+function stepDetails(flow, step, picture) {
+  const method = methodWords[step.resolved_by ?? ""];
   return make("div", "",
-    make("p", "quiet", factsText(`${step.file ?? flow.file}:${step.line}`, lookOf(step.status).word, timeText(step.duration_ms), rung && `found ${rung}`)),
+    make("p", "quiet", factsText(`${step.file ?? flow.file}:${step.line}`, styleOf(step.status).word, timeText(step.duration_ms), method && `found ${method}`)),
     step.source && make("pre", "", make("span", "quiet", `${step.line} │ `), step.source),
-    step.error && !isFlowsFailure(flow, step.error) && failureBox(step.error),
+    step.error && step !== flow.steps[flow.failed_step] && failureBox(step.error),
     (step.refusals ?? []).map((refusal) =>
-      noteBox("refused", `Refused ${rungWords[refusal.rung] ?? ""}`.trim(), pairList([["element", refusal.element], ["why", refusal.reason]]))),
-    step.heal && noteBox("healed", "Healed",
+      noteBox("refused", `Refused ${methodWords[refusal.rung] ?? ""}`.trim(), pairList([["element", refusal.element], ["why", refusal.reason]]))),
+    step.heal && noteBox("healed", `Healed ${method ?? ""}`.trim(),
       pairList([["was", make("code", "", step.heal.from)], ["now", make("code", "", step.heal.to)], ["why", step.heal.reason]])),
     step.model_judged && noteBox("model", "Model-judged.", "This pass rests on the model's word alone."),
     (step.notes ?? []).map((note) => make("p", "note", note)),
@@ -107,7 +106,7 @@ class Replay {
   /** @param {ReportFlow} flow */
   constructor(flow) {
     this.flow = flow;
-    this.frames = flow.steps.flatMap((step, index) => picturesOf(flow, step).map((picture) => ({ index, picture })));
+    this.frames = flow.steps.flatMap((step, index) => picturesOf(step).map((picture) => ({ index, picture })));
     // The replay's position: a step, and one of its frames or -1.
     this.index = 0;
     this.frame = -1;
@@ -120,22 +119,54 @@ class Replay {
     this.caption = make("span", "caption");
     this.caption.setAttribute("aria-live", "polite");
     this.stage = make("div", "");
+    this.strip = make("div", "thumbnails");
     this.story = make("div", "story");
-    const viewer = make("div", "viewer", make("div", "controls", this.previous, this.caption, this.next), this.stage);
+    const viewer = make("div", "viewer", make("div", "controls", this.previous, this.caption, this.next), this.stage, this.strip);
     this.element = make("div", "replay", this.list, this.frames.length > 0 && viewer, this.story);
     this.element.onkeydown = (event) => this.press(event);
   }
 
-  /** Goes to what a reader wants first: the failure, else a heal, else the first picture. */
+  /** Goes to what a reader wants first: the failure, else a heal, else a refusal, else the first picture. */
   start() {
-    const failed = this.flow.steps.findIndex((step) => isFlowsFailure(this.flow, step.error));
-    const healed = this.flow.steps.findIndex((step) => step.heal);
-    this.showStep([failed, healed, this.frames[0]?.index ?? 0].find((index) => index >= 0) ?? 0);
+    const { steps, failed_step: failed } = this.flow;
+    const wanted = [failed, steps.findIndex((step) => step.heal), steps.findIndex((step) => step.refusals), this.frames[0]?.index];
+    this.showStep(wanted.find((index) => index >= 0) ?? 0);
   }
 
   /** @param {number} index */
+  reveal(index) {
+    this.showStep(index);
+    this.buttons[index].focus({ preventScroll: true });
+    this.story.scrollIntoView({ block: "nearest" });
+  }
+
+  /**
+   * Shows a step at the difference that a compare found, else at its first picture.
+   * @param {number} index
+   */
   showStep(index) {
-    if (this.buttons[index]) this.show(index, this.frames.findIndex((frame) => frame.index === index));
+    const own = this.framesOf(index);
+    if (this.buttons[index]) this.show(index, own.find((frame) => this.frames[frame].picture.caption === "difference") ?? own[0] ?? -1);
+  }
+
+  /** @param {number} index of a step */
+  framesOf(index) {
+    return this.frames.flatMap((frame, at) => (frame.index === index ? [at] : []));
+  }
+
+  /**
+   * A step's pictures side by side, where it has several.
+   * @param {number} index
+   */
+  thumbnails(index) {
+    const own = this.framesOf(index);
+    return own.length < 2 || this.flow.worker?.out ? [] : own.map((frame) => {
+      const { path, caption } = this.frames[frame].picture;
+      const image = Object.assign(make("img", ""), { loading: "lazy", src: addressOf(path), alt: "", onerror: () => image.remove() });
+      const button = Object.assign(make("button", "", image, make("span", "", caption)), { title: caption, tabIndex: -1, onclick: () => this.show(index, frame) });
+      button.setAttribute("aria-pressed", String(frame === this.frame));
+      return button;
+    });
   }
 
   /** @param {1 | -1} direction */
@@ -155,7 +186,7 @@ class Replay {
   show(index, frame) {
     const before = this.buttons[this.index];
     const button = this.buttons[index];
-    const losesFocus = [before, this.stage, this.story].some((element) => element.contains(document.activeElement));
+    const losesFocus = [before, this.stage, this.strip, this.story].some((element) => element.contains(document.activeElement));
     before.tabIndex = -1;
     before.removeAttribute("aria-current");
     button.tabIndex = 0;
@@ -168,7 +199,8 @@ class Replay {
     this.previous.setAttribute("aria-disabled", String(!this.frames[this.neighbour(-1)]));
     this.next.setAttribute("aria-disabled", String(!this.frames[this.neighbour(1)]));
     this.stage.replaceChildren(picture ? pictureView(this.flow, picture) : "");
-    this.story.replaceChildren(stepStory(this.flow, this.flow.steps[index], picture));
+    this.strip.replaceChildren(...this.thumbnails(index));
+    this.story.replaceChildren(stepDetails(this.flow, this.flow.steps[index], picture));
 
     if (losesFocus) button.focus({ preventScroll: true });
     // Not scrollIntoView, which would move the page too.

@@ -13,6 +13,7 @@ type remoteSettings struct {
 	Timeout          time.Duration   `json:"timeout,omitempty"`
 	FlowTimeout      time.Duration   `json:"flow_timeout,omitempty"`
 	Model            string          `json:"model,omitempty"`
+	Device           string          `json:"device,omitempty"`
 	MaxModelCalls    int             `json:"max_model_calls,omitempty"`
 	Fallback         locate.Fallback `json:"fallback,omitempty"`
 	Frozen           bool            `json:"frozen,omitempty"`
@@ -27,7 +28,7 @@ func settingsOf(o engine.Options) remoteSettings {
 	return remoteSettings{
 		BaseURL: o.BaseURL, Timeout: o.Timeout, FlowTimeout: o.FlowTimeout, Model: o.Model, MaxModelCalls: o.MaxModelCalls,
 		Fallback: o.Fallback, Frozen: o.Frozen, PictureEveryStep: o.PictureEveryStep, Inputs: o.Inputs,
-		Trace: o.Trace, HAR: o.HAR, Unredacted: o.Unredacted,
+		Device: o.Device, Trace: o.Trace, HAR: o.HAR, Unredacted: o.Unredacted,
 	}
 }
 
@@ -35,6 +36,6 @@ func (s remoteSettings) options() engine.Options {
 	return engine.Options{
 		BaseURL: s.BaseURL, Timeout: s.Timeout, FlowTimeout: s.FlowTimeout, Model: s.Model, MaxModelCalls: s.MaxModelCalls,
 		Fallback: s.Fallback, Frozen: s.Frozen, PictureEveryStep: s.PictureEveryStep, Inputs: s.Inputs,
-		Trace: s.Trace, HAR: s.HAR, Unredacted: s.Unredacted,
+		Device: s.Device, Trace: s.Trace, HAR: s.HAR, Unredacted: s.Unredacted,
 	}
 }
