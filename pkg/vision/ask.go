@@ -107,7 +107,7 @@ func askFor(schema any) (q question, wrapped bool) {
 		addProperty(sent, answerField, inlined)
 	}
 	addProperty(sent, escapeField, schemaFile("cannot_answer"))
-	return question{purpose: "ask", schema: sent, promptOnly: !ok, prompt: &prompt{}}, wrapped
+	return question{purpose: "ask", trusted: true, schema: sent, promptOnly: !ok, prompt: &prompt{}}, wrapped
 }
 
 func unwrap(reply any, wrapped bool) (answer any, declined string) {

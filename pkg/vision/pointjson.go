@@ -43,7 +43,7 @@ func (m *Model) turnByJSON(ctx context.Context, task Task, view View) (turn Turn
 
 // pointByJSON asks where one element is.
 func (m *Model) pointByJSON(ctx context.Context, text *prompt, view View) (action Action, err error) {
-	q := question{purpose: "point", instructions: "point_json", schema: schemaFile("point_json"), prompt: text, view: view}
+	q := question{purpose: "point", trusted: true, instructions: "point_json", schema: schemaFile("point_json"), prompt: text, view: view}
 	space, err := m.preparePointing(&q, q.schema)
 	if err != nil {
 		return action, err

@@ -5,7 +5,9 @@ import (
 	"image"
 	"net/http"
 	"reflect"
+	"regexp"
 	"slices"
+	"strconv"
 	"strings"
 	"testing"
 	"time"
@@ -236,4 +238,31 @@ func TestAbilitiesOfAModelThatPointsInAnotherSpace(t *testing.T) {
 		}
 		wantText(t, fmt.Sprint(model.CheckAbilities(t.Context())), "yes to a false claim", "try another vision.coordinates")
 	})
+}
+
+func TestAnUnknownModelHasToAnswerAControlQuestion(t *testing.T) {
+	t.Parallel()
+	unpaid := regexp.MustCompile(`one of (\d+) is unpaid`)
+	answering := func(fields string, offBy int) chat.Reply {
+		return func(request *chat.Request) chat.Response {
+			sum := offBy
+			for _, match := range unpaid.FindAllStringSubmatch(request.Text, -1) {
+				amount, _ := strconv.Atoi(match[1])
+				sum += amount
+			}
+			return chat.Response{Text: fmt.Sprintf(`{%s, "controlAnswer": "%d"}`, fields, sum)}
+		}
+	}
+	server := chat.OpenAI.Start(t, answering(`"total": 1`, 0), answering(`"total": 1`, 1), answering(`"succeeded": true`, 1), answering(`"answer": "found", "ref": "e1"`, 1))
+	model := vision.NewClient(server.Getenv, 0).Model(vision.Options{Name: "openai/tiny"})
+	schema, _ := jsonvalue.FromJSON([]byte(totalSchema))
+	if got, err := model.Ask(t.Context(), "How much?", schema, page()); err != nil || !reflect.DeepEqual(got, map[string]any{"total": 1}) {
+		t.Errorf("after a right control answer: %v, %v", got, err)
+	}
+	_, asked := model.Ask(t.Context(), "How much?", schema, page())
+	judged := verify(t, model)
+	_, pointed := model.Point(vision.Sought{Verb: "click"}).Next(t.Context(), page(), "")
+	for _, err := range []error{asked, judged, pointed} {
+		wantFault(t, err, fault.Flow, "control question wrong")
+	}
 }

@@ -7,12 +7,28 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+
+	"github.com/rpa/rpa/internal/model/provider"
 )
 
 func schemaFile(name string) map[string]any {
 	var schema map[string]any
 	if err := json.Unmarshal([]byte(promptFile(name+".json")), &schema); err != nil {
 		panic(err) // The files are embedded, and each is sent by a test.
+	}
+	return limitReasons(schema)
+}
+
+// limitReasons bounds each rationale. Without a bound a small model repeats itself there until its reply is cut off.
+func limitReasons(schema map[string]any) map[string]any {
+	for name, value := range properties(schema) {
+		property, _ := value.(map[string]any)
+		if name == "rationale" || name == "intent" {
+			property["pattern"] = provider.ShortText
+		}
+		if items, isList := property["items"].(map[string]any); isList {
+			limitReasons(items)
+		}
 	}
 	return schema
 }

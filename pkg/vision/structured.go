@@ -1,6 +1,7 @@
 package vision
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"strings"
@@ -16,8 +17,10 @@ type question struct {
 	schema                map[string]any
 	// promptOnly is for a schema that no service can enforce.
 	promptOnly bool
-	prompt     *prompt
-	view       View
+	// trusted is a question whose answer the page may not be able to confirm.
+	trusted bool
+	prompt  *prompt
+	view    View
 }
 
 // structured asks a question. Read returns what is wrong with an answer, or nothing.
@@ -25,6 +28,10 @@ type question struct {
 func (m *Model) structured(ctx context.Context, q question, read func(answer []byte) (problem string)) error {
 	if q.instructions == "" {
 		q.instructions = q.purpose
+	}
+	controlSum := 0
+	if q.trusted && !knownFamily.MatchString(m.name) && !m.provider.Info().ComputerUse {
+		controlSum = addControl(&q)
 	}
 	request := provider.Request{Instructions: m.instructions(q.instructions), JSON: true}
 	if !q.promptOnly {
@@ -44,14 +51,20 @@ func (m *Model) structured(ctx context.Context, q question, read func(answer []b
 		request.Messages = []provider.Message{{Text: m.options.Redact(text.String()), PNG: q.view.PNG}}
 		return request
 	}
+	var failedControl error
 	_, err := m.askUntilUsable(ctx, q.purpose, build, func(reply provider.Reply) string {
 		document := []byte(unfenced(reply.Text))
 		if !json.Valid(document) {
 			return provider.Malformed("it is not JSON")
 		}
+		if controlSum != 0 {
+			if document, failedControl = m.checkControl(document, controlSum); failedControl != nil {
+				return ""
+			}
+		}
 		return read(document)
 	})
-	return err
+	return cmp.Or(err, failedControl)
 }
 
 // unfenced drops a Markdown code fence around the whole text.

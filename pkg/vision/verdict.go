@@ -38,7 +38,7 @@ func (m *Model) Verify(ctx context.Context, claim string, view View) (Verdict, e
 
 func (m *Model) verdict(ctx context.Context, schema map[string]any, text *prompt, view View) (Verdict, error) {
 	var verdict Verdict
-	err := m.structured(ctx, question{purpose: "verdict", schema: schema, prompt: text, view: view}, func(answer []byte) string {
+	err := m.structured(ctx, question{purpose: "verdict", trusted: true, schema: schema, prompt: text, view: view}, func(answer []byte) string {
 		var wire struct {
 			Succeeded, DependsOnData  *bool
 			Rationale, ConfirmingText string

@@ -13,14 +13,14 @@ import (
 	"github.com/rpa/rpa/pkg/vision"
 )
 
-// seeksCanvas is a target that was the canvas itself, and not something drawn on it.
+// seeksCanvas reports whether the target was the canvas itself, and not something drawn on it.
 func (c *search) seeksCanvas() bool {
 	fingerprints := c.fingerprints()
 	return len(fingerprints) > 0 && fingerprints[0].Tag == "canvas"
 }
 
-// vetCanvas allows bare coordinates. No veto can read a drawing, so the step's until must be able to tell.
-func (c *search) vetCanvas(ctx context.Context, hit *browser.Hit, refused refusal, view vision.View) (*choice, error) {
+// checkCanvas allows bare coordinates. A fingerprint cannot check a drawing, so the step's until has to confirm the result.
+func (c *search) checkCanvas(ctx context.Context, hit *browser.Hit, refused refusal, view vision.View) (*choice, error) {
 	switch {
 	case c.Kind != browser.Click && c.Kind != browser.Hover:
 		refused.reason = "a point on a canvas is nothing to " + verbInWords(c.Kind)
@@ -54,7 +54,7 @@ func (c *search) untilHolds(ctx context.Context) bool {
 	return err == nil && verdict.Holds
 }
 
-// looksTheSame compares two pictures around a point, and lets a little shimmer pass.
+// looksTheSame compares two pictures around a point, and tolerates small differences.
 func looksTheSame(before, after []byte, at browser.Point) bool {
 	const reach, tolerated = 10, 0.25
 	then, err := png.Decode(bytes.NewReader(before))

@@ -31,18 +31,18 @@ func (c *search) byVision(ctx context.Context) (*choice, error) {
 	pointing := c.model.Point(c.sought())
 	problem := ""
 	for range maxTurns {
-		view, err := browser.RetryOnNavigation(ctx, func() (vision.View, error) { return c.view(ctx) })
+		shown, err := browser.RetryOnNavigation(ctx, func() (shownPage, error) { return c.observe(ctx) })
 		if err != nil {
 			return nil, err
 		}
-		answer, err := pointing.Next(ctx, view, problem)
+		answer, err := pointing.Next(ctx, shown.view, problem)
 		if err != nil {
 			return nil, err
 		}
-		chosen, final, err := c.follow(ctx, answer, view)
+		chosen, final, err := c.follow(ctx, answer, shown)
 		problem = ""
 		switch {
-		case errors.Is(err, errStale) || errors.Is(err, browser.ErrPageChanged):
+		case errors.Is(err, errStale) || errors.Is(err, browser.ErrStaleRef) || errors.Is(err, browser.ErrPageChanged):
 			problem = errStale.Error()
 			c.events.Note("the page changed while the model was looking, so it got a fresh picture")
 		case final || err != nil:
@@ -59,15 +59,20 @@ func (c *search) mayAskModel() (bool, error) {
 		c.note(result.ByVision, "not tried; fallback is "+string(c.Fallback))
 	case !c.hasKey && !c.locates() && c.known().Heal == nil:
 		return false, fault.Broken("a target with only describe needs the model once, and there is no key").
-			WithHint("set GEMINI_API_KEY for one run and commit the lock file, or give the target a locator")
+			WithHint("set %s for one run and commit the lock file, or give the target a locator", c.keyVariable())
 	case !c.hasKey:
-		c.note(result.ByVision, "not tried; GEMINI_API_KEY would allow one more try")
+		c.note(result.ByVision, "not tried; "+c.keyVariable()+" would allow one more try")
 	case len(c.fingerprints()) == 0 && own.Describe == "" && !hasWords(own):
 		c.note(result.ByVision, "not tried; nothing says what the element is, and describe would")
 	default:
 		return true, nil
 	}
 	return false, nil
+}
+
+func (c *search) keyVariable() string {
+	variable, _ := c.model.Setup()
+	return variable
 }
 
 func (c *search) sought() vision.Sought {
@@ -80,34 +85,61 @@ func (c *search) sought() vision.Sought {
 		sought.Locator = own.String()
 	}
 	if fingerprints := c.fingerprints(); len(fingerprints) > 0 {
-		sought.Fingerprint = fingerprints[0].String()
+		sought.Fingerprint = lastSeen(fingerprints[0], c.page.Screen.Viewport())
 	}
 	return sought
 }
 
-// view is the settled page as the model gets it.
-func (c *search) view(ctx context.Context) (vision.View, error) {
-	for _, prepare := range []func(context.Context) error{c.page.Settle, c.Handlers, c.lookForOwn} {
+// lastSeen says what the element was, which icon it had and where it stood.
+func lastSeen(known *fingerprint.Fingerprint, viewport browser.Size) string {
+	words := known.String()
+	if known.Icon != "" && known.Name != "" {
+		words += " with the icon " + strconv.Quote(known.Icon)
+	}
+	x, y := known.At[0], known.At[1]
+	side := []string{"left", "middle", "right"}[min(max(3*x/viewport.Width, 0), 2)]
+	return fmt.Sprintf("%s, in the %s third of the page, %.1f screens from its top", words, side, float64(y)/float64(viewport.Height))
+}
+
+// shownPage is the page as the model got it. Outline is nil for a model that points on the picture alone.
+type shownPage struct {
+	view    vision.View
+	outline *browser.Snapshot
+}
+
+func (c *search) observe(ctx context.Context) (shown shownPage, err error) {
+	for _, prepare := range []func(context.Context) error{c.page.Settle, c.Handlers, c.page.Screen.AwaitAnimations, c.lookForOwn} {
 		if err := prepare(ctx); err != nil {
-			return vision.View{}, err
+			return shown, err
 		}
 	}
 	if c.last.matches.Count > 0 {
-		return vision.View{}, errMatchesNow
+		return shown, errMatchesNow
 	}
 	if err := c.page.Screen.Remember(ctx); err != nil {
-		return vision.View{}, err
+		return shown, err
 	}
-	png, err := c.page.Screen.Screenshot(ctx, browser.Shot{})
 	size := c.page.Screen.Viewport()
-	return vision.View{PNG: png, URL: c.page.URL(), Width: size.Width, Height: size.Height}, err
+	shown.view = vision.View{URL: c.page.URL(), Width: size.Width, Height: size.Height}
+	if c.model.PointsByRef() {
+		if shown.outline, err = c.page.Outline.Read(ctx); err != nil {
+			return shown, err
+		}
+		shown.view.Outline = shown.outline.Text
+	}
+	shown.view.PNG, err = c.page.Screen.Screenshot(ctx, browser.Shot{})
+	return shown, err
 }
 
 // follow carries out one answer, and reports whether it ends the search.
-func (c *search) follow(ctx context.Context, answer vision.Action, view vision.View) (chosen *choice, final bool, err error) {
-	switch answer.Kind {
+func (c *search) follow(ctx context.Context, answer vision.Action, shown shownPage) (chosen *choice, final bool, err error) {
+	switch view := shown.view; answer.Kind {
 	case vision.Click:
-		chosen, err = c.vetPoint(ctx, browser.Point(*answer.At), view)
+		if answer.Ref != "" {
+			chosen, err = c.checkRef(ctx, answer.Ref, shown)
+		} else {
+			chosen, err = c.checkPoint(ctx, browser.Point(*answer.At), view)
+		}
 		return chosen, true, err
 	case vision.Scroll:
 		at := browser.Point{X: float64(view.Width) / 2, Y: float64(view.Height) / 2}
@@ -126,7 +158,22 @@ func (c *search) follow(ctx context.Context, answer vision.Action, view vision.V
 	return nil, true, nil
 }
 
-func (c *search) vetPoint(ctx context.Context, at browser.Point, view vision.View) (*choice, error) {
+func (c *search) checkRef(ctx context.Context, ref string, shown shownPage) (*choice, error) {
+	if _, unknown := shown.outline.NameOf(ref); unknown != nil {
+		c.refuse(ctx, refusal{method: result.ByVision, reason: "the model named a ref that the page does not have"})
+		return nil, nil //nolint:nilerr // A refused answer is no error.
+	}
+	hit, at, err := shown.outline.Hit(ctx, ref, c.Kind)
+	if err != nil {
+		return nil, err
+	}
+	// A ref names a whole canvas, and never a thing that is drawn on it.
+	hit.IsCanvas = hit.Element.Tag == "canvas" && c.seeksCanvas()
+	hit.Suits = hit.Suits && hit.Element.Tag != "canvas"
+	return c.checkHit(ctx, hit, at, shown.view)
+}
+
+func (c *search) checkPoint(ctx context.Context, at browser.Point, view vision.View) (*choice, error) {
 	hit, err := c.page.Screen.HitTest(ctx, at, c.Kind)
 	if err != nil {
 		return nil, err
@@ -138,12 +185,17 @@ func (c *search) vetPoint(ctx context.Context, at browser.Point, view vision.Vie
 	if same, err := c.page.Screen.Unchanged(ctx, at); err != nil || !same {
 		return nil, errors.Join(err, errStale)
 	}
+	return c.checkHit(ctx, hit, at, view)
+}
+
+// checkHit applies the same checks to what the model chose, whether by a point or by a ref.
+func (c *search) checkHit(ctx context.Context, hit *browser.Hit, at browser.Point, view vision.View) (*choice, error) {
 	_ = c.page.Screen.Highlight(ctx, at) // It is only for a person who watches.
 	element := hit.Element
 	refused := refusal{method: result.ByVision, element: element, at: &at, words: element.String()}
 	switch {
 	case hit.IsCanvas && !c.seeksCanvas():
-		return c.vetCanvas(ctx, hit, refused, view)
+		return c.checkCanvas(ctx, hit, refused, view)
 	case !hit.Suits && !hit.IsCanvas:
 		refused.reason = "it is nothing to " + verbInWords(c.Kind)
 		c.refuse(ctx, refused)
@@ -153,7 +205,8 @@ func (c *search) vetPoint(ctx context.Context, at browser.Point, view vision.Vie
 	if err := element.Call(ctx, scripts.Function("visibleSurface"), &id); err != nil {
 		return nil, err
 	}
-	if element, err = element.Frame.Element(ctx, id); err != nil {
+	element, err := element.Frame.Element(ctx, id)
+	if err != nil {
 		return nil, err
 	}
 	described, err := describe(ctx, element, fingerprint.DescribeScript)

@@ -88,7 +88,7 @@ func requestBody(request provider.Request) object {
 		output["effort"] = "low"
 	}
 	// A schema that does not fit stands in the prompt alone.
-	if strict := provider.MakeStrict(request.Schema); strict.Fits && strict.Optional <= maxOptional && strict.Unions <= maxUnions {
+	if strict := provider.MakeStrict(request.Schema, false); strict.Fits && strict.Optional <= maxOptional && strict.Unions <= maxUnions {
 		output["format"] = object{"type": "json_schema", "schema": strict.Schema}
 	}
 	if len(output) > 0 {

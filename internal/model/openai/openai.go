@@ -95,7 +95,7 @@ func requestBody(request provider.Request) object {
 }
 
 func responseFormat(schema map[string]any) object {
-	strict := provider.MakeStrict(schema)
+	strict := provider.MakeStrict(schema, true)
 	if !strict.Fits {
 		return object{"type": "json_object"}
 	}

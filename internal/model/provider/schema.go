@@ -6,18 +6,26 @@ import (
 	"slices"
 )
 
+// The patterns of our own schemas, which OpenAI and llama-server can both enforce. A user's pattern may be beyond either.
+const (
+	ShortText   = `^[^"\\\n]{0,200}$`
+	SmallNumber = `^[0-9]{1,3}$`
+)
+
 // Strict is a schema in the subset that services with constrained decoding accept, and the counts that they limit.
 type Strict struct {
 	Schema map[string]any
 	// Fits is false where the subset cannot allow every answer that the original allows.
 	Fits                               bool
 	Optional, Unions, Depth, EnumItems int
+
+	keepsOwnPatterns bool
 }
 
 // MakeStrict closes every object and drops the keywords that only narrow a value, such as pattern and maximum.
 // The caller validates answers against the original.
-func MakeStrict(schema map[string]any) Strict {
-	s := Strict{Fits: true}
+func MakeStrict(schema map[string]any, keepOwnPatterns bool) Strict {
+	s := Strict{Fits: true, keepsOwnPatterns: keepOwnPatterns}
 	s.Schema = s.convert(schema, 1)
 	return s
 }
@@ -30,6 +38,10 @@ func (s *Strict) convert(value any, depth int) map[string]any {
 		switch key {
 		case "type", "description", "enum":
 			out[key] = value
+		case "pattern":
+			if s.keepsOwnPatterns && (value == ShortText || value == SmallNumber) {
+				out[key] = value
+			}
 		case "const":
 			out["enum"] = []any{value}
 		case "items":
