@@ -14,9 +14,9 @@ linters:
           deny:
             - {pkg: github.com/mxschmitt/playwright-go, desc: it stays behind internal/browser}
         genai:
-          files: ["!**/pkg/vision/**", "!**/internal/model/**", "!**/internal/testing/geminitest/**"]
+          files: ["!**/internal/model/gemini/**", "!**/internal/testing/geminitest/**"]
           deny:
-            - {pkg: google.golang.org/genai, desc: it stays behind pkg/vision and internal/model}
+            - {pkg: google.golang.org/genai, desc: it stays behind internal/model/gemini}
         temporal:
           files: ["!**/internal/batch/cluster/**", "!$test"]
           deny:

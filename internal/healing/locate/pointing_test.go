@@ -62,7 +62,7 @@ func TestARenameIsTheModelsJob(t *testing.T) {
 	gemini := a.withModel(geminitest.Point())
 	a.becomes(button("mark id=buy", "Start a purchase") + button("", "Help")).passesBy(result.ByVision)
 	a.saw("Start a purchase")
-	for _, words := range []string{"#new", "starts an order", "New order", "click"} {
+	for _, words := range []string{"#new", "starts an order", "New order", "click", "left third of the page"} {
 		if !strings.Contains(gemini.Requests()[0].Text(), words) {
 			t.Errorf("the model was not told %q", words)
 		}
