@@ -16,7 +16,7 @@ eval-local: export LOCAL_MODEL ?= ggml-org/SmolVLM-256M-Instruct-GGUF
 eval-local: MODEL ?= openai/$(notdir $(LOCAL_MODEL:/=))
 eval-local: VISION ?= {timeout: 10m, max_calls: 4}
 eval-local: browser
-	make/eval-local.sh $(LIVE) -run '^TestEval$$/$(TASKS)'
+	make/eval-local.sh $(LIVE) -run '^TestEval$$/($(TASKS))'
 
 # Measure a goal's own cost for each turn.
 bench-goal: browser
