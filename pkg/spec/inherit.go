@@ -3,9 +3,9 @@ package spec
 import (
 	"cmp"
 	"fmt"
-	"regexp"
 	"slices"
 
+	"github.com/rpa/rpa/internal/base/lazy"
 	"github.com/rpa/rpa/internal/base/safefile"
 	"github.com/rpa/rpa/internal/lang/expr"
 )
@@ -85,10 +85,10 @@ func (r *reader) inheritSecrets(flow *Flow, p *project) {
 }
 
 // secretUse matches secrets.name, and secrets[...], whose name is known only as the flow runs.
-var secretUse = regexp.MustCompile(`\bsecrets\s*(?:\??\.\s*(\w+)|(?:\?\.)?\[)`)
+var secretUse = lazy.Regexp(`\bsecrets\s*(?:\??\.\s*(\w+)|(?:\?\.)?\[)`)
 
 func (r *reader) namesSecret(name string) bool {
 	return slices.ContainsFunc(r.pending, func(p pendingExpression) bool {
-		return slices.ContainsFunc(secretUse.FindAllStringSubmatch(p.value.Text, -1), func(use []string) bool { return use[1] == name || use[1] == "" })
+		return slices.ContainsFunc(secretUse().FindAllStringSubmatch(p.value.Text, -1), func(use []string) bool { return use[1] == name || use[1] == "" })
 	})
 }

@@ -68,9 +68,7 @@ func (r *Run) Picture(ctx context.Context, caption string, marked *browser.Eleme
 	}
 	picture := result.Picture{Path: r.Events.SavePicture("step", png), Caption: caption}
 	if marked != nil {
-		if centre, err := marked.Centre(ctx); err == nil {
-			picture.Point = new(result.Point(centre))
-		}
+		picture.Point = (*result.Point)(marked.ShownAt(ctx))
 	}
 	r.Events.Show(picture)
 }

@@ -12,6 +12,7 @@ import (
 	"github.com/expr-lang/expr/builtin"
 
 	"github.com/rpa/rpa/internal/base/fault"
+	"github.com/rpa/rpa/internal/base/lazy"
 )
 
 // datePart is one piece of a pattern such as YYYY-MM-DD: a field, or literal text.
@@ -39,16 +40,16 @@ var dateFields = map[string]datePart{
 }
 
 var (
-	bracketed = regexp.MustCompile(`\[[^\]]*\]`)
+	bracketed = lazy.Regexp(`\[[^\]]*\]`)
 	// Go's layouts are written with the reference date. A pattern may hold digits too, as YYYY-MM-01 does.
-	surelyLayout  = regexp.MustCompile(`15:04|Jan|Mon|MST|PM|pm`)
-	surelyPattern = regexp.MustCompile(`YY|yy|MM|DD|\b(dd|HH|hh|mm)\b|%[Ymd]|^\D*[YMDdHhms]\D*$`)
-	monthInTime   = regexp.MustCompile(`[Hh]:MM?\b`)
+	surelyLayout  = lazy.Regexp(`15:04|Jan|Mon|MST|PM|pm`)
+	surelyPattern = lazy.Regexp(`YY|yy|MM|DD|\b(dd|HH|hh|mm)\b|%[Ymd]|^\D*[YMDdHhms]\D*$`)
+	monthInTime   = lazy.Regexp(`[Hh]:MM?\b`)
 )
 
 func isDatePattern(text string) bool {
-	bare := bracketed.ReplaceAllString(text, "")
-	return !strings.Contains(text, "2006") && !surelyLayout.MatchString(bare) && surelyPattern.MatchString(bare)
+	bare := bracketed().ReplaceAllString(text, "")
+	return !strings.Contains(text, "2006") && !surelyLayout().MatchString(bare) && surelyPattern().MatchString(bare)
 }
 
 func splitDatePattern(pattern string) ([]datePart, error) {
@@ -72,7 +73,7 @@ func splitDatePattern(pattern string) ([]datePart, error) {
 		return slices.ContainsFunc(parts, func(part datePart) bool { return slices.Contains(layouts, part.layout) })
 	}
 	// A spreadsheet reads dd/mm/yyyy and HH:MM by their context. Here they would give a wrong date with no sign of it.
-	if has("04", "4") && has("2006", "06", "02", "2") && !has("01", "1", "Jan", "January") || monthInTime.MatchString(pattern) {
+	if has("04", "4") && has("2006", "06", "02", "2") && !has("01", "1", "Jan", "January") || monthInTime().MatchString(pattern) {
 		return nil, fault.Failed("the date pattern %s mixes up months and minutes", Show(pattern)).WithHint("MM is the month, and mm the minute")
 	}
 	return parts, nil
