@@ -36,7 +36,7 @@ function failureNotes(flow, replay) {
   if (!flow.error) return [];
   const others = (flow.other_failed_steps ?? []).map((index) => {
     const failure = /** @type {ReportFailure} */ (flow.steps[index].error);
-    const button = make("button", "other-failure", make("span", "quiet", placeText(failure)), " ", failure.message);
+    const button = make("button", "other-failure", make("span", "", placeText(failure)), " ", failure.message);
     return Object.assign(button, { onclick: () => replay.reveal(index) });
   });
   return [
