@@ -1,0 +1,35 @@
+package main
+
+import (
+	"regexp"
+	"testing"
+)
+
+// The counts are those of docs/healing-benchmark.md. Update them when the scorer improves.
+// The wrong heals are the one known fault that it describes, the case bstable-columns.
+func TestTheScorerOnStoredPages(t *testing.T) {
+	pairs, err := loadPairs(regexp.MustCompile(""))
+	if err != nil {
+		t.Fatal(err)
+	}
+	results, err := scoreStored("testdata", pairs)
+	if err != nil {
+		t.Fatal(err)
+	}
+	for _, group := range []struct {
+		name         string
+		among        func(pagePair) bool
+		right, wrong int
+	}{{"tuned", isTuned, 203, 0}, {"set aside", isSetAside, 79, 1}, {"mutations", isMutation, 135, 1}} {
+		got := total(results, group.among)
+		if max(got.ours.allWrong(), got.oldLock.allWrong()) > group.wrong {
+			t.Errorf("%s: wrong heals:%s", group.name, details(results, false))
+		}
+		if got.ours.right < group.right {
+			t.Errorf("%s: %d right, and before there were %d", group.name, got.ours.right, group.right)
+		}
+		if got.oldLock.right < got.releaseHealed {
+			t.Errorf("%s: locks of version 1 heal %d, and their own release healed %d", group.name, got.oldLock.right, got.releaseHealed)
+		}
+	}
+}
