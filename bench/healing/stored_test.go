@@ -6,7 +6,6 @@ import (
 )
 
 // The counts are those of docs/healing-benchmark.md. Update them when the scorer improves.
-// The wrong heals are the one known fault that it describes, the case bstable-columns.
 func TestTheScorerOnStoredPages(t *testing.T) {
 	pairs, err := loadPairs(regexp.MustCompile(""))
 	if err != nil {
@@ -20,7 +19,7 @@ func TestTheScorerOnStoredPages(t *testing.T) {
 		name         string
 		among        func(pagePair) bool
 		right, wrong int
-	}{{"tuned", isTuned, 203, 0}, {"set aside", isSetAside, 79, 1}, {"mutations", isMutation, 135, 1}} {
+	}{{"tuned", isTuned, 203, 0}, {"set aside", isSetAside, 78, 0}, {"mutations", isMutation, 135, 0}} {
 		got := total(results, group.among)
 		if max(got.ours.allWrong(), got.oldLock.allWrong()) > group.wrong {
 			t.Errorf("%s: wrong heals:%s", group.name, details(results, false))

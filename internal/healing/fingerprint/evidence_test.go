@@ -67,6 +67,7 @@ func TestAChangeNeedsEvidence(t *testing.T) {
 		"a label that names the row": {table("Ann", "*Bob"), `<h1>People</h1><table><tr><td>Ann<td><input type=image aria-label="Delete Ann"><tr><td>Bob<td><input it type=image aria-label="Delete Bob"></table>`, true},
 
 		"an icon gains a name":     {icon("ic-bell"), form(`<button it aria-label=Notifications><svg width=9 height=9><path d="M1 1"/></svg></button>`), true},
+		"another drop-down":        {icon("caret"), form(`<button>25 <i class=caret></i></button>`), false},
 		"an icon gains an action":  {icon("ic-bell"), form(`<button aria-label="Delete notifications"><i class=ic-bell></i></button>`), false},
 		"a drawing gains a name":   {drawn("M0 0L9 9"), strings.Replace(drawn("M0 0L9 9"), "it ", "it aria-label=Erase ", 1), true},
 		"drawings share one frame": {drawn(`M0 0h9v9H0z"/><path d="M1 1`), drawn(`M0 0h9v9H0z"/><path d="M5 5`), false},

@@ -224,6 +224,9 @@ func (o original) sameIcon(c candidate) bool {
 	if len(core) == 0 {
 		core = icon
 	}
+	if core.within(expanders) && len(c.traits.name) > 0 {
+		return false // Every drop-down has this arrow.
+	}
 	gained := union(c.traits.icon, c.traits.name).meaning().minus(icon)
 	return core.foundIn(c.traits.ownWords()) == 1 && gained.shared(union(qualifiers, actions)) == 0
 }
