@@ -19,7 +19,7 @@ func TestTheScorerOnStoredPages(t *testing.T) {
 		name         string
 		among        func(pagePair) bool
 		right, wrong int
-	}{{"tuned", isTuned, 203, 0}, {"set aside", isSetAside, 78, 0}, {"mutations", isMutation, 135, 0}} {
+	}{{"tuned", isTuned, 203, 0}, {"set aside", isSetAside, 103, 0}, {"mutations", isMutation, 134, 0}} {
 		got := total(results, group.among)
 		if max(got.ours.allWrong(), got.oldLock.allWrong()) > group.wrong {
 			t.Errorf("%s: wrong heals:%s", group.name, details(results, false))

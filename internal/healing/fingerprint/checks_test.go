@@ -91,11 +91,12 @@ func TestCheckDrift(t *testing.T) {
 		"another user's menu":   {`<button it id=account>Ann</button>`, `<button it id=account>Bob</button>`, ""},
 		"another row's own name": {
 			`<ul><li><button it>Edit Ann</button><li><button>Edit Bob</button></ul>`, `<ul><li><button it>Edit Bob</button><li><button>Edit Cy</button></ul>`, ""},
-		"an opposite":      {button("Save"), button("Delete"), "opposite"},
-		"another kind":     {button("Save"), form(`<input it type=checkbox>`), "another kind"},
-		"another icon":     {icon("ic-print"), icon("ic-bell"), "another control"},
-		"a new tool":       {form(`<button it>Print</button>`), form(`<button it>Archive</button><button>Print</button>`), "another control"},
-		"a new menu entry": {`<nav>` + results("Reports", "Team") + `</nav>`, `<nav>` + results("Billing", "Reports") + `</nav>`, "another control"},
+		"an opposite":          {button("Save"), button("Delete"), "opposite"},
+		"another kind":         {button("Save"), form(`<input it type=checkbox>`), "another kind"},
+		"an icon gains a name": {icon("ic-cog"), form(`<button it title="Open the options"><i class=ic-cog></i></button>`), ""},
+		"another icon":         {icon("ic-print"), icon("ic-bell"), "another control"},
+		"a new tool":           {form(`<button it>Print</button>`), form(`<button it>Archive</button><button>Print</button>`), "another control"},
+		"a new menu entry":     {`<nav>` + results("Reports", "Team") + `</nav>`, `<nav>` + results("Billing", "Reports") + `</nav>`, "another control"},
 		"another field": {
 			form(`<label>Home phone <input it></label><label>Work phone <input></label>`), form(`<label>Work phone <input it></label>`), "another control"},
 		"a new field": {form(`<label>First name <input it></label>`), form(`<label>Company name <input it></label>`), "another control"},

@@ -66,7 +66,9 @@ func TestAChangeNeedsEvidence(t *testing.T) {
 		"Delete account, same id":    {form(`<button it id=delete>Delete</button>`), form(`<button id=delete>Delete account</button>`), false},
 		"a label that names the row": {table("Ann", "*Bob"), `<h1>People</h1><table><tr><td>Ann<td><input type=image aria-label="Delete Ann"><tr><td>Bob<td><input it type=image aria-label="Delete Bob"></table>`, true},
 
-		"an icon gains a name":     {icon("ic-bell"), form(`<button it aria-label=Notifications><svg width=9 height=9><path d="M1 1"/></svg></button>`), true},
+		"an icon gains a name": {icon("ic-bell"), form(`<button it aria-label=Notifications><svg width=9 height=9><path d="M1 1"/></svg></button>`), true},
+		"a label moves to a wrapper": {
+			form(`<button it aria-label=Bold>✎</button>`), form(`<span aria-label=Italic><button>&nbsp;</button></span><span aria-label=Bold><button it>&nbsp;</button></span>`), true},
 		"another drop-down":        {icon("caret"), form(`<button>25 <i class=caret></i></button>`), false},
 		"an icon gains an action":  {icon("ic-bell"), form(`<button aria-label="Delete notifications"><i class=ic-bell></i></button>`), false},
 		"a drawing gains a name":   {drawn("M0 0L9 9"), strings.Replace(drawn("M0 0L9 9"), "it ", "it aria-label=Erase ", 1), true},

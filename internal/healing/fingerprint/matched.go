@@ -84,7 +84,7 @@ func isCommand(name string) bool {
 func (o original) plainlyDiffers(c candidate) bool {
 	was, now := o.own.names(), c.traits.names()
 	if len(was) == 0 || len(now) == 0 {
-		return len(o.own.icon) > 0 && len(c.traits.icon) > 0 && o.otherWords(c) != ""
+		return len(o.own.icon) > 0 && len(c.traits.icon) > 0 && !o.own.icon.equals(c.traits.icon) && o.otherWords(c) != ""
 	}
 	if was[0].equals(now[0]) || was[0].minus(numbersOf(o.Name)).equals(now[0].minus(numbersOf(c.control.Name))) {
 		return false

@@ -207,7 +207,7 @@ function quickNamesOf(control) {
       if (/label$|title$|tip$|^(placeholder|alt)$/.test(name) || (name === "value" && element.matches("input"))) names.push(attribute(element, name));
     }
   }
-  return names.filter(Boolean).map(plain);
+  return (names.some(Boolean) ? names : [wrapperLabelOf(control)]).filter(Boolean).map(plain);
 }
 
 /**

@@ -88,8 +88,20 @@ const namesOf = memo((/** @type {Element} */ control) => {
     text || control.matches(NO_TEXT) ? "" : hiddenTextOf(control),
   ].map((name) => tidy(name ?? "")).filter(Boolean);
   const worded = names.filter(hasWords);
+  if (!names.length) return [wrapperLabelOf(control)].filter(Boolean);
   return [...new Set([...worded, ...names])];
 });
+
+/**
+ * Toolbars often put the label on an element that wraps one button, and perhaps its arrow.
+ * @param {Element} control
+ */
+function wrapperLabelOf(control) {
+  const wrapper = control.parentElement;
+  if (!control.matches("a,button,[role=button]") || wrapper?.firstElementChild !== control || wrapper.childElementCount > 2) return "";
+  if (wrapper.matches(`${CONTROLS},[role=group],[role=toolbar]`) || wrapper.querySelectorAll(CONTROLS).length > 1 || textsOf(wrapper).length) return "";
+  return tidy(attribute(wrapper, "aria-label") || attribute(wrapper, "title"));
+}
 
 /** @param {Element} control */
 function hiddenTextOf(control) {
