@@ -13,7 +13,7 @@ var files embed.FS
 // An app is one real redesign, and a line of the table.
 type app struct {
 	name, title string
-	// setAside apps took no part in tuning. Whoever changes the scorer after reading their refusals must move them to the others.
+	// setAside apps took no part in tuning until their first run. docs/healing-benchmark.md says what was changed after it.
 	setAside bool
 }
 

@@ -16,12 +16,12 @@ func TestTheScorerOnStoredPages(t *testing.T) {
 		t.Fatal(err)
 	}
 	for _, group := range []struct {
-		name         string
-		among        func(pagePair) bool
-		right, wrong int
-	}{{"tuned", isTuned, 203, 0}, {"set aside", isSetAside, 103, 0}, {"mutations", isMutation, 134, 0}} {
+		name  string
+		among func(pagePair) bool
+		right int
+	}{{"tuned", isTuned, 203}, {"set aside", isSetAside, 103}, {"mutations", isMutation, 135}} {
 		got := total(results, group.among)
-		if max(got.ours.allWrong(), got.oldLock.allWrong()) > group.wrong {
+		if got.ours.allWrong()+got.oldLock.allWrong() > 0 {
 			t.Errorf("%s: wrong heals:%s", group.name, details(results, false))
 		}
 		if got.ours.right < group.right {
