@@ -99,6 +99,9 @@ func (e *Element) Perform(ctx context.Context, action Action) error {
 		}
 	}
 	aim, err := e.prepare(ctx, action)
+	if aim.Obstacle == "not_select" {
+		return e.choose(ctx, action)
+	}
 	if err != nil || aim.Done || action.Kind == Focus {
 		return err
 	}

@@ -27,19 +27,25 @@ type Capture struct {
 	harRecorders map[string]playwright.Tracing
 }
 
+// tracing is the first context's: a trace holds only one.
+func (c *Capture) tracing() playwright.Tracing { return c.session.contexts[0].Tracing() }
+
+// start is called for each new context.
 func (c *Capture) start(ctx context.Context) error {
 	wanted := c.session.settings.Capture
-	if wanted.Trace != "" {
+	if wanted.Trace != "" && len(c.session.contexts) == 1 {
 		options := playwright.TracingStartOptions{Title: &wanted.Trace, Screenshots: new(true), Snapshots: new(true)}
-		if err := c.session.do(ctx, func() error { return c.session.context.Tracing().Start(options) }); err != nil {
+		if err := c.session.do(ctx, func() error { return c.tracing().Start(options) }); err != nil {
 			return err
 		}
 	}
 	if !wanted.HAR {
 		return nil
 	}
+	if c.harRecorders == nil {
+		c.harRecorders = map[string]playwright.Tracing{}
+	}
 	// The pages and the request verb have a recorder each.
-	c.harRecorders = map[string]playwright.Tracing{}
 	for _, recorder := range []playwright.Tracing{c.session.context.Tracing(), c.session.context.Request().Tracing()} {
 		path := filepath.Join(c.session.process.TempDir(), rand.Text()+".har")
 		if err := c.session.do(ctx, func() error { return recorder.StartHar(path) }); err != nil {
@@ -52,18 +58,18 @@ func (c *Capture) start(ctx context.Context) error {
 
 // Group gathers what the trace holds from now until end is called under one heading.
 func (c *Capture) Group(ctx context.Context, heading string) (end func()) {
-	if c.session.settings.Capture.Trace == "" || c.session.do(ctx, func() error { return c.session.context.Tracing().Group(heading) }) != nil {
+	if c.session.settings.Capture.Trace == "" || c.session.do(ctx, func() error { return c.tracing().Group(heading) }) != nil {
 		return func() {}
 	}
 	// A driver that has gone is noticed by the next step.
-	return func() { _ = c.session.do(context.WithoutCancel(ctx), c.session.context.Tracing().GroupEnd) }
+	return func() { _ = c.session.do(context.WithoutCancel(ctx), c.tracing().GroupEnd) }
 }
 
 // SaveTrace ends the trace, and writes it to a zip file.
 func (c *Capture) SaveTrace(ctx context.Context, path string) error {
 	path, err := filepath.Abs(path)
 	if err == nil {
-		_, err = callWithin(ctx, c.session, savingLimit, func() (any, error) { return nil, c.session.context.Tracing().Stop(path) })
+		_, err = callWithin(ctx, c.session, savingLimit, func() (any, error) { return nil, c.tracing().Stop(path) })
 	}
 	return err
 }

@@ -22,7 +22,7 @@ func (h *baseHeaders) addTo(ctx context.Context, page playwright.Page) error {
 	if len(h.session.settings.Headers) == 0 || read(h.session, func() bool { return h.session.Tabs.of(page).addsHeaders }) {
 		return nil
 	}
-	isFirst := read(h.session, func() bool { return h.session.Tabs.of(page).number == 0 })
+	isFirst := read(h.session, func() bool { return tabsIn(page.Context(), h.session.Tabs.all)[0].page == page })
 	err := h.session.do(ctx, func() error {
 		devtools, err := h.session.context.NewCDPSession(page)
 		if err == nil && isFirst {

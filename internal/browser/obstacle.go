@@ -47,7 +47,7 @@ func (e *Element) explainObstacle(found obstacle, action Action) error {
 	case "in_frame":
 		return fault.Failed("keys for %s would go into a frame", e).WithHint("aim at the field itself, and name its iframe with frame")
 	case "not_select":
-		return fault.Failed("%s is not a <select>", e).WithHint("for a list that the page draws itself, click it and then click the option")
+		return fault.Failed("%s is not a <select>, combobox or listbox", e).WithHint("for a list with no such role, click it and then click the option")
 	case "single_select":
 		return fault.Failed("%s takes exactly one option", e)
 	case "twin_options":

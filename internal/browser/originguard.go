@@ -23,6 +23,7 @@ type OriginGuard struct {
 	session   *Session
 	origins   []string
 	devtools  playwright.CDPSession
+	context   playwright.BrowserContext
 	contextID string
 	// knownTabs is how many tabs had opened when NewTab last looked.
 	knownTabs int
@@ -36,7 +37,7 @@ func (s *Session) GuardOrigins(ctx context.Context, origins []string) (*OriginGu
 	if err != nil {
 		return nil, err
 	}
-	guard := &OriginGuard{session: s, origins: origins, knownTabs: read(s, func() int { return len(s.Tabs.all) })}
+	guard := &OriginGuard{session: s, origins: origins, context: s.context, knownTabs: read(s, func() int { return len(s.Tabs.all) })}
 	// A guard that starts too late would pause the pages of later flows.
 	return callOrDiscard(ctx, s, s.callTimeout(ctx), func() (*OriginGuard, error) { return guard, guard.start(tab.page) }, (*OriginGuard).Close)
 }
@@ -70,7 +71,7 @@ func (g *OriginGuard) NewTab(ctx context.Context) (switched bool, err error) {
 	s := g.session
 	_, err = Poll(ctx, newTabLimit, func() (bool, error) {
 		own, err := call(ctx, s, func() ([]string, error) { return cdp.Tabs(g.devtools, g.contextID) })
-		return len(own) <= s.Tabs.Count() || g.Stopped() != "", err
+		return len(own) <= len(tabsIn(g.context, read(s, s.Tabs.open))) || g.Stopped() != "", err
 	})
 	newest := read(s, func() *tab {
 		opened := s.Tabs.all[g.knownTabs:]

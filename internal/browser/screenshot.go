@@ -14,6 +14,7 @@ import (
 
 	"github.com/rpa/rpa/internal/browser/driver"
 	"github.com/rpa/rpa/internal/browser/page"
+	"github.com/rpa/rpa/internal/lang/target"
 )
 
 var maskColour = color.RGBA{R: 0x33, G: 0x33, B: 0x33, A: 0xff}
@@ -25,6 +26,10 @@ type Screen struct{ session *Session }
 type Shot struct {
 	FullPage bool
 	Of       *Element
+	// Masks are painted over in this picture, beside the session's own.
+	Masks []target.Target
+	// Still stops animations and hides the caret, so that the same page gives the same picture.
+	Still bool
 }
 
 // shotLayout is where things lie for a screenshot at one moment.
@@ -40,6 +45,10 @@ type shotLayout struct {
 func (sc *Screen) Screenshot(ctx context.Context, shot Shot) ([]byte, error) {
 	// The page can move while the picture is taken, so it is measured before and after.
 	const tries = 3
+	if settings := &sc.session.settings; len(shot.Masks) > 0 {
+		defer func(own []target.Target) { settings.Masks = own }(settings.Masks)
+		settings.Masks = slices.Concat(settings.Masks, shot.Masks)
+	}
 	return RetryOnNavigation(ctx, func() ([]byte, error) {
 		if err := sc.awaitFonts(ctx); err != nil {
 			return nil, err
@@ -110,6 +119,9 @@ func (sc *Screen) take(ctx context.Context, shot Shot, layout shotLayout) ([]byt
 	options := playwright.PageScreenshotOptions{
 		Scale: playwright.ScreenshotScaleCss, Caret: playwright.ScreenshotCaretInitial, Timeout: driver.Milliseconds(sc.session.callTimeout(ctx)),
 		FullPage: new(shot.FullPage || layout.clip != nil), Clip: layout.clip,
+	}
+	if shot.Still {
+		options.Caret, options.Animations = playwright.ScreenshotCaretHide, playwright.ScreenshotAnimationsDisabled
 	}
 	return call(ctx, sc.session, func() ([]byte, error) { return tab.page.Screenshot(options) })
 }

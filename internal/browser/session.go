@@ -12,12 +12,15 @@ import (
 	"github.com/rpa/rpa/internal/browser/page"
 )
 
-// Session is one flow's browser context. It finds elements and reads the current tab; each field does one other job.
+// Session is one flow's browser context, with those of any other people in the flow. It finds elements and reads the current tab; each field does one other job.
 // One goroutine drives it, though others may read its pages.
 type Session struct {
 	Tabs        Tabs
 	Navigation  Navigation
 	Network     Network
+	Routes      Routes
+	Traffic     Traffic
+	PageLog     PageLog
 	Dialogs     Dialogs
 	Downloads   Downloads
 	Input       Input
@@ -32,8 +35,13 @@ type Session struct {
 
 	host     *Host
 	process  *process
-	context  playwright.BrowserContext
 	settings Settings
+	// contexts has one for each person, the flow's own first, and context is that of the current tab.
+	contexts []playwright.BrowserContext
+	context  playwright.BrowserContext
+	// life ends when the session is closed.
+	life context.Context
+	end  context.CancelFunc
 
 	// mutex guards all that the driver's events change.
 	mutex sync.Mutex
@@ -50,17 +58,21 @@ func (h *Host) NewSession(ctx context.Context, settings Settings) (*Session, err
 	s := &Session{host: h, process: h.acquire(1), settings: settings, changed: make(chan struct{})}
 	s.Navigation = Navigation{session: s, origins: map[string]bool{}}
 	s.Network = Network{session: s, requests: map[playwright.Request]time.Time{}, opening: map[playwright.Request]bool{}}
-	s.Fields.session = s
+	s.Traffic = Traffic{session: s, stubbed: map[playwright.Request]bool{}}
+	s.PageLog = PageLog{session: s, counts: map[string]int{}}
+	s.life, s.end = context.WithCancel(s.process.Alive)
+	s.Fields.session, s.Routes.session = s, s
 	s.Tabs.session, s.Dialogs.session, s.Downloads.session, s.Capture.session = s, s, s, s
 	s.Input, s.Screen, s.Outline, s.Suggestions, s.HTTP, s.headers = Input{s}, Screen{s}, Outline{s}, Suggestions{s}, HTTP{s}, baseHeaders{s}
-	if err := s.open(ctx); err != nil {
+	if err := s.openContext(ctx); err != nil {
 		s.Close()
 		return nil, err
 	}
 	return s, nil
 }
 
-func (s *Session) open(ctx context.Context) error {
+// openContext opens a browser context with one empty tab, and makes that the current one.
+func (s *Session) openContext(ctx context.Context) error {
 	if err := s.process.Wait(ctx); err != nil {
 		return err
 	}
@@ -68,12 +80,13 @@ func (s *Session) open(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	s.context, err = callOrDiscard(ctx, s, s.callTimeout(ctx),
+	opened, err := callOrDiscard(ctx, s, s.callTimeout(ctx),
 		func() (playwright.BrowserContext, error) { return s.process.Browser.NewContext(options) },
 		func(late playwright.BrowserContext) { _ = late.Close() })
 	if err != nil {
 		return settingsRefused(err)
 	}
+	s.context, s.contexts = opened, append(s.contexts, opened)
 	s.listen()
 	scripts := []string{s.process.script()}
 	if !s.settings.NoProbe {
@@ -86,6 +99,9 @@ func (s *Session) open(ctx context.Context) error {
 		return err
 	}
 	if err := s.headers.route(ctx); err != nil {
+		return err
+	}
+	if err := s.Routes.extendTo(ctx, opened); err != nil {
 		return err
 	}
 	return settingsRefused(s.Tabs.create(ctx))
@@ -111,6 +127,8 @@ func (s *Session) listen() {
 	s.context.OnResponse(s.Network.responded)
 	s.context.OnRequestFinished(s.Network.requestEnded)
 	s.context.OnRequestFailed(s.Network.requestEnded)
+	s.Traffic.listen(s.context)
+	s.PageLog.listen(s.context)
 	s.context.OnDialog(s.Dialogs.answer)
 	s.context.On("download", func(download playwright.Download) {
 		s.update(func() { s.Downloads.started = append(s.Downloads.started, download) })
@@ -120,13 +138,13 @@ func (s *Session) listen() {
 // Close ends the session. A context that will not close takes its browser with it.
 func (s *Session) Close() {
 	defer s.host.release(s.process)
-	if s.context == nil {
-		return
-	}
+	defer s.end()
 	ctx, cancel := context.WithTimeout(s.process.Alive, 3*driver.StopLimit)
 	defer cancel()
-	_, _ = driver.Await(ctx, func() (any, error) { return nil, s.context.Close() })
-	if ctx.Err() != nil {
+	for _, opened := range s.contexts {
+		_, _ = driver.Await(ctx, func() (any, error) { return nil, opened.Close() })
+	}
+	if len(s.contexts) > 0 && ctx.Err() != nil {
 		s.process.Die()
 	}
 }

@@ -1,6 +1,7 @@
 package browser
 
 import (
+	"cmp"
 	"encoding/json"
 	"errors"
 	"slices"
@@ -19,6 +20,15 @@ var defaultViewport = Size{Width: 1440, Height: 900}
 // Size is in CSS pixels.
 type Size struct{ Width, Height int }
 
+// Location is a place on earth, in degrees. Accuracy is in metres.
+type Location struct{ Latitude, Longitude, Accuracy float64 }
+
+// ClientCertificate is shown to one origin. It has Cert and Key, in PEM, or PFX.
+type ClientCertificate struct {
+	Origin, Passphrase string
+	Cert, Key, PFX     []byte
+}
+
 // Login is a user's name and password.
 type Login struct{ Username, Password string }
 
@@ -36,6 +46,10 @@ type Settings struct {
 	ProxyLogin        *Login
 	IgnoreHTTPSErrors bool
 	Permissions       []string
+	ColorScheme       string
+	UserAgent         string
+	Location          *Location
+	Certificate       *ClientCertificate
 	// State is cookies and storage to start from, as Session.State gives them.
 	State []byte
 
@@ -48,6 +62,8 @@ type Settings struct {
 	// NoProbe leaves the page's own world untouched. Each action then watches for movement, as if a timer were pending.
 	NoProbe bool
 
+	// Console has the driver send every console message, for PageLog.
+	Console bool
 	Capture CaptureOptions
 	// Recoverable lets Recover stop a script that never ends, at the cost of a call for each tab.
 	Recoverable bool
@@ -68,6 +84,14 @@ func (s Settings) contextOptions(devices map[string]*playwright.DeviceDescriptor
 	}
 	if s.Viewport != (Size{}) {
 		options.Viewport = new(playwright.Size(s.Viewport))
+	}
+	options.UserAgent, options.ColorScheme = cmp.Or(optional(s.UserAgent), options.UserAgent), (*playwright.ColorScheme)(optional(s.ColorScheme))
+	if at := s.Location; at != nil {
+		options.Geolocation = &playwright.Geolocation{Latitude: at.Latitude, Longitude: at.Longitude, Accuracy: &at.Accuracy}
+		options.Permissions = append([]string{"geolocation"}, s.Permissions...)
+	}
+	if c := s.Certificate; c != nil {
+		options.ClientCertificates = []playwright.ClientCertificate{{Origin: c.Origin, Cert: c.Cert, Key: c.Key, Pfx: c.PFX, Passphrase: &c.Passphrase}}
 	}
 	if login := s.HTTPLogin; login != nil {
 		options.HttpCredentials = &playwright.HttpCredentials{Username: login.Username, Password: login.Password, Origin: optional(s.BaseOrigin)}

@@ -103,7 +103,7 @@ func (ts *Tabs) active() (*tab, error) {
 		if next == nil {
 			return nil, fault.Failed("the last tab has closed").WithHint("open another with tab: {open: URL}")
 		}
-		ts.current = next
+		ts.enter(next)
 		ts.session.notes = append(ts.session.notes, "the tab closed itself, so the flow went on in its opener")
 	}
 	if ts.current.crashed {
@@ -138,7 +138,7 @@ func (ts *Tabs) create(ctx context.Context) error {
 	if err := ts.openDevTools(ctx, page); err != nil {
 		return err
 	}
-	if read(ts.session, func() bool { return ts.current.number == 0 }) {
+	if read(ts.session, func() bool { return tabsIn(page.Context(), ts.all)[0] == ts.current }) {
 		if err := ts.session.restoreSessionStorage(ctx); err != nil {
 			return err
 		}
@@ -256,7 +256,7 @@ func (ts *Tabs) matching(ctx context.Context, choice TabChoice) ([]*tab, error) 
 }
 
 func (ts *Tabs) switchTo(ctx context.Context, tab *tab) error {
-	ts.session.update(func() { ts.current, tab.visited = tab, true })
+	ts.session.update(func() { ts.enter(tab); tab.visited = true })
 	if err := ts.session.do(ctx, tab.page.BringToFront); err != nil {
 		return err
 	}

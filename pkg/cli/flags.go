@@ -92,6 +92,7 @@ func (f *requestFlags) add(flags *pflag.FlagSet) {
 	flags.StringVar(&f.Fallback, "fallback", "auto", "how far a broken selector may heal: auto, local or off")
 	flags.BoolVar(&f.Frozen, "frozen", false, "use only what the lock files hold: no new heal, model call or lock write")
 	flags.BoolVar(&f.StepScreenshots, "step-screenshots", false, "take a picture at every step, for the report's replay")
+	flags.BoolVar(&f.UpdateSnapshots, "update-snapshots", false, "let compare write the pictures that are missing or differ")
 	flags.BoolVar(&f.Trace, "trace", false, "keep trace.zip, for Playwright's viewer, in each flow's folder")
 	flags.BoolVar(&f.Unredacted, "unredacted", false, "let --trace record a flow that has secrets; the trace then shows them")
 	flags.BoolVar(&f.HAR, "har", false, "keep network.har, without secrets, cookies or credentials, in each flow's folder")

@@ -48,6 +48,8 @@ type Request struct {
 
 	// FailOnHeal goes into the result and its reports. It changes no status.
 	FailOnHeal bool
+	// UpdateSnapshots cannot be used with Cluster, whose workers have only copies of the pictures.
+	UpdateSnapshots bool
 
 	// Fallback is auto, local or off.
 	Fallback string
@@ -117,6 +119,9 @@ func (q Request) resolve(getenv func(string) string) (Request, error) {
 		event.RunID = id
 		onEvent(event)
 	}
+	if q.UpdateSnapshots && q.Cluster != nil {
+		return q, fault.BadUsage("--update-snapshots cannot be used with --temporal").WithHint("run it on this machine, where the pictures are kept")
+	}
 	q.Fallback = cmp.Or(q.Fallback, string(locate.Auto))
 	return q, wiring.CheckFallback(q.Fallback)
 }
@@ -145,7 +150,7 @@ func (q Request) engineOptions() engine.Options {
 		Dir: q.Dir, Out: q.Out, BaseURL: q.BaseURL, Timeout: q.Timeout, FlowTimeout: q.FlowTimeout,
 		Environment: q.Environment, Device: q.Device,
 		Model: q.Model, MaxModelCalls: q.MaxModelCalls, Fallback: locate.Fallback(q.Fallback), Frozen: q.Frozen,
-		PictureEveryStep: q.StepScreenshots, Trace: q.Trace, HAR: q.HAR, Unredacted: q.Unredacted,
+		PictureEveryStep: q.StepScreenshots, Trace: q.Trace, HAR: q.HAR, Unredacted: q.Unredacted, UpdateSnapshots: q.UpdateSnapshots,
 		Inputs: q.Inputs, Getenv: q.Getenv, OnEvent: q.OnEvent, Confirm: q.Confirm, OnPause: q.OnPause,
 	}
 }

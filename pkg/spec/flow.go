@@ -47,6 +47,9 @@ type Flow struct {
 	Outputs *Value
 }
 
+// SnapshotDir is the folder of the pictures that the flow's compare steps use.
+func (f *Flow) SnapshotDir() string { return f.File + "-snapshots" }
+
 // Input is a value that the flow's caller gives.
 type Input struct {
 	Name string
@@ -127,13 +130,15 @@ type Step struct {
 	// If and Until are of [TypeCondition], or nil.
 	If    *Value
 	Until *Value
+	// Response is a map of the fields of [ResponseField], or nil.
+	Response *Value
 	// Options is a map of [OptionFields], and never nil.
 	Options *Value
 
 	// Steps and Else are a block's branches.
 	Steps []*Step
 	Else  []*Step
-	// Use is the flow that a use step runs.
+	// Use is the flow that a use step runs, or that logs in the person of a tab step.
 	Use *Flow
 
 	idPos Pos

@@ -44,7 +44,12 @@ func newGrammar(defs []VerbDef) (*grammar, error) {
 		if g.verbs[def.Name] != nil {
 			return nil, fmt.Errorf("the verb %q is defined twice", def.Name)
 		}
-		g.add(def, common)
+		// A program's own verb or field of this name is older than the key.
+		if response := ResponseField(); def.Acts && findField(def.Fields, response.Name) == nil && !nameIsTaken(response.Name, defs) {
+			g.add(def, append(slices.Clip(common), response))
+		} else {
+			g.add(def, common)
+		}
 	}
 	for _, name := range g.names {
 		if g.besideKeys[name] {

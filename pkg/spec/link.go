@@ -12,7 +12,7 @@ import (
 	"github.com/rpa/rpa/internal/lang/expr"
 )
 
-// link loads the flows that this one names, as its session and in its use steps.
+// link loads the flows that this one names, as its session and in its use and tab steps.
 func (w *loading) link(r *reader, flow *Flow, session *Value) *loaded {
 	w.chain = append(w.chain, flow.File)
 	defer func() { w.chain = w.chain[:len(w.chain)-1] }()
@@ -37,7 +37,12 @@ func (w *loading) link(r *reader, flow *Flow, session *Value) *loaded {
 		result.steps++
 		if path := step.Args.Get("path"); step.Verb == VerbUse && path != nil {
 			if step.Use = follow(path); step.Use != nil {
-				r.checkWith(step)
+				r.checkWith(step, path.Text, step.Args.Get("with"))
+			}
+		}
+		if session := step.Args.Get("session"); step.Verb == "tab" && session.Get("flow") != nil {
+			if step.Use = follow(session.Get("flow")); step.Use != nil {
+				r.checkWith(step, session.Get("flow").Text, session.Get("with"))
 			}
 		}
 	})
@@ -105,11 +110,14 @@ func neighbourHint(written, path string) string {
 	return "a path is relative to the file that holds it"
 }
 
-// checkWith checks a use step's values against the inputs of the flow that it uses.
-func (r *reader) checkWith(step *Step) {
-	with, file := step.Args.Get("with"), step.Args.text("path")
+// checkWith checks a step's values against the inputs of the flow that it uses.
+func (r *reader) checkWith(step *Step, file string, with *Value) {
 	if with != nil && with.reported {
 		return
+	}
+	keyOfPath := "flow"
+	if step.Verb == VerbUse {
+		keyOfPath = VerbUse
 	}
 	inputs := map[string]Input{}
 	var names []string
@@ -128,7 +136,7 @@ func (r *reader) checkWith(step *Step) {
 	}
 	for _, input := range step.Use.Inputs {
 		if input.Required && input.Env == "" && !given[input.Name] {
-			r.report(step.Pos, fmt.Sprintf("%s needs the input %s", file, input.Name), fmt.Sprintf("add it beside use, as in with: {%s: ...}", input.Name))
+			r.report(step.Pos, fmt.Sprintf("%s needs the input %s", file, input.Name), fmt.Sprintf("add it beside %s, as in with: {%s: ...}", keyOfPath, input.Name))
 		}
 	}
 }

@@ -119,7 +119,7 @@ func (r *reader) text(v *Value, field *Field, name, example string) *Value {
 		return invalid(v)
 	case field.Choices == nil && r.cutByComment(v, name):
 		return invalid(v)
-	case strings.TrimSpace(v.Text) == "" && (field.nonEmpty || field.Format != "" || field.Place == Bare || field.Type == TypeCode && field.Required):
+	case strings.TrimSpace(v.Text) == "" && (field.nonEmpty || field.Format != "" || field.Place == Bare || field.Type == TypeCode && (field.Required || field.Name == "run")):
 		r.report(v.Pos, name+" is empty", exampleHint(example))
 		return invalid(v)
 	case field.Type == TypeCode:

@@ -75,9 +75,9 @@ func (r *reader) keys(long, v *Value, f form) {
 		return f.keyed(e.Key) == nil && slices.Contains(locatingKeys, e.Key)
 	})
 	for _, entry := range entries {
-		// A key that the verb shares with targets, such as scroll's within, is the target's where there is one.
+		// A key that the verb shares with targets, such as scroll's within, is the target's where there is one, unless the verb requires it.
 		field := f.keyed(entry.Key)
-		if field == nil || finds && findField(targetFields, entry.Key) != nil {
+		if field == nil || finds && !field.Required && findField(targetFields, entry.Key) != nil {
 			targetKeys = append(targetKeys, entry)
 			continue
 		}

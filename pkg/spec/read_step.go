@@ -192,7 +192,9 @@ func (r *reader) unknownBeside(entry Entry, verb *verb, written *Entry) {
 	}
 	if owner := r.grammar.ownerOf(entry.Key); owner != "" {
 		hint := "remove it"
-		if owner == VerbSteps {
+		if entry.Key == "response" && findField(r.grammar.verbs[owner].Fields, entry.Key) == nil {
+			owner, hint = "a verb that acts", "put it beside the click, goto or other action that sends the request"
+		} else if owner == VerbSteps {
 			hint = fmt.Sprintf("put %s into a block: %s: ..., with steps: below it", verb.Name, entry.Key)
 		}
 		r.reportSchemaError(entry.KeyPos, fmt.Sprintf("%s stands only beside %s", entry.Key, owner), hint)
@@ -227,6 +229,8 @@ func (s *Step) set(field *Field, at Pos, v *Value) {
 		s.If = v
 	case "until":
 		s.Until = v
+	case "response":
+		s.Response = v
 	case "as":
 		s.As = v.Text
 	case "fallback":
@@ -243,7 +247,7 @@ func (r *reader) checkStep(step *Step, verb *verb, besides *Value) {
 	if as := besides.entry("as"); as != nil {
 		r.declare(as.Value.Text)
 		switch {
-		case verb.Result != "" || besides.Get("for_each") != nil || besides.reported:
+		case verb.Result != "" || step.Response != nil || besides.Get("for_each") != nil || besides.reported:
 		case verb.Name == VerbSteps:
 			r.report(as.KeyPos, "as has no meaning without for_each", "add for_each, or remove as")
 		default:

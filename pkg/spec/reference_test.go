@@ -26,7 +26,7 @@ func TestReferenceIsCurrent(t *testing.T) {
 	page.printf("## Targets\n\nA target is a selector, or a map with at most one of `selector`, `role`, `label`, `text`, `placeholder`, `test_id`, `alt` and `title`.\n\n")
 	page.table(spec.TargetFields, true)
 	page.printf("## Keys beside a verb\n\n")
-	page.table(spec.StepFields(), true)
+	page.table(append(spec.StepFields(), spec.ResponseField()), true)
 	var links []string
 	for _, verb := range verbs {
 		links = append(links, fmt.Sprintf("[%s](#%[1]s)", verb.Name))

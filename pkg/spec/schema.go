@@ -94,12 +94,10 @@ func annotated(schema node, doc, example string) node {
 }
 
 func (w schemaWriter) defineTargets() {
-	keys, onlyOne := node{}, node{"name": []string{"role"}}
+	keys, onlyOne := node{}, exclusiveLocators()
+	onlyOne["name"] = []string{"role"}
 	for i, field := range targetFields {
 		keys[field.Name] = w.field(&targetFields[i])
-	}
-	for i, key := range target.LocatorKeys[:len(target.LocatorKeys)-1] {
-		onlyOne[key] = forbidding(target.LocatorKeys[i+1:])
 	}
 	words := w.object(form{fields: regexFields})
 	words["type"] = append([]string{"object"}, scalarTypes...)
@@ -110,6 +108,15 @@ func (w schemaWriter) defineTargets() {
 		"type": []string{"string", "object"}, "properties": keys, "additionalProperties": false,
 		"allOf": []any{ref("finds"), ref("oneLocator")},
 	}
+}
+
+// exclusiveLocators are the dependencies by which each locating key rules out the others.
+func exclusiveLocators() node {
+	onlyOne := node{}
+	for i, key := range target.LocatorKeys[:len(target.LocatorKeys)-1] {
+		onlyOne[key] = forbidding(target.LocatorKeys[i+1:])
+	}
+	return onlyOne
 }
 
 func forbidding(keys []string) node {

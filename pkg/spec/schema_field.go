@@ -116,10 +116,15 @@ func inlineRules(f form, inline *Field, properties, dependencies node) []any {
 			dependencies[field.Name] = ref("finds")
 		}
 	}
-	if inline.Required {
-		return []any{ref("oneLocator"), ref("finds")}
+	oneLocator := ref("oneLocator")
+	// A name that the verb requires is its own, and needs no role.
+	if name := f.keyed("name"); name != nil && name.Required {
+		oneLocator = node{"dependencies": exclusiveLocators()}
 	}
-	return []any{ref("oneLocator")}
+	if inline.Required {
+		return []any{oneLocator, ref("finds")}
+	}
+	return []any{oneLocator}
 }
 
 func choiceRule(f form) node {

@@ -36,6 +36,27 @@ func BrowserFields() []Field {
 			Doc: "Wrap the page's timers and listeners, to know when nothing can move. `false` leaves the page's JavaScript untouched, and each action then watches its element for over 100 ms.",
 		},
 		{Name: "permissions", Type: TypeTextList, Doc: "Permissions that every page is granted, by their names in Playwright.", Example: "[geolocation, clipboard-read]"},
+		{Name: "color_scheme", Choices: []string{"light", "dark", "no-preference"}, Doc: "What pages see as `prefers-color-scheme`.", Example: "dark"},
+		{Name: "user_agent", Doc: "The browser's user agent, in place of its own or the device's.", Example: "Robot/1.0"},
+		{
+			Name: "geolocation", Type: TypeObject, Doc: "The browser's position, which every page may then read.", Example: "{latitude: 59.91, longitude: 10.75}",
+			Fields: []Field{
+				{Name: "latitude", Type: TypeNumber, Required: true, Min: new(-90), Doc: "Degrees north, from -90 to 90.", Example: "59.91"},
+				{Name: "longitude", Type: TypeNumber, Required: true, Min: new(-180), Doc: "Degrees east, from -180 to 180.", Example: "10.75"},
+				{Name: "accuracy", Type: TypeNumber, Min: new(0), Doc: "In metres.", Example: "20"},
+			},
+		},
+		{
+			Name: "client_certificate", Type: TypeObject, oneOf: []string{"cert", "pfx"}, Example: "{cert: robot.pem, key: robot.key}",
+			Doc: "A TLS client certificate, which is shown to one origin only. Its paths are relative to this file.",
+			Fields: []Field{
+				{Name: "cert", Needs: "key", Doc: "The certificate's PEM file.", Example: "robot.pem"},
+				{Name: "key", Needs: "cert", Doc: "The private key's PEM file.", Example: "robot.key"},
+				{Name: "pfx", Doc: "A PKCS #12 file that holds both.", Example: "robot.pfx"},
+				{Name: "passphrase", Doc: "What unlocks the key. Take it from a secret.", Example: `"${{ secrets.password }}"`},
+				{Name: "origin", Format: formatOrigin, Doc: "Who is shown it. By default, the origin of `base_url`.", Example: "https://portal.example.com"},
+			},
+		},
 	}
 }
 

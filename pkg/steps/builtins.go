@@ -10,8 +10,8 @@ func Builtins() []Verb {
 		clickVerb(), hoverVerb(), checkVerb(), uncheckVerb(), focusVerb(),
 		fillVerb(), typeVerb(), selectVerb(), pressVerb(), dragVerb(), scrollVerb(),
 		uploadVerb(), downloadVerb(), dialogVerb(), tabVerb(), waitVerb(),
-		extractVerb(), setVerb(), assertVerb(), verifyVerb(), goalVerb(),
-		scriptVerb(), requestVerb(), mailVerb(), readVerb(), writeVerb(), screenshotVerb(), pdfVerb(), saveStateVerb(),
+		extractVerb(), setVerb(), assertVerb(), compareVerb(), a11yVerb(), verifyVerb(), goalVerb(),
+		scriptVerb(), requestVerb(), routeVerb(), mailVerb(), readVerb(), writeVerb(), screenshotVerb(), pdfVerb(), saveStateVerb(),
 		pauseVerb(), logVerb(), failVerb(), skipVerb(),
 	}
 }

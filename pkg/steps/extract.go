@@ -23,6 +23,10 @@ func extractVerb() Verb {
 			OneOf:   []string{"target", "ask"},
 			Result:  "what was read",
 			Fields: append(fields,
+				spec.Field{
+					Name: "scroll", Type: spec.TypeBoolean, Needs: "all", Example: "true",
+					Doc: "Scroll a virtual or endless list from its top to its end, and read every row in order.",
+				},
 				spec.Field{Name: "ask", Doc: "A question in words, which the model answers from the page.", Example: "What is the delivery date?"},
 				spec.Field{
 					Name: "schema", Type: spec.TypeSchema, Needs: "ask", Example: "{type: string}",

@@ -2,8 +2,6 @@ package steps
 
 import (
 	"context"
-	"encoding/json"
-	"net/url"
 	"strings"
 
 	"github.com/rpa/rpa/internal/base/fault"
@@ -33,14 +31,26 @@ func requestVerb() Verb {
 				{Name: "headers", Type: spec.TypeTextMap, Doc: "The request's headers.", Example: "{Accept: application/json}"},
 				{Name: "json", Type: spec.TypeAny, Excludes: []string{"form"}, Doc: "A body, sent as JSON.", Example: "{item: 17}"},
 				{Name: "form", Type: spec.TypeTextMap, Doc: "A body, sent as a URL-encoded form.", Example: "{item: 17}"},
+				{Name: "body", Excludes: []string{"json", "form"}, Doc: "A body, sent as the text that it is. Give its type in `headers`.", Example: "<order/>"},
+				{Name: "file", Excludes: []string{"json", "form", "body"}, Doc: "A file that is sent as the body, relative to this flow.", Example: "order.xml"},
+				{
+					Name: "multipart", Type: spec.TypeObjectMap, Short: "value", Excludes: []string{"json", "form", "body", "file"},
+					Doc: "A body, sent as a multipart form. Each name has a text, or these keys.", Example: "{note: Signed, scan: {file: scan.pdf}}",
+					Fields: []spec.Field{
+						{Name: "value", Excludes: []string{"file"}, Doc: "The part's text.", Example: "Signed"},
+						{Name: "file", Doc: "A file to send, relative to this flow.", Example: "scan.pdf"},
+						{Name: "filename", Doc: "The name that the server is told. With `value`, it makes a file of the text.", Example: "notes.txt"},
+						{Name: "type", Doc: "The part's content type. By default, that of its file's name.", Example: "application/pdf"},
+					},
+				},
 			},
 		},
-		Run: builtin(runRequest),
+		Run: builtin(runRequest, "file"),
 	}
 }
 
 func runRequest(ctx context.Context, s *stepenv.Step) (any, error) {
-	request, err := buildRequest(s)
+	request, err := buildRequest(ctx, s)
 	if err != nil {
 		return nil, err
 	}
@@ -57,21 +67,14 @@ func runRequest(ctx context.Context, s *stepenv.Step) (any, error) {
 	return map[string]any{"status": response.Status, "headers": headers, "body": body, "json": decoded}, nil
 }
 
-func buildRequest(s *stepenv.Step) (request browser.Request, err error) {
+func buildRequest(ctx context.Context, s *stepenv.Step) (request browser.Request, err error) {
 	request = browser.Request{Method: s.Args.Text("method"), Headers: map[string]string{}}
 	if request.URL, err = s.AddressIn("url"); err != nil {
 		return request, err
 	}
-	switch {
-	case s.Args.Has("json"):
-		request.Headers["content-type"] = "application/json"
-		request.Body, err = json.Marshal(s.Args["json"])
-	case s.Args.Has("form"):
-		form := url.Values{}
-		for name, value := range stepenv.Get[map[string]string](s.Args, "form") {
-			form.Set(name, value)
-		}
-		request.Headers["content-type"], request.Body = "application/x-www-form-urlencoded", []byte(form.Encode())
+	var contentType string
+	if request.Body, contentType, err = bodyOf(ctx, s); contentType != "" {
+		request.Headers["content-type"] = contentType
 	}
 	for name, value := range stepenv.Get[map[string]string](s.Args, "headers") {
 		if strings.ContainsAny(name+value, "\r\n") {

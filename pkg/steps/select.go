@@ -10,11 +10,11 @@ func selectVerb() Verb {
 	return Verb{
 		Def: spec.VerbDef{
 			Name:    "select",
-			Summary: "Choose among the options of a `<select>`.",
+			Summary: "Choose among the options of a `<select>`, or of an ARIA combobox or listbox.",
 			Example: "select: {label: Country, option: Norway}",
 			Acts:    true,
 			Fields: []spec.Field{
-				spec.TargetField("The `<select>` element."),
+				spec.TargetField("The `<select>`, combobox or listbox."),
 				{
 					Name: "option", Type: spec.TypeTextList, Required: true, Example: "Norway",
 					Doc: "An option's label or value, or a list of several.",

@@ -2,6 +2,7 @@ package cluster
 
 import (
 	"context"
+	"io/fs"
 	"maps"
 	"path/filepath"
 	"slices"
@@ -65,11 +66,25 @@ func (files *jobFiles) gather(ctx context.Context, flow *spec.Flow, inputs map[s
 		}
 	}
 	files.private = append(files.private, relativePaths(ctx, env, flow.Browser.Get("storage_state"))...)
+	for _, key := range []string{"cert", "key", "pfx"} {
+		files.private = append(files.private, relativePaths(ctx, env, flow.Browser.Get("client_certificate").Get(key))...)
+	}
 	flow.Walk(func(step *spec.Step) {
+		files.uploads = append(files.uploads, relativePaths(ctx, env, step.Args.Get("file"))...)
+		if parts := step.Args.Get("multipart"); parts != nil {
+			for _, part := range parts.Entries {
+				files.uploads = append(files.uploads, relativePaths(ctx, env, part.Value.Get("file"))...)
+			}
+		}
 		files.uploads = append(files.uploads, relativePaths(ctx, env, step.Args.Get("files"))...)
 		if step.Use != nil {
 			files.gather(ctx, step.Use, usedInputs(ctx, env, step))
 		}
+	})
+	// All of the pictures travel, since a compare step may compute its name.
+	_ = filepath.WalkDir(flow.SnapshotDir(), func(path string, _ fs.DirEntry, _ error) error {
+		files.uploads = append(files.uploads, path)
+		return nil
 	})
 }
 

@@ -130,7 +130,7 @@ function read(element, query, look) {
     case "value":
       return valueOf(control);
     case "selected":
-      return control instanceof HTMLSelectElement ? [...control.selectedOptions].map((option) => asRead(option.label)).join(", ") : null;
+      return control instanceof HTMLSelectElement ? [...control.selectedOptions].map((option) => asRead(option.label)).join(", ") : shownChoice(control);
     case "enabled":
       return isEnabled(element);
     case "checked":

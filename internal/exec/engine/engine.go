@@ -47,6 +47,7 @@ type Options struct {
 	Fallback         locate.Fallback
 	Frozen           bool
 	PictureEveryStep bool
+	UpdateSnapshots  bool
 	// Trace and HAR capture each flow. One that has secrets gets a trace only with Unredacted.
 	Trace, HAR, Unredacted bool
 	// Inputs are those that the person who started the run gave.

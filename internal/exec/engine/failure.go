@@ -3,6 +3,7 @@ package engine
 import (
 	"context"
 	"errors"
+	"slices"
 	"strconv"
 	"time"
 
@@ -18,6 +19,9 @@ const (
 	evidenceLimit      = 10 * time.Second
 	shortEvidenceLimit = 700 * time.Millisecond
 )
+
+// problemsWindow is how long before a step a failed request or a script error may explain its failure.
+const problemsWindow = 5 * time.Second
 
 // reportedError is an error whose place and evidence have been gathered. Steps around it pass it on as it is.
 type reportedError struct {
@@ -98,6 +102,11 @@ func (r *flowRun) addEvidence(ctx context.Context, failure *result.Failure) {
 		address += " (status " + strconv.Itoa(status) + ")"
 	}
 	failure.Details = append([]result.Detail{{Label: "page", Text: address}}, failure.Details...)
+	for _, problem := range page.Problems(r.events.StepBegan().Add(-problemsWindow)) {
+		if !slices.ContainsFunc(failure.Details, func(known result.Detail) bool { return known.Text == problem.Text }) {
+			failure.Details = append(failure.Details, problem)
+		}
+	}
 	if png, err := page.Screen.Screenshot(ctx, browser.Shot{}); err == nil {
 		failure.Screenshot = r.events.SavePicture("failure", png)
 		r.events.Show(result.Picture{Path: failure.Screenshot, Caption: "the page when the step failed"})

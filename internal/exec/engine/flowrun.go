@@ -104,7 +104,7 @@ func (a *jobRun) newEnv(flow *spec.Flow, inputs map[string]any) (*expr.Env, erro
 func (r *flowRun) open(ctx context.Context, plan flowPlan, env *expr.Env) (err error) {
 	r.shared = &stepenv.Run{
 		Events: r.events, Redactor: &r.engine.redactor, Frozen: r.engine.options.Frozen,
-		PictureEveryStep: r.engine.options.PictureEveryStep, Handlers: r.runHandlers, OnPause: r.engine.options.OnPause,
+		PictureEveryStep: r.engine.options.PictureEveryStep, UpdateSnapshots: r.engine.options.UpdateSnapshots, Handlers: r.runHandlers, OnPause: r.engine.options.OnPause,
 		Trusted: env.Trusted, Made: map[string]bool{}, Loader: r.engine.loader, Dir: r.engine.options.Dir,
 	}
 	if r.shared.BaseURL, err = r.baseURL(ctx, plan, env); err != nil {
@@ -211,6 +211,7 @@ func (r *flowRun) settings(ctx context.Context, flow *spec.Flow, env *expr.Env) 
 		Headers: stepenv.Get[map[string]string](args, "headers"), HTTPLogin: loginOf(args.Object("http_credentials")),
 		Proxy: proxy.Text("server"), ProxyLogin: loginOf(proxy),
 		IgnoreHTTPSErrors: args.Bool("ignore_https_errors"), Permissions: args.Texts("permissions"), NoProbe: !args.Bool("watch_timers"),
+		ColorScheme: args.Text("color_scheme"), UserAgent: args.Text("user_agent"), Console: slices.ContainsFunc(job.WithUsed(flow), readsConsole),
 		Redactor: &r.engine.redactor, Capture: r.jobRun.captureOptions(flow), Recoverable: slices.ContainsFunc(job.WithUsed(flow), hasFinally),
 	}
 	if device := r.engine.options.Device; device != "" {
@@ -218,6 +219,16 @@ func (r *flowRun) settings(ctx context.Context, flow *spec.Flow, env *expr.Env) 
 	}
 	for _, mask := range stepenv.Get[[]expr.Resolved](r.shared.Vision, "mask") {
 		settings.Masks = append(settings.Masks, mask.Target)
+	}
+	if at := args.Object("geolocation"); at != nil {
+		settings.Location = &browser.Location{
+			Latitude: stepenv.Get[float64](at, "latitude"), Longitude: stepenv.Get[float64](at, "longitude"), Accuracy: stepenv.Get[float64](at, "accuracy"),
+		}
+	}
+	if written := flow.Browser.Get("client_certificate"); written != nil {
+		if settings.Certificate, err = readCertificate(ctx, &stepenv.Flow{Run: r.shared, Eval: env}, written, args.Object("client_certificate")); err != nil {
+			return settings, err
+		}
 	}
 	if err := checkHeaders(settings); err != nil {
 		return settings, stepenv.At(flow.Browser.Get("headers").Pos, err)

@@ -164,7 +164,9 @@ func (w *walker) newStep(step *spec.Step, own inherited) *stepenv.Step {
 
 func (w *walker) try(ctx context.Context, s *stepenv.Step, own inherited, done *progress) error {
 	if !done.acted {
-		value, err := w.guardOnce(ctx, s, own, func() (any, error) { return w.runVerb(ctx, s, own) })
+		value, err := w.guardOnce(ctx, s, own, func() (any, error) {
+			return w.withResponse(ctx, s, func() (any, error) { return w.runVerb(ctx, s, own) })
+		})
 		// An unexpected dialog is the likely cause of any later error, so it is reported first.
 		if dialogErr := w.page.Dialogs.Check(); dialogErr != nil && ctx.Err() == nil {
 			return dialogErr

@@ -13,7 +13,7 @@ import (
 
 // use runs another flow on this page, and gives its outputs.
 func (w *walker) use(ctx context.Context, step *spec.Step, own inherited) (any, error) {
-	given, err := w.with(ctx, step)
+	given, err := w.with(ctx, step.Use, step.Args.Get("with"))
 	if err != nil {
 		return nil, err
 	}
@@ -38,9 +38,8 @@ func (w *walker) use(ctx context.Context, step *spec.Step, own inherited) (any, 
 	return w.run.runFile(ctx, step.Use, env, own)
 }
 
-// with evaluates a use step's values. One for a string input keeps its spelling.
-func (w *walker) with(ctx context.Context, step *spec.Step) (map[string]any, error) {
-	written := step.Args.Get("with")
+// with evaluates the values for a flow's inputs. One for a string input keeps its spelling.
+func (w *walker) with(ctx context.Context, flow *spec.Flow, written *spec.Value) (map[string]any, error) {
 	if written == nil {
 		return nil, nil
 	}
@@ -52,7 +51,7 @@ func (w *walker) with(ctx context.Context, step *spec.Step) (map[string]any, err
 	if !isRecord {
 		return nil, fault.Failed("with must be a record, but is %s", w.flow.Run.Show(value))
 	}
-	for _, input := range step.Use.Inputs {
+	for _, input := range flow.Inputs {
 		if typed := written.Get(input.Name); typed != nil && input.Type == "string" && (typed.Kind == spec.KindNumber || typed.Kind == spec.KindBoolean) {
 			given[input.Name] = typed.Text
 		}

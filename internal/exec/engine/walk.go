@@ -48,7 +48,7 @@ type walker struct {
 
 func (r *flowRun) newWalker(file *spec.Flow, env *expr.Env, defaults inherited) *walker {
 	w := &walker{run: r, engine: r.engine, events: r.events, page: r.shared.Page, defaults: defaults, storedBy: map[string]*spec.Step{}}
-	w.flow = &stepenv.Flow{Run: r.shared, File: file, Eval: env, RunStep: w.runInner}
+	w.flow = &stepenv.Flow{Run: r.shared, File: file, Eval: env, RunStep: w.runInner, LogIn: w.logInOther}
 	return w
 }
 

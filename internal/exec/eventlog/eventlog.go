@@ -206,6 +206,14 @@ func (l *Log) Step() *result.Step {
 	return &l.flow.Steps[l.open[len(l.open)-1].index]
 }
 
+// StepBegan is when the innermost step in progress began. Between steps it is now.
+func (l *Log) StepBegan() time.Time {
+	if len(l.open) == 0 {
+		return time.Now()
+	}
+	return l.open[len(l.open)-1].started
+}
+
 // Note adds a message to the step.
 func (l *Log) Note(message string) {
 	l.Step().Notes = append(l.Step().Notes, message)

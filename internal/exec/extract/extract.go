@@ -22,7 +22,12 @@ func Run(ctx context.Context, s *stepenv.Step) (value any, err error) {
 		if err != nil {
 			return false, err
 		}
-		outcomes, err := reader{s}.read(ctx, s.Args, elements)
+		var outcomes []outcome
+		if s.Args.Bool("scroll") && s.Args.Bool("all") {
+			outcomes, err = reader{s}.scrollThrough(ctx, elements)
+		} else {
+			outcomes, err = reader{s}.read(ctx, s.Args, elements)
+		}
 		if err == nil {
 			value, err = gather(s.Args, outcomes)
 		}

@@ -29,6 +29,20 @@ func (p page) Dialog(context.Context) (string, error) { return p.session.Dialogs
 
 func (p page) Tabs(context.Context) (int, error) { return p.session.Tabs.Count(), nil }
 
+func (p page) Errors(context.Context) ([]any, error) {
+	return each(p.session.PageLog.Errors(), func(text string) (any, error) { return text, nil })
+}
+
+func (p page) Console(ctx context.Context) ([]any, error) {
+	messages, err := browser.RetryOnNavigation(ctx, func() ([]browser.Message, error) { return p.session.PageLog.Console(ctx) })
+	if err != nil {
+		return nil, err
+	}
+	return each(messages, func(m browser.Message) (any, error) {
+		return map[string]any{"type": m.Type, "text": m.Text, "url": m.URL}, nil
+	})
+}
+
 func (p page) Title(ctx context.Context) (string, error) {
 	return browser.RetryOnNavigation(ctx, func() (string, error) { return p.session.Title(ctx) })
 }
@@ -46,7 +60,7 @@ func (p page) Value(ctx context.Context, t target.Target) (string, error) {
 }
 
 func (p page) Selected(ctx context.Context, t target.Target) (string, error) {
-	return readOne[string](ctx, p, t, browser.Query{Read: browser.ReadSelected}, "is not a <select>")
+	return readOne[string](ctx, p, t, browser.Query{Read: browser.ReadSelected}, "is not a <select>, combobox or listbox")
 }
 
 func (p page) Enabled(ctx context.Context, t target.Target) (bool, error) {

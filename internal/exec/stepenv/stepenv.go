@@ -39,6 +39,8 @@ type Run struct {
 	Loader func() (*spec.Loader, error)
 	// PictureEveryStep asks for a screenshot of each step.
 	PictureEveryStep bool
+	// UpdateSnapshots lets compare write its pictures.
+	UpdateSnapshots bool
 	// Trusted are texts that the author or the person who started the run gave, and Made the files that it has made.
 	// Only they may name any place on the disk.
 	Trusted, Made map[string]bool
@@ -57,6 +59,8 @@ type Flow struct {
 	Eval *expr.Env
 	// RunStep runs a step that is not in the flow's text as part of the step in progress, with no fallback.
 	RunStep func(ctx context.Context, step *spec.Step, timeout time.Duration) error
+	// LogIn gives the state that a login flow leaves with these inputs, which may be nil. It runs once in a run for each set of them.
+	LogIn func(ctx context.Context, flow *spec.Flow, with *spec.Value) ([]byte, error)
 }
 
 // Step is one try at one step.

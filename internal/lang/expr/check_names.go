@@ -17,7 +17,7 @@ const (
 
 var (
 	roots      = []string{"inputs", "secrets", "vars", "page", "loop"}
-	pageFields = map[string]Kind{"url": Text, "title": Text, "status": Number, "dialog": Text, "tabs": Number}
+	pageFields = map[string]Kind{"url": Text, "title": Text, "status": Number, "dialog": Text, "tabs": Number, "errors": List, "console": List}
 	loopFields = map[string]Kind{"index": Number}
 	// nameAliases are what other languages call things that have a name here.
 	nameAliases = map[string]string{

@@ -18,6 +18,9 @@ type Page interface {
 	Status(ctx context.Context) (int, error)
 	Dialog(ctx context.Context) (string, error)
 	Tabs(ctx context.Context) (int, error)
+	// Errors are texts, and Console records.
+	Errors(ctx context.Context) ([]any, error)
+	Console(ctx context.Context) ([]any, error)
 
 	// These need exactly one match.
 	Text(ctx context.Context, t target.Target) (string, error)

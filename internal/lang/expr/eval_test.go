@@ -35,6 +35,8 @@ func (p *page) URL(context.Context) (string, error)    { return answer(p, "https
 func (p *page) Title(context.Context) (string, error)  { return answer(p, "Home") }
 func (p *page) Status(context.Context) (int, error)    { return answer(p, 404) }
 func (p *page) Dialog(context.Context) (string, error) { return answer(p, "Sure?") }
+func (p *page) Errors(context.Context) ([]any, error)  { return answer(p, []any{}) }
+func (p *page) Console(context.Context) ([]any, error) { return answer(p, []any{}) }
 func (p *page) Tabs(context.Context) (int, error)      { return answer(p, 2) }
 
 func (p *page) Text(_ context.Context, t target.Target) (string, error) {

@@ -97,6 +97,10 @@ func (r *run) pageField(name string) (any, error) {
 		return page.Status(r.ctx)
 	case name == "dialog":
 		return page.Dialog(r.ctx)
+	case name == "errors":
+		return page.Errors(r.ctx)
+	case name == "console":
+		return page.Console(r.ctx)
 	default:
 		return page.Tabs(r.ctx)
 	}

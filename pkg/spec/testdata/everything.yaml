@@ -96,6 +96,11 @@ steps:
   - set: {total: 0, seen: [1, two, null]}
   - assert: vars.total == 0
   - assert: {that: true, message: Never}
+  - route: {url: "**/api/*", json: {total: 12}, times: 1}
+  - click: a
+    response: {url: /api/x, method: POST}
+  - compare: {name: cart, selector: main, mask: [.date]}
+  - a11y: {selector: main, ignore: color-contrast}
   - verify: The chart is drawn
   - goal: Open the invoice
     mode: plan

@@ -17,7 +17,7 @@ async function runScript(source, args) {
   }
   try {
     // Indirect eval makes the source a program of its own. The driver is exempt from the page's rules on eval.
-    let value = (0, eval)(/^\s*(async\s+)?function\b/.test(source) ? "(" + source.replace(/;\s*$/, "") + "\n)" : source);
+    let value = (0, eval)(/^(\s|\/\/.*\n|\/\*([^*]|\*(?!\/))*\*\/)*(async\s+)?function\b/.test(source) ? "(" + source.replace(/;\s*$/, "") + "\n)" : source);
     if (typeof value === "function") value = value(JSON.parse(args));
     return "=" + (JSON.stringify(await value, keepArrays) ?? "null");
   } catch (cause) {
