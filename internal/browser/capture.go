@@ -71,7 +71,10 @@ func (c *Capture) SaveTrace(ctx context.Context, path string) error {
 	if err == nil {
 		_, err = callWithin(ctx, c.session, savingLimit, func() (any, error) { return nil, c.tracing().Stop(path) })
 	}
-	return err
+	if err != nil {
+		return err
+	}
+	return os.Chmod(path, 0o600) // A trace holds cookies.
 }
 
 // TakeHAR ends the HTTP archives and gives them as recorded, secrets and all. The driver can only

@@ -119,7 +119,7 @@ func (s *Session) addInitScripts(ctx context.Context, scripts ...string) error {
 	})
 }
 
-// listen's handlers run on the driver's one goroutine, where any wait would stall every flow.
+// listen registers event handlers. They run on the driver's one goroutine, so a wait in one would stall every flow.
 func (s *Session) listen() {
 	s.context.OnPage(func(page playwright.Page) { s.Tabs.adopt(page) })
 	s.context.OnRequest(s.Network.requestStarted)
@@ -135,7 +135,7 @@ func (s *Session) listen() {
 	})
 }
 
-// Close ends the session. A context that will not close takes its browser with it.
+// Close ends the session. If the context does not close in time, the whole browser is replaced.
 func (s *Session) Close() {
 	defer s.host.release(s.process)
 	defer s.end()
@@ -152,7 +152,7 @@ func (s *Session) Close() {
 // Headed reports whether a person can see the browser.
 func (s *Session) Headed() bool { return s.host.options.Headed }
 
-// TakeNotes gives what happened on the side since it was last called, such as a dismissed alert.
+// TakeNotes gives the notes since it was last called, such as one on a dismissed alert.
 func (s *Session) TakeNotes() (notes []string) {
 	s.update(func() { notes, s.notes = s.notes, nil })
 	return notes

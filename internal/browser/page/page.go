@@ -9,6 +9,7 @@ import (
 	"embed"
 	"fmt"
 	"io/fs"
+	"iter"
 	"path"
 	"slices"
 	"strings"
@@ -33,21 +34,38 @@ var (
 
 func readModule(name string, files fs.FS) *Module {
 	m := &Module{name: name}
+	var source strings.Builder
 	_ = fs.WalkDir(files, ".", func(file string, _ fs.DirEntry, _ error) error {
 		if path.Ext(file) == ".js" {
-			source, _ := fs.ReadFile(files, file) // The files are embedded.
-			m.source += string(source)
+			text, _ := fs.ReadFile(files, file) // The files are embedded.
+			for line := range codeLines(string(text)) {
+				if rest, declares := strings.CutPrefix(strings.TrimPrefix(line, "async "), "function "); declares {
+					m.functions = append(m.functions, rest[:strings.IndexByte(rest, '(')])
+				}
+				source.WriteString(strings.TrimLeft(line, " "))
+			}
 		}
 		return nil
 	})
-	// This runs at every start of the program, where a regular expression would take milliseconds.
-	for line := range strings.Lines(m.source) {
-		if declaration, found := strings.CutPrefix(strings.TrimPrefix(line, "async "), "function "); found {
-			function, _, _ := strings.Cut(declaration, "(")
-			m.functions = append(m.functions, function)
+	m.source = source.String()
+	return m
+}
+
+// codeLines leaves out the lines that hold only a comment, since every tab has to receive and parse the script.
+func codeLines(source string) iter.Seq[string] {
+	return func(yield func(string) bool) {
+		inComment := false
+		for line := range strings.Lines(source) {
+			text := strings.TrimSpace(line)
+			_, afterComment, closes := strings.Cut(text, "*/")
+			switch {
+			case inComment || strings.HasPrefix(text, "/*") && afterComment == "":
+				inComment = !closes
+			case !strings.HasPrefix(text, "//") && !yield(line):
+				return
+			}
 		}
 	}
-	return m
 }
 
 // Register adds all .js files to the script of every page. Call it while packages are initialized.

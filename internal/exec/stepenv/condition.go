@@ -18,7 +18,7 @@ func (s *Step) Expect(ctx context.Context, source string) error {
 	var unreadable error
 	check := func() (holds bool, err error) {
 		verdict, err = s.Eval.Condition(ctx, source)
-		// What a page shows on its way may not be readable yet, such as "Loading" where a number will be.
+		// A page that is still loading may not be readable yet, such as "Loading" where a number will be.
 		if unreadable = err; err != nil && mayPass(ctx, err) {
 			return false, nil
 		}

@@ -15,7 +15,7 @@ import (
 
 const longestWords = 60
 
-// named is an element as a flow names it.
+// named is an element with the target that the flow uses for it.
 type named struct {
 	id     int64
 	target target.Target
@@ -73,7 +73,7 @@ var nouns = map[string]string{
 	"listbox": "list", "radio": "radio button", "img": "picture", "menuitem": "menu item", "listitem": "list item",
 }
 
-// describe words the element for the model, should its locator ever break.
+// describe gives the target's describe text, which the model uses if the locator breaks.
 func describe(element browser.Summary, locator target.Target) string {
 	noun, known := nouns[element.Role]
 	if !known {
