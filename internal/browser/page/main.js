@@ -17,6 +17,7 @@ function start(modules, selectorEngines, eventPrefix) {
   moduleLoaders = modules;
   loadEngines = () => new (selectorEngines().InjectedScript())(window, { browserName: "chromium", sdkLanguage: "javascript", customEngines: [] });
   installGuard();
+  listenForLastEvents();
   listenToProbe();
   watchForMotion();
   Object.defineProperty(window, Symbol.for("rpa"), { value: Object.freeze({ serve, held, hold, functionNamed }) });
