@@ -18,7 +18,7 @@ function pressedControl(hit) {
   const points = (element) => getComputedStyle(element).cursor === "pointer";
   // The cursor is inherited, so the control is where it starts.
   if (line.length && points(hit)) return line.find((_, i) => !line[i + 1] || !points(line[i + 1])) ?? null;
-  // A listener on a whole region serves the controls inside it, not its headings and text.
+  // A listener on a whole region is there for the controls inside it, not for its headings and text.
   const own = line.find((element) => listens(element) || element.matches("[tabindex]:not([tabindex='-1'])"));
   return own && (own === hit || textOf(own) === textOf(hit)) && !own.querySelector(pressable) ? own : null;
 }
