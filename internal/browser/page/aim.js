@@ -141,7 +141,7 @@ function scrollClearOfBars(element, locate, axis) {
   const isBar = (box) => !line.includes(box) && /fixed|sticky/.test(getComputedStyle(box).position);
   let widest = { from: 0, to: 0 };
   for (let from = 0, to = 0; to < (axis === "y" ? innerHeight : innerWidth); to += step) {
-    const { x, y } = { ...point, [axis]: to }, hit = topmostAt(x, y);
+    const hit = axis === "y" ? topmostAt(point.x, to) : topmostAt(to, point.y);
     if (!hit || lineage(hit).some(isBar) || (panels[0] && !encloses(panels[0], hit))) from = to + step;
     else if (to - from > widest.to - widest.from) widest = { from, to };
   }

@@ -110,7 +110,7 @@ function controlDetails(control) {
     return { states, value: labels(control.selectedOptions).join(", "), options: labels(control.options) };
   }
   let content = control.getAttribute("aria-valuetext") ?? control.getAttribute("aria-valuenow") ?? "";
-  if (takesText(control)) content = control.matches("input, textarea") ? valueOf(control) : squash(wordsIn(control));
+  if (takesText(control)) content = control.matches("input, textarea") ? valueOf(control) ?? "" : squash(wordsIn(control));
   return { states, value: content && hidden ? maskedWords : content };
 }
 
