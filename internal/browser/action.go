@@ -183,7 +183,11 @@ func (e *Element) send(ctx context.Context, aim prepared, action Action, input f
 		return err
 	}
 	mark, sentBefore, posts := s.Navigation.count(tab), s.Effects.Sent(), s.Fields.posts.Load()
-	err = s.Effects.send(ctx, func() error { return input(tab) })
+	finish := func() (outcome, error) { return e.finish(ctx, aim) }
+	err = s.Effects.send(ctx, func() (err error) {
+		finish, err = e.sendAndFinish(ctx, aim, action, func() error { return input(tab) })
+		return err
+	})
 	if _, unsent := errors.AsType[*NotReady](err); unsent {
 		s.Effects.sent = sentBefore
 	}
@@ -191,7 +195,7 @@ func (e *Element) send(ctx context.Context, aim prepared, action Action, input f
 	if err != nil && !errors.Is(err, ErrPageChanged) {
 		return err
 	}
-	ended, err := e.finish(ctx, aim)
+	ended, err := finish()
 	if err == nil && len(ended.Changed) > 0 {
 		// If something has been sent already, sending again would do it twice.
 		mayRetype := ended.Verdict == "held" && !ended.Leaving && s.Fields.posts.Load() == posts
