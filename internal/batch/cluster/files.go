@@ -77,6 +77,9 @@ func (files *jobFiles) gather(ctx context.Context, flow *spec.Flow, inputs map[s
 			}
 		}
 		files.uploads = append(files.uploads, relativePaths(ctx, env, step.Args.Get("files"))...)
+		if step.Verb == "read" {
+			files.uploads = append(files.uploads, relativePaths(ctx, env, step.Args.Get("path"))...)
+		}
 		if step.Use != nil {
 			files.gather(ctx, step.Use, usedInputs(ctx, env, step))
 		}
