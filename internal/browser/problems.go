@@ -27,11 +27,11 @@ var credentialInAddress = lazy.Regexp(`(?i)(://[^/:@]*:)[^/@]+(@)|([?&#][\w.-]*(
 
 // Problems lists the requests that failed and the script errors since a moment, as details for a failure.
 func (s *Session) Problems(since time.Time) (details []result.Detail) {
-	shown := s.URL()
+	shown, requested := s.URL(), read(s, func() string { return s.Tabs.current.requested })
 	var requests, thrown problemLines
 	for _, e := range read(s, func() []Exchange { return slices.Clone(s.Traffic.failed) }) {
-		// The failure names the page and its status already.
-		isPage := e.Kind == "document" && e.Method == http.MethodGet && e.URL == shown
+		// The failure names the page and its status already, or the address that could not be opened.
+		isPage := e.Kind == "document" && e.Method == http.MethodGet && (e.URL == shown || e.URL == requested && e.Status == 0)
 		if e.at.After(since) && !isPage {
 			requests.add(s.Traffic.Describe(e), sameSite(e.URL, shown))
 		}
