@@ -76,7 +76,7 @@ func (j *Journal) Continue() (err error) {
 	if err = errors.Join(err, j.file.Truncate(j.size)); err != nil {
 		return j.unwritable(err)
 	}
-	return j.openSynced()
+	return j.saveLost()
 }
 
 // Restart readies the journal for a new run. Of the runs before, it keeps only

@@ -43,7 +43,7 @@ type Journal struct {
 	size int64
 	// broken is the first write that failed. Nothing may follow half a line.
 	broken error
-	// synced is syncedFile. Until it is opened, syncedText is what stays of it. Lost has the rows that only it knew of.
+	// synced is syncedFile. Until it is opened, syncedText has its lines that still hold. Lost has the rows that only it knew of.
 	synced     *os.File
 	syncedText string
 	lost       []string
@@ -189,7 +189,7 @@ func (j *Journal) commit(r *line) error {
 	j.mu.Lock()
 	defer j.mu.Unlock()
 	if err == nil && (r.Type == started || r.Type == reached) {
-		_, err = fmt.Fprintln(j.synced, r.end, r.ID)
+		err = j.appendSynced(fmt.Sprintln(r.end, r.ID))
 	}
 	return j.fail(err)
 }

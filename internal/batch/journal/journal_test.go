@@ -54,7 +54,7 @@ func TestACutAtAnyByteLosesOnlyTheTornLine(t *testing.T) {
 		} else if size >= reachedAt {
 			want = journal.InDoubt
 		}
-		must(t, os.WriteFile(filepath.Join(dir, journal.File), whole[:size], 0o600), os.Remove(filepath.Join(dir, ".journal.synced")))
+		must(t, os.WriteFile(filepath.Join(dir, journal.File), whole[:size], 0o600), os.RemoveAll(filepath.Join(dir, ".journal.synced")))
 		j = open(t, dir)
 		must(t, j.Continue(), j.Start("b", journal.Start{Flow: "pay.yaml"}), j.Close())
 		j = open(t, dir)

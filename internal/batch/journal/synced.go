@@ -22,7 +22,6 @@ func (j *Journal) findLost() {
 	if j.size == 0 || len(lines) < 2 || lines[0] != j.id {
 		return
 	}
-	j.syncedText = j.id + "\n"
 	var kept strings.Builder
 	seen := map[string]bool{}
 	for _, entry := range lines[1 : len(lines)-1] {
@@ -36,33 +35,40 @@ func (j *Journal) findLost() {
 			j.apply(&line{Type: reached, ID: id, Lost: true}, span{})
 		}
 	}
-	j.syncedText += kept.String()
+	j.syncedText = kept.String()
 }
 
 // Lost counts the rows that are in doubt because Open found the journal cut short.
 func (j *Journal) Lost() int { return len(j.lost) }
 
-// openSynced writes the lost rows into the journal again, and only then replaces the file that knew of them.
-func (j *Journal) openSynced() error {
-	text := j.syncedText
-	if text == "" {
-		text = j.id + "\n"
+// saveLost writes the lost rows into the journal again, and only then replaces the file that knew of them.
+func (j *Journal) saveLost() error {
+	if j.lost == nil {
+		return nil
 	}
+	var lines strings.Builder
 	for _, id := range j.lost {
 		if err := j.append(&line{Type: reached, ID: id, Lost: true}); err != nil {
 			return err
 		}
-		text += fmt.Sprintln(j.size, id)
+		fmt.Fprintln(&lines, j.size, id)
 	}
-	if j.lost != nil {
-		if err := j.file.Sync(); err != nil {
-			return j.unwritable(err)
-		}
-	}
-	path := filepath.Join(j.dir, syncedFile)
-	err := safefile.WriteBytes(path, safefile.Options{}, []byte(text))
-	if j.syncedText = ""; err == nil {
-		j.synced, err = os.OpenFile(path, os.O_WRONLY|os.O_APPEND, 0)
+	err := j.file.Sync()
+	if err == nil {
+		err = j.appendSynced(lines.String())
 	}
 	return j.unwritable(err)
+}
+
+// appendSynced makes the file at its first use, so that a run which sends nothing has none.
+func (j *Journal) appendSynced(lines string) (err error) {
+	if j.synced != nil {
+		_, err = j.synced.WriteString(lines)
+		return err
+	}
+	path := filepath.Join(j.dir, syncedFile)
+	if err = safefile.WriteBytes(path, safefile.Options{}, []byte(j.id+"\n"+j.syncedText+lines)); err == nil {
+		j.synced, err = os.OpenFile(path, os.O_WRONLY|os.O_APPEND, 0)
+	}
+	return err
 }
