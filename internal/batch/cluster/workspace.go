@@ -169,7 +169,7 @@ func (w *workspace) fetch(ctx context.Context, f file, path string) error {
 	return safefile.WriteBytes(path, safefile.Options{Private: true}, data)
 }
 
-// ownFile stands in for a symbolic link, which ordinary users on Windows may not make, and for a copy, which a kill would leave behind.
+// ownFile maps a path to the worker's own file of secrets. Ordinary users on Windows may not make a symbolic link, and a kill would leave a copy behind.
 func (w *workspace) ownFile(path string) string {
 	if own, ok := w.own.Load(filepath.Clean(path)); ok {
 		return own.(string)

@@ -37,7 +37,7 @@ type Runner interface {
 	// Prepare reports what would stop this flow from starting, such as a missing secret.
 	Prepare(flow *spec.Flow) error
 	// Run reports every outcome in its result, which has passed the redactor.
-	// A job that reached a once step and did not pass is in doubt.
+	// A job that reached a once step and did not pass is in doubt, unless it says that the site refused it.
 	Run(ctx context.Context, job Job) result.Flow
 }
 
