@@ -62,8 +62,8 @@ func localPaths(run *result.Run) []*string {
 		if filesAreRemote(flow) {
 			continue
 		}
-		for j := 0; flow.Worker != nil && j < len(flow.Worker.Files); j++ {
-			add(&flow.Worker.Files[j])
+		for j := range flow.Files {
+			add(&flow.Files[j])
 		}
 		add(&flow.Dir)
 		addFailure(flow.Error)

@@ -51,10 +51,10 @@ outputs: {notes: "${{ inputs.notes }}"}
 	if want := fmt.Sprintf(" %x", sha256.Sum256([]byte(scan))); portal.counts()[want] != 1 || flow.Outputs["notes"] != notes || flow.Warnings != nil {
 		t.Errorf("the upload or the output did not arrive whole: %v, with warnings %q", portal.counts(), flow.Warnings)
 	}
-	if flow.Worker.Out != "" || !slices.Equal(flow.Worker.Files, []string{"send/row-1/files/März 1.txt"}) {
-		t.Fatalf("the worker is %+v", flow.Worker)
+	if flow.Worker.Out != "" || !slices.Equal(flow.Files, []string{"send/row-1/files/März 1.txt"}) {
+		t.Fatalf("the worker is %+v, and the files are %q", flow.Worker, flow.Files)
 	}
-	for name, want := range map[string]string{flow.Worker.Files[0]: "Invoice", flow.Error.Screenshot: "PNG", flow.Dir + "/events.jsonl": "flow_finished"} {
+	for name, want := range map[string]string{flow.Files[0]: "Invoice", flow.Error.Screenshot: "PNG", flow.Dir + "/events.jsonl": "flow_finished"} {
 		if content, err := os.ReadFile(filepath.Join(dir, "rpa-results", name)); !strings.Contains(string(content), want) {
 			t.Errorf("%s lacks %q: %v", name, want, err)
 		}

@@ -87,6 +87,8 @@ type Flow struct {
 	BaseURL string `json:"base_url,omitempty"`
 	// Worker is set where another machine ran the flow.
 	Worker *Worker `json:"worker,omitempty"`
+	// Files are the downloads and PDFs that --store has brought from the worker, as paths from the results folder.
+	Files []string `json:"files,omitempty"`
 	// EarlierFailures are those of the attempts before this one.
 	EarlierFailures []Failure `json:"earlier_failures,omitempty"`
 	// Steps are in the order that they ran; a step in a loop appears once for each turn.
@@ -98,8 +100,6 @@ type Worker struct {
 	Name string `json:"name"`
 	// Out is the worker's results folder. It is empty where --store has brought the flow's files into this run's.
 	Out string `json:"out"`
-	// Files are the downloads and PDFs that --store has brought, as paths from the results folder.
-	Files []string `json:"files,omitempty"`
 }
 
 // Step is one execution of a step.

@@ -165,6 +165,6 @@ func (c *Client) fetchFiles(ctx context.Context, flow *result.Flow, files []stor
 			made = append(made, path.Join(flow.Dir, f.Path))
 		}
 	}
-	flow.Worker.Out, flow.Worker.Files = "", made
+	flow.Worker.Out, flow.Files = "", made
 	return nil
 }

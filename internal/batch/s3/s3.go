@@ -16,11 +16,11 @@ import (
 	"net/http"
 	"net/url"
 	"path"
-	"regexp"
 	"strings"
 	"time"
 
 	"github.com/rpa/rpa/internal/base/fault"
+	"github.com/rpa/rpa/internal/base/lazy"
 )
 
 const (
@@ -47,8 +47,8 @@ type Object struct {
 }
 
 var (
-	bucketName = regexp.MustCompile(`^[a-z0-9][a-z0-9.-]{1,61}[a-z0-9]$`)
-	regionName = regexp.MustCompile(`^[\w-]+$`)
+	bucketName = lazy.Regexp(`^[a-z0-9][a-z0-9.-]{1,61}[a-z0-9]$`)
+	regionName = lazy.Regexp(`^[\w-]+$`)
 	// A redirect would carry a signature that is for another host.
 	client = &http.Client{CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse }}
 )
@@ -57,7 +57,7 @@ var (
 func New(address string, getenv func(string) string) (*Store, error) {
 	rest, isS3 := strings.CutPrefix(address, "s3://")
 	bucket, prefix, _ := strings.Cut(rest, "/")
-	if !isS3 || !bucketName.MatchString(bucket) {
+	if !isS3 || !bucketName().MatchString(bucket) {
 		return nil, fault.BadUsage("--store is not the address of a bucket").WithHint("write s3://BUCKET/PREFIX, with the bucket's name in lower case")
 	}
 	prefix = path.Clean("/" + prefix)
@@ -68,7 +68,7 @@ func New(address string, getenv func(string) string) (*Store, error) {
 	switch endpoint := cmp.Or(getenv("AWS_ENDPOINT_URL_S3"), getenv("AWS_ENDPOINT_URL")); {
 	case s.signer.keyID == "" || s.signer.secret == "":
 		return nil, fault.BadUsage("the store %s needs credentials", s.Address).WithHint("set AWS_ACCESS_KEY_ID and AWS_SECRET_ACCESS_KEY, on the client and on each worker")
-	case !regionName.MatchString(s.signer.region):
+	case !regionName().MatchString(s.signer.region):
 		return nil, fault.BadUsage("AWS_REGION cannot be %q", s.signer.region).WithHint("give a name such as eu-central-1")
 	case endpoint != "":
 		base, err := url.Parse(endpoint)

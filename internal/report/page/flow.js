@@ -67,7 +67,7 @@ function flowFoot(flow) {
   const own = flow.dir && !flow.worker?.out ? [...(flow.captures ?? []), "events.jsonl"] : [];
   return make("p", "files",
     make("span", "quiet", flow.base_url && `Base URL ${flow.base_url}`),
-    (flow.worker?.files ?? []).map((path) => fileLink(path, fileName(path))),
+    (flow.files ?? []).map((path) => fileLink(path, fileName(path))),
     own.map((name) => fileLink(`${flow.dir}/${name}`, name)));
 }
 

@@ -13,7 +13,7 @@
  *   pictures?: ReportPicture[], model_calls?: ReportCall[]}} ReportStep
  * @typedef {{name: string, file: string, row: ?number, key: ?string, repeat?: number, status: string, healed: boolean, flaky: boolean,
  *   duration_ms: number, outputs: Record<string, string>, error: ?ReportFailure, skip_reason?: string, warnings?: string[],
- *   model_calls: number, base_url?: string, dir?: string, captures?: string[], worker?: {name: string, out: string, files?: string[]},
+ *   model_calls: number, base_url?: string, dir?: string, captures?: string[], worker?: {name: string, out: string}, files?: string[],
  *   earlier_failures?: ReportFailure[], steps: ReportStep[], failed_step: number, other_failed_steps?: number[]}} ReportFlow
  * @typedef {{status: string, started_at: string, duration_ms: number, shard?: string, environment?: string, device?: string,
  *   fail_on_heal?: boolean, model_calls: number, model_tokens: number, error?: ReportFailure, warnings?: string[],
