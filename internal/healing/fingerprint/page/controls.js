@@ -13,7 +13,7 @@ const INPUT_ROLES = {
 };
 
 /** @type {Map<object, unknown>[]} */
-const caches = [];
+const memoCaches = [];
 
 /**
  * Caches a function's result for each argument, until clearCaches is called.
@@ -25,7 +25,7 @@ const caches = [];
 function memo(compute) {
   /** @type {Map<K, V>} */
   const known = new Map();
-  caches.push(known);
+  memoCaches.push(known);
   return (key) => {
     if (!known.has(key)) known.set(key, compute(key));
     return /** @type {V} */ (known.get(key));
@@ -33,7 +33,7 @@ function memo(compute) {
 }
 
 function clearCaches() {
-  for (const cache of caches) cache.clear();
+  for (const cache of memoCaches) cache.clear();
 }
 
 /**
