@@ -30,7 +30,8 @@ var layers = [][]string{
 	{"internal/healing"},
 	{"internal/batch/table", "internal/exec/eventlog", "internal/exec/outfile", "internal/batch/job", "internal/lang/graph", "pkg/vision"},
 	{"internal/browser", "internal/model", "pkg/spec"},
-	{"internal/lang", "internal/healing/fingerprint"},
+	{"internal/healing/fingerprint"},
+	{"internal/lang"},
 	{"internal/base", "internal/browser/page"},
 	{"internal/lang/jsonvalue", "pkg/result", "schemas", "examples/ci"},
 }

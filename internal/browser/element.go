@@ -30,9 +30,9 @@ type Element struct {
 	// Inspection is what Query.Inspect gave.
 	Inspection string
 	// Prepared is the answer to Query.Early, until Perform uses it.
-	Prepared *prepared
+	Prepared    *prepared
 	preparedFor Action
-	Frame      Frame `json:"-"`
+	Frame       Frame `json:"-"`
 }
 
 // Element gives the element with this ID in this frame.

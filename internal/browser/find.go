@@ -66,7 +66,7 @@ type Query struct {
 type Alternative struct {
 	Target  target.Target
 	Inspect page.Function
-	Name string
+	Name    string
 }
 
 // Matches is what a target matched at one moment.

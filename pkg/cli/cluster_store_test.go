@@ -59,7 +59,7 @@ outputs: {notes: "${{ inputs.notes }}"}
 			t.Errorf("%s lacks %q: %v", name, want, err)
 		}
 	}
-	if history := f.histories(t, "rpa.job"); len(history) > 100_000 || strings.Contains(history, s3test.Secret) || !strings.Contains(history, "stored_inputs") {
+	if history := f.histories(t); len(history) > 100_000 || strings.Contains(history, s3test.Secret) || !strings.Contains(history, "stored_inputs") {
 		t.Errorf("the history has %d bytes, and must hold no file and no key:\n%.3000s", len(history), history)
 	}
 	if chunks, err := f.Command(t.Context(), "workflow", "list", "--query", fmt.Sprintf("TaskQueue=%q", f.queue)); err != nil || strings.Contains(string(chunks), "rpa-chunk") {

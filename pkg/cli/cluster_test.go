@@ -127,7 +127,7 @@ outputs: {answer: "${{ vars.answer }}", n: "${{ inputs.n }}"}
 	client.untilSaid(t, "no worker is on the queue")
 
 	// The worker starts once the files are gone, as it would find them on a shared disk.
-	client.until(t, func() bool { return strings.Contains(f.histories(t, "rpa.job"), "send.yaml") })
+	client.until(t, func() bool { return strings.Contains(f.histories(t), "send.yaml") })
 	moveAll(t, dir, ".away", "rpa.yaml", "lib", "scans")
 	f.worker(t, folderWith(t, map[string]string{"token.txt": "token-canary-0815\n"}))
 	client.exits(t, 0, `9007199254740993`)
@@ -146,7 +146,7 @@ outputs: {answer: "${{ vars.answer }}", n: "${{ inputs.n }}"}
 	portal.change(func() { portal.button = "renamed" })
 	f.start(t, dir, append(command, "--fail-on-heal")...).exits(t, 4, "healed")
 	f.start(t, dir, append(command, "--frozen")...).exits(t, 0)
-	if history := f.histories(t, "rpa.job"); strings.Contains(history, "canary") || strings.Contains(history, "own-token") || !strings.Contains(history, "Got ") {
+	if history := f.histories(t); strings.Contains(history, "canary") || strings.Contains(history, "own-token") || !strings.Contains(history, "Got ") {
 		t.Errorf("the history must hold the results and no secret:\n%.3000s", history)
 	}
 }
@@ -170,9 +170,9 @@ func decoded(text string) string {
 }
 
 // histories is all that the server holds of this queue's workflows of one type, with the payloads decoded.
-func (f testQueue) histories(t *testing.T, kind string) (all string) {
+func (f testQueue) histories(t *testing.T) (all string) {
 	t.Helper()
-	list, err := f.Command(t.Context(), "workflow", "list", "--query", fmt.Sprintf("TaskQueue=%q AND WorkflowType=%q", f.queue, kind))
+	list, err := f.Command(t.Context(), "workflow", "list", "--query", fmt.Sprintf("TaskQueue=%q AND WorkflowType=%q", f.queue, "rpa.job"))
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -194,7 +194,7 @@ func (f testQueue) anInterruptCancels(t *testing.T) {
 		"secret.yaml": "secrets: {key: {env: NOT_ON_THE_WORKER}}\nsteps: [goto: /form]\n",
 	})
 	alone := f.start(t, dir, "run", "slow.yaml")
-	alone.until(t, func() bool { return f.histories(t, "rpa.job") != "" })
+	alone.until(t, func() bool { return f.histories(t) != "" })
 	_ = alone.Process.Signal(os.Interrupt)
 	alone.exits(t, 130, "before a worker finished it")
 

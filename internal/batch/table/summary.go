@@ -103,7 +103,7 @@ func surveyOf(lines grid, head header, suspects []*suspect) *survey {
 	for _, one := range suspects {
 		names[one.name] = one.name != ""
 	}
-	for line := range lines {
+	for line := range lines { //nolint:errcheck // The pass that finds the suspects has reported any error.
 		if line.Line <= head.Line || filled(line.Cells) == 0 {
 			continue
 		}

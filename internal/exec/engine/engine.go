@@ -1,4 +1,4 @@
-// Package engine runs one job: it opens a page and walks the flow's graph. It knows no verb by name but the blocks.
+// Package engine runs one job: it opens a page and walks the flow's graph. Apart from blocks, it treats all verbs alike.
 package engine
 
 import (

@@ -27,7 +27,7 @@ import (
 type flowPlan struct {
 	flow                  *spec.Flow
 	inputs, sessionInputs map[string]any
-	// baseURL serves a flow that has none.
+	// baseURL is used if the flow sets none.
 	baseURL string
 	// login is set for a flow whose session can expire.
 	login *loginUse
@@ -46,9 +46,9 @@ type flowRun struct {
 	handlers []handler
 	// nested counts the steps in progress that run others within themselves: a handler's, or a goal's.
 	nested int
-	// sentByHandlers is not held against the step that they interrupted.
+	// sentByHandlers counts the handlers' effects, which must not block a retry of the step that they interrupted.
 	sentByHandlers int
-	// debugged is set once a person has stepped in. What such a run learned stays out of the lock.
+	// debugged is set once a person has used the debugger. Such a run does not write the lock.
 	debugged  bool
 	inHandler bool
 	// inFinally counts the finally lists in progress.
@@ -142,7 +142,7 @@ func (r *flowRun) baseURL(ctx context.Context, plan flowPlan, env *expr.Env) (st
 	return text, err
 }
 
-// trustedTexts leaves out what came from a table.
+// trustedTexts lists the texts that the author or the command line gave. Those from a table are not trusted.
 func (a *jobRun) trustedTexts() map[string]bool {
 	if a.trusted != nil {
 		return a.trusted
@@ -168,7 +168,7 @@ func (a *jobRun) trustedTexts() map[string]bool {
 			trust(a.engine.options.Getenv(input.Env))
 		}
 	}
-	// What the author wrote is still the author's after it has passed through vars or another flow's inputs.
+	// A literal stays trusted after it has passed through vars or another flow's inputs.
 	for _, file := range job.WithUsed(a.job.Flow) {
 		for _, input := range file.Inputs {
 			trust(input.Default)

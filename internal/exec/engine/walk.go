@@ -15,14 +15,14 @@ import (
 	"github.com/rpa/rpa/pkg/spec"
 )
 
-// finally gets this long once its flow has been interrupted or has run out of time.
+// How long finally may take after an interrupt or a flow timeout.
 const cleanupLimit = time.Minute
 
-// inherited is what a block or a use hands down to the steps inside it.
+// inherited holds the settings that a block or a use passes to the steps inside it.
 type inherited struct {
 	timeout  time.Duration
 	fallback locate.Fallback
-	// ownFallback is whether a step said so, rather than the command.
+	// ownFallback is true if a step set the fallback, and false if it comes from the command.
 	ownFallback bool
 	once        bool
 	onceScope   *onceScope
@@ -38,7 +38,7 @@ type walker struct {
 	defaults inherited
 	// blocks are those that the walk is inside, the innermost last.
 	blocks []*openBlock
-	// failed is the failure whose edges are being followed, and ignored the first that continue_on_error let by.
+	// failed is the error being handled now. ignored is the first error that continue_on_error skipped.
 	failed, ignored error
 	// storedBy remembers which step gave each name in vars its value.
 	storedBy map[string]*spec.Step
@@ -118,7 +118,7 @@ func withGracePeriod(ctx context.Context) (context.Context, context.CancelFunc) 
 	return later, func() { stop(); cancel() }
 }
 
-// outputs leaves null what cannot be computed, which is an error only in a flow that has not failed.
+// outputs computes the flow's outputs. One that cannot be computed is null, and an error unless the flow has already failed.
 func (w *walker) outputs(ctx context.Context, lenient bool) (outputs map[string]any, failed error) {
 	outputs = map[string]any{}
 	for _, entry := range w.flow.File.Outputs.Entries {

@@ -3,6 +3,7 @@ package extract
 import (
 	"context"
 	"embed"
+	"net/http"
 	"slices"
 	"time"
 
@@ -189,7 +190,7 @@ func (s *scroller) placeholders(now view) (texts []string) {
 func (s *scroller) requests() []browser.Exchange {
 	return slices.DeleteFunc(s.watch.Exchanges(), func(e browser.Exchange) bool {
 		// Other sites' posts are mostly analytics.
-		return !e.LoadsData() || e.Method != "GET" && !e.IsOfSite(s.box.Frame.URL())
+		return !e.LoadsData() || e.Method != http.MethodGet && !e.IsOfSite(s.box.Frame.URL())
 	})
 }
 

@@ -1,4 +1,4 @@
-// Package stepenv is all that a running step may touch.
+// Package stepenv gives a running step its page, its arguments and the run's services.
 package stepenv
 
 import (
@@ -35,7 +35,7 @@ type Run struct {
 	SecretOrigins secret.Origins
 	// Vision is the flow's vision key.
 	Vision Args
-	// Loader gives what reads steps that were recorded as text.
+	// Loader gives the loader for steps that are stored as text, such as a goal's saved steps.
 	Loader func() (*spec.Loader, error)
 	// PictureEveryStep asks for a screenshot of each step.
 	PictureEveryStep bool
@@ -67,7 +67,7 @@ type Flow struct {
 type Step struct {
 	Run  *Run
 	Flow *Flow
-	// Page, Events and Eval are the run's and the flow's. They stand here because nearly every verb needs them.
+	// Page, Events and Eval are copied from Run and Flow, because nearly every verb needs them.
 	Page   *browser.Session
 	Events *eventlog.Log
 	Eval   *expr.Env
@@ -77,7 +77,7 @@ type Step struct {
 	// Args are set by ResolveArgs.
 	Args    Args
 	Timeout time.Duration
-	// OwnTimeout is whether Timeout stands beside the step itself.
+	// OwnTimeout is true if the step itself sets timeout.
 	OwnTimeout bool
 	Optional   bool
 	Fallback   locate.Fallback

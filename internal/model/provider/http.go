@@ -42,7 +42,7 @@ func Post(ctx context.Context, info Info, url string, header http.Header, body a
 	if err != nil {
 		return Response{}, err
 	}
-	defer response.Body.Close() //nolint:errcheck // It has been read.
+	defer response.Body.Close()
 	read, err := io.ReadAll(io.LimitReader(response.Body, longestBody))
 	return Response{Status: response.StatusCode, Header: response.Header, Body: read}, err
 }
