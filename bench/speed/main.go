@@ -42,9 +42,9 @@ func main() {
 	b.url = server.URL
 
 	parts := map[string]func(){
-		"login": func() { b.against(logins(1), 0.45) },
+		"login": func() { b.against(logins(1), 0.35) },
 		"suite": func() { b.against(manyFlows(40), 0.60) },
-		"long":  func() { b.against(longFlow(300), 0.50) },
+		"long":  func() { b.against(longFlow(300), 0.40) },
 		"lock":  b.lockCosts, "growth": b.growth, "flat": b.flatMemory,
 	}
 	for name := range strings.SplitSeq(*only, ",") {

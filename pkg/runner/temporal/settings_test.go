@@ -13,6 +13,8 @@ func TestEveryEngineFlagReachesWorkers(t *testing.T) {
 	for field, value := range reflect.ValueOf(&sent).Elem().Fields() {
 		switch {
 		case field.Name == "Out", field.Name == "Dir":
+		// The environment travels in the job request, and --update-snapshots is refused with a cluster.
+		case field.Name == "Environment", field.Name == "UpdateSnapshots":
 		case value.Kind() == reflect.Bool:
 			value.SetBool(true)
 		case value.Kind() == reflect.String:
