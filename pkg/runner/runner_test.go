@@ -70,7 +70,7 @@ steps:
   - goto: /
   - meet:
   - download: {role: link, name: Get}
-  - write: {path: seen.csv, rows: [{text: "${{ text('h1') }}"}]}
+  - write: {path: seen.csv, rows: [{text: "${{ replace(text('h1'), secrets.pin, '***') }}"}]}
   - save_state: state.json
 outputs: {text: "${{ text('h1') }}"}`
 	var runs sync.WaitGroup
