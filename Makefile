@@ -10,7 +10,7 @@ PAGE_SCRIPT_FOLDERS = $(sort $(dir $(filter-out $(NODE_SCRIPTS),$(shell find cmd
 GO_TEST := go test -vet=off -timeout 30m
 SYSTEM = $(shell grep -rlE --include='*_test.go' '^//go:build .*system' cmd internal pkg | xargs -n1 dirname | sort -u | sed 's|^|./|')
 # The race detector runs on the code that flows share, and on the code that the driver's events call.
-CONCURRENT := $(addprefix ./internal/,base/secret batch/... browser/... exec/... healing/lockfile model/... testing/conformance) ./pkg/runner
+CONCURRENT := $(addprefix ./internal/,base/secret batch/... browser/... exec/... healing/lockfile model/...) ./pkg/runner
 RACE := GORACE='suppressions="$(CURDIR)/make/race-suppressions.txt" atexit_sleep_ms=0' $(GO_TEST) -race
 SUDO := $(shell [ "$$(id -u)" = 0 ] || echo sudo)
 
@@ -35,7 +35,7 @@ test: browser ## Run the tests that need at most a browser
 test-system: browser temporal-cli ## Run the tests with servers and real kills, and the race detector
 	$(GO_TEST) -tags system -run '^TestSystem' $(SYSTEM)
 	$(RACE) $(CONCURRENT)
-	$(RACE) ./pkg/cli -run 'TestScripts/^(suite|heal-batch)$$'
+	$(RACE) ./pkg/cli ./internal/testing/conformance -run '^Test(Scripts|Cases)$$/^(suite|heal-batch|navigation|settings|network|people|files)$$'
 
 # rpa itself never runs a package manager. It exits with 3 where it cannot get a browser.
 browser: build
