@@ -76,6 +76,9 @@ func (c contender) atBestWorkers() (best contender, workers int) {
 	if len(c.workload.scripts) == 1 {
 		return c, 1
 	}
+	if c.workers > 0 {
+		return c.with("--workers", strconv.Itoa(c.workers)), c.workers
+	}
 	counts := []int{1, 2, 3, 4, 6}
 	var tried []contender
 	for _, count := range counts {

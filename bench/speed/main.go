@@ -15,7 +15,7 @@ import (
 
 type bench struct {
 	rpa, peer, browser, scratch, url string
-	rounds                           int
+	rounds, workers                  int
 	site                             *site
 }
 
@@ -25,6 +25,7 @@ func main() {
 	flag.StringVar(&b.peer, "peer", "bench/speed/peer", "the folder where Playwright Test is installed")
 	flag.StringVar(&b.browser, "browser", "chromium-headless-shell", "the browser for both")
 	flag.IntVar(&b.rounds, "rounds", 5, "how many runs each median is of")
+	flag.IntVar(&b.workers, "workers", 0, "how many workers both tools get (default: the quickest count for each)")
 	only := flag.String("only", "login,suite,long,lock,growth,flat", "the parts to run")
 	flag.Parse()
 
