@@ -7,6 +7,7 @@ package browser
 import (
 	"context"
 	"sync"
+	"sync/atomic"
 
 	"github.com/rpa/rpa/internal/base/fault"
 	"github.com/rpa/rpa/internal/browser/driver"
@@ -35,6 +36,8 @@ type Host struct {
 type process struct {
 	*driver.Process
 	script func() string
+	// hasScript is set once the driver knows the script, which is too large to send for each context.
+	hasScript atomic.Bool
 
 	// These are guarded by the host's mutex.
 	users, sessions int

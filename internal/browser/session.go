@@ -89,12 +89,17 @@ func (s *Session) openContext(ctx context.Context) error {
 	s.context, s.contexts = opened, append(s.contexts, opened)
 	s.listen()
 	scripts := []string{s.process.script()}
+	if s.process.hasScript.Load() {
+		scripts[0] = driver.SameAsBefore
+	}
 	if !s.settings.NoProbe {
 		scripts = append(scripts, page.Probe())
 	}
 	if err := s.addInitScripts(ctx, scripts...); err != nil {
 		return err
 	}
+	// A Playwright server has a driver of its own, which does not know SameAsBefore.
+	s.process.hasScript.Store(s.host.options.Connect == "")
 	if err := s.Capture.start(ctx); err != nil {
 		return err
 	}

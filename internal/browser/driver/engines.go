@@ -18,6 +18,9 @@ const pinnedVersion = "1.64.1"
 // launcher.js teaches the driver this mark. A Playwright server takes it for a comment, and uses the page's world.
 const Isolated = "/*rpa:isolated*/"
 
+// SameAsBefore stands for the first Isolated init script that a local driver was given.
+const SameAsBefore = "/*rpa:same*/"
+
 // stringEscapes are the only ones in the bundle's string of the engines. Indentation is dropped with them.
 var stringEscapes = strings.NewReplacer(`\\`, `\`, `\n      `, "\n", `\n    `, "\n", `\n  `, "\n", `\n`, "\n", `\'`, `'`)
 

@@ -26,6 +26,10 @@ const amendments = {
     // The driver keeps an isolated world for its own scripts, and has no option to run a client's there. See Isolated in engines.go.
     ['const worldName = world === "utility" ?', `const worldName = world === "utility" || initScript.source.includes("${isolated}") ?`],
     [/async _evaluateExpression(Handle)?\(expression2, options = \{\}, arg2\) \{/g, `$& if (expression2.startsWith("${isolated}")) options = { ...options, world: "utility" };`],
+    // Every context gets the same large script, which Go sends only once. See SameAsBefore in engines.go.
+    ["this.source = `(() => {\n      ${source14}", `if (source14 === "/*rpa:same*/") source14 = globalThis.rpaScript;
+      else if (source14.startsWith("${isolated}")) globalThis.rpaScript ??= source14;
+      $&`],
     // An isolated call with no handles needs none of the driver's own serializer, which costs a round trip in each new document.
     ["this._contextId = contextPayload.id;", "$& this._uniqueId = contextPayload.uniqueId;"],
     ["const value2 = await context.evaluateExpression(expression2, options, arg2);", `if (expression2.startsWith("${isolated}") && arg2 == null) {

@@ -3,9 +3,10 @@ package fingerprint
 import (
 	"cmp"
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
+
+	"github.com/rpa/rpa/internal/base/lazy"
 )
 
 // The checks here are for an element that a locator does match, so they refuse only what is plainly wrong. Each returns
@@ -35,7 +36,7 @@ func (f Fingerprint) CheckDrift(described Description, run Run) string {
 func CheckOpposite(wanted, name string) string {
 	part, whole := phrase(wanted), phrase(name)
 	before, after, found := strings.Cut(whole, part)
-	denied := found && !isNegative(part) && (denialBefore.MatchString(before) || denialAfter.MatchString(after))
+	denied := found && !isNegative(part) && (denialBefore().MatchString(before) || denialAfter().MatchString(after))
 	if denied || prefixNegates(whole, part) {
 		return fmt.Sprintf("it means the opposite of %q", wanted)
 	}
@@ -44,8 +45,8 @@ func CheckOpposite(wanted, name string) string {
 
 // Only a "not" right next to the locator's words negates them: "No account? Register" still registers.
 var (
-	denialBefore = regexp.MustCompile(`(n t| (not|never|dont|no|stop|nicht|pas|não|не|لا|عدم|إلغاء|不|不 要|取 消))$`)
-	denialAfter  = regexp.MustCompile(`^(し な い|せ ず|解 除|취소|해제) $`)
+	denialBefore = lazy.Regexp(`(n t| (not|never|dont|no|stop|nicht|pas|não|не|لا|عدم|إلغاء|不|不 要|取 消))$`)
+	denialAfter  = lazy.Regexp(`^(し な い|せ ず|解 除|취소|해제) $`)
 )
 
 func (o original) drift(c candidate) string {

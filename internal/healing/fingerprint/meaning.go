@@ -1,9 +1,10 @@
 package fingerprint
 
 import (
-	"regexp"
 	"slices"
 	"strings"
+
+	"github.com/rpa/rpa/internal/base/lazy"
 )
 
 // The tables here are applied when words are compared, never when they are stored, so they may grow.
@@ -122,20 +123,20 @@ func (s set) meaning() set {
 }
 
 // aside is a question's number, a count or a shortcut, as in "2. Name", "Inbox (3)" and "Bold (Ctrl+B)".
-var aside = regexp.MustCompile(`(?i)^\d\d?[.)]\s|\s*[(\[](\d+\+?|(ctrl|cmd|alt|shift|⌘)[^)\]]*)[)\]]|\s(ctrl|cmd|alt)\s?\+\S+`)
+var aside = lazy.Regexp(`(?i)^\d\d?[.)]\s|\s*[(\[](\d+\+?|(ctrl|cmd|alt|shift|⌘)[^)\]]*)[)\]]|\s(ctrl|cmd|alt)\s?\+\S+`)
 
 // bareName is a name without asides. Lock files hold hashes of its results, so it must not change.
-func bareName(name string) string { return aside.ReplaceAllString(name, "") }
+func bareName(name string) string { return aside().ReplaceAllString(name, "") }
 
 // decoration is a keyboard shortcut or a required mark in the forms that aside does not know, or the two verbs of a toggle.
-var decoration = regexp.MustCompile(`(?i)\s*[(\[]?((\b(ctrl|strg|cmd|command|alt|option|shift|meta)\s?[+-]\s?|[⌘⌥⇧⌃]\s?\+?\s?)+[^\s)\]]+)[)\]]?` +
+var decoration = lazy.Regexp(`(?i)\s*[(\[]?((\b(ctrl|strg|cmd|command|alt|option|shift|meta)\s?[+-]\s?|[⌘⌥⇧⌃]\s?\+?\s?)+[^\s)\]]+)[)\]]?` +
 	`|^(insert|add|show|expand)/(remove|edit|hide|collapse)\s|\s(keyboard )?shortcut:?|\s*[(\[](esc|enter|del|backspace|⌫|f\d\d?|\d+ (new|unread|items?))[)\]]` +
 	`|[\s,*(\[]+(required|optional|mandatory|pflichtfeld|erforderlich|obligatoire|facultatif|obligatorio|obrigatório|opcional)( field)?[)\]]?[\s:*]*$`)
 
 // coreName is bareName without decoration.
 func coreName(name string) string {
 	name = bareName(name)
-	if core := decoration.ReplaceAllString(name, ""); strings.TrimSpace(core) != "" {
+	if core := decoration().ReplaceAllString(name, ""); strings.TrimSpace(core) != "" {
 		return core
 	}
 	return name

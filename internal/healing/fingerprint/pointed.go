@@ -3,10 +3,11 @@ package fingerprint
 import (
 	"cmp"
 	"fmt"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
+
+	"github.com/rpa/rpa/internal/base/lazy"
 )
 
 // CheckPointed checks the element that the model pointed at, and returns why it must not be acted on, or "".
@@ -37,10 +38,10 @@ func CheckPointed(f *Fingerprint, wanted []string, described Description, run Ru
 }
 
 // location is the part of a description that says where a control is: "… at the top right", "… next to Cancel".
-var location = regexp.MustCompile(`(?i)\s((in|on|at|of|from) (the|a|an)|next to|left of|right of|beside|near|under|below|above|inside)\s.*`)
+var location = lazy.Regexp(`(?i)\s((in|on|at|of|from) (the|a|an)|next to|left of|right of|beside|near|under|below|above|inside)\s.*`)
 
 func againstWords(words string, c Control) string {
-	what := location.ReplaceAllString(words, "")
+	what := location().ReplaceAllString(words, "")
 	if otherNumbers(what, c.Name) {
 		return fmt.Sprintf("it has another number than %q", words)
 	}
@@ -48,14 +49,14 @@ func againstWords(words string, c Control) string {
 }
 
 // properWord finds the words that may name a record: those with a capital letter, and numbers.
-var properWord = regexp.MustCompile(`\p{Lu}[\pL\pM]+|\d{2,}`)
+var properWord = lazy.Regexp(`\p{Lu}[\pL\pM]+|\d{2,}`)
 
 // againstRowWords vetoes one of several like controls whose row lacks the record that the step names.
 func againstRowWords(wanted []string, c Control) string {
 	if !c.Twin && !c.Row {
 		return ""
 	}
-	words := strings.Join(properWord.FindAllString(strings.Join(wanted, " "), -1), " ")
+	words := strings.Join(properWord().FindAllString(strings.Join(wanted, " "), -1), " ")
 	record := setOf(words).minus(fillers).meaning().minus(commonWords).minus(padding).minus(setOf(c.Name).meaning())
 	around := setOf(slices.Concat([]string{c.Name, c.Caption, c.Heading, c.Column, c.IDs, c.Refs, c.Area}, c.Aliases)...)
 	around = union(around, setOf(c.Near...), setOf(c.Scope...)).meaning()

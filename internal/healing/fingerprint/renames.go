@@ -2,9 +2,10 @@ package fingerprint
 
 import (
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
+
+	"github.com/rpa/rpa/internal/base/lazy"
 )
 
 // otherWords vetoes a change of name unless something else on the page shows that the control is the same.
@@ -31,8 +32,8 @@ func (o original) otherWords(c candidate) string {
 
 // A hint stands in brackets or, in a label for screen readers, after a stop: "Name: activate to sort".
 var (
-	bracketedHint = regexp.MustCompile(`\s*[(（][^)）]*[)）][\s:*]*$`)
-	spokenHint    = regexp.MustCompile(`\s?[:.–—](\s+\S+){3,}$`)
+	bracketedHint = lazy.Regexp(`\s*[(（][^)）]*[)）][\s:*]*$`)
+	spokenHint    = lazy.Regexp(`\s?[:.–—](\s+\S+){3,}$`)
 )
 
 // mainText is the name without a hint, whether style or punctuation marks that. It is "" if there is no hint.
@@ -40,9 +41,9 @@ func (c Control) mainText() string {
 	if c.MainText != "" || !strings.ContainsAny(c.Name, "(（:.–—") {
 		return c.MainText
 	}
-	short := bracketedHint.ReplaceAllString(c.Name, "")
+	short := bracketedHint().ReplaceAllString(c.Name, "")
 	if !c.ShowsText {
-		short = spokenHint.ReplaceAllString(short, "")
+		short = spokenHint().ReplaceAllString(short, "")
 	}
 	if short == c.Name {
 		return ""
@@ -116,11 +117,11 @@ func (o original) changedToPlural(c candidate) bool {
 // onlyCountChanged accepts "Inbox 4" for "Inbox" if the id or address says that it is the inbox.
 func (o original) onlyCountChanged(c candidate, lost, gained set) bool {
 	isCount := len(lost) == 0 || o.own.mainText.equals(c.traits.mainText)
-	return isCount && o.own.family == Press && o.Cells == "" && !longNumber.MatchString(shortNumber.ReplaceAllString(c.control.Name, "")) &&
+	return isCount && o.own.family == Press && o.Cells == "" && !longNumber().MatchString(shortNumber().ReplaceAllString(c.control.Name, "")) &&
 		union(lost, gained).within(union(numbersOf(o.Name), numbersOf(c.control.Name))) && o.markupNames(c, o.own.names()[0].minus(lost))
 }
 
-var shortNumber = regexp.MustCompile(`\b\d{1,3}\b`)
+var shortNumber = lazy.Regexp(`\b\d{1,3}\b`)
 
 // mayGain are the words that add nothing new to the original's name. Some hold only if it has kept all its words.
 func (o original) mayGain(c candidate, keptAll bool) set {
@@ -145,11 +146,11 @@ func (o original) mayGain(c candidate, keptAll bool) set {
 }
 
 // shortCode is a word such as "B" or "PDF", which picks one of several variants.
-var shortCode = regexp.MustCompile(`\b[A-Z]{1,4}\b`)
+var shortCode = lazy.Regexp(`\b[A-Z]{1,4}\b`)
 
 // isReworded reports whether a button or link whose name changed in part has kept markup that shows it to be the same.
 func (o original) isReworded(c candidate, lost, gained set) bool {
-	codes := setOf(shortCode.FindAllString(o.Name+" "+c.control.Name, -1)...)
+	codes := setOf(shortCode().FindAllString(o.Name+" "+c.control.Name, -1)...)
 	if o.isDestructive() || o.Cells != "" || union(lost, gained).minus(padding).shared(union(actions, destructive, codes)) > 0 {
 		return false
 	}

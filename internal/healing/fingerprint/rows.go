@@ -2,9 +2,10 @@ package fingerprint
 
 import (
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
+
+	"github.com/rpa/rpa/internal/base/lazy"
 )
 
 // A card with more texts than this is a section of the page, whose texts a redesign is free to change.
@@ -33,15 +34,15 @@ func itemTexts(c Control) []string {
 
 // timeOfDay finds a clock time or a date, and age a time that is counted from now.
 var (
-	timeOfDay = regexp.MustCompile(`(?i)\d:\d\d|\b\d{1,4}[-./]\d\d?[-./]\d{1,4}\b|\d[月日]|\b(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\.? \d`)
-	age       = regexp.MustCompile(`(?i)\b(ago|just now|yesterday|today)\b|^(vor|il y a|hace|há) \S+ \S+$|назад$|[秒钟分时間天日]前$`)
+	timeOfDay = lazy.Regexp(`(?i)\d:\d\d|\b\d{1,4}[-./]\d\d?[-./]\d{1,4}\b|\d[月日]|\b(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\.? \d`)
+	age       = lazy.Regexp(`(?i)\b(ago|just now|yesterday|today)\b|^(vor|il y a|hace|há) \S+ \S+$|назад$|[秒钟分时間天日]前$`)
 )
 
 // A longer text with a time in it is a message, not a timestamp.
 const maxTimeWords = 8
 
 func isTime(text string) bool {
-	return (timeOfDay.MatchString(text) || age.MatchString(text)) && len(split(text)) <= maxTimeWords
+	return (timeOfDay().MatchString(text) || age().MatchString(text)) && len(split(text)) <= maxTimeWords
 }
 
 // splitCells separates the cells that hold a time from the others.
@@ -105,7 +106,7 @@ func (o original) onlyTimesChanged(c candidate) bool {
 	if o.Times == "" || !steady.within(cellsAround(c.control)) || o.page.rowsWith(steady) > 1 {
 		return false
 	}
-	return slices.ContainsFunc(itemTexts(c.control), age.MatchString) || slices.ContainsFunc(o.LookAlikes, func(other LookAlike) bool {
+	return slices.ContainsFunc(itemTexts(c.control), age().MatchString) || slices.ContainsFunc(o.LookAlikes, func(other LookAlike) bool {
 		cells, times := parseSet(other.Cells), parseSet(other.Times)
 		return !steady.within(cells) && len(times) > 0 && o.page.rowsWith(cells) == 1 && o.page.rowsWith(union(cells, times)) == 0
 	})
@@ -126,7 +127,7 @@ func (o original) otherRecord(c candidate) string {
 	}
 	gained := firstWords(maxFewWords, c.control.Refs).minus(o.own.refs)
 	renumbered := len(o.own.refs.minus(c.traits.refs)) > 0 && len(gained) > 0 &&
-		len(gained.minus(setOf(longNumber.FindAllString(c.control.Refs, -1)...))) == 0
+		len(gained.minus(setOf(longNumber().FindAllString(c.control.Refs, -1)...))) == 0
 	redated := len(o.own.aliases) > 0 && len(numbersOf(strings.Join(c.control.Aliases, " "))) > 0 &&
 		!slices.ContainsFunc(c.traits.aliases, func(alias set) bool { return slices.ContainsFunc(o.own.aliases, alias.equals) })
 	if renumbered || redated {
@@ -137,6 +138,6 @@ func (o original) otherRecord(c candidate) string {
 
 // Single digits mostly count a control's place among its siblings.
 var (
-	longNumber = regexp.MustCompile(`\d{2,}`)
+	longNumber = lazy.Regexp(`\d{2,}`)
 	digits     = setOf("0 1 2 3 4 5 6 7 8 9")
 )

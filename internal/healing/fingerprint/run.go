@@ -6,6 +6,8 @@ import (
 	"strconv"
 	"strings"
 	"unicode/utf8"
+
+	"github.com/rpa/rpa/internal/base/lazy"
 )
 
 // Run is what the running step knows and a fingerprint must not hold. The zero Run has nothing to hide.
@@ -67,13 +69,13 @@ func (k cleaner) control(c Control) Control {
 	return c
 }
 
-var wordRun = regexp.MustCompile(`[\pL\pM\pN]+`)
+var wordRun = lazy.Regexp(`[\pL\pM\pN]+`)
 
 // patterns match each value in any case and with any punctuation, as an id spells it. A short value must stand alone.
 func (r Run) patterns() []*regexp.Regexp {
 	var patterns []*regexp.Regexp
 	for _, value := range r.values() {
-		body := strings.Join(wordRun.FindAllString(value, maxWords), `[^\pL\pN]*`)
+		body := strings.Join(wordRun().FindAllString(value, maxWords), `[^\pL\pN]*`)
 		switch {
 		case body == "":
 		case isShort(value) && isNumber(body):

@@ -2,9 +2,9 @@ package fingerprint
 
 import (
 	"fmt"
-	"regexp"
 	"strings"
 
+	"github.com/rpa/rpa/internal/base/lazy"
 	"github.com/rpa/rpa/internal/lang/target"
 )
 
@@ -64,22 +64,22 @@ func (f Fingerprint) mayHaveBeenPart(tag string, asked set, now traits) bool {
 
 var (
 	// A filter says nothing about the element's own tag and attributes.
-	filter    = regexp.MustCompile(`:(has|not|nth-[a-z-]+)\((?:[^()]|\([^()]*\))*\)|>>\s*(nth|visible)=\S+|\$\{\{.*?\}\}`)
-	textOnly  = regexp.MustCompile(`(?:^|>>)\s*(?:text|id|data-[\w-]+)=([^>]*)$`)
-	lastPiece = regexp.MustCompile(`(?:\[(?:"[^"]*"|'[^']*'|[^\]])*\]|\([^)]*\)|[^\s>+~/\[(])+$`)
-	tagName   = regexp.MustCompile(`^[a-zA-Z][\w-]*`)
+	filter    = lazy.Regexp(`:(has|not|nth-[a-z-]+)\((?:[^()]|\([^()]*\))*\)|>>\s*(nth|visible)=\S+|\$\{\{.*?\}\}`)
+	textOnly  = lazy.Regexp(`(?:^|>>)\s*(?:text|id|data-[\w-]+)=([^>]*)$`)
+	lastPiece = lazy.Regexp(`(?:\[(?:"[^"]*"|'[^']*'|[^\]])*\]|\([^)]*\)|[^\s>+~/\[(])+$`)
+	tagName   = lazy.Regexp(`^[a-zA-Z][\w-]*`)
 	// What is left after the names of attributes, pseudo-classes and XPath functions are the author's own words.
-	syntax = regexp.MustCompile(`\[@?[\w-]+(\(\))?[~|^$*]?[=\](]|:[\w-]+|@[\w-]+`)
+	syntax = lazy.Regexp(`\[@?[\w-]+(\(\))?[~|^$*]?[=\](]|:[\w-]+|@[\w-]+`)
 )
 
 // lastElementOf gives what a locator asks of the element that it matches: of ".row span.close", "span" and ".close".
 func lastElementOf(t target.Target) (tag, asked string) {
 	asked = strings.Join([]string{t.Text, t.TestID, t.Title, t.Alt, t.Placeholder}, " ")
-	selector := strings.TrimSpace(filter.ReplaceAllString(t.Selector, ""))
-	if text := textOnly.FindStringSubmatch(selector); text != nil {
+	selector := strings.TrimSpace(filter().ReplaceAllString(t.Selector, ""))
+	if text := textOnly().FindStringSubmatch(selector); text != nil {
 		return "", asked + " " + text[1]
 	}
-	last := lastPiece.FindString(selector)
-	tag = tagName.FindString(last)
-	return strings.ToLower(tag), asked + " " + syntax.ReplaceAllString(last[len(tag):], " ")
+	last := lastPiece().FindString(selector)
+	tag = tagName().FindString(last)
+	return strings.ToLower(tag), asked + " " + syntax().ReplaceAllString(last[len(tag):], " ")
 }

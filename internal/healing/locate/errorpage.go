@@ -4,9 +4,9 @@ import (
 	"context"
 	"embed"
 	"fmt"
-	"regexp"
 	"slices"
 
+	"github.com/rpa/rpa/internal/base/lazy"
 	"github.com/rpa/rpa/internal/browser/page"
 )
 
@@ -16,7 +16,7 @@ var pageFiles embed.FS
 var scripts = page.Register("locate", pageFiles)
 
 // errorHeadline matches a title or heading that is only an error message, as single-page apps and proxies show with status 200.
-var errorHeadline = regexp.MustCompile(`(?i)^\W*(oops\W*|sorry\W*)?(error\W*)?((40[134]|50[0234])\W*)?` +
+var errorHeadline = lazy.Regexp(`(?i)^\W*(oops\W*|sorry\W*)?(error\W*)?((40[134]|50[0234])\W*)?` +
 	`(oops|error|40[134]|50[0234]|something (has )?(went|gone) wrong|an? (unexpected )?error (has )?occurred|(page )?not found|` +
 	`(internal )?(server|application) error|(service )?(temporarily )?unavailable|(down for|under) maintenance|bad gateway|` +
 	`gateway time-?out|access denied|forbidden)\W*$`)
@@ -38,7 +38,7 @@ func (c *search) errorPage(ctx context.Context) (string, error) {
 	}
 	var headlines []string
 	err = top.Call(ctx, scripts.Function("headlines"), &headlines)
-	if i := slices.IndexFunc(headlines, errorHeadline.MatchString); i >= 0 {
+	if i := slices.IndexFunc(headlines, errorHeadline().MatchString); i >= 0 {
 		return fmt.Sprintf("it says %q", headlines[i]), err
 	}
 	return "", err

@@ -1,10 +1,10 @@
 package locatorgen
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 
+	"github.com/rpa/rpa/internal/base/lazy"
 	"github.com/rpa/rpa/internal/lang/target"
 )
 
@@ -103,7 +103,7 @@ func (w *writer) css(f facts) []target.Target {
 	return candidates
 }
 
-var identifier = regexp.MustCompile(`^[A-Za-z_][\w-]*$`)
+var identifier = lazy.Regexp(`^[A-Za-z_][\w-]*$`)
 
 func (w *writer) byAttributes(n node, shown shownText) []string {
 	var selectors []string
@@ -111,7 +111,7 @@ func (w *writer) byAttributes(n node, shown shownText) []string {
 		value, ok := w.attributeValue(m, shown)
 		switch {
 		case !ok:
-		case m.Name == "id" && identifier.MatchString(value):
+		case m.Name == "id" && identifier().MatchString(value):
 			selectors = append(selectors, "#"+value)
 		default:
 			selectors = append(selectors, n.Tag+"["+m.Name+"="+quote(value)+"]")
@@ -122,33 +122,33 @@ func (w *writer) byAttributes(n node, shown shownText) []string {
 
 var (
 	// generated is what frameworks number or hash anew with each page or build.
-	generated = regexp.MustCompile(`^[:«_].*\d|^:|^«|[a-zA-Z]\d+[a-zA-Z]+\d|\d[a-zA-Z]+\d+[a-zA-Z]`)
-	digits    = regexp.MustCompile(`\d{2,}`)
+	generated = lazy.Regexp(`^[:«_].*\d|^:|^«|[a-zA-Z]\d+[a-zA-Z]+\d|\d[a-zA-Z]+\d+[a-zA-Z]`)
+	digits    = lazy.Regexp(`\d{2,}`)
 	// In a list even one digit is a row's key or position, and may belong to another row next time.
-	loneDigit = regexp.MustCompile(`(?:^|[^\pL\d])(\d)(?:$|[^\pL\d])`)
+	loneDigit = lazy.Regexp(`(?:^|[^\pL\d])(\d)(?:$|[^\pL\d])`)
 	// state matches classes that come and go while a page is used.
-	state = regexp.MustCompile(`(?i)active|focus|hover|selected|checked|open|show|disabled|valid|touched|dirty|pristine|^(is|has)-`)
+	state = lazy.Regexp(`(?i)active|focus|hover|selected|checked|open|show|disabled|valid|touched|dirty|pristine|^(is|has)-`)
 )
 
 // attributeValue accepts a number in an attribute only if the page shows it too, as it does an order number.
 func (w *writer) attributeValue(m mark, shown shownText) (string, bool) {
 	value, ok := w.template(m.Value)
-	literal := placeholder.ReplaceAllString(value, " ")
+	literal := placeholder().ReplaceAllString(value, " ")
 	unseen := func(number string) bool { return !strings.Contains(shown.text, number) && !w.authorWrote(number) }
-	if key := loneDigit.FindStringSubmatch(literal); shown.listed && key != nil && findWhole(shown.text, key[1]) == nil && !w.authorWrote(key[1]) {
+	if key := loneDigit().FindStringSubmatch(literal); shown.listed && key != nil && findWhole(shown.text, key[1]) == nil && !w.authorWrote(key[1]) {
 		return "", false
 	}
 	// An address may hold someone's name, or a token in its query.
 	private := strings.ContainsAny(literal, "?@") && (m.Name == "href" || m.Name == "action")
-	return value, ok && len(m.Value) <= longestMark && !private && !generated.MatchString(literal) &&
-		!slices.ContainsFunc(digits.FindAllString(literal, -1), unseen)
+	return value, ok && len(m.Value) <= longestMark && !private && !generated().MatchString(literal) &&
+		!slices.ContainsFunc(digits().FindAllString(literal, -1), unseen)
 }
 
 func (w *writer) classes(all []string) []string {
 	var usable []string
 	for _, class := range all {
-		if plain, ok := w.template(class); ok && plain == class && identifier.MatchString(class) &&
-			!strings.ContainsAny(class, "0123456789") && !state.MatchString(class) {
+		if plain, ok := w.template(class); ok && plain == class && identifier().MatchString(class) &&
+			!strings.ContainsAny(class, "0123456789") && !state().MatchString(class) {
 			usable = append(usable, class)
 		}
 	}

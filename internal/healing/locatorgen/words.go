@@ -9,6 +9,7 @@ import (
 	"unicode"
 	"unicode/utf8"
 
+	"github.com/rpa/rpa/internal/base/lazy"
 	"github.com/rpa/rpa/internal/lang/expr"
 	"github.com/rpa/rpa/internal/lang/target"
 )
@@ -28,14 +29,14 @@ type writer struct {
 }
 
 var (
-	placeholder = regexp.MustCompile(`\$\{\{ vars\.v(\d+) \}\}`)
-	word        = regexp.MustCompile(`[\pL\pM]+|\pN+`)
-	count       = regexp.MustCompile(`\s*\(\d+\+?\)$`)
+	placeholder = lazy.Regexp(`\$\{\{ vars\.v(\d+) \}\}`)
+	word        = lazy.Regexp(`[\pL\pM]+|\pN+`)
+	count       = lazy.Regexp(`\s*\(\d+\+?\)$`)
 )
 
 func placeholderOf(i int) string { return fmt.Sprintf("${{ vars.v%d }}", i) }
 
-func wordsOf(text string) []string { return word.FindAllString(strings.ToLower(text), -1) }
+func wordsOf(text string) []string { return word().FindAllString(strings.ToLower(text), -1) }
 
 func newWriter(rules Rules) *writer {
 	w := &writer{Rules: rules, env: &expr.Env{Vars: map[string]any{}}, authorWords: wordsOf(strings.Join(rules.AuthorWords, " "))}
@@ -88,7 +89,7 @@ func (w *writer) template(text string) (string, bool) {
 		return "", false
 	}
 	templated := w.withPlaceholders(text, 0)
-	literal := placeholder.ReplaceAllString(templated, "\n")
+	literal := placeholder().ReplaceAllString(templated, "\n")
 	isPrivate := func(data string) bool {
 		return utf8.RuneCountInString(data) >= shortestPrivate && findWhole(literal, data) != nil && !w.authorWrote(data)
 	}
@@ -107,8 +108,8 @@ func (w *writer) withPlaceholders(text string, from int) string {
 
 func (w *writer) withExpressions(t target.Target) target.Target {
 	return t.MapText(func(_, text string) string {
-		return placeholder.ReplaceAllStringFunc(text, func(found string) string {
-			i, _ := strconv.Atoi(placeholder.FindStringSubmatch(found)[1])
+		return placeholder().ReplaceAllStringFunc(text, func(found string) string {
+			i, _ := strconv.Atoi(placeholder().FindStringSubmatch(found)[1])
 			return "${{ " + w.values[i].Expr + " }}"
 		})
 	})
@@ -141,12 +142,12 @@ type wording struct {
 func (w *writer) wordings(text string, peers []string) []wording {
 	text = strings.TrimFunc(text, func(r rune) bool { return unicode.IsSpace(r) || unicode.Is(unicode.Co, r) })
 	templated, ok := w.template(text)
-	holes := placeholder.FindAllString(templated, -1)
+	holes := placeholder().FindAllString(templated, -1)
 	switch {
 	case len(holes) == 0 && !ok:
 		return nil
 	case len(holes) == 0:
-		return []wording{{text: shorten(count.ReplaceAllString(text, ""))}}
+		return []wording{{text: shorten(count().ReplaceAllString(text, ""))}}
 	case ok && w.fitsOtherRows(templated, peers):
 		return []wording{{templated, true}, {templated, false}}
 	}
@@ -155,7 +156,7 @@ func (w *writer) wordings(text string, peers []string) []wording {
 
 // fitsOtherRows reports whether the words around a value are the page's own, as in "Edit …", and not more of this row's data.
 func (w *writer) fitsOtherRows(templated string, peers []string) bool {
-	rest := wordsOf(placeholder.ReplaceAllString(templated, " "))
+	rest := wordsOf(placeholder().ReplaceAllString(templated, " "))
 	common := slices.Concat(w.authorWords, wordsOf(strings.Join(peers, " ")))
 	leads := len(rest) == 1 && !strings.HasPrefix(templated, "${{")
 	return leads || !slices.ContainsFunc(rest, func(word string) bool { return !slices.Contains(common, word) })
@@ -196,7 +197,7 @@ func (w *writer) rowWords(text string) (string, bool) {
 		return shorten(text), true
 	}
 	for piece := range strings.FieldsSeq(text) {
-		numbers := digits.FindAllString(piece, -1)
+		numbers := digits().FindAllString(piece, -1)
 		if utf8.RuneCountInString(piece) >= shortestPrivate && (w.authorWrote(piece) || w.authorWrote(strings.Join(numbers, " "))) {
 			return piece, true
 		}
