@@ -143,7 +143,7 @@ function assertOn(hit) {
   if (rpa.checkedState(control) !== null) return act("assert", control, { read: "checked", checked: rpa.checkedState(control) });
   if (control instanceof HTMLSelectElement) return act("assert", control, { read: "selected", text: control.selectedOptions[0]?.label.trim() ?? "" });
   if (control.matches("input, textarea") && rpa.takesText(control)) {
-    return act("assert", control, isSecret(control) ? { read: "visible" } : { read: "value", text: control.value });
+    return act("assert", control, isSecret(control) ? { read: "visible" } : { read: "value", text: rpa.valueOf(control) });
   }
   const shown = controlAt(hit) ?? hit;
   act("assert", shown, { read: "text", text: rpa.textOf(shown) });
