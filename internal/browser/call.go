@@ -53,7 +53,13 @@ func callOrDiscard[T any](ctx context.Context, s *Session, limit time.Duration, 
 	ctx, cancel := context.WithTimeoutCause(ctx, limit, ErrUnresponsive)
 	defer cancel()
 	defer context.AfterFunc(s.process.Alive, cancel)()
-	value, err := driver.AwaitOrDiscard(ctx, work, discard)
+	if ctx.Err() == nil {
+		s.update(func() { s.callsInFlight++ })
+	}
+	value, err := driver.AwaitOrDiscard(ctx, func() (T, error) {
+		defer s.update(func() { s.callsInFlight-- })
+		return work()
+	}, discard)
 	return value, s.explain(err, limit)
 }
 

@@ -47,7 +47,9 @@ type Session struct {
 	mutex sync.Mutex
 	// changed is closed and replaced at each such change.
 	changed chan struct{}
-	notes   []string
+	// callsInFlight counts the calls that the driver has not answered, abandoned ones included.
+	callsInFlight int
+	notes         []string
 }
 
 // NewSession opens a fresh context with one empty tab.
@@ -146,6 +148,12 @@ func (s *Session) Close() {
 	defer s.end()
 	ctx, cancel := context.WithTimeout(s.process.Alive, 3*driver.StopLimit)
 	defer cancel()
+	// The driver never answers some calls if their context closes under them, and each would leave a goroutine behind.
+	limit := hungLimit
+	if len(s.contexts) > 0 && read(s, func() bool { return s.Tabs.current == nil }) {
+		limit = driver.StopLimit // The first tab is still opening.
+	}
+	_, _ = s.await(ctx, limit, func() bool { return s.callsInFlight == 0 })
 	for _, opened := range s.contexts {
 		_, _ = driver.Await(ctx, func() (any, error) { return nil, opened.Close() })
 	}
