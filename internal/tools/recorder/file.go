@@ -2,18 +2,15 @@ package recorder
 
 import (
 	"errors"
-	"fmt"
 	"io/fs"
 	"os"
-	"path/filepath"
 	"slices"
-	"strings"
 
-	"github.com/rpa/rpa/internal/base/safefile"
 	"github.com/rpa/rpa/internal/base/secret"
 	"github.com/rpa/rpa/internal/exec/outfile"
 	"github.com/rpa/rpa/internal/healing/fingerprint"
 	"github.com/rpa/rpa/internal/healing/lockfile"
+	"github.com/rpa/rpa/internal/tools/flowfile"
 	"github.com/rpa/rpa/pkg/spec"
 )
 
@@ -38,62 +35,39 @@ func (f *flowFile) save(steps []*step, over bool) error {
 		f.shown = append(f.shown, *step)
 	}
 	// The last step may be a password with one letter typed so far. Redacting it would hide that letter everywhere.
-	redactor := redactorOf(steps[:len(steps)-1])
+	secrets := secretsOf(steps, len(steps)-1)
 	if over {
-		redactor = redactorOf(steps)
+		secrets = secretsOf(steps, len(steps))
 	}
-	text, lines := f.render(steps, redactor)
+	text, lines := f.render(steps, secrets)
 	// Typing more of a password does not change the file's text, so only the final save must be forced.
 	if text == f.saved && !over {
 		return nil
 	}
 	if text != f.saved {
-		if err := f.write(text); err != nil {
-			return outfile.Explain(f.path, err)
+		if err := flowfile.Replace(f.path, text); err != nil {
+			return err
 		}
 		f.saved = text
 		f.onSave(lines)
 	}
-	return f.fingerprint(steps, redactor)
+	return f.fingerprint(steps, &secrets.Redactor)
 }
 
-func (f *flowFile) render(steps []*step, redactor *secret.Redactor) (text string, lines []string) {
+func (f *flowFile) render(steps []*step, secrets *flowfile.Secrets) (text string, lines []string) {
 	f.summary = Summary{}
-	secrets, declarations := map[string]string{}, ""
+	flow := flowfile.Flow{BaseURL: f.base, Secrets: secrets.Names}
+	for _, name := range secrets.Names {
+		f.summary.Variables = append(f.summary.Variables, flowfile.Variable(name))
+	}
 	for _, step := range steps {
 		if step.verb == "upload" {
 			f.summary.Files = append(f.summary.Files, step.report.Texts...)
 		}
-		if step.isSecret() && secrets[step.text] == "" {
-			name := "password"
-			if len(secrets) > 0 {
-				name = fmt.Sprint("password_", len(secrets)+1)
-			}
-			secrets[step.text] = name
-			f.summary.Variables = append(f.summary.Variables, strings.ToUpper(name))
-			declarations += fmt.Sprintf("  %s: {env: %s}\n", name, strings.ToUpper(name))
-		}
+		written := step.written(f.base, secrets)
+		flow.Steps, lines = append(flow.Steps, written), append(lines, written.String())
 	}
-	text = "base_url: " + f.base + "\n"
-	if declarations != "" {
-		text += "secrets:\n" + declarations
-	}
-	for _, step := range steps {
-		lines = append(lines, step.line(f.base, secrets, redactor))
-	}
-	return text + "steps:\n  - " + strings.Join(lines, "\n  - ") + "\n", lines
-}
-
-func (f *flowFile) write(text string) error {
-	if err := os.MkdirAll(filepath.Dir(f.path), 0o755); err != nil {
-		return err
-	}
-	held, err := safefile.Hold(f.path)
-	if err != nil {
-		return err
-	}
-	defer held.Release()
-	return held.Replace([]byte(text))
+	return flow.String(), lines
 }
 
 // fingerprint gives the lock an entry for each action's element. The flow's steps are the recording's, one for one.

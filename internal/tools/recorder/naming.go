@@ -11,6 +11,7 @@ import (
 	"github.com/rpa/rpa/internal/healing/fingerprint"
 	"github.com/rpa/rpa/internal/healing/locatorgen"
 	"github.com/rpa/rpa/internal/lang/target"
+	"github.com/rpa/rpa/internal/tools/flowfile"
 )
 
 const longestWords = 60
@@ -44,7 +45,7 @@ func (r *recorder) look(ctx context.Context, element *browser.Element) (*named, 
 	if err != nil {
 		return nil, err
 	}
-	locator, err := locatorgen.For(ctx, element, locatorgen.Rules{Redactor: redactorOf(r.steps), AnyText: true, Hidden: isFile})
+	locator, err := locatorgen.For(ctx, element, locatorgen.Rules{Redactor: &secretsOf(r.steps, len(r.steps)).Redactor, AnyText: true, Hidden: isFile})
 	if isFile {
 		element.Role = "file field"
 	}
@@ -54,7 +55,7 @@ func (r *recorder) look(ctx context.Context, element *browser.Element) (*named, 
 
 func guess(element browser.Summary) target.Target {
 	guessed := target.Target{Selector: element.Tag}
-	switch words := literal(element.Name); {
+	switch words := flowfile.Literal(element.Name); {
 	case element.Role != "" && usable(element.Name):
 		guessed = target.Target{Role: element.Role, Name: words, Exact: true}
 	case element.DOMID != "" && !strings.ContainsAny(element.DOMID, `"\$`):
@@ -81,13 +82,10 @@ func describe(element browser.Summary, locator target.Target) string {
 	}
 	words := "the " + noun
 	if name := strings.TrimRight(element.Name, ":* "); usable(name) {
-		words = "the " + literal(name) + " " + noun
+		words = "the " + flowfile.Literal(name) + " " + noun
 	}
 	if within := locator.Within; within != nil && within.HasText != "" && !strings.Contains(words, within.HasText) {
 		words += " for " + within.HasText
 	}
 	return words
 }
-
-// literal keeps a page's or a person's text from being read as a template.
-func literal(text string) string { return strings.ReplaceAll(text, "${{", `${{ "${{" }}`) }

@@ -4,17 +4,14 @@ package recorder
 import (
 	"context"
 	"embed"
-	"errors"
-	"io/fs"
-	"os"
 	"slices"
 	"time"
 
-	"github.com/rpa/rpa/internal/base/fault"
 	"github.com/rpa/rpa/internal/base/origin"
 	"github.com/rpa/rpa/internal/batch/wiring"
 	"github.com/rpa/rpa/internal/browser"
 	"github.com/rpa/rpa/internal/browser/page"
+	"github.com/rpa/rpa/internal/tools/flowfile"
 	"github.com/rpa/rpa/pkg/runner"
 	"github.com/rpa/rpa/pkg/spec"
 )
@@ -44,8 +41,8 @@ type Summary struct {
 
 // Run records until ctx ends or the last tab is closed. The file is a valid flow at every moment.
 func Run(ctx context.Context, browserOwner *runner.Runner, options Options) (Summary, error) {
-	if _, err := os.Lstat(options.Path); !errors.Is(err, fs.ErrNotExist) {
-		return Summary{}, fault.BadUsage("%s exists already", options.Path).WithHint("name a new file with -o")
+	if err := flowfile.MustBeNew(options.Path); err != nil {
+		return Summary{}, err
 	}
 	opened, err := browserOwner.Open(ctx, runner.Request{})
 	if err != nil {

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/rpa/rpa/internal/browser"
+	"github.com/rpa/rpa/internal/tools/flowfile"
 )
 
 // recorder turns reports into steps.
@@ -128,7 +129,7 @@ func (r *recorder) enter(tab int) {
 		r.add(&step{verb: "tab", text: "latest"})
 	default:
 		address, _ := url.Parse(states[tab].URL)
-		r.add(&step{verb: "tab", text: "{url: " + scalar(address.EscapedPath()) + "}"})
+		r.add(&step{verb: "tab", text: "{url: " + flowfile.Text(address.EscapedPath()) + "}"})
 	}
 	r.tab = tab
 }

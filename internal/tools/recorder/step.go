@@ -2,13 +2,12 @@ package recorder
 
 import (
 	"fmt"
-	"regexp"
 	"slices"
 	"strconv"
-	"strings"
 
 	"github.com/rpa/rpa/internal/base/secret"
 	"github.com/rpa/rpa/internal/lang/target"
+	"github.com/rpa/rpa/internal/tools/flowfile"
 )
 
 const longestAssertedText = 120
@@ -51,66 +50,52 @@ func (s *step) supersedes(earlier *step) bool {
 	return s.verb == "select" && earlier.verb == "select"
 }
 
-func redactorOf(steps []*step) *secret.Redactor {
-	redactor := &secret.Redactor{}
-	for _, step := range steps {
-		if step.isSecret() {
-			redactor.Add(step.text)
+// secretsOf gives the passwords of the steps. Only those of the finished ones are looked for inside other text.
+func secretsOf(steps []*step, finished int) *flowfile.Secrets {
+	secrets := &flowfile.Secrets{}
+	for i, step := range steps {
+		if step.isSecret() && i < finished {
+			secrets.Add(step.text)
+		} else if step.isSecret() {
+			secrets.Name(step.text)
 		}
 	}
-	return redactor
+	return secrets
 }
 
-// withSecretsNamed replaces a password inside other typed text, such as admin in admin@example.com, with its expression.
-func withSecretsNamed(text string, secrets map[string]string, redactor *secret.Redactor) string {
-	written, from := "", 0
-	for _, span := range redactor.Spans(text) {
-		if name := secrets[text[span.From:span.To]]; name != "" {
-			written += literal(redactor.Text(text[from:span.From])) + "${{ secrets." + name + " }}"
-			from = span.To
-		}
+func (s *step) written(base string, secrets *flowfile.Secrets) flowfile.Step {
+	if s.element == nil {
+		return flowfile.Step{Line: s.line(base, secrets)}
 	}
-	return written + literal(redactor.Text(text[from:]))
+	located := s.element.target.MapText(func(_, text string) string { return secrets.Redactor.Text(text) })
+	written := flowfile.Action(s.verb, located, s.fields(secrets.Text)...)
+	if s.verb == "assert" {
+		written.Line = "assert: " + flowfile.Expression(s.assertion(located, &secrets.Redactor))
+	}
+	if s.element.seen == nil {
+		written.Comment = "a guess: the element was gone before this target could be tried"
+	} else if located.Nth != nil {
+		written.Comment = "only its position tells it from others"
+	}
+	return written
 }
 
-// line writes the step as YAML. Secrets maps each secret text to its name.
-func (s *step) line(base string, secrets map[string]string, redactor *secret.Redactor) string {
-	value := func(text string) string {
-		if name, isSecret := secrets[text]; isSecret {
-			return scalar("${{ secrets." + name + " }}")
-		}
-		return scalar(withSecretsNamed(text, secrets, redactor))
-	}
+// line writes a step that has no target.
+func (s *step) line(base string, secrets *flowfile.Secrets) string {
 	switch s.verb {
-	case "back", "forward", "reload":
-		return s.verb
 	case "goto":
-		return "goto: " + value(relativeTo(base, s.text))
+		return "goto: " + secrets.Text(flowfile.Relative(base, s.text))
 	case "tab":
 		return "tab: " + s.text
 	case "dialog":
 		if len(s.report.Texts) > 0 {
-			return "dialog: {accept: " + value(s.report.Texts[0]) + "}"
+			return "dialog: {accept: " + secrets.Text(s.report.Texts[0]) + "}"
 		}
 		return "dialog: " + map[bool]string{true: "accept", false: "dismiss"}[s.report.Checked]
+	case "press":
+		return "press: " + flowfile.Text(s.text)
 	}
-	if s.element == nil {
-		return "press: " + scalar(s.text)
-	}
-	located := s.element.target.MapText(func(_, text string) string { return redactor.Text(text) })
-	remark := ""
-	if s.element.seen == nil {
-		remark = " # a guess: the element was gone before this target could be tried"
-	} else if located.Nth != nil {
-		remark = " # only its position tells it from others"
-	}
-	if s.verb == "assert" {
-		return "assert: " + expressionScalar(s.assertion(located, redactor)) + remark
-	}
-	describe := located.Describe
-	located.Describe = ""
-	pairs := append(located.Pairs(), s.fields(value)...)
-	return fmt.Sprintf("%s: {%s, describe: %s}%s", s.verb, strings.Join(pairs, ", "), target.Scalar(describe), remark)
+	return s.verb
 }
 
 func (s *step) fields(value func(string) string) []string {
@@ -119,24 +104,21 @@ func (s *step) fields(value func(string) string) []string {
 		for i, text := range texts {
 			written[i] = value(text)
 		}
-		if len(written) == 1 {
-			return written[0]
-		}
-		return "[" + strings.Join(written, ", ") + "]"
+		return flowfile.List(written)
 	}
 	var fields []string
 	switch s.verb {
 	case "fill":
 		fields = append(fields, "value: "+value(s.text))
 	case "press":
-		fields = append(fields, "key: "+scalar(s.text))
+		fields = append(fields, "key: "+flowfile.Text(s.text))
 	case "select":
 		fields = append(fields, "option: "+list(s.report.Texts))
 	case "upload":
 		fields = append(fields, "files: "+list(s.report.Texts))
 	case "click":
 		if s.report.Button != "" {
-			fields = append(fields, "button: "+scalar(s.report.Button))
+			fields = append(fields, "button: "+flowfile.Text(s.report.Button))
 		}
 		if s.merged || s.isOnOption() {
 			fields = append(fields, "count: "+strconv.Itoa(s.report.Count))
@@ -152,7 +134,7 @@ func (s *step) fields(value func(string) string) []string {
 }
 
 func (s *step) assertion(located target.Target, redactor *secret.Redactor) string {
-	subject, read, text := targetExpression(located), s.report.Read, s.text
+	subject, read, text := flowfile.TargetExpression(located), s.report.Read, s.text
 	switch {
 	case read == "checked" && s.report.Checked:
 		return "checked(" + subject + ")"
@@ -163,64 +145,7 @@ func (s *step) assertion(located target.Target, redactor *secret.Redactor) strin
 	case read == "text" && (text == "" || text == located.Name+located.Text):
 		return "visible(" + subject + ")"
 	case read == "text" && len([]rune(text)) > longestAssertedText:
-		return fmt.Sprintf("text(%s) startsWith %q", subject, string([]rune(text)[:longestAssertedText]))
+		return fmt.Sprintf("text(%s) startsWith %s", subject, flowfile.Quote(string([]rune(text)[:longestAssertedText])))
 	}
-	return fmt.Sprintf("%s(%s) == %q", read, subject, text)
-}
-
-func targetExpression(t target.Target) string {
-	var pairs []string
-	within, frames := t.Within, t.Frame
-	t.Within, t.Frame, t.Describe = nil, nil, ""
-	t.MapText(func(key, text string) string {
-		pairs = append(pairs, fmt.Sprintf("%s: %q", key, text))
-		return text
-	})
-	if t.Exact {
-		pairs = append(pairs, "exact: true")
-	}
-	if t.Nth != nil {
-		pairs = append(pairs, fmt.Sprint("nth: ", *t.Nth))
-	}
-	if within != nil {
-		pairs = append(pairs, "within: "+targetExpression(*within))
-	}
-	if len(frames) > 0 {
-		quoted := make([]string, len(frames))
-		for i, frame := range frames {
-			quoted[i] = strconv.Quote(frame)
-		}
-		pairs = append(pairs, "frame: ["+strings.Join(quoted, ", ")+"]")
-	}
-	if len(pairs) == 1 && t.Selector != "" {
-		return strconv.Quote(t.Selector)
-	}
-	return "{" + strings.Join(pairs, ", ") + "}"
-}
-
-func expressionScalar(expression string) string {
-	if strings.Contains(expression, ": ") || strings.Contains(expression, " #") {
-		return "'" + strings.ReplaceAll(expression, "'", "''") + "'"
-	}
-	return expression
-}
-
-var plainPath = regexp.MustCompile(`^/[\w./-]*$`)
-
-func scalar(text string) string {
-	if plainPath.MatchString(text) {
-		return text
-	}
-	return target.Scalar(text)
-}
-
-func relativeTo(base, address string) string {
-	rest, under := strings.CutPrefix(address, base)
-	switch {
-	case under && rest == "":
-		return "/"
-	case under && strings.HasPrefix(rest, "/") && !strings.HasPrefix(rest, "//"):
-		return rest
-	}
-	return address
+	return fmt.Sprintf("%s(%s) == %s", read, subject, flowfile.Quote(text))
 }
