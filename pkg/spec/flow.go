@@ -34,7 +34,9 @@ type Flow struct {
 	// SessionExpired is of [TypeCondition], or nil.
 	SessionExpired *Value
 	// OncePer is hour, day, week or month, or empty.
-	OncePer  string
+	OncePer string
+	// Schedule is nil where the flow has none.
+	Schedule *Schedule
 	Data     *Data
 	Handlers []Handler
 	Steps    []*Step

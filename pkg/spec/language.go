@@ -53,6 +53,7 @@ func flowFields() []Field {
 			Name: "once_per", Literal: true, Choices: []string{"hour", "day", "week", "month"}, Example: "day",
 			Doc: "With `--ledger`, a row counts as new in each such period, by `browser.timezone`. By default it is sent once for good.",
 		},
+		scheduleField(),
 		{
 			Name: "data", Type: TypeObject, Short: "file", Example: "{file: orders.csv, key: order_id}",
 			Doc: "A table whose rows each run the flow, with its columns as inputs: a path, or `{file, key, sheet}`.",

@@ -88,6 +88,7 @@ func (r *reader) flow(top *Value) *Flow {
 	if table := top.Get("data").Get("file"); table != nil {
 		flow.Data = &Data{Pos: table.Pos, File: table.Pos.Resolve(table.Text), Key: top.Get("data").text("key"), Sheet: top.Get("data").text("sheet")}
 	}
+	flow.Schedule = r.schedule(flow, top)
 	r.nameSteps(flow)
 	return flow
 }

@@ -37,6 +37,7 @@ vision:
   mask: [.iban, {label: Card number}]
   allowed_origins: ["https://portal.example.com"]
   search_url: https://portal.example.com/search
+schedule: {cron: "0 6 * * 1-5", timezone: Europe/Berlin}
 data: {file: orders.csv, key: id}
 handlers:
   - when: "#cookies"
