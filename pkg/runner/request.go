@@ -90,6 +90,9 @@ type Request struct {
 	Link string
 	// OnFailure holds a flow at a failed step, with its page open, until it returns. It is what --debug uses.
 	OnFailure func(context.Context, Paused) Decision
+
+	// served is nil unless rpa serve made the request.
+	served *suite.Served
 }
 
 // resolve fills in the defaults, and joins relative paths to Dir.
@@ -146,13 +149,17 @@ func (q Request) inDir(path string) string {
 }
 
 func (q Request) engineOptions() engine.Options {
-	return engine.Options{
+	options := engine.Options{
 		Dir: q.Dir, Out: q.Out, BaseURL: q.BaseURL, Timeout: q.Timeout, FlowTimeout: q.FlowTimeout,
 		Environment: q.Environment, Device: q.Device,
 		Model: q.Model, MaxModelCalls: q.MaxModelCalls, Fallback: locate.Fallback(q.Fallback), Frozen: q.Frozen,
 		PictureEveryStep: q.StepScreenshots, Trace: q.Trace, HAR: q.HAR, Unredacted: q.Unredacted, UpdateSnapshots: q.UpdateSnapshots,
 		Inputs: q.Inputs, Getenv: q.Getenv, OnEvent: q.OnEvent, Confirm: q.Confirm, OnPause: q.OnPause,
 	}
+	if q.served != nil {
+		options.Inputs, options.UntrustedInputs, options.SecretInputs = nil, true, q.served.SecretInputs
+	}
+	return options
 }
 
 func (q Request) suiteOptions(verbs []spec.VerbDef) suite.Options {
@@ -162,7 +169,7 @@ func (q Request) suiteOptions(verbs []spec.VerbDef) suite.Options {
 		Grep: q.Grep, List: q.List, LastFailed: q.LastFailed, RepeatEach: q.RepeatEach,
 		Tags: q.Tags, Shard: q.Shard, Workers: q.Workers, Retries: q.Retries, FailFast: q.FailFast,
 		MaxFailures: q.MaxConsecutiveFailures, Rate: q.Rate,
-		Resume: q.Resume, Again: q.Again, Rerun: q.Rerun, MarkDone: q.MarkDone, Ledger: q.Ledger, OnEvent: q.OnEvent,
+		Resume: q.Resume, Again: q.Again, Rerun: q.Rerun, MarkDone: q.MarkDone, Ledger: q.Ledger, Served: q.served, OnEvent: q.OnEvent,
 	}
 }
 

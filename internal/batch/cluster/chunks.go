@@ -67,7 +67,7 @@ func (c *Client) pack(ctx context.Context, j job.Job) ([]file, error) {
 	listed := func(path string) bool {
 		return slices.ContainsFunc(files, func(f file) bool { return f.Path == portable(path) })
 	}
-	needed := filesOf(ctx, j)
+	needed := filesOf(ctx, j, c.options.UntrustedInputs)
 	for _, path := range needed.private {
 		if own, err := filepath.Rel("/"+c.cwd, "/"+portable(path)); err == nil && !listed(path) {
 			files = append(files, file{Path: portable(path), Own: filepath.ToSlash(own)})

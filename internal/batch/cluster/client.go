@@ -33,6 +33,8 @@ type ClientOptions struct {
 	Environment string
 	// NewSettings says that Settings hold one that a worker of format 1 would ignore.
 	NewSettings bool
+	// UntrustedInputs keeps a server's caller from choosing the files that travel.
+	UntrustedInputs bool
 	// Settings go to each worker's NewRunner as they are. They enter Temporal's history.
 	Settings json.RawMessage
 	// OnEvent gets each job's start and end, and notes on the cluster.

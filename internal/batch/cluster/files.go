@@ -46,10 +46,11 @@ func sources(flow *spec.Flow) []string {
 type jobFiles struct {
 	// uploads travel with the job. Secrets and saved logins stay out of Temporal's history.
 	uploads, private []string
+	untrustedInputs  bool
 }
 
-func filesOf(ctx context.Context, j job.Job) jobFiles {
-	var files jobFiles
+func filesOf(ctx context.Context, j job.Job, untrustedInputs bool) jobFiles {
+	files := jobFiles{untrustedInputs: untrustedInputs}
 	files.gather(ctx, j.Flow, j.Inputs)
 	if j.Flow.Session != nil {
 		files.gather(ctx, j.Flow.Session, j.SessionInputs)
@@ -65,20 +66,20 @@ func (files *jobFiles) gather(ctx context.Context, flow *spec.Flow, inputs map[s
 			files.private = append(files.private, secret.File)
 		}
 	}
-	files.private = append(files.private, relativePaths(ctx, env, flow.Browser.Get("storage_state"))...)
+	files.private = append(files.private, files.relativePaths(ctx, env, flow.Browser.Get("storage_state"))...)
 	for _, key := range []string{"cert", "key", "pfx"} {
-		files.private = append(files.private, relativePaths(ctx, env, flow.Browser.Get("client_certificate").Get(key))...)
+		files.private = append(files.private, files.relativePaths(ctx, env, flow.Browser.Get("client_certificate").Get(key))...)
 	}
 	flow.Walk(func(step *spec.Step) {
-		files.uploads = append(files.uploads, relativePaths(ctx, env, step.Args.Get("file"))...)
+		files.uploads = append(files.uploads, files.relativePaths(ctx, env, step.Args.Get("file"))...)
 		if parts := step.Args.Get("multipart"); parts != nil {
 			for _, part := range parts.Entries {
-				files.uploads = append(files.uploads, relativePaths(ctx, env, part.Value.Get("file"))...)
+				files.uploads = append(files.uploads, files.relativePaths(ctx, env, part.Value.Get("file"))...)
 			}
 		}
-		files.uploads = append(files.uploads, relativePaths(ctx, env, step.Args.Get("files"))...)
+		files.uploads = append(files.uploads, files.relativePaths(ctx, env, step.Args.Get("files"))...)
 		if step.Verb == "read" {
-			files.uploads = append(files.uploads, relativePaths(ctx, env, step.Args.Get("path"))...)
+			files.uploads = append(files.uploads, files.relativePaths(ctx, env, step.Args.Get("path"))...)
 		}
 		if step.Use != nil {
 			files.gather(ctx, step.Use, usedInputs(ctx, env, step))
@@ -110,12 +111,12 @@ func usedInputs(ctx context.Context, env *expr.Env, step *spec.Step) map[string]
 }
 
 // relativePaths leaves out absolute paths, which name the worker's own files, and those that only the run can work out.
-func relativePaths(ctx context.Context, env *expr.Env, value *spec.Value) (paths []string) {
+func (files *jobFiles) relativePaths(ctx context.Context, env *expr.Env, value *spec.Value) (paths []string) {
 	if value == nil {
 		return nil
 	}
 	for _, item := range value.Items {
-		paths = append(paths, relativePaths(ctx, env, item)...)
+		paths = append(paths, files.relativePaths(ctx, env, item)...)
 	}
 	rendered, _ := env.Render(ctx, value.Text)
 	list, ok := rendered.([]any)
@@ -123,9 +124,16 @@ func relativePaths(ctx context.Context, env *expr.Env, value *spec.Value) (paths
 		list = []any{rendered}
 	}
 	for _, item := range list {
-		if path := expr.Format(item); path != "" && !filepath.IsAbs(path) {
+		if path := expr.Format(item); path != "" && !filepath.IsAbs(path) && (!files.untrustedInputs || inWrittenFolder(value.Text, path)) {
 			paths = append(paths, value.Pos.Resolve(path))
 		}
 	}
 	return paths
+}
+
+// inWrittenFolder reports whether a path is as the flow writes it, or lies in a folder that the flow writes before its first value.
+func inWrittenFolder(template, path string) bool {
+	start, _, computed := strings.Cut(template, "${{")
+	folder, _ := filepath.Split(start)
+	return !computed || filepath.Clean(folder) != "." && filepath.IsLocal(strings.TrimPrefix(path, folder))
 }

@@ -22,7 +22,24 @@ func TestAFileToReadTravelsAndOneToWriteDoesNot(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	if got := filesOf(t.Context(), job.Job{Flow: flow}).uploads; !slices.Equal(got, []string{filepath.Join(dir, "in.csv")}) {
+	if got := filesOf(t.Context(), job.Job{Flow: flow}, false).uploads; !slices.Equal(got, []string{filepath.Join(dir, "in.csv")}) {
 		t.Error(got)
+	}
+}
+
+func TestACallersFileTravelsOnlyFromAFolderThatTheFlowWrites(t *testing.T) {
+	for _, c := range []struct {
+		template, path string
+		travels        bool
+	}{
+		{"../logo.png", "../logo.png", true},
+		{"inbox/${{ inputs.file }}", "inbox/a.pdf", true},
+		{"inbox/${{ inputs.file }}", "inbox/../.env", false},
+		{"${{ inputs.file }}", ".env", false},
+		{"./${{ inputs.file }}", "./.env", false},
+	} {
+		if got := inWrittenFolder(c.template, c.path); got != c.travels {
+			t.Errorf("%s as %s travels: %v", c.template, c.path, got)
+		}
 	}
 }

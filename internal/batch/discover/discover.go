@@ -77,6 +77,41 @@ func FlowsIn(environment string, paths []string, verbs []spec.VerbDef, tables ..
 	return flows, nil
 }
 
+// Found is a flow in a folder: either valid, or with its mistakes.
+type Found struct {
+	Path     string
+	Flow     *spec.Flow
+	Mistakes spec.Diagnostics
+}
+
+// Each is FlowsIn for one folder, with every mistake beside the flow that it breaks.
+func Each(environment, dir string, verbs []spec.VerbDef) (found []Found, _ error) {
+	candidates, err := list([]string{dir})
+	if err == nil {
+		err = load(candidates, verbs, environment)
+	}
+	if err != nil {
+		return nil, err
+	}
+	support := supportFiles(candidates)
+	for _, c := range candidates {
+		switch {
+		case support[c.real]:
+		case c.err == nil:
+			found = append(found, Found{Path: c.path, Flow: c.flow})
+		case meantAsFlow(c.path, verbs):
+			found = append(found, Found{Path: c.path, Mistakes: diagnosticsOf(c)})
+		}
+	}
+	return found, nil
+}
+
+// Files lists the YAML files that Each reads in a folder, without reading them.
+func Files(dir string) (paths []string, err error) {
+	err = walk(dir, func(path string) { paths = append(paths, path) })
+	return paths, err
+}
+
 func list(paths []string) ([]*candidate, error) {
 	var candidates []*candidate
 	seen := map[string]*candidate{}

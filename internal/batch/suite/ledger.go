@@ -37,6 +37,9 @@ func (r *run) openLedger(g *group) error {
 	if g.rows == nil {
 		flow.By = "the inputs (" + strings.Join(slices.Sorted(maps.Keys(g.shared)), ", ") + ")"
 	}
+	if r.Served != nil {
+		r.Served.identify(g, &flow)
+	}
 	opened, err := ledger.Open(r.Ledger, flow, g.ledgerIDs)
 	if err == nil {
 		g.ledger = &flowLedger{Ledger: opened, period: p, now: r.started, again: r.Again}
@@ -64,6 +67,9 @@ func (l *flowLedger) state(t task) journal.State {
 
 // stated is a hash of the task's inputs without the defaults, so that a new optional input does not make every old row look edited.
 func (t task) stated() string {
+	if t.byInputs {
+		return digest(t.inputs())
+	}
 	values := maps.Clone(t.given)
 	if t.rows != nil {
 		maps.Copy(values, t.values(t.index, func(int, error) {}))
@@ -73,7 +79,7 @@ func (t task) stated() string {
 
 // edited reports whether the task is done, but with other values than it has now.
 func (l *flowLedger) edited(t task) bool {
-	return t.rows != nil && l.state(t) == journal.Done && l.current(t).Inputs != t.stated()
+	return (t.rows != nil || t.byInputs) && l.state(t) == journal.Done && l.current(t).Inputs != t.stated()
 }
 
 // add replaces the task's unsettled entry, or else becomes its latest one, even if the clock was set back.

@@ -35,6 +35,8 @@ type Options struct {
 	Out string
 	// Ledger is the folder that remembers rows across runs, or empty.
 	Ledger string
+	// Served is nil unless a server runs the flow for a caller.
+	Served *Served
 
 	// Tags keeps the flows that have any of them.
 	Tags []string

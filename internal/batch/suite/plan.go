@@ -37,6 +37,8 @@ type group struct {
 	size int
 	// ledgerIDs are the same without the flow's path, as a ledger outlives that. A table has them only with --ledger.
 	ledgerIDs []string
+	// byInputs says that a server has replaced them. See [Served.identify].
+	byInputs bool
 	// guarded is whether any step is marked once.
 	guarded bool
 	// ledger is nil without --ledger, and for a flow that is meant to run every time.

@@ -5,6 +5,7 @@ package wiring
 import (
 	"github.com/rpa/rpa/internal/base/fault"
 	"github.com/rpa/rpa/internal/batch/job"
+	"github.com/rpa/rpa/internal/batch/suite"
 	"github.com/rpa/rpa/internal/browser"
 	"github.com/rpa/rpa/internal/exec/engine"
 	"github.com/rpa/rpa/internal/healing/locate"
@@ -39,6 +40,8 @@ var (
 	LocalOf func(runner any) *Local
 	// SessionOf takes a *runner.Page.
 	SessionOf func(page any) *browser.Session
+	// SetServed takes a *runner.Request, whose inputs then count as a caller's.
+	SetServed func(request any, served *suite.Served)
 	// NewCluster returns a *runner.Cluster.
 	NewCluster func(Connect) any
 )

@@ -52,6 +52,9 @@ type Options struct {
 	Trace, HAR, Unredacted bool
 	// Inputs are those that the person who started the run gave.
 	Inputs map[string]any
+	// UntrustedInputs says that a server's caller gave them, who may choose no file. The values of SecretInputs are redacted.
+	UntrustedInputs bool
+	SecretInputs    []string
 	// Getenv reads secrets and the model providers' settings. It is os.Getenv where nil.
 	Getenv func(string) string
 	// OwnFile maps the path of a secret's file or a saved login to the file that a worker has in its place. It may be nil.
@@ -161,6 +164,10 @@ func (e *Engine) Run(ctx context.Context, j job.Job) result.Flow {
 	}
 	if j.Key != "" {
 		header.Key = &j.Key
+	}
+	for _, name := range e.options.SecretInputs {
+		e.redactor.Add(expr.Format(j.Inputs[name]))
+		e.redactor.Add(expr.Format(j.SessionInputs[name]))
 	}
 	a := &jobRun{engine: e, job: j, events: eventlog.Begin(e.options.Out, header, &e.redactor, e.options.OnEvent)}
 	outputs, err := a.run(ctx)

@@ -105,7 +105,7 @@ func (r *flowRun) open(ctx context.Context, plan flowPlan, env *expr.Env) (err e
 	r.shared = &stepenv.Run{
 		Events: r.events, Redactor: &r.engine.redactor, Frozen: r.engine.options.Frozen,
 		PictureEveryStep: r.engine.options.PictureEveryStep, UpdateSnapshots: r.engine.options.UpdateSnapshots, Handlers: r.runHandlers, OnPause: r.engine.options.OnPause,
-		Trusted: env.Trusted, Made: map[string]bool{}, Loader: r.engine.loader, Dir: r.engine.options.Dir,
+		Trusted: env.Trusted, Made: map[string]bool{}, Loader: r.engine.loader, Dir: r.engine.options.Dir, UntrustedInputs: r.engine.options.UntrustedInputs,
 	}
 	if r.shared.BaseURL, err = r.baseURL(ctx, plan, env); err != nil {
 		return err
@@ -162,7 +162,7 @@ func (a *jobRun) trustedTexts() map[string]bool {
 	}
 	for _, input := range a.job.Flow.Inputs {
 		trust(input.Default)
-		if a.job.Row == 0 {
+		if a.job.Row == 0 && !a.engine.options.UntrustedInputs {
 			trust(a.job.Inputs[input.Name])
 		} else if input.Env != "" {
 			trust(a.engine.options.Getenv(input.Env))

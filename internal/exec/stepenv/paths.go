@@ -9,8 +9,12 @@ import (
 	"github.com/rpa/rpa/pkg/spec"
 )
 
-// Path fills in a path as it was written. A value from a page or a table must stay inside the folder that stands before it.
+// Path fills in the path of a file to read. A value from a page or a table must stay inside the folder that stands before it.
 func (f *Flow) Path(ctx context.Context, written *spec.Value) (string, error) {
+	return f.path(ctx, written, f.Run.ConfineRead)
+}
+
+func (f *Flow) path(ctx context.Context, written *spec.Value, confine func(trusted, rest string) (string, error)) (string, error) {
 	parts, err := f.Eval.RenderParts(ctx, written.Text)
 	if err != nil {
 		return "", place(written, err)
@@ -24,7 +28,7 @@ func (f *Flow) Path(ctx context.Context, written *spec.Value) (string, error) {
 			rest.WriteString(part.Text)
 		}
 	}
-	path, err := Confine(trusted.String(), rest.String())
+	path, err := confine(trusted.String(), rest.String())
 	return path, place(written, err)
 }
 
@@ -32,7 +36,7 @@ func (r *Run) trusts(text string) bool { return text != "" && r.Trusted[text] ||
 
 // OutputPath is Path for a file to write, which is relative to the working folder.
 func (f *Flow) OutputPath(ctx context.Context, written *spec.Value) (string, error) {
-	path, err := f.Path(ctx, written)
+	path, err := f.path(ctx, written, Confine)
 	return f.Run.InDir(path), err
 }
 
@@ -58,6 +62,15 @@ func Confine(trusted, rest string) (string, error) {
 	return trusted + rest, nil
 }
 
+// ConfineRead is Confine for a file to read. A server's caller may not name one in the flow's own folder, which may hold secrets.
+func (r *Run) ConfineRead(trusted, rest string) (string, error) {
+	if folder, _ := filepath.Split(trusted); r.UntrustedInputs && rest != "" && filepath.Clean(folder) == "." {
+		return "", fault.Failed("%q comes from a caller or a page, which cannot choose among the server's files", trusted+rest).
+			WithHint("write a folder before it in the flow, as in inbox/${{ inputs.file }}")
+	}
+	return Confine(trusted, rest)
+}
+
 // Files are the paths to read in a list of texts. Each is relative to the file that holds it.
 func (f *Flow) Files(ctx context.Context, list *spec.Value) ([]string, error) {
 	var files []string
@@ -77,7 +90,7 @@ func (f *Flow) Files(ctx context.Context, list *spec.Value) ([]string, error) {
 		for _, member := range members {
 			path, _ := member.(string)
 			if !f.Run.trusts(path) {
-				if _, err := Confine("", path); err != nil {
+				if _, err := f.Run.ConfineRead("", path); err != nil {
 					return nil, place(item, err)
 				}
 			}

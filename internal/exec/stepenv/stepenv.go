@@ -44,6 +44,8 @@ type Run struct {
 	// Trusted are texts that the author or the person who started the run gave, and Made the files that it has made.
 	// Only they may name any place on the disk.
 	Trusted, Made map[string]bool
+	// UntrustedInputs says that a server's caller gave the inputs.
+	UntrustedInputs bool
 	// Handlers runs the handlers whose overlays are there.
 	Handlers func(context.Context) error
 	// OnPause asks a person to approve. It is nil where nobody can be asked.

@@ -91,6 +91,10 @@ func (w *goalText) valuesMayName(s *stepenv.Step, name string) bool {
 	if _, err := stepenv.Confine("", name); err != nil {
 		return false
 	}
+	// As in ConfineRead, a server's caller names files only in a folder that the author wrote.
+	if folder, _ := filepath.Split(name); s.Run.UntrustedInputs && (filepath.Clean(folder) == "." || strings.Contains(name, "..") || !strings.Contains(w.literal, folder+"\n")) {
+		return false
+	}
 	pattern, fromPage := name, false
 	for _, value := range w.values {
 		if value.Text != name && strings.Contains(value.Text, name) {

@@ -22,13 +22,14 @@ type remoteSettings struct {
 	HAR              bool            `json:"har,omitempty"`
 	Unredacted       bool            `json:"unredacted,omitempty"`
 	Inputs           map[string]any  `json:"inputs,omitempty"`
+	UntrustedInputs  bool            `json:"untrusted_inputs,omitempty"`
 }
 
 func settingsOf(o engine.Options) remoteSettings {
 	return remoteSettings{
 		BaseURL: o.BaseURL, Timeout: o.Timeout, FlowTimeout: o.FlowTimeout, Model: o.Model, MaxModelCalls: o.MaxModelCalls,
 		Fallback: o.Fallback, Frozen: o.Frozen, PictureEveryStep: o.PictureEveryStep, Inputs: o.Inputs,
-		Device: o.Device, Trace: o.Trace, HAR: o.HAR, Unredacted: o.Unredacted,
+		Device: o.Device, Trace: o.Trace, HAR: o.HAR, Unredacted: o.Unredacted, UntrustedInputs: o.UntrustedInputs,
 	}
 }
 
@@ -36,6 +37,6 @@ func (s remoteSettings) options() engine.Options {
 	return engine.Options{
 		BaseURL: s.BaseURL, Timeout: s.Timeout, FlowTimeout: s.FlowTimeout, Model: s.Model, MaxModelCalls: s.MaxModelCalls,
 		Fallback: s.Fallback, Frozen: s.Frozen, PictureEveryStep: s.PictureEveryStep, Inputs: s.Inputs,
-		Device: s.Device, Trace: s.Trace, HAR: s.HAR, Unredacted: s.Unredacted,
+		Device: s.Device, Trace: s.Trace, HAR: s.HAR, Unredacted: s.Unredacted, UntrustedInputs: s.UntrustedInputs,
 	}
 }

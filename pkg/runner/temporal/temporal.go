@@ -41,7 +41,7 @@ func (s Server) Cluster() *runner.Cluster {
 		}
 		return cluster.NewClient(cluster.ClientOptions{
 			Server: s.with(options.Getenv), Dir: options.Dir, Store: store, Out: options.Out, Settings: encoded, OnEvent: options.OnEvent,
-			Environment: options.Environment, NewSettings: options.Device != "",
+			Environment: options.Environment, NewSettings: options.Device != "" || options.UntrustedInputs, UntrustedInputs: options.UntrustedInputs,
 		}), nil
 	}).(*runner.Cluster)
 }
