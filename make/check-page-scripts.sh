@@ -15,5 +15,8 @@ $tsc --declaration --emitDeclarationOnly --outDir "$types/core" "$core"*.js
 for folder; do
   [ "${folder#./}" = $core ] && continue
   echo "tsc $folder"
-  $tsc --noEmit "$types/rpa.d.ts" "$folder"*.js
+  shared=()
+  # The server's page is built from the report's parts.
+  [[ $folder = */serve/web/page/ ]] && shared=(internal/report/page/{types,parts}.js)
+  $tsc --noEmit "$types/rpa.d.ts" "${shared[@]}" "$folder"*.js
 done

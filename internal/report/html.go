@@ -16,6 +16,12 @@ var (
 	pageMarkup string
 	//go:embed page/report.css
 	pageStyle string
+	// SharedStyle is the look that the server's page has too.
+	//go:embed page/shared.css
+	SharedStyle string
+	// SharedScript has the functions that both pages are built from.
+	//go:embed page/parts.js
+	SharedScript string
 	//go:embed page/*.js
 	pageScripts embed.FS
 )
@@ -35,7 +41,7 @@ func writeHTML(w io.Writer, run *result.Run) error {
 		script += strings.ReplaceAll(string(source), "\r\n", "\n")
 	}
 	hash := sha256.Sum256([]byte(script))
-	fill := strings.NewReplacer("{{style}}", pageStyle, "{{script}}", script, "{{hash}}", base64.StdEncoding.EncodeToString(hash[:]))
+	fill := strings.NewReplacer("{{style}}", SharedStyle+pageStyle, "{{script}}", script, "{{hash}}", base64.StdEncoding.EncodeToString(hash[:]))
 	before, after, _ := strings.Cut(pageMarkup, "{{run}}")
 	if _, err := fill.WriteString(w, before); err != nil {
 		return err

@@ -1,4 +1,4 @@
-// What the list and the replay are both built from. A run's text only ever becomes text nodes.
+// What the report and the page of rpa serve are both built from. A run's text only ever becomes text nodes.
 
 /**
  * In the order that flows are listed.

@@ -1,0 +1,50 @@
+// The form that settles a run's rows in doubt, and resumes it.
+
+/** @param {ApiDetail} run @param {ApiDoubt} doubt @param {number} index */
+function doubtChoices(run, doubt, index) {
+  /** @param {string} value @param {string} words */
+  const choice = (value, words) =>
+    make("label", "choice", having(make("input", ""), { type: "radio", name: `doubt-${index}`, value, defaultChecked: !value }), words);
+  return keyed(doubt.name, make("fieldset", "",
+    make("legend", "", rowText({ row: doubt.row, key: doubt.name === String(doubt.row) ? "" : doubt.name }) || run.name),
+    make("div", "beside",
+      make("div", "", make("p", "quiet", capitalized(doubt.message)),
+        choice("done", "It went through: mark it as done"), choice("again", "It did not go through: send it again"), choice("", "I do not know yet")),
+      runPicture(run, doubt.screenshot, "The page when the flow stopped"))));
+}
+
+/** @param {ApiDetail} run */
+function secretInputs(run) {
+  return (run.secret_inputs ?? []).map((name) => ({ name, type: "string", required: true, secret: true }));
+}
+
+/** @param {ApiDetail} run @param {FormData} form */
+async function resume(run, form) {
+  /** @param {string} value */
+  const chosen = (value) => run.doubts.filter((_, index) => form.get(`doubt-${index}`) === value).map((doubt) => doubt.name);
+  await post(`${runPath(run.id)}/resume`, { attempt: run.attempt, mark_done: chosen("done"), rerun: chosen("again"), inputs: typedInputs(secretInputs(run), form) });
+  return "The run goes on.";
+}
+
+/** Nothing, for a run that has nothing left to do. @param {ApiDetail} run */
+function resumeSection(run) {
+  const inDoubt = run.doubts.length > 0, cutOff = run.status === "interrupted";
+  if (isActive(run) || run.status === "missed" || (run.status === "passed" && !inDoubt)) return null;
+  const dismiss = async () => {
+    await post(`${runPath(run.id)}/cancel`, {});
+    return "The run is cancelled.";
+  };
+  const form = make("form", "card",
+    inDoubt && make("p", "note refused", "rpa cannot tell whether the site took what is listed here, and sends nothing again until you say so. Look it up on the site first."),
+    run.doubts.map((doubt, index) => doubtChoices(run, doubt, index)),
+    secretInputs(run).map((input) => inputField(input, true)),
+    make("p", "", cutOff && "This run was cut off before its end. ", "Resuming runs what failed or never started. What has passed is not sent again."),
+    make("div", "actions", sendButton(inDoubt ? "Save and resume" : "Resume", inDoubt || cutOff ? "main" : ""), cutOff && !inDoubt && actionButton("Leave it unfinished", "", dismiss)));
+  form.onsubmit = (event) => {
+    event.preventDefault();
+    const values = new FormData(/** @type {HTMLFormElement} */ (event.target));
+    send(() => resume(run, values));
+  };
+  // A choice was made about one attempt, and must not carry over to the next.
+  return section(inDoubt ? "Did it go through?" : "Resume", keyed(`attempt ${run.attempt}`, form));
+}
