@@ -10,6 +10,7 @@ import (
 	"sync/atomic"
 
 	"github.com/rpa/rpa/internal/base/fault"
+	"github.com/rpa/rpa/internal/base/limits"
 	"github.com/rpa/rpa/internal/browser/driver"
 	"github.com/rpa/rpa/internal/browser/page"
 )
@@ -22,6 +23,9 @@ type Options = driver.Options
 
 // Host keeps one browser for many sessions. It starts on first use, and again after a crash or a failed start.
 type Host struct {
+	// Limits bind every session, and every engine that uses the host. They may be set before the first use.
+	Limits *limits.Limits
+
 	options Options
 	// life ends when the host is closed.
 	life context.Context
@@ -38,6 +42,7 @@ type process struct {
 	script func() string
 	// hasScript is set once the driver knows the script, which is too large to send for each context.
 	hasScript atomic.Bool
+	guard     requestGuard
 
 	// These are guarded by the host's mutex.
 	users, sessions int

@@ -35,6 +35,9 @@ type Navigation struct {
 
 // Goto opens an absolute address in the current tab. An HTTP error status is no error.
 func (n *Navigation) Goto(ctx context.Context, address string) error {
+	if err := n.session.host.Limits.CheckAddress(address); err != nil {
+		return err
+	}
 	err := n.navigate(ctx, address, func(page playwright.Page) (playwright.Response, error) {
 		return page.Goto(address, playwright.PageGotoOptions{WaitUntil: playwright.WaitUntilStateCommit, Timeout: driver.Milliseconds(n.session.callTimeout(ctx))})
 	})

@@ -38,6 +38,9 @@ type Response struct {
 func (h *HTTP) Send(ctx context.Context, request Request) (response Response, err error) {
 	follow := func() error {
 		for range maxRedirects {
+			if err := h.session.host.Limits.CheckAddress(request.URL); err != nil {
+				return err
+			}
 			if response, err = h.fetchWithLogin(ctx, request); err != nil {
 				return err
 			}

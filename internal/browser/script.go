@@ -15,6 +15,9 @@ var ErrScriptCutOff = errors.New("the page went away before the script ended, so
 
 // Script runs a flow's own JavaScript, an expression or a function, and gives its result as JSON would.
 func (s *Session) Script(ctx context.Context, source string, args any) (any, error) {
+	if err := s.host.Limits.CheckScript("this step"); err != nil {
+		return nil, err
+	}
 	tab, err := s.Tabs.active()
 	if err != nil {
 		return nil, err

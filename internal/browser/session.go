@@ -78,6 +78,9 @@ func (s *Session) openContext(ctx context.Context) error {
 	if err := s.process.Wait(ctx); err != nil {
 		return err
 	}
+	if err := s.guardRequests(ctx); err != nil {
+		return err
+	}
 	options, err := s.settings.contextOptions(s.process.Devices())
 	if err != nil {
 		return err

@@ -77,7 +77,7 @@ func (w *loading) named(r *reader, written *Value) *loaded {
 }
 
 func (w *loading) read(r *reader, written *Value, path string) *loaded {
-	src, unreadable := readSource(path)
+	src, unreadable := w.readSource(path)
 	if unreadable != nil && unreadable.Line == 0 && unreadable.Hint == "" {
 		r.report(written.Pos, strings.Replace(unreadable.Message, "the file", shorten(filepath.ToSlash(path)), 1), neighbourHint(written.Text, path))
 		return &loaded{}

@@ -22,6 +22,8 @@ func Load(path string, verbs []VerbDef) (*Flow, error) {
 type Loader struct {
 	grammar     *grammar
 	environment string
+	// mayRead is nil where every file may be read.
+	mayRead func(path string) error
 	// projects has a *project for each folder, and shared a *loaded for each valid flow that another one names.
 	projects, shared sync.Map
 }
@@ -38,13 +40,28 @@ func NewLoader(verbs []VerbDef) (*Loader, error) {
 // InEnvironment gives a loader that lays this environment of rpa.yaml over its other settings.
 // It refuses a flow whose rpa.yaml lacks the environment.
 func (l *Loader) InEnvironment(name string) *Loader {
-	return &Loader{grammar: l.grammar, environment: name}
+	return &Loader{grammar: l.grammar, environment: name, mayRead: l.mayRead}
+}
+
+// Confined gives a loader that reads a flow or an rpa.yaml only where mayRead gives no error.
+// It is for flows from others, since a message quotes the file that it is about.
+func (l *Loader) Confined(mayRead func(path string) error) *Loader {
+	return &Loader{grammar: l.grammar, environment: l.environment, mayRead: mayRead}
 }
 
 // Load reads and checks one flow, with the flows that it uses and its rpa.yaml.
 // The error of an invalid flow is of type [Diagnostics].
 func (l *Loader) Load(path string) (*Flow, error) {
-	src, unreadable := readSource(path)
+	src, unreadable := l.readSource(path)
+	if unreadable != nil {
+		return nil, Diagnostics{*unreadable}
+	}
+	return l.loadSource(src)
+}
+
+// Parse is Load for a flow that is not saved at its path yet.
+func (l *Loader) Parse(path, text string) (*Flow, error) {
+	src, unreadable := decodeSource(path, []byte(text))
 	if unreadable != nil {
 		return nil, Diagnostics{*unreadable}
 	}

@@ -63,7 +63,7 @@ func (l *Loader) projectFor(folder string) *project {
 // readProject is given the files that extend this one, outermost first.
 func (l *Loader) readProject(path string, extenders []string) *project {
 	p := &project{files: []string{path}}
-	src, unreadable := readSource(path)
+	src, unreadable := l.readSource(path)
 	if unreadable != nil {
 		p.diagnostics = Diagnostics{*unreadable}
 		return p
@@ -90,6 +90,8 @@ func (l *Loader) readParent(r *reader, written *Value, extenders []string) *proj
 	path := written.Pos.Resolve(written.Text)
 	path = cmp.Or(safefile.ProjectIn(path), path)
 	switch _, err := os.Stat(path); {
+	case l.mayRead != nil && l.mayRead(path) != nil:
+		r.report(written.Pos, l.mayRead(path).Error(), "")
 	case err != nil:
 		r.report(written.Pos, fmt.Sprintf("cannot read %s: %v", shorten(filepath.ToSlash(path)), safefile.Cause(err)), neighbourHint(written.Text, path))
 	case slices.ContainsFunc(extenders, func(file string) bool { return safefile.Real(file) == safefile.Real(path) }):

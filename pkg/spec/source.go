@@ -2,6 +2,7 @@ package spec
 
 import (
 	"bytes"
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
@@ -13,6 +14,7 @@ import (
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 
+	"github.com/rpa/rpa/internal/base/fault"
 	"github.com/rpa/rpa/internal/base/safefile"
 )
 
@@ -28,7 +30,12 @@ type source struct {
 }
 
 // readSource gives the diagnostic of a file that cannot be read as text.
-func readSource(path string) (*source, *Diagnostic) {
+func (l *Loader) readSource(path string) (*source, *Diagnostic) {
+	if l.mayRead != nil {
+		if err := l.mayRead(path); err != nil {
+			return nil, &Diagnostic{File: path, Message: err.Error(), Hint: cmp.Or(fault.From(err).Hint, "name another file")}
+		}
+	}
 	raw, err := readAtMost(path, maxFileBytes+1)
 	if err != nil {
 		return nil, &Diagnostic{File: path, Message: "cannot read the file: " + whyUnreadable(path, err)}

@@ -89,7 +89,7 @@ func screenshotName(ctx context.Context, s *stepenv.Step) (string, error) {
 	if written == nil {
 		return "", nil
 	}
-	name, err := s.Flow.OutputPath(ctx, written)
+	name, err := s.Flow.Path(ctx, written)
 	if err != nil {
 		return "", err
 	}
@@ -111,7 +111,7 @@ func runPDF(ctx context.Context, s *stepenv.Step) (any, error) {
 	if err != nil {
 		return nil, err
 	}
-	if path, err = outfile.Claim(path); err != nil {
+	if path, err = s.Run.Claim(path); err != nil {
 		return nil, err
 	}
 	s.Run.Made[path] = true

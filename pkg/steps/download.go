@@ -68,7 +68,7 @@ func keepDownload(ctx context.Context, s *stepenv.Step, download *browser.Downlo
 	if info, err := os.Stat(path); strings.HasSuffix(path, "/") || err == nil && info.IsDir() {
 		path = filepath.Join(path, outfile.SafeName(download.Name))
 	}
-	if path, err = outfile.Claim(path); err != nil {
+	if path, err = s.Run.Claim(path); err != nil {
 		return "", err
 	}
 	if err := download.SaveAs(ctx, path); err != nil {

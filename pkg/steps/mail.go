@@ -98,7 +98,7 @@ func mailFilter(args stepenv.Args) (filter mailbox.Filter, err error) {
 }
 
 func keepAttachment(run *stepenv.Run, attachment mailbox.Attachment) (any, error) {
-	path, err := outfile.Claim(filepath.Join(run.InDir(downloadsFolder), outfile.SafeName(attachment.Name)))
+	path, err := run.Claim(filepath.Join(run.InDir(downloadsFolder), outfile.SafeName(attachment.Name)))
 	if err != nil {
 		return nil, err
 	}

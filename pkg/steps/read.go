@@ -32,13 +32,12 @@ func readVerb() Verb {
 }
 
 func runRead(ctx context.Context, s *stepenv.Step) (any, error) {
-	written := s.Spec.Args.Get("path")
-	path, err := s.Flow.Path(ctx, written)
+	path, err := s.Flow.InputPath(ctx, s.Spec.Args.Get("path"))
 	if err != nil {
 		return nil, err
 	}
 	s.Run.Redactor.Add(s.Args.Text("password"))
-	return infile.Read(ctx, written.Pos.Resolve(path), infile.Options{
+	return infile.Read(ctx, path, infile.Options{
 		Password: s.Args.Text("password"), Sheet: s.Args.Text("sheet"), Columns: s.Args.Texts("columns"), Warn: s.Events.Warn,
 	})
 }

@@ -46,6 +46,11 @@ func runRoute(ctx context.Context, s *stepenv.Step) (_ any, err error) {
 	if route.URL, err = s.Flow.URLPattern(ctx, s.Spec.Args.Get("url")); err != nil {
 		return nil, err
 	}
+	if s.Args.Has("body") || s.Args.Has("headers") || s.Spec.Args.Get("file") != nil {
+		if err := s.Run.Limits.CheckScript("a reply with a body, file or headers"); err != nil {
+			return nil, err
+		}
+	}
 	if route.Reply, err = stubbedReply(ctx, s); err != nil {
 		return nil, err
 	}

@@ -44,11 +44,20 @@ func Flows(paths []string, verbs []spec.VerbDef, tables ...string) ([]*spec.Flow
 
 // FlowsIn is Flows in one of the environments of rpa.yaml.
 func FlowsIn(environment string, paths []string, verbs []spec.VerbDef, tables ...string) ([]*spec.Flow, error) {
+	loader, err := spec.NewLoader(verbs)
+	if err != nil {
+		return nil, err
+	}
+	return FlowsBy(loader.InEnvironment(environment), paths, verbs, tables...)
+}
+
+// FlowsBy is Flows with a loader for those verbs.
+func FlowsBy(loader *spec.Loader, paths []string, verbs []spec.VerbDef, tables ...string) ([]*spec.Flow, error) {
 	candidates, err := list(paths)
 	if err != nil {
 		return nil, err
 	}
-	if err := load(candidates, verbs, environment); err != nil {
+	if err := load(candidates, loader); err != nil {
 		return nil, err
 	}
 	support := supportFiles(candidates)
@@ -86,9 +95,13 @@ type Found struct {
 
 // Each is FlowsIn for one folder, with every mistake beside the flow that it breaks.
 func Each(environment, dir string, verbs []spec.VerbDef) (found []Found, _ error) {
+	loader, err := spec.NewLoader(verbs)
+	if err != nil {
+		return nil, err
+	}
 	candidates, err := list([]string{dir})
 	if err == nil {
-		err = load(candidates, verbs, environment)
+		err = load(candidates, loader.InEnvironment(environment))
 	}
 	if err != nil {
 		return nil, err
@@ -188,12 +201,7 @@ func isProjectFile(path string) bool {
 	return safefile.IsProjectFile(path) || locked && isYAML(unlocked)
 }
 
-func load(candidates []*candidate, verbs []spec.VerbDef, environment string) error {
-	loader, err := spec.NewLoader(verbs)
-	if err != nil {
-		return err
-	}
-	loader = loader.InEnvironment(environment)
+func load(candidates []*candidate, loader *spec.Loader) error {
 	var group errgroup.Group
 	group.SetLimit(runtime.GOMAXPROCS(0))
 	for _, c := range candidates {

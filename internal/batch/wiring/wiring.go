@@ -3,7 +3,10 @@
 package wiring
 
 import (
+	"context"
+
 	"github.com/rpa/rpa/internal/base/fault"
+	"github.com/rpa/rpa/internal/base/secret"
 	"github.com/rpa/rpa/internal/batch/job"
 	"github.com/rpa/rpa/internal/batch/suite"
 	"github.com/rpa/rpa/internal/browser"
@@ -17,11 +20,13 @@ type Local struct {
 	Host *browser.Host
 	// Verbs include the built-in ones.
 	Verbs []steps.Verb
+	// OnFailedPage is the option of that name for every engine. It may be nil.
+	OnFailedPage func(context.Context, *browser.Session, *secret.Redactor)
 }
 
 // NewEngine makes the engine for one run, with its own caches and redactor.
 func (l *Local) NewEngine(options engine.Options) *engine.Engine {
-	options.Verbs = l.Verbs
+	options.Verbs, options.OnFailedPage = l.Verbs, l.OnFailedPage
 	return engine.New(l.Host, options)
 }
 

@@ -13,6 +13,7 @@ type Request struct {
 
 	connection  Connection
 	id, frameID string
+	document    bool
 }
 
 // Pattern picks the requests to pause. In URL, * stands for any text.
@@ -30,6 +31,7 @@ func Intercept(connection Connection, pattern Pattern, handle func(*Request)) er
 		r.id, _ = event["requestId"].(string)
 		r.frameID, _ = event["frameId"].(string)
 		r.URL, _ = sent["url"].(string)
+		r.document = event["resourceType"] == "Document"
 		headers, _ := sent["headers"].(map[string]any)
 		for name, value := range headers {
 			r.Headers[strings.ToLower(name)], _ = value.(string)
@@ -48,6 +50,13 @@ func Intercept(connection Connection, pattern Pattern, handle func(*Request)) er
 func (r *Request) IsForTabOf(contextID string) (bool, error) {
 	tabs, err := Tabs(r.connection, contextID)
 	return slices.Contains(tabs, r.frameID), err
+}
+
+// IsForTab reports whether the request is known to be for the top frame of any tab.
+func (r *Request) IsForTab() bool {
+	var all struct{ TargetInfos []target }
+	return r.document && Call(r.connection, "Target.getTargets", map[string]any{}, &all) == nil &&
+		slices.ContainsFunc(all.TargetInfos, func(t target) bool { return t.Type == "page" && t.Subtype == "" && t.TargetID == r.frameID })
 }
 
 // Continue sends the request as it is.

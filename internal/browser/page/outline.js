@@ -148,8 +148,11 @@ function lineFor(element, depth, look) {
   return { depth, role: shownRole, name: declaredName(element), inView, states, ...(named && { element }) };
 }
 
-/** @returns {Line[]} */
-function outlineLines() {
+/**
+ * @param {Element} [root] the whole page where there is none
+ * @returns {Line[]}
+ */
+function outlineLines(root = document.body ?? document.documentElement) {
   /** @type {Line[]} */
   const lines = [];
   const look = { ...newLook(), fadesIn: true };
@@ -174,7 +177,10 @@ function outlineLines() {
     if (line && !control) foldContent(line, lines, start);
     if (line?.element && !line.name && (control || line.role === "clickable")) line.hint = hintFor(node);
   };
-  if (document.documentElement) visit(document.body ?? document.documentElement, 0);
+  if (root && !isMasked(root)) {
+    visit(root, 0);
+    endRun(root, 0);
+  }
   return lines;
 }
 
@@ -200,10 +206,13 @@ function foldContent(line, lines, start) {
   }
 }
 
-/** The lines for Go. Each that can be acted on has an id, and a mark by which its ref is checked before use. */
-function outline() {
+/**
+ * The lines for Go. Each that can be acted on has an id, and a mark by which its ref is checked before use.
+ * @param {Element} [root]
+ */
+function outline(root) {
   const rows = new Map();
-  return outlineLines().map(({ element, ...line }) => (element ? { ...line, id: hold(element), mark: markOf(element, rows) } : line));
+  return outlineLines(root).map(({ element, ...line }) => (element ? { ...line, id: hold(element), mark: markOf(element, rows) } : line));
 }
 
 /** The words that a person could read here by scrolling. Those in fields come apart, since anyone may have typed them. */
@@ -226,6 +235,11 @@ function legibleText() {
   };
   const prose = document.body ? read(document.body) : "";
   return { prose: withoutMarks(prose), fields: withoutMarks(fields.join("\n")), labels: withoutMarks(labels.join("\n")) };
+}
+
+/** @param {Element} element @param {number} id */
+function liesInHeld(element, id) {
+  return lineage(element).some((at) => at === held(id));
 }
 
 /** @param {Element} frame */

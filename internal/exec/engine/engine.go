@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"github.com/rpa/rpa/internal/base/fault"
+	"github.com/rpa/rpa/internal/base/limits"
 	"github.com/rpa/rpa/internal/base/secret"
 	"github.com/rpa/rpa/internal/batch/job"
 	"github.com/rpa/rpa/internal/browser"
@@ -67,12 +68,15 @@ type Options struct {
 	OnPause func(context.Context, result.Pause) (bool, error)
 	// OnFailure holds a flow at a failed step until a person has decided. It may be nil.
 	OnFailure func(context.Context, Paused) Decision
+	// OnFailedPage may read the page as a failed step left it, for a few seconds. It may be nil.
+	OnFailedPage func(context.Context, *browser.Session, *secret.Redactor)
 }
 
 // Engine is the job.Runner of this machine.
 type Engine struct {
 	options  Options
 	host     *browser.Host
+	limits   *limits.Limits
 	verbs    map[string]steps.Verb
 	loader   func() (*spec.Loader, error)
 	models   *vision.Client
@@ -97,7 +101,20 @@ func New(host *browser.Host, options Options) *Engine {
 	options.Fallback = cmp.Or(options.Fallback, locate.Auto)
 	e := &Engine{
 		options: options, host: host, verbs: map[string]steps.Verb{}, models: vision.NewClient(options.Getenv, options.MaxModelCalls),
-		loader: sync.OnceValues(func() (*spec.Loader, error) { return spec.NewLoader(steps.Defs(options.Verbs)) }),
+	}
+	e.loader = sync.OnceValues(func() (*spec.Loader, error) {
+		loader, err := spec.NewLoader(steps.Defs(options.Verbs))
+		if err != nil {
+			return nil, err
+		}
+		return loader.Confined(e.limits.CheckRead), nil
+	})
+	if host != nil && host.Limits != nil {
+		e.limits = host.Limits
+		// A page may show a secret that this flow does not declare.
+		for _, allowed := range e.limits.Secrets {
+			e.redactor.Add(allowed.Value)
+		}
 	}
 	for _, verb := range options.Verbs {
 		e.verbs[verb.Def.Name] = verb

@@ -111,4 +111,7 @@ func (r *flowRun) addEvidence(ctx context.Context, failure *result.Failure) {
 		failure.Screenshot = r.events.SavePicture("failure", png)
 		r.events.Show(result.Picture{Path: failure.Screenshot, Caption: "the page when the step failed"})
 	}
+	if read := r.engine.options.OnFailedPage; read != nil {
+		read(ctx, page, &r.engine.redactor)
+	}
 }

@@ -14,6 +14,7 @@ import (
 	"github.com/rpa/rpa/internal/base/fault"
 	"github.com/rpa/rpa/internal/base/origin"
 	"github.com/rpa/rpa/internal/base/safefile"
+	"github.com/rpa/rpa/internal/base/secret"
 	"github.com/rpa/rpa/internal/batch/job"
 	"github.com/rpa/rpa/internal/browser"
 	"github.com/rpa/rpa/internal/exec/eventlog"
@@ -97,7 +98,11 @@ func (r *flowRun) reportFiles() {
 
 func (a *jobRun) newEnv(flow *spec.Flow, inputs map[string]any) (*expr.Env, error) {
 	secrets, err := a.engine.readSecrets(flow)
-	return &expr.Env{Inputs: inputs, Secrets: secrets, Vars: map[string]any{}, Trusted: a.trustedTexts(), OnSecret: a.addSecret, OnWarning: a.events.Warn}, err
+	env := &expr.Env{Inputs: inputs, Secrets: secrets, Vars: map[string]any{}, Trusted: a.trustedTexts(), OnSecret: a.addSecret, OnWarning: a.events.Warn}
+	if a.engine.limits != nil {
+		env.HoldsSecret = func(value any) bool { return secret.Shows(&a.engine.redactor, value) }
+	}
+	return env, err
 }
 
 // open resolves the flow's settings, logs in if it has a session, and opens its page.
@@ -106,6 +111,7 @@ func (r *flowRun) open(ctx context.Context, plan flowPlan, env *expr.Env) (err e
 		Events: r.events, Redactor: &r.engine.redactor, Frozen: r.engine.options.Frozen,
 		PictureEveryStep: r.engine.options.PictureEveryStep, UpdateSnapshots: r.engine.options.UpdateSnapshots, Handlers: r.runHandlers, OnPause: r.engine.options.OnPause,
 		Trusted: env.Trusted, Made: map[string]bool{}, Loader: r.engine.loader, Dir: r.engine.options.Dir, UntrustedInputs: r.engine.options.UntrustedInputs,
+		Limits: r.engine.limits,
 	}
 	if r.shared.BaseURL, err = r.baseURL(ctx, plan, env); err != nil {
 		return err
@@ -236,7 +242,7 @@ func (r *flowRun) settings(ctx context.Context, flow *spec.Flow, env *expr.Env) 
 	if r.shared.SecretOrigins, err = r.engine.secretOrigins(flow); err != nil {
 		return settings, err
 	}
-	settings.MayType = typingRule(r.shared.SecretOrigins)
+	settings.MayType = r.engine.mayType(r.shared.SecretOrigins)
 	if written := flow.Browser.Get("storage_state"); written != nil && args.Text("storage_state") != "" {
 		settings.State, err = r.readState(ctx, env, written)
 	}
@@ -244,11 +250,10 @@ func (r *flowRun) settings(ctx context.Context, flow *spec.Flow, env *expr.Env) 
 }
 
 func (r *flowRun) readState(ctx context.Context, env *expr.Env, written *spec.Value) ([]byte, error) {
-	path, err := (&stepenv.Flow{Run: r.shared, Eval: env}).Path(ctx, written)
+	path, err := (&stepenv.Flow{Run: r.shared, Eval: env}).InputPath(ctx, written)
 	if err != nil {
 		return nil, err
 	}
-	path = written.Pos.Resolve(path)
 	state, err := os.ReadFile(r.engine.options.OwnFile(path))
 	if err != nil {
 		return nil, stepenv.At(written.Pos, fault.Failed("%s could not be read: %w", path, safefile.Cause(err)).

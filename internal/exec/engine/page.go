@@ -13,7 +13,6 @@ import (
 	"github.com/rpa/rpa/internal/browser"
 	"github.com/rpa/rpa/internal/exec/eventlog"
 	"github.com/rpa/rpa/internal/exec/stepenv"
-	"github.com/rpa/rpa/internal/lang/graph"
 	"github.com/rpa/rpa/pkg/result"
 	"github.com/rpa/rpa/pkg/spec"
 )
@@ -76,19 +75,16 @@ func (p *Page) Step(ctx context.Context, text string) error {
 	if err != nil {
 		return err
 	}
+	if !p.paused {
+		return p.Play(ctx, step)
+	}
 	if step.Verb == spec.VerbSteps || step.Verb == spec.VerbBreak || step.Verb == spec.VerbUse {
 		return fault.Failed("%s cannot be run from the prompt", step.Verb)
 	}
 	ctx = browser.WithCallTimeout(ctx, w.defaults.timeout)
-	if !p.paused {
-		w.beginStep(&graph.Node{Step: step})
-	}
 	options, err := w.resolveOptions(ctx, step)
 	if err == nil {
 		err = w.runWithRetries(ctx, step, options)
-	}
-	if !p.paused {
-		_, err = w.endStep(ctx, step, err)
 	}
 	return err
 }
@@ -108,22 +104,18 @@ func (p *Page) Eval(ctx context.Context, expression string) (string, error) {
 func (p *Page) Find(ctx context.Context, text string) (string, error) {
 	w := p.walker
 	ctx = browser.WithCallTimeout(ctx, w.defaults.timeout)
-	written, err := p.parseTarget(text)
+	wanted, err := p.Target(ctx, text)
 	if err != nil {
 		return "", err
 	}
-	wanted, err := w.flow.Eval.ResolveTarget(ctx, written)
-	if err != nil {
-		return "", err
-	}
-	matches, err := w.page.Find(ctx, wanted.Target, browser.Query{})
+	matches, err := w.page.Find(ctx, wanted, browser.Query{})
 	switch {
 	case err != nil:
 		return "", err
 	case matches.Count == 0:
-		return "", w.page.Suggestions.Explain(ctx, fault.Failed("nothing visible matches"), wanted.Target, matches)
+		return "", w.page.Suggestions.Explain(ctx, fault.Failed("nothing visible matches"), wanted, matches)
 	case matches.Count > 1:
-		return "", matches.Several(wanted.Target)
+		return "", matches.Several(wanted)
 	}
 	element := matches.Elements[0]
 	if err := element.Reveal(ctx); err != nil {

@@ -36,13 +36,21 @@ func (e *Engine) readSecret(declared spec.Secret) (value, problem, hint string) 
 	if declared.File == "" && declared.Env == "" {
 		return "", "only an environment that was not chosen declares it", "choose that one with --env, or declare the secret for this one too"
 	}
+	if e.limits != nil {
+		return e.allowedSecret(declared)
+	}
 	if declared.File == "" {
 		return e.options.Getenv(declared.Env), declared.Env + " is not set", "export " + declared.Env + ", or pass --env-file"
 	}
-	content, _ := os.ReadFile(e.options.OwnFile(declared.File))
+	return SecretIn(e.options.OwnFile(declared.File)), declared.File + " is empty or cannot be read", "the path is relative to this file"
+}
+
+// SecretIn gives the secret that a file holds, or nothing.
+func SecretIn(path string) string {
+	content, _ := os.ReadFile(path)
 	content, _, _ = transform.Bytes(unicode.BOMOverride(transform.Nop), content)
 	// An editor ends the file with a line break, which is no part of the secret.
-	return strings.TrimRight(string(content), "\r\n"), declared.File + " is empty or cannot be read", "the path is relative to this file"
+	return strings.TrimRight(string(content), "\r\n")
 }
 
 // secretOrigins lists the secrets of a flow and of those that it uses.

@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -26,12 +27,17 @@ func (w *walker) atStep(ctx context.Context, node *graph.Node) *graph.Node {
 	step := node.Step
 	w.beginStep(node)
 	defer w.page.Capture.Group(ctx, strings.TrimSpace(w.events.Step().Source))()
+	// What was blocked before the step began is no fault of its own.
+	if late := w.checkBlocked(); late != nil {
+		w.events.Warn("a tab was kept from a page: " + late.Error())
+	}
 	var options stepenv.Args
 	decision, err := w.runOrDebug(ctx, step, func() (err error) {
 		if options, err = w.resolveOptions(ctx, step); err != nil {
 			return err
 		}
-		return w.runWithRetries(ctx, step, options)
+		err = w.runWithRetries(ctx, step, options)
+		return cmp.Or(w.checkBlocked(), err)
 	})
 	if expired := w.run.checkSession(ctx); expired != nil && !errors.Is(err, expired) {
 		err = expired

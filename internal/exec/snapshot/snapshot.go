@@ -77,7 +77,11 @@ func (c *comparison) load() (err error) {
 	if !filepath.IsLocal(name) || c.Run.Redactor.Text(name) != name {
 		return fault.Failed("%q cannot name a picture", name).WithHint("give a plain name that holds no secret, such as cart")
 	}
-	c.path = filepath.Join(c.Flow.File.SnapshotDir(), strings.TrimSuffix(name, ".png")+".png")
+	path := filepath.Join(c.Flow.File.SnapshotDir(), strings.TrimSuffix(name, ".png")+".png")
+	if err := c.Run.Limits.CheckRead(path); err != nil {
+		return err
+	}
+	c.path = path
 	if c.committed, err = os.ReadFile(c.path); errors.Is(err, fs.ErrNotExist) {
 		return fault.Failed("there is no picture to compare with").With("expected", c.path).WithHint(updateHint)
 	} else if err != nil {

@@ -18,6 +18,9 @@ func (f *Flow) WatchMailbox(ctx context.Context) (*mailbox.Watch, error) {
 		return nil, err
 	}
 	account := mailbox.Account{Address: args.Text("imap"), User: args.Text("user"), Password: args.Text("password"), Token: args.Text("token")}
+	if err := f.Run.Limits.CheckAddress(account.Address); err != nil {
+		return nil, place(f.File.Mailbox, err)
+	}
 	if watch := f.Run.watches[account]; watch != nil {
 		return watch, nil
 	}

@@ -6,12 +6,13 @@ import (
 	"strings"
 
 	"github.com/rpa/rpa/internal/base/fault"
+	"github.com/rpa/rpa/internal/exec/outfile"
 	"github.com/rpa/rpa/pkg/spec"
 )
 
-// Path fills in the path of a file to read. A value from a page or a table must stay inside the folder that stands before it.
+// Path fills in a path as it was written. A value from a page or a table must stay inside the folder that stands before it.
 func (f *Flow) Path(ctx context.Context, written *spec.Value) (string, error) {
-	return f.path(ctx, written, f.Run.ConfineRead)
+	return f.path(ctx, written, Confine)
 }
 
 func (f *Flow) path(ctx context.Context, written *spec.Value, confine func(trusted, rest string) (string, error)) (string, error) {
@@ -34,10 +35,34 @@ func (f *Flow) path(ctx context.Context, written *spec.Value, confine func(trust
 
 func (r *Run) trusts(text string) bool { return text != "" && r.Trusted[text] || r.Made[text] }
 
+// InputPath is Path for a file to read, which is relative to the file that names it.
+func (f *Flow) InputPath(ctx context.Context, written *spec.Value) (string, error) {
+	path, err := f.path(ctx, written, f.Run.ConfineRead)
+	if err != nil {
+		return "", err
+	}
+	if !f.Run.Made[path] {
+		path = written.Pos.Resolve(path)
+	}
+	return path, place(written, f.Run.Limits.CheckRead(path))
+}
+
 // OutputPath is Path for a file to write, which is relative to the working folder.
 func (f *Flow) OutputPath(ctx context.Context, written *spec.Value) (string, error) {
-	path, err := f.path(ctx, written, Confine)
-	return f.Run.InDir(path), err
+	path, err := f.Path(ctx, written)
+	if err != nil {
+		return "", err
+	}
+	path = f.Run.InDir(path)
+	return path, place(written, f.Run.Limits.CheckWrite(path))
+}
+
+// Claim reserves a free name for a new file: this path, or one with a suffix.
+func (r *Run) Claim(path string) (string, error) {
+	if err := r.Limits.CheckWrite(path); err != nil {
+		return "", err
+	}
+	return outfile.Claim(path)
 }
 
 // InDir puts a relative path under the working folder. A slash at its end, which marks a folder, is kept.
@@ -81,7 +106,7 @@ func (f *Flow) Files(ctx context.Context, list *spec.Value) ([]string, error) {
 		}
 		members, isList := rendered.([]any)
 		if !isList {
-			path, err := f.Path(ctx, item)
+			path, err := f.path(ctx, item, f.Run.ConfineRead)
 			if err != nil {
 				return nil, err
 			}
@@ -95,6 +120,11 @@ func (f *Flow) Files(ctx context.Context, list *spec.Value) ([]string, error) {
 				}
 			}
 			files = append(files, item.Pos.Resolve(path))
+		}
+	}
+	for _, file := range files {
+		if err := f.Run.Limits.CheckRead(file); err != nil {
+			return nil, place(list, err)
 		}
 	}
 	return files, nil

@@ -14,11 +14,8 @@ const maxFileBytes = 50 << 20
 
 // ReadFile reads the file that a value names, relative to the file that holds the value.
 func (f *Flow) ReadFile(ctx context.Context, written *spec.Value) (path string, content []byte, err error) {
-	if path, err = f.Path(ctx, written); err != nil {
+	if path, err = f.InputPath(ctx, written); err != nil {
 		return "", nil, err
-	}
-	if !f.Run.Made[path] {
-		path = written.Pos.Resolve(path)
 	}
 	if info, err := os.Stat(path); err == nil && info.Size() > maxFileBytes {
 		return "", nil, At(written.Pos, fault.Failed("%s is larger than %d MB", path, maxFileBytes>>20))

@@ -5,6 +5,7 @@ import (
 	"context"
 	"time"
 
+	"github.com/rpa/rpa/internal/base/limits"
 	"github.com/rpa/rpa/internal/base/secret"
 	"github.com/rpa/rpa/internal/browser"
 	"github.com/rpa/rpa/internal/exec/eventlog"
@@ -27,6 +28,8 @@ type Run struct {
 	BaseURL  string
 	// Dir is the working folder, or empty for the process's.
 	Dir string
+	// Limits are nil unless an agent wrote the steps. InputPath, OutputPath and Files hold to them.
+	Limits *limits.Limits
 	// HasKey is whether a model can be called at all.
 	HasKey bool
 	Frozen bool

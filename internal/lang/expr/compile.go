@@ -87,5 +87,6 @@ func dispatch(arguments ...any) (any, error) {
 	}
 	value, err := op.apply(r, arguments[:last-1])
 	r.failure = err
+	r.noteSecret(value)
 	return value, err
 }

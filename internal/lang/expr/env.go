@@ -53,6 +53,8 @@ type Env struct {
 	Trusted map[string]bool
 	// OnSecret is told of each key and code of totp() before anything else sees it. A key's expiry is zero. It may be nil.
 	OnSecret func(value string, expires time.Time)
+	// HoldsSecret, where it is set, keeps expressions from computing with the values for which it is true.
+	HoldsSecret func(value any) bool
 	// OnWarning may be nil.
 	OnWarning func(message string)
 

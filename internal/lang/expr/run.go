@@ -59,6 +59,8 @@ type run struct {
 	pattern *regexp.Regexp
 	// failure is the error of one of our own operations, kept from expr's rewording.
 	failure error
+	// sealed is true where the expression may not compute with a secret, and sawSecret once it has.
+	sealed, sawSecret bool
 }
 
 type seenValue struct {
@@ -71,10 +73,12 @@ func (e *Env) evaluate(ctx context.Context, source string) (any, []seenValue, er
 	if compiled.err != nil {
 		return nil, nil, compiled.err
 	}
-	r := &run{ctx: ctx, env: e, source: source}
+	r := &run{ctx: ctx, env: e, source: source, sealed: e.HoldsSecret != nil && !wholeValue().MatchString(source)}
 	machine := vm.VM{MemoryBudget: maxListItems}
 	value, err := machine.Run(compiled.code, r)
 	switch {
+	case r.sawSecret && ctx.Err() == nil:
+		return r.withoutSecret(value, err)
 	case r.failure != nil:
 		return nil, r.seen, r.failure
 	case err != nil:
@@ -109,6 +113,7 @@ func (r *run) root(name string) any {
 	case "vars":
 		return r.env.Vars
 	}
+	r.sawSecret = r.sealed
 	secrets := make(map[string]any, len(r.env.Secrets))
 	for name, value := range r.env.Secrets {
 		secrets[name] = value
