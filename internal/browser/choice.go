@@ -33,7 +33,11 @@ type choiceState struct {
 	Texts   []string
 	Value   string
 	Options []drawnOption
+	Pieces  []drawnText
 }
+
+// drawnText is one of the widget's texts. Those of its chips, one for each chosen option, share a Class.
+type drawnText struct{ Text, Class string }
 
 type drawnOption struct {
 	Summary
@@ -79,7 +83,7 @@ func (c *choice) run(ctx context.Context) error {
 		}
 	}
 	// A widget that the choice has removed, as an editor in a grid's cell, needs nothing more.
-	if err := c.finish(ctx); !errors.Is(err, ErrPageChanged) {
+	if err := c.finish(ctx, state); !errors.Is(err, ErrPageChanged) {
 		return err
 	}
 	return nil
@@ -111,7 +115,7 @@ func (c *choice) pick(ctx context.Context, wanted string) error {
 	if err := c.open(ctx, before); err != nil {
 		return err
 	}
-	option, clicked, err := c.clickOption(ctx, wanted)
+	option, clicked, err := c.clickOption(ctx, wanted, true)
 	if c.chosen = append(c.chosen, option.Name); err != nil || !clicked {
 		return err
 	}
@@ -136,8 +140,8 @@ func (c *choice) open(ctx context.Context, state choiceState) error {
 	return c.element(opener).Perform(ctx, Action{Kind: Click})
 }
 
-// clickOption waits for the option, and searches or scrolls for it meanwhile. One that is chosen already is not clicked.
-func (c *choice) clickOption(ctx context.Context, wanted string) (option drawnOption, clicked bool, err error) {
+// clickOption waits for the option, and searches or scrolls for it meanwhile. It is not clicked if it is chosen, or not, as asked.
+func (c *choice) clickOption(ctx context.Context, wanted string, chosen bool) (option drawnOption, clicked bool, err error) {
 	s, action := c.Widget.Frame.session, Action{Options: []string{wanted}}
 	began, prompted := time.Now(), false
 	var missed error
@@ -159,7 +163,7 @@ func (c *choice) clickOption(ctx context.Context, wanted string) (option drawnOp
 			missed = c.Widget.explainObstacle(obstacle{Obstacle: "disabled_option"}, action)
 			return false, nil
 		case len(named) == 1:
-			if option = named[0]; c.holds(state, option.Name) {
+			if option = named[0]; c.holds(state, option.Name) == chosen {
 				return true, nil
 			}
 			missed = c.element(option.Summary).Perform(ctx, Action{Kind: Click})
@@ -230,10 +234,10 @@ func (c *choice) confirm(ctx context.Context, before choiceState, option drawnOp
 }
 
 // finish leaves a widget for several options with only the wanted ones, as a <select> would be, and closes its list.
-func (c *choice) finish(ctx context.Context) error {
+func (c *choice) finish(ctx context.Context, before choiceState) error {
 	state, err := c.state(ctx, "")
-	if err == nil && state.Multiple {
-		state, err = c.clearOthers(ctx, state)
+	if err == nil {
+		state, err = c.clearOthers(ctx, before, state)
 	}
 	if err != nil {
 		return err
@@ -260,22 +264,48 @@ func (c *choice) finish(ctx context.Context) error {
 	return in.unguarded(ctx, func(tab *tab) error { return in.press(ctx, tab, "Escape") })
 }
 
-func (c *choice) clearOthers(ctx context.Context, state choiceState) (_ choiceState, err error) {
-	isOther := func(option drawnOption) bool { return option.Selected && !slices.Contains(c.chosen, option.Name) }
-	for at := slices.IndexFunc(state.Options, isOther); at >= 0; at = slices.IndexFunc(state.Options, isOther) {
-		other := state.Options[at]
-		if err := c.element(other.Summary).Perform(ctx, Action{Kind: Click}); err != nil {
+// other gives an option that is chosen and was not asked for. Many widgets do not say that they take several,
+// and show it only by keeping an earlier chip beside the new one.
+func (c *choice) other(before, state choiceState) (label string, found bool) {
+	for _, option := range state.Options {
+		if state.Multiple && option.Selected && !slices.Contains(c.chosen, option.Name) {
+			return option.Name, true
+		}
+	}
+	for _, piece := range state.Pieces {
+		isChip := !state.IsList && piece.Class != "" && slices.ContainsFunc(c.chosen, func(label string) bool {
+			return slices.Contains(state.Pieces, drawnText{label, piece.Class})
+		})
+		if isChip && slices.Contains(before.Pieces, piece) && !slices.Contains(c.chosen, piece.Text) {
+			return piece.Text, true
+		}
+	}
+	return "", false
+}
+
+func (c *choice) clearOthers(ctx context.Context, before, state choiceState) (_ choiceState, err error) {
+	for label, found := c.other(before, state); found; label, found = c.other(before, state) {
+		keeps := fault.Failed("%s keeps the option %q, which was not asked for", c.Widget, label).
+			WithHint("list it too, or first click the button that removes it")
+		if err := c.open(ctx, state); err != nil {
+			return state, err
+		}
+		// Some lists leave out what is chosen.
+		if _, _, err := c.clickOption(ctx, label, false); err != nil {
+			if _, missing := errors.AsType[*NotReady](err); missing {
+				return state, keeps
+			}
 			return state, err
 		}
 		cleared, err := Poll(ctx, checkLimit, func() (_ bool, err error) {
 			state, err = c.state(ctx, "")
-			return !slices.ContainsFunc(state.Options, func(option drawnOption) bool { return option.Selected && option.Name == other.Name }), err
+			return !c.holds(state, label), err
 		})
 		if err != nil {
 			return state, err
 		}
 		if !cleared {
-			return state, fault.Failed("%s keeps the option %q, which was not asked for", c.Widget, other.Name)
+			return state, keeps
 		}
 	}
 	return state, nil

@@ -26,6 +26,8 @@ const (
 	// Readable is Seen for extracting data. It adds what is transparent until it is scrolled to and,
 	// in a list, the other slides of a carousel.
 	Readable Among = "readable"
+	// Filled is Visible for reading a field. Where none is visible, it takes the hidden ones that widgets keep their value in.
+	Filled Among = "filled"
 	// All takes hidden elements too.
 	All Among = "all"
 )
@@ -54,6 +56,8 @@ type Query struct {
 	Attr      string
 	// Inside is where the search starts instead of the page. An empty target then means that element itself.
 	Inside *Element
+	// Scrolled is a box that the step scrolls, so what it clips counts as seen even if it has no scroll bar.
+	Scrolled *Element
 	// Inspect is given a sole match, and the text that it returns becomes its Inspection.
 	Inspect page.Function
 	// Early prepares an action on a sole match. Follow it with Perform or Matches.Abandon.
@@ -93,7 +97,7 @@ func (s *Session) Find(ctx context.Context, t target.Target, query Query) (Match
 	}
 	for _, selector := range t.Frames() {
 		ownerQuery := Query{Inside: query.Inside}
-		if query.Among != All {
+		if query.Among != All && query.Among != Filled {
 			ownerQuery.Among = query.Among
 		}
 		owners, err := frame.Find(ctx, target.Target{Selector: selector}, ownerQuery)
@@ -143,6 +147,9 @@ func (f Frame) findFrom(ctx context.Context, roots []*Element, t target.Target, 
 		}
 	}
 	search, early := query.forPage(t), f.earlyForPage(query.Early)
+	if query.Scrolled != nil && query.Scrolled.Frame == f {
+		search["scrolled"] = query.Scrolled.ID
+	}
 	if other := query.Otherwise; other != nil && other.Target.Locates() && slices.Equal(other.Target.Frames(), t.Frames()) {
 		alternative := query
 		alternative.Inspect = other.Inspect

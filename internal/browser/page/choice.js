@@ -17,7 +17,7 @@ function choiceWidgetOf(element) {
 }
 
 function shownListboxes() {
-  return allRoots(document).flatMap((root) => [...root.querySelectorAll("[role=listbox]")]).filter((list) => optionsIn(list).length > 0);
+  return allRoots(document).flatMap((root) => [...root.querySelectorAll("[role=listbox], [role=tree]")]).filter((list) => optionsIn(list).length > 0);
 }
 
 /**
@@ -96,7 +96,7 @@ function drawnOptionsNamed(options, wanted) {
 }
 
 /**
- * The texts that the widget shows outside its lists.
+ * The texts that the widget shows outside its lists, each with the class of its element.
  * @param {Element} widget
  * @param {Element[]} options
  */
@@ -104,7 +104,9 @@ function choiceTexts(widget, options) {
   const box = choiceBox(widget), texts = [];
   for (const walker = document.createTreeWalker(box, NodeFilter.SHOW_TEXT); walker.nextNode(); ) {
     const parent = /** @type {Element} */ (walker.currentNode.parentElement);
-    if (isVisible(parent) && !parent.closest("[aria-live]") && !options.some((option) => option.contains(parent))) texts.push(walker.currentNode.textContent ?? "");
+    if (isVisible(parent) && !parent.closest("[aria-live]") && !options.some((option) => option.contains(parent))) {
+      texts.push({ text: walker.currentNode.textContent ?? "", class: parent.getAttribute("class") ?? "" });
+    }
   }
   return texts;
 }
@@ -117,7 +119,7 @@ function choiceTexts(widget, options) {
 function choiceState(widget, otherLists, wanted) {
   const lists = listsOf(widget, otherLists), options = [...new Set(lists.flatMap(optionsIn))];
   const named = drawnOptionsNamed(options, wanted), focused = focusedElement();
-  const pieces = choiceTexts(widget, options);
+  const drawn = choiceTexts(widget, options), pieces = drawn.map(({ text }) => text);
   const field = widget instanceof HTMLInputElement ? widget : [...widget.querySelectorAll("input")].find(isVisible);
   const searches = focused instanceof HTMLInputElement && takesText(focused) && !focused.readOnly &&
     (focused === field || focused.matches("[role=searchbox], [aria-autocomplete]") || lists.some((list) => list.contains(focused)));
@@ -126,7 +128,7 @@ function choiceState(widget, otherLists, wanted) {
     open: options.length > 0 && widget.ariaExpanded !== "false",
     multiple: [widget, ...lists].some((list) => list.ariaMultiSelectable === "true"),
     searches,
-    pieces: pieces.map(asRead).filter(Boolean),
+    pieces: drawn.map((piece) => ({ ...piece, text: asRead(piece.text) })).filter(({ text }) => text),
     texts: [...pieces, pieces.join(""), ...pieces.join("").split(", ")].map(asRead).filter(Boolean),
     value: asRead(field?.value ?? ""),
     options: options.map((option) => ({
@@ -144,7 +146,7 @@ function shownChoice(widget) {
   if (!widget.matches(choiceWidgets)) return null;
   const state = choiceState(widget, shownListboxes().map(hold), "");
   if (state.isList) return state.options.filter((option) => option.selected).map((option) => option.name).join(", ");
-  return state.value || state.pieces.join(", ");
+  return state.value || state.pieces.map(({ text }) => text).join(", ");
 }
 
 /**

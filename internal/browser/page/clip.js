@@ -139,7 +139,7 @@ function insideOverflow(element, style, outer, look) {
   const shortened = style.textOverflow === "ellipsis" || style.webkitLineClamp !== "none";
   const reversed = style.direction === "rtl" || style.writingMode === "vertical-rl" || style.flexDirection.endsWith("reverse");
   const overflows = element.scrollHeight > element.clientHeight || element.scrollWidth > element.clientWidth;
-  const byScript = overflows && element.querySelector(":scope > :is([role=scrollbar], [class*=scrollbar i], [class*=_rail])") !== null;
+  const byScript = element === look.scrolled || overflows && element.querySelector(":scope > :is([role=scrollbar], [class*=scrollbar i], [class*=_rail])") !== null;
   /** @param {string} overflow */
   const scrolls = (overflow) => overflow === "auto" || overflow === "scroll" || byScript;
   if (look.slides) Object.assign(shown, { left: -Infinity, right: Infinity });

@@ -19,13 +19,14 @@ function match(selector, root = document) {
 /**
  * @typedef {object} Query
  * @property {string} selector empty for the root itself
- * @property {"visible" | "seen" | "readable" | "all"} among
+ * @property {"visible" | "filled" | "seen" | "readable" | "all"} among
  * @property {string} words that must show in a match that is to be seen
  * @property {number | null} nth
  * @property {number} limit
  * @property {string} read
  * @property {string} attr
  * @property {string} inspect the name of a function that describes a sole match
+ * @property {number} [scrolled]
  * @property {Query} [otherwise]
  */
 
@@ -43,6 +44,7 @@ function find(root, query, look) {
   }
   let chosen = matches;
   if (query.among === "visible") chosen = chosen.filter(isVisible);
+  else if (query.among === "filled") chosen = chosen.filter(chosen.some(isVisible) ? isVisible : backsWidget);
   else if (query.among !== "all") chosen = chosen.filter((element) => isSeen(element, look));
   if (query.among === "seen" && query.words) chosen = chosen.filter((element) => showsWords(element, query.words, look));
   const counted = chosen.length;
@@ -55,6 +57,14 @@ function find(root, query, look) {
     inspection: chosen.length === 1 && query.inspect ? inspected(element, query.inspect) : undefined,
   }));
   return { count: chosen.length, counted, hidden: matches.length - counted, elements };
+}
+
+/**
+ * Whether the field is hidden on its own, and not with a closed dialog or panel.
+ * @param {Element} field
+ */
+function backsWidget(field) {
+  return field.matches("input, textarea, select") && field.parentElement !== null && field.parentElement.checkVisibility({ visibilityProperty: true });
 }
 
 /**
@@ -78,7 +88,8 @@ function findFrom(ids, query) {
   const roots = ids.flatMap((id) => (id === null ? document : held(id) ?? []));
   if (roots.length < ids.length) return null;
   const extracts = query.among === "readable";
-  const look = { ...newLook(), fadesIn: extracts, slides: extracts && (query.limit < 0 || roots.some((root) => root instanceof Element && !isSeen(root))) };
+  const slides = extracts && (query.limit < 0 || roots.some((root) => root instanceof Element && !isSeen(root)));
+  const look = { ...newLook(), fadesIn: extracts, slides, scrolled: query.scrolled ? held(query.scrolled) : null };
   return roots.map((root) => {
     const found = find(root, query, look);
     if (found.counted !== 0 || !query.otherwise) return found;

@@ -19,6 +19,7 @@
  * @property {Map<Element, Clip>} clips
  * @property {boolean} [fadesIn] counts transparent content beyond the window, which many pages fade in as it scrolls into view
  * @property {boolean} [slides] counts what is clipped at the side, as the other slides of a carousel are
+ * @property {Element | null} [scrolled] a box that scrolls, whatever its style says
  */
 
 const everywhere = { left: -Infinity, right: Infinity, top: -Infinity, bottom: Infinity };

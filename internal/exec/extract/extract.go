@@ -24,9 +24,9 @@ func Run(ctx context.Context, s *stepenv.Step) (value any, err error) {
 		}
 		var outcomes []outcome
 		if s.Args.Bool("scroll") && s.Args.Bool("all") {
-			outcomes, err = reader{s}.scrollThrough(ctx, elements)
+			outcomes, err = reader{Step: s}.scrollThrough(ctx, elements)
 		} else {
-			outcomes, err = reader{s}.read(ctx, s.Args, elements)
+			outcomes, err = reader{Step: s}.read(ctx, s.Args, elements)
 		}
 		if err == nil {
 			value, err = gather(s.Args, outcomes)
@@ -40,7 +40,7 @@ func Run(ctx context.Context, s *stepenv.Step) (value any, err error) {
 }
 
 func topMatches(ctx context.Context, s *stepenv.Step) ([]*browser.Element, error) {
-	wanted, query := s.Args.Target("target").Target, queryFor(s.Args)
+	wanted, query := s.Args.Target("target").Target, reader{Step: s}.query(s.Args)
 	if !s.Args.Bool("all") {
 		element, err := s.One(ctx, wanted, query)
 		return []*browser.Element{element}, err
@@ -56,8 +56,8 @@ func topMatches(ctx context.Context, s *stepenv.Step) ([]*browser.Element, error
 	return matches.Elements, err
 }
 
-func queryFor(args stepenv.Args) browser.Query {
-	query := browser.Query{Read: browser.ReadText, Among: browser.Readable, Every: args.Bool("all")}
+func (r reader) query(args stepenv.Args) browser.Query {
+	query := browser.Query{Read: browser.ReadText, Among: browser.Readable, Every: args.Bool("all"), Scrolled: r.box}
 	if args.Has("attr") {
 		query.Read, query.Attr, query.Among = browser.ReadAttr, args.Text("attr"), browser.All
 	}
@@ -70,7 +70,11 @@ type outcome struct {
 	err   error
 }
 
-type reader struct{ *stepenv.Step }
+type reader struct {
+	*stepenv.Step
+	// box is what scrolls the list, if the step scrolls.
+	box *browser.Element
+}
 
 // read gives each element's value or record. Records are read a field at a time, which takes one call for them all.
 func (r reader) read(ctx context.Context, args stepenv.Args, elements []*browser.Element) ([]outcome, error) {
@@ -105,7 +109,7 @@ func (r reader) read(ctx context.Context, args stepenv.Args, elements []*browser
 
 // column reads one field of each parent.
 func (r reader) column(ctx context.Context, args stepenv.Args, parents []*browser.Element) ([]outcome, error) {
-	found, err := r.Page.FindInEach(ctx, parents, args.Target("target").Target, queryFor(args))
+	found, err := r.Page.FindInEach(ctx, parents, args.Target("target").Target, r.query(args))
 	if err != nil {
 		return nil, err
 	}

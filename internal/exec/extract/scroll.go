@@ -31,7 +31,9 @@ type view struct {
 	// Top is how far it is scrolled, Height how much of it shows, and Length how much there is.
 	Top, Height, Length float64
 	Busy                bool
-	Rows                []row
+	// Nested means that the rows now scroll in a box inside this one.
+	Nested bool
+	Rows   []row
 }
 
 func (v view) atEnd() bool { return v.Top+v.Height >= v.Length-1 }
@@ -50,7 +52,6 @@ type entry struct {
 // scroller reads a list from its top to its end, one view after another.
 type scroller struct {
 	reader
-	box   *browser.Element
 	watch *browser.Watch
 	// header and footer are the pinned rows.
 	header, entries, footer []entry
@@ -68,7 +69,8 @@ func (r reader) scrollThrough(ctx context.Context, first []*browser.Element) ([]
 		return nil, nil
 	}
 	middle := first[len(first)/2]
-	s := &scroller{reader: r, box: &browser.Element{Frame: middle.Frame}, watch: r.Page.Traffic.Watch(nil), plainTexts: map[string]bool{}}
+	r.box = &browser.Element{Frame: middle.Frame}
+	s := &scroller{reader: r, watch: r.Page.Traffic.Watch(nil), plainTexts: map[string]bool{}}
 	defer s.watch.Close()
 	if err := middle.Call(ctx, scripts.Function("holdScroller"), &s.box.ID); err != nil {
 		return nil, err
@@ -91,7 +93,7 @@ func (s *scroller) run(ctx context.Context) error {
 		var now view
 		// The rows may be drawn again while they are read.
 		if _, err := browser.Poll(ctx, s.Timeout, func() (_ bool, err error) {
-			if now, err = s.awaitRows(ctx); err == nil {
+			if now, err = s.awaitRows(ctx); err == nil && !now.Nested {
 				err = s.take(ctx, now)
 			}
 			return true, err
@@ -99,6 +101,9 @@ func (s *scroller) run(ctx context.Context) error {
 			return err
 		}
 		switch {
+		case now.Nested:
+			// A box has nothing to scroll until its first rows have come, so the step starts again.
+			return browser.ErrPageChanged
 		case now.atEnd():
 			return s.checkRequests()
 		case len(s.entries) > maxRows:
@@ -114,7 +119,7 @@ func (s *scroller) run(ctx context.Context) error {
 }
 
 func (s *scroller) look(ctx context.Context) (view, error) {
-	matches, err := s.Page.Find(ctx, s.Args.Target("target").Target, queryFor(s.Args))
+	matches, err := s.Page.Find(ctx, s.Args.Target("target").Target, s.query(s.Args))
 	if err != nil {
 		return view{}, err
 	}
@@ -268,7 +273,7 @@ func (s *scroller) readRows(ctx context.Context, rows []row) ([]entry, error) {
 	for i, r := range rows {
 		elements[i], ids[i] = &browser.Element{Summary: browser.Summary{ID: r.ID}, Frame: s.box.Frame}, r.ID
 	}
-	themselves, err := s.Page.FindInEach(ctx, elements, target.Target{}, queryFor(s.Args))
+	themselves, err := s.Page.FindInEach(ctx, elements, target.Target{}, s.query(s.Args))
 	if err != nil {
 		return nil, err
 	}

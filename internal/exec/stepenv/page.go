@@ -56,11 +56,11 @@ func (p page) Text(ctx context.Context, t target.Target) (string, error) {
 }
 
 func (p page) Value(ctx context.Context, t target.Target) (string, error) {
-	return readOne[string](ctx, p, t, browser.Query{Read: browser.ReadValue}, "is not a field, so it has no value")
+	return readOne[string](ctx, p, t, browser.Query{Read: browser.ReadValue, Among: browser.Filled}, "is not a field, so it has no value")
 }
 
 func (p page) Selected(ctx context.Context, t target.Target) (string, error) {
-	return readOne[string](ctx, p, t, browser.Query{Read: browser.ReadSelected}, "is not a <select>, combobox or listbox")
+	return readOne[string](ctx, p, t, browser.Query{Read: browser.ReadSelected, Among: browser.Filled}, "is not a <select>, combobox or listbox")
 }
 
 func (p page) Enabled(ctx context.Context, t target.Target) (bool, error) {

@@ -19,13 +19,18 @@ function scrollerOf(row) {
  * The box that scrolls most of the rows. A header may stand outside it.
  * @param {Element} middle
  */
-function holdScroller(middle) {
+function listBoxOf(middle) {
   const box = scrollerOf(middle);
   // A box that clips its rows and has no scroll bar is moved by script, which cannot be told to go on.
   const clipper = rpa.lineage(middle).slice(1).find((at) => at === box || (
     at !== document.body && at.scrollHeight > 1.5 * at.clientHeight && at.clientHeight > middle.clientHeight && getComputedStyle(at).overflowY === "hidden"
   ));
-  return rpa.hold(clipper ?? box);
+  return clipper ?? box;
+}
+
+/** @param {Element} middle */
+function holdScroller(middle) {
+  return rpa.hold(listBoxOf(middle));
 }
 
 /**
@@ -57,7 +62,9 @@ function measureRows(box, ids) {
   };
   // Some grids keep all of their rows in one sticky box.
   const pins = rows.map(pinnedBy), common = pins[pins.length >> 1];
+  const boxNow = rows.length ? listBoxOf(rows[rows.length >> 1]) : box;
   return {
+    nested: boxNow !== box && rpa.lineage(boxNow).includes(box),
     top: box.scrollTop, height: box.clientHeight, length: box.scrollHeight,
     busy: box.closest("[aria-busy=true]") !== null || [...box.querySelectorAll("[aria-busy=true]")].some(rpa.isVisible),
     rows: rows.map((row, i) => {
