@@ -38,7 +38,8 @@ function resumeSection(run) {
     inDoubt && make("p", "note refused", "rpa cannot tell whether the site took what is listed here, and sends nothing again until you say so. Look it up on the site first."),
     run.doubts.map((doubt, index) => doubtChoices(run, doubt, index)),
     secretInputs(run).map((input) => inputField(input, true)),
-    make("p", "", cutOff && "This run was cut off before its end. ", "Resuming runs what failed or never started. What has passed is not sent again."),
+    make("p", "", cutOff && "This run was cut off before its end. ",
+      run.total > 1 ? "Resuming runs the rows that failed or never started, and leaves those that passed." : !inDoubt && "Resuming runs the flow again from its first step."),
     make("div", "actions", sendButton(inDoubt ? "Save and resume" : "Resume", inDoubt || cutOff ? "main" : ""), cutOff && !inDoubt && actionButton("Leave it unfinished", "", dismiss)));
   form.onsubmit = (event) => {
     event.preventDefault();
