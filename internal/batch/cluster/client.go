@@ -37,8 +37,10 @@ type ClientOptions struct {
 	UntrustedInputs bool
 	// Settings go to each worker's NewRunner as they are. They enter Temporal's history.
 	Settings json.RawMessage
-	// OnEvent gets each job's start and end, and notes on the cluster.
+	// OnEvent gets each job's start, pauses and end, and notes on the cluster.
 	OnEvent func(result.Event)
+	// OnPause asks a person to approve a worker's pause step. It may be nil.
+	OnPause func(context.Context, result.Pause) (bool, error)
 }
 
 // Client is a job.Runner and a job.Attacher whose jobs run on workers.
@@ -152,7 +154,7 @@ func (c *Client) noteOutage() {
 func (c *Client) request(ctx context.Context, j job.Job) (jobRequest, error) {
 	request := jobRequest{
 		Version: 1, Run: c.run, Cwd: c.cwd, Flow: portable(j.Flow.File),
-		Row: j.Row, Key: j.Key, Dir: j.Dir, Repeatable: j.Guarded || j.Row == 0,
+		Row: j.Row, Key: j.Key, Dir: j.Dir, Repeatable: j.Guarded || j.Row == 0, Asks: c.asks(j.Flow),
 	}
 	request.Settings, request.Environment = c.options.Settings, c.options.Environment
 	if c.options.NewSettings || request.Environment != "" {
@@ -187,7 +189,9 @@ func (c *Client) start(ctx context.Context, id, workflow string, input any) erro
 // await waits for a job's workflow. Started is false where the request to start it got no answer.
 func (c *Client) await(ctx context.Context, j job.Job, started bool) result.Flow {
 	var outcome jobResult
+	stopAnswering := c.answerPauses(ctx, j)
 	err := retry(ctx, c.noteOutage, func() error { return c.server.GetWorkflow(ctx, workflowID(j), "").Get(ctx, &outcome) })
+	stopAnswering()
 	if err != nil && ctx.Err() != nil {
 		outcome, err = c.cancel(context.WithoutCancel(ctx), workflowID(j))
 	}

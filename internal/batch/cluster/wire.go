@@ -11,6 +11,7 @@ import (
 	"go.temporal.io/sdk/converter"
 
 	"github.com/rpa/rpa/internal/batch/s3"
+	"github.com/rpa/rpa/pkg/result"
 )
 
 // DefaultQueue is the task queue that clients and workers meet on.
@@ -27,6 +28,9 @@ const (
 	runActivity   = "rpa.run"
 	onceUpdate    = "once"
 	reportUpdate  = "report"
+
+	questionSignal = "question"
+	answerSignal   = "answer"
 )
 
 const (
@@ -64,6 +68,8 @@ type jobRequest struct {
 	Dir          string     `json:"dir"`
 	// Repeatable is false for a row whose flow has no once step to tell how far a lost worker got.
 	Repeatable bool `json:"repeatable"`
+	// Asks is true where the client answers the flow's pauses.
+	Asks bool `json:"asks,omitempty"`
 	// Try counts from 1, and is set by the workflow.
 	Try int `json:"try,omitempty"`
 }
@@ -96,6 +102,22 @@ type claim struct {
 type report struct {
 	Try    int           `json:"try"`
 	Result *workerResult `json:"result,omitempty"`
+}
+
+// question is a pause on a worker. Its picture is in Picture or, with a store, in StoredPicture.
+type question struct {
+	ID            string       `json:"id"`
+	Try           int          `json:"try"`
+	Pause         result.Pause `json:"pause"`
+	Picture       []byte       `json:"picture,omitempty"`
+	StoredPicture *s3.Object   `json:"stored_picture,omitempty"`
+}
+
+// answer ends the question of the same ID. Problem says why nobody could decide.
+type answer struct {
+	ID       string `json:"id"`
+	Approved bool   `json:"approved,omitempty"`
+	Problem  string `json:"problem,omitempty"`
 }
 
 // storedFile is a worker's file in the store. Path starts in the flow's results folder.

@@ -154,7 +154,13 @@ func (s *jobWorker) execute(ctx context.Context, request jobRequest, l *link) (s
 	if err == nil {
 		defer s.leave(space)
 		encode = space.encodeForClient
-		flow, sent.Locks, err = space.run(ctx, request, job.Job{OnOnce: l.claim, OnFile: func(path string) { made = append(made, path) }})
+		j := job.Job{OnOnce: l.claim, OnFile: func(path string) { made = append(made, path) }}
+		if request.Asks {
+			j.OnPause = func(ctx context.Context, pause result.Pause) (bool, error) {
+				return l.ask(ctx, space.question(ctx, filepath.Join(s.Out, request.Run), pause))
+			}
+		}
+		flow, sent.Locks, err = space.run(ctx, request, j)
 	}
 	if err != nil {
 		flow = ended(result.Errored, s.withWorkerName(err))

@@ -30,6 +30,8 @@ type Job struct {
 	OnOnce func(ctx context.Context, stepKey string) error
 	// OnFile is told of each file that the steps made outside Dir, such as a download. It may be nil.
 	OnFile func(path string)
+	// OnPause, if set, answers this job's pause steps in place of the run's.
+	OnPause func(context.Context, result.Pause) (bool, error)
 }
 
 // Runner runs jobs, several at a time if asked to.

@@ -113,6 +113,9 @@ func (r *flowRun) open(ctx context.Context, plan flowPlan, env *expr.Env) (err e
 		Trusted: env.Trusted, Made: map[string]bool{}, Loader: r.engine.loader, Dir: r.engine.options.Dir, UntrustedInputs: r.engine.options.UntrustedInputs,
 		Limits: r.engine.limits,
 	}
+	if ask := r.jobRun.job.OnPause; ask != nil {
+		r.shared.OnPause = ask
+	}
 	if r.shared.BaseURL, err = r.baseURL(ctx, plan, env); err != nil {
 		return err
 	}

@@ -40,7 +40,7 @@ func (s Server) Cluster() *runner.Cluster {
 			return nil, err
 		}
 		return cluster.NewClient(cluster.ClientOptions{
-			Server: s.with(options.Getenv), Dir: options.Dir, Store: store, Out: options.Out, Settings: encoded, OnEvent: options.OnEvent,
+			Server: s.with(options.Getenv), Dir: options.Dir, Store: store, Out: options.Out, Settings: encoded, OnEvent: options.OnEvent, OnPause: options.OnPause,
 			Environment: options.Environment, NewSettings: options.Device != "" || options.UntrustedInputs, UntrustedInputs: options.UntrustedInputs,
 		}), nil
 	}).(*runner.Cluster)
