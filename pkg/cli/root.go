@@ -69,6 +69,7 @@ func newRoot(c *console) *cobra.Command {
 	root.AddCommand(newReport(c))
 	root.AddCommand(newRun(c))
 	root.AddCommand(newSchema(c))
+	root.AddCommand(newServe(c))
 	root.AddCommand(newValidate(c))
 	root.AddCommand(newWorker(c))
 	addVersion(root)

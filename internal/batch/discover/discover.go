@@ -93,13 +93,13 @@ type Found struct {
 	Mistakes spec.Diagnostics
 }
 
-// Each is FlowsIn for one folder, with every mistake beside the flow that it breaks.
-func Each(environment, dir string, verbs []spec.VerbDef) (found []Found, _ error) {
-	loader, err := spec.NewLoader(verbs)
-	if err != nil {
-		return nil, err
+// Each is FlowsIn for the Files of a folder, with every mistake beside the flow that it breaks.
+func Each(environment string, files []string, verbs []spec.VerbDef) (found []Found, _ error) {
+	var candidates []*candidate
+	for _, path := range files {
+		candidates = append(candidates, &candidate{path: path, real: safefile.Real(path)})
 	}
-	candidates, err := list([]string{dir})
+	loader, err := spec.NewLoader(verbs)
 	if err == nil {
 		err = load(candidates, loader.InEnvironment(environment))
 	}
@@ -119,9 +119,9 @@ func Each(environment, dir string, verbs []spec.VerbDef) (found []Found, _ error
 	return found, nil
 }
 
-// Files lists the YAML files that Each reads in a folder, without reading them.
-func Files(dir string) (paths []string, err error) {
-	err = walk(dir, func(path string) { paths = append(paths, path) })
+// Files lists the files under a folder that may be flows, apart from those under skip, and reads none.
+func Files(dir, skip string) (paths []string, err error) {
+	err = walk(dir, skip, func(path string) { paths = append(paths, path) })
 	return paths, err
 }
 
@@ -141,7 +141,7 @@ func list(paths []string) ([]*candidate, error) {
 		case errors.Is(err, fs.ErrNotExist):
 			return nil, noSuchPath(path)
 		case err == nil && info.IsDir():
-			err = walk(path, func(path string) { add(path, false) })
+			err = walk(path, "", func(path string) { add(path, false) })
 		case err == nil && !isProjectFile(path):
 			add(path, true)
 		}
@@ -172,7 +172,7 @@ func noSuchPath(path string) error {
 	return missing
 }
 
-func walk(root string, found func(path string)) error {
+func walk(root, skip string, found func(path string)) error {
 	// The separator makes a root that is a link count as its folder.
 	root += string(filepath.Separator)
 	return filepath.WalkDir(root, func(path string, entry fs.DirEntry, err error) error {
@@ -180,7 +180,7 @@ func walk(root string, found func(path string)) error {
 		switch {
 		case err != nil || path == root:
 			return err
-		case entry.IsDir() && (name[0] == '.' || name == "node_modules" || name == "rpa-results" || journal.Exists(path)):
+		case entry.IsDir() && (path == skip || name[0] == '.' || name == "node_modules" || name == "rpa-results" || journal.Exists(path)):
 			return filepath.SkipDir
 		case !entry.IsDir() && name[0] != '.' && isYAML(name) && !isProjectFile(name):
 			found(path)

@@ -178,7 +178,7 @@ func (r *run) ledgerResult(t task) result.Flow {
 		flow = r.markInDoubt(t, flow, details.Error)
 		flow.Error.Details = []result.Detail{{Label: "sent", Text: when}}
 	case t.ledger.edited(t):
-		flow.SkipReason = "ran " + when + " with other values than it has now, which are not entered"
+		flow.SkipReason = "ran " + when + NotEntered
 	case details.MarkedDone:
 		flow.SkipReason = "ran " + when + ", and was marked as done"
 	default:

@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/rpa/rpa/internal/base/safefile"
+	"github.com/rpa/rpa/internal/batch/job"
 	"github.com/rpa/rpa/internal/batch/ledger"
 	"github.com/rpa/rpa/pkg/spec"
 )
@@ -62,11 +63,17 @@ type Checked struct {
 	// Total is the table's rows, or 1. Columns names the inputs that the table gives.
 	Total   int
 	Columns []string
-	period  period
 }
 
 // PeriodIsOver reports whether the flow has once_per, and its rows have become new since an earlier time.
-func (c Checked) PeriodIsOver(earlier time.Time) bool { return c.period.isOver(earlier, time.Now()) }
+// A time zone that comes from an input counts as that input's default.
+func PeriodIsOver(flow *spec.Flow, earlier time.Time) bool {
+	p, _ := (&group{flow: flow, shared: job.WithDefaults(flow, map[string]any{})}).period() // The run reports a bad zone.
+	return p.isOver(earlier, time.Now())
+}
+
+// NotEntered ends the reason for skipping a row whose values have changed since it passed.
+const NotEntered = " with other values than it has now, which are not entered"
 
 // Check reads one flow with its inputs and its table, as Run does, and writes nothing.
 func Check(options Options) (Checked, error) {
@@ -82,6 +89,6 @@ func Check(options Options) (Checked, error) {
 	if g.rows != nil {
 		checked.Columns = slices.Sorted(maps.Keys(g.rows.columns))
 	}
-	checked.period, err = g.period()
+	_, err = g.period()
 	return checked, err
 }
