@@ -187,6 +187,7 @@ func (e *Engine) Run(ctx context.Context, j job.Job) result.Flow {
 		e.redactor.Add(expr.Format(j.SessionInputs[name]))
 	}
 	a := &jobRun{engine: e, job: j, events: eventlog.Begin(e.options.Out, header, &e.redactor, e.options.OnEvent)}
+	a.madeSecret = len(e.options.SecretInputs) > 0
 	outputs, err := a.run(ctx)
 	return a.events.End(func(flow *result.Flow) {
 		if outputs != nil {
@@ -202,7 +203,7 @@ type jobRun struct {
 	job    job.Job
 	events *eventlog.Log
 	once   onceState
-	// madeSecret is set when an expression gives a secret, as totp does.
+	// madeSecret is set when an expression gives a secret, as totp does, or an input is one.
 	madeSecret bool
 	// trusted caches trustedTexts.
 	trusted map[string]bool

@@ -23,13 +23,14 @@ type remoteSettings struct {
 	Unredacted       bool            `json:"unredacted,omitempty"`
 	Inputs           map[string]any  `json:"inputs,omitempty"`
 	UntrustedInputs  bool            `json:"untrusted_inputs,omitempty"`
+	SecretInputs     []string        `json:"secret_inputs,omitempty"`
 }
 
 func settingsOf(o engine.Options) remoteSettings {
 	return remoteSettings{
 		BaseURL: o.BaseURL, Timeout: o.Timeout, FlowTimeout: o.FlowTimeout, Model: o.Model, MaxModelCalls: o.MaxModelCalls,
 		Fallback: o.Fallback, Frozen: o.Frozen, PictureEveryStep: o.PictureEveryStep, Inputs: o.Inputs,
-		Device: o.Device, Trace: o.Trace, HAR: o.HAR, Unredacted: o.Unredacted, UntrustedInputs: o.UntrustedInputs,
+		Device: o.Device, Trace: o.Trace, HAR: o.HAR, Unredacted: o.Unredacted, UntrustedInputs: o.UntrustedInputs, SecretInputs: o.SecretInputs,
 	}
 }
 
@@ -37,6 +38,6 @@ func (s remoteSettings) options() engine.Options {
 	return engine.Options{
 		BaseURL: s.BaseURL, Timeout: s.Timeout, FlowTimeout: s.FlowTimeout, Model: s.Model, MaxModelCalls: s.MaxModelCalls,
 		Fallback: s.Fallback, Frozen: s.Frozen, PictureEveryStep: s.PictureEveryStep, Inputs: s.Inputs,
-		Device: s.Device, Trace: s.Trace, HAR: s.HAR, Unredacted: s.Unredacted, UntrustedInputs: s.UntrustedInputs,
+		Device: s.Device, Trace: s.Trace, HAR: s.HAR, Unredacted: s.Unredacted, UntrustedInputs: s.UntrustedInputs, SecretInputs: s.SecretInputs,
 	}
 }

@@ -34,14 +34,13 @@ func (c *Catalog) describe(found discover.Found) *Flow {
 	}}
 	written := found.Flow
 	if written == nil {
-		flow.NeedsLedger = true // It may be mended before it starts.
 		return flow
 	}
 	flow.Name, flow.Description = written.Name, written.Description
 	flow.Fixed, flow.NeedsLedger = fixedInputs(written), suite.NeedsLedger(written)
 	flow.Warnings = c.Failures(discover.Warnings([]*spec.Flow{written}))
 	for _, input := range inputsOf(written) {
-		shown := api.Input{Name: input.Name, Type: input.Type, Description: input.Description, Secret: IsSecretName(input.Name)}
+		shown := api.Input{Name: input.Name, Type: input.Type, Description: input.Description, Secret: input.Type != "boolean" && IsSecretName(input.Name)}
 		shown.Required = input.Required && (input.Env == "" || c.Getenv(input.Env) == "")
 		if shown.Secret {
 			flow.Secret = append(flow.Secret, input.Name)

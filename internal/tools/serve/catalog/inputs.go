@@ -20,7 +20,7 @@ func IsSecretName(name string) bool {
 		}
 	}
 	whole := strings.ToLower(strings.NewReplacer("_", "", "-", "").Replace(strings.TrimRight(name, "_0123456789")))
-	return slices.Contains([]string{"pw", "pwd", "pass", "pin", "otp", "totp", "cvv", "cvc"}, strings.ToLower(name[start:])) ||
+	return whole == "pass" || slices.Contains([]string{"pw", "pwd", "pin", "otp", "totp", "cvv", "cvc"}, strings.ToLower(name[start:])) ||
 		slices.ContainsFunc([]string{"password", "passwd", "passphrase", "passcode", "secret", "token", "apikey", "secretkey", "privatekey"},
 			func(word string) bool { return strings.HasSuffix(whole, word) })
 }
@@ -29,7 +29,7 @@ func IsSecretName(name string) bool {
 func (c *Catalog) Redactor(flow *Flow, inputs map[string]any) *secret.Redactor {
 	var known secret.Redactor
 	for name, value := range inputs {
-		if IsSecretName(name) {
+		if slices.Contains(flow.Secret, name) {
 			known.Add(expr.Format(value))
 		}
 	}

@@ -53,7 +53,9 @@ func (q *Queue) execute(ctx context.Context, e *entry, flow *catalog.Flow, rerun
 	q.mutex.Unlock()
 	var outcome *result.Run
 	failure := &result.Failure{Message: "the flow " + run.Flow + " is no longer there", Hint: "put it back, and resume the run"}
-	if flow != nil {
+	if flow != nil && flow.Spec == nil {
+		failure = &flow.Errors[0]
+	} else if flow != nil {
 		request := q.request(run, flow, e.secrets)
 		request.Rerun, request.MarkDone = rowNames(rerun, flow), rowNames(markDone, flow)
 		var err error
@@ -86,7 +88,7 @@ func (q *Queue) execute(ctx context.Context, e *entry, flow *catalog.Flow, rerun
 	q.remove(e)
 }
 
-const resumeHint = "resume it to go on with what is left; nothing is sent twice"
+const resumeHint = "resume it to go on with what is left"
 
 // rowNames spells a flow without a table as the suite does: by its whole path.
 func rowNames(names []string, flow *catalog.Flow) (spelled []string) {
@@ -190,7 +192,7 @@ func doubtOf(run *store.Run, flow result.Flow) api.Doubt {
 // takeOverDoubts removes from earlier runs the rows that this one has news of, so that each row is settled in one place.
 // It needs the mutex.
 func (q *Queue) takeOverDoubts(run *store.Run, flow *catalog.Flow, outcome *result.Run) error {
-	if outcome == nil || flow.Spec == nil || !flow.NeedsLedger && run.Table == "" {
+	if outcome == nil || !flow.NeedsLedger && run.Table == "" {
 		return nil
 	}
 	earlier, err := q.Store.InDoubt(run.Flow)

@@ -2,6 +2,7 @@ package queue
 
 import (
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/rpa/rpa/internal/base/secret"
@@ -42,7 +43,7 @@ func hiddenValue(message string, flow *catalog.Flow) (place string, hidden bool)
 	}
 	if before, after, found := strings.Cut(message, ": input "); found {
 		source, _, _ := strings.Cut(after, ":")
-		return before + ": input " + source, catalog.IsSecretName(source) || strings.Contains(source, ", from ")
+		return before + ": input " + source, slices.Contains(flow.Secret, source) || strings.Contains(source, ", from ")
 	}
 	return "", false
 }

@@ -104,13 +104,17 @@ func (q *Queue) Run(ctx context.Context) {
 	q.running.Wait()
 }
 
-// dispatch starts the oldest runs that have room. A run that needs its flow's ledger waits for the one that holds it.
+// dispatch starts the oldest runs that have room. A run that needs its flow's ledger waits for the one that holds it,
+// and a scheduled one for any run of its flow.
 func (q *Queue) dispatch(ctx context.Context, flows []*catalog.Flow) {
 	q.mutex.Lock()
 	defer q.mutex.Unlock()
-	busy := map[string]bool{}
+	// locked has each flow that is in progress, and says whether its ledger is held.
+	locked := map[string]bool{}
 	for _, e := range q.entries {
-		busy[e.Flow] = busy[e.Flow] || e.exclusive
+		if e.Status != api.Queued {
+			locked[e.Flow] = locked[e.Flow] || e.exclusive
+		}
 	}
 	working := q.count(api.Running) + max(q.count(api.Paused)-maxPaused, 0)
 	for _, e := range q.entries {
@@ -119,7 +123,7 @@ func (q *Queue) dispatch(ctx context.Context, flows []*catalog.Flow) {
 		}
 		flow := catalog.Named(flows, e.Flow)
 		exclusive := flow != nil && (flow.NeedsLedger || e.Table != "")
-		if exclusive && busy[e.Flow] {
+		if held, inProgress := locked[e.Flow]; exclusive && held || e.ScheduledFor != nil && inProgress {
 			continue
 		}
 		rerun, markDone := e.Rerun, e.MarkDone
@@ -132,7 +136,7 @@ func (q *Queue) dispatch(ctx context.Context, flows []*catalog.Flow) {
 		}
 		var runCtx context.Context
 		runCtx, e.stop = context.WithCancel(ctx)
-		e.exclusive, busy[e.Flow] = exclusive, busy[e.Flow] || exclusive
+		e.exclusive, locked[e.Flow] = exclusive, locked[e.Flow] || exclusive
 		working++
 		q.running.Go(func() { q.execute(runCtx, e, flow, rerun, markDone) })
 	}

@@ -52,7 +52,7 @@ func (q *Queue) recover() error {
 func (q *Queue) lastKnown(run *store.Run) *result.Run {
 	flow, _ := q.Catalog.Find(run.Flow)
 	// A job on a worker is still going, and a real resume collects it.
-	if flow == nil || len(run.SecretInputs) > 0 || q.Request.Cluster != nil || !journal.Exists(q.ResultsDir(run.ID)) {
+	if flow == nil || flow.Spec == nil || len(run.SecretInputs) > 0 || q.Request.Cluster != nil || !journal.Exists(q.ResultsDir(run.ID)) {
 		return nil
 	}
 	ended, end := context.WithCancel(context.Background())

@@ -58,7 +58,8 @@ func (q *Queue) Start(start Start) (api.Run, error) {
 	run := newRun(flow)
 	run.IdempotencyKey, run.RequestHash, run.Total = start.IdempotencyKey, hash, checked.Total
 	e := newEntry(run, q.takeInputs(run, flow, start.Inputs))
-	if q.Request.Cluster != nil && (len(e.secrets) > 0 || slices.ContainsFunc(checked.Columns, catalog.IsSecretName)) {
+	secretColumn := slices.ContainsFunc(checked.Columns, func(name string) bool { return slices.Contains(flow.Secret, name) })
+	if q.Request.Cluster != nil && (len(e.secrets) > 0 || secretColumn) {
 		return api.Run{}, api.Refuse(http.StatusUnprocessableEntity, "a secret input cannot go to a worker, as Temporal would store it").
 			WithHint("declare it under secrets in the flow, and set it on the workers")
 	}
@@ -207,7 +208,7 @@ func (q *Queue) takeInputs(run *store.Run, flow *catalog.Flow, inputs map[string
 	known := q.Catalog.Redactor(flow, inputs)
 	run.Given, run.Inputs, secrets = map[string]any{}, map[string]any{}, map[string]any{}
 	for name, value := range inputs {
-		if catalog.IsSecretName(name) || secret.Shows(known, value) {
+		if slices.Contains(flow.Secret, name) || secret.Shows(known, value) {
 			secrets[name] = value
 			continue
 		}
