@@ -90,6 +90,9 @@ func writeJUnit(w io.Writer, run *result.Run, dir string) error {
 	if run.Error != nil {
 		add("rpa", junitCase{Name: "the run", Classname: "rpa", Error: junitOutcomeOf([]result.Failure{*run.Error}, result.Errored, dir)})
 	}
+	if digestOf(run).failsOnHeal(run) {
+		add("rpa", junitCase{Name: "the run", Classname: "rpa", Failure: &junitOutcome{Message: failedOnHeal, Type: "healed"}})
+	}
 	report.Time = seconds(run.DurationMS)
 
 	if _, err := io.WriteString(w, xml.Header); err != nil {

@@ -194,6 +194,11 @@ func TestHealsAreOfferedForReviewOnlyWhereTheyWereSaved(t *testing.T) {
 	if log := logOf(run); !strings.Contains(log, "rpa heal") || !strings.Contains(log, "exit code 4") {
 		t.Errorf("a pass gives:\n%s", log)
 	}
+	dir := t.TempDir()
+	must(t, report.Write(dir, run))
+	if junit := readFile(t, filepath.Join(dir, "junit.xml")); !strings.Contains(junit, `<failure message="Nothing failed, but a step healed`) {
+		t.Errorf("JUnit gives:\n%s", junit)
+	}
 	run.Status, run.Flows[0].Status = result.Failed, result.Failed
 	if log := logOf(run); strings.Contains(log, "rpa heal") || strings.Contains(log, "exit code 4") {
 		t.Errorf("a failure gives:\n%s", log)
