@@ -13,6 +13,8 @@ SYSTEM = $(shell grep -rlE --include='*_test.go' '^//go:build .*system' cmd inte
 CONCURRENT := $(addprefix ./internal/,base/secret batch/... browser/... exec/... healing/lockfile model/...) ./pkg/runner
 RACE := GORACE='suppressions="$(CURDIR)/make/race-suppressions.txt" atexit_sleep_ms=0' $(GO_TEST) -race
 SUDO := $(shell [ "$$(id -u)" = 0 ] || echo sudo)
+apt-install = command -v apt-get >/dev/null && echo "Installing from Debian: $(1)" && $(SUDO) apt-get update -qq && \
+	$(SUDO) env DEBIAN_FRONTEND=noninteractive apt-get install -qq -y --no-install-recommends $(1) >/dev/null
 
 .PHONY: build help demo test-short test test-system lint types browser
 
@@ -40,10 +42,7 @@ test-system: browser temporal-cli ## Run the tests with servers and real kills, 
 # rpa itself never runs a package manager. It exits with 3 where it cannot get a browser.
 browser: build
 	@bin/rpa install || { \
-		[ $$? = 3 ] && command -v apt-get >/dev/null && \
-		echo "Installing Debian's chromium-headless-shell instead." && \
-		$(SUDO) apt-get update -qq && \
-		$(SUDO) env DEBIAN_FRONTEND=noninteractive apt-get install -qq -y --no-install-recommends chromium-headless-shell fonts-liberation >/dev/null && \
+		[ $$? = 3 ] && $(call apt-install,chromium-headless-shell fonts-liberation) && \
 		bin/rpa install; }
 
 lint: $(GOLANGCI_LINT) ## Run golangci-lint

@@ -5,10 +5,7 @@ test-system: dovecot
 
 dovecot: ## Install the IMAP server that the tests start, unless there is one
 	@test -x /usr/lib/dovecot/imap || { \
-		command -v apt-get >/dev/null && \
-		echo "Installing Debian's dovecot-imapd." && \
-		$(SUDO) apt-get update -qq && \
-		$(SUDO) env DEBIAN_FRONTEND=noninteractive apt-get install -qq -y --no-install-recommends dovecot-imapd >/dev/null; \
+		$(call apt-install,dovecot-imapd); \
 	} || { \
 		echo "Dovecot could not be installed. Install version 2.3 with its IMAP server." >&2; \
 		exit 1; \

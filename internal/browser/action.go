@@ -184,7 +184,7 @@ func (e *Element) send(ctx context.Context, aim prepared, action Action, input f
 	}
 	mark, sentBefore, posts := s.Navigation.count(tab), s.Effects.Sent(), s.Fields.posts.Load()
 	finish := func() (outcome, error) { return e.finish(ctx, aim) }
-	err = s.Effects.send(ctx, func() (err error) {
+	err = s.Effects.Send(ctx, func() (err error) {
 		finish, err = e.sendAndFinish(ctx, aim, action, func() error { return input(tab) })
 		return err
 	})

@@ -53,11 +53,13 @@ func callOrDiscard[T any](ctx context.Context, s *Session, limit time.Duration, 
 	ctx, cancel := context.WithTimeoutCause(ctx, limit, ErrUnresponsive)
 	defer cancel()
 	defer context.AfterFunc(s.process.Alive, cancel)()
-	if ctx.Err() == nil {
-		s.update(func() { s.callsInFlight++ })
+	if ctx.Err() != nil {
+		var none T
+		return none, s.explain(context.Cause(ctx), limit)
 	}
+	s.callsInFlight.Add(1)
 	value, err := driver.AwaitOrDiscard(ctx, func() (T, error) {
-		defer s.update(func() { s.callsInFlight-- })
+		defer s.callsInFlight.Add(-1)
 		return work()
 	}, discard)
 	return value, s.explain(err, limit)

@@ -93,7 +93,7 @@ func (in *Input) unguarded(ctx context.Context, input func(*tab) error) error {
 		return err
 	}
 	mark := in.session.Navigation.count(tab)
-	if err := in.session.Effects.send(ctx, func() error { return input(tab) }); err != nil && !errors.Is(err, ErrPageChanged) {
+	if err := in.session.Effects.Send(ctx, func() error { return input(tab) }); err != nil && !errors.Is(err, ErrPageChanged) {
 		return err
 	}
 	return in.session.Navigation.followInput(ctx, tab, mark)

@@ -21,8 +21,8 @@ func (e *Effects) BeforeInput(hook func(context.Context) error) (previous func(c
 	return previous
 }
 
-// send is the one path for everything that can have an effect.
-func (e *Effects) send(ctx context.Context, input func() error) error {
+// Send is the one path for everything that can have an effect.
+func (e *Effects) Send(ctx context.Context, input func() error) error {
 	if e.before != nil {
 		if err := e.before(ctx); err != nil {
 			return err
@@ -34,6 +34,3 @@ func (e *Effects) send(ctx context.Context, input func() error) error {
 	e.sent++
 	return input()
 }
-
-// Run is send for an effect that does not go through the page.
-func (e *Effects) Run(ctx context.Context, effect func() error) error { return e.send(ctx, effect) }

@@ -99,7 +99,7 @@ func (n *Navigation) navigate(ctx context.Context, what string, move navigation)
 	}
 	n.session.Fields.Forget()
 	sentBefore := n.session.Effects.Sent()
-	err = n.session.Effects.send(ctx, func() error {
+	err = n.session.Effects.Send(ctx, func() error {
 		_, err := call(ctx, n.session, func() (playwright.Response, error) { return move(tab.page) })
 		return err
 	})

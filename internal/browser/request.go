@@ -55,7 +55,7 @@ func (h *HTTP) Send(ctx context.Context, request Request) (response Response, er
 	if request.Method == http.MethodGet || request.Method == http.MethodHead {
 		err = follow()
 	} else {
-		err = h.session.Effects.send(ctx, follow)
+		err = h.session.Effects.Send(ctx, follow)
 	}
 	return response, err
 }

@@ -31,7 +31,7 @@ func (s *Session) Script(ctx context.Context, source string, args any) (any, err
 	}
 	var answer any
 	mark := s.Navigation.count(tab)
-	err = s.Effects.send(ctx, func() (err error) {
+	err = s.Effects.Send(ctx, func() (err error) {
 		answer, err = call(ctx, s, func() (any, error) {
 			return tab.page.Evaluate(page.FlowScript(source, string(encoded)))
 		})

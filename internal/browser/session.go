@@ -3,6 +3,7 @@ package browser
 import (
 	"context"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/mxschmitt/playwright-go"
@@ -48,7 +49,7 @@ type Session struct {
 	// changed is closed and replaced at each such change.
 	changed chan struct{}
 	// callsInFlight counts the calls that the driver has not answered, abandoned ones included.
-	callsInFlight int
+	callsInFlight atomic.Int32
 	notes         []string
 }
 
@@ -156,7 +157,7 @@ func (s *Session) Close() {
 	if len(s.contexts) > 0 && read(s, func() bool { return s.Tabs.current == nil }) {
 		limit = driver.StopLimit // The first tab is still opening.
 	}
-	_, _ = s.await(ctx, limit, func() bool { return s.callsInFlight == 0 })
+	_, _ = Poll(ctx, limit, func() (bool, error) { return s.callsInFlight.Load() == 0, nil })
 	for _, opened := range s.contexts {
 		_, _ = driver.Await(ctx, func() (any, error) { return nil, opened.Close() })
 	}

@@ -82,7 +82,7 @@ func (s step) Expect(ctx context.Context, condition string) error {
 }
 
 func (s step) Effect(ctx context.Context, effect func() error) error {
-	return s.Step.Page.Effects.Run(ctx, effect)
+	return s.Step.Page.Effects.Send(ctx, effect)
 }
 
 func (s step) Hide(secret string) { s.Step.Eval.OnSecret(secret, time.Time{}) }

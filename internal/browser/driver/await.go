@@ -14,19 +14,21 @@ import (
 // Await runs a call to playwright-go, which takes no context, and stops waiting for it when ctx ends.
 // An abandoned call ends when its page is closed.
 func Await[T any](ctx context.Context, call func() (T, error)) (T, error) {
+	if ctx.Err() != nil {
+		var none T
+		return none, context.Cause(ctx)
+	}
 	return AwaitOrDiscard(ctx, call, func(T) {})
 }
 
 // AwaitOrDiscard is Await for a call that creates something. If that arrives after ctx has ended, discard gets it.
+// The call is made even if ctx has ended already.
 func AwaitOrDiscard[T any](ctx context.Context, call func() (T, error), discard func(T)) (T, error) {
 	type outcome struct {
 		value T
 		err   error
 	}
 	var none T
-	if ctx.Err() != nil {
-		return none, context.Cause(ctx)
-	}
 	done := make(chan outcome)
 	go func() {
 		value, err := recovering(call)

@@ -2,7 +2,6 @@ package driver
 
 import (
 	"archive/tar"
-	"cmp"
 	"compress/gzip"
 	"context"
 	"crypto/sha256"
@@ -37,7 +36,7 @@ func Axe(ctx context.Context, note func(string)) (string, error) {
 		return string(source), nil
 	}
 	note("Fetching axe-core " + axeVersion + " (first use only)")
-	source, err := fetchAxe(ctx, cmp.Or(os.Getenv(registryVariable), commandOutput(ctx, "npm", "config", "get", "registry")))
+	source, err := fetchAxe(ctx, npmRegistry(ctx))
 	if ctx.Err() != nil {
 		return "", context.Cause(ctx)
 	}

@@ -1,6 +1,7 @@
 package driver
 
 import (
+	"cmp"
 	"context"
 	"crypto/sha256"
 	_ "embed"
@@ -104,7 +105,7 @@ func installDriver(ctx context.Context, dir string) error {
 	}
 	defer os.RemoveAll(building)
 	defer setUnlessSet(nodeVariable, usableNode(ctx))()
-	defer setUnlessSet(registryVariable, commandOutput(ctx, "npm", "config", "get", "registry"))()
+	defer setUnlessSet(registryVariable, npmRegistry(ctx))()
 	if _, err := Await(ctx, func() (any, error) {
 		return nil, playwright.Install(runOptions(filepath.Join(building, "core")))
 	}); err != nil {
@@ -117,6 +118,10 @@ func installDriver(ctx context.Context, dir string) error {
 		return err
 	}
 	return nil
+}
+
+func npmRegistry(ctx context.Context) string {
+	return cmp.Or(os.Getenv(registryVariable), commandOutput(ctx, "npm", "config", "get", "registry"))
 }
 
 // removeAbandoned removes folders left by killed installs. A recent one may belong to an install that is still running.

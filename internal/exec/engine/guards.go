@@ -25,8 +25,9 @@ func (r *flowRun) addGuards(ctx context.Context, used *spec.Flow, env *expr.Env)
 	}
 	if own.Has("allowed_origins") {
 		r.shared.Vision = maps.Clone(outer)
+		callers := origin.OfEach(outer.Texts("allowed_origins"))
 		r.shared.Vision["allowed_origins"] = slices.DeleteFunc(own.Texts("allowed_origins"), func(address string) bool {
-			return outer.Has("allowed_origins") && !slices.Contains(origin.OfEach(outer.Texts("allowed_origins")), origin.Of(address))
+			return outer.Has("allowed_origins") && !slices.Contains(callers, origin.Of(address))
 		})
 	}
 	return func() { r.shared.Vision = outer }, nil

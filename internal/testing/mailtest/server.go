@@ -8,7 +8,6 @@ import (
 	"encoding/pem"
 	"errors"
 	"fmt"
-	"net"
 	"net/http/httptest"
 	"os"
 	"os/exec"
@@ -22,6 +21,8 @@ import (
 
 	"github.com/emersion/go-imap/v2"
 	"github.com/emersion/go-imap/v2/imapclient"
+
+	"github.com/rpa/rpa/internal/testing/servertest"
 )
 
 // Password is that of every user, and serves as their token too. Each user name has a mailbox of its own.
@@ -86,7 +87,8 @@ func Start(t testing.TB) *Server {
 	command, _ := exec.LookPath("dovecot")
 	server := exec.Command(cmp.Or(command, "/usr/sbin/dovecot"), "-F", "-c", filepath.Join(dir, "dovecot.conf"))
 	owner, group := runUnprivileged(t, server, dir)
-	plain, secure := freePorts(t)
+	ports := servertest.FreePorts(t, 2)
+	plain, secure := ports[0], ports[1]
 	settings := strings.ReplaceAll(fmt.Sprintf(config, owner, group, plain, secure, Password), "DIR", dir)
 	check(t, os.WriteFile(filepath.Join(dir, "dovecot.conf"), []byte(settings), 0o644))
 	writeCertificate(t, dir)
@@ -140,17 +142,6 @@ func runUnprivileged(t testing.TB, server *exec.Cmd, dir string) (owner, group s
 	primary, err := user.LookupGroupId(account.Gid)
 	check(t, err)
 	return account.Username, primary.Name
-}
-
-func freePorts(t testing.TB) (first, second int) {
-	var ports [2]int
-	for i := range ports {
-		listener, err := net.Listen("tcp", "127.0.0.1:0")
-		check(t, err)
-		defer func() { _ = listener.Close() }()
-		ports[i] = listener.Addr().(*net.TCPAddr).Port
-	}
-	return ports[0], ports[1]
 }
 
 // writeCertificate uses the one for 127.0.0.1 that comes with httptest.

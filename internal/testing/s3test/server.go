@@ -4,16 +4,16 @@ package s3test
 import (
 	"bytes"
 	"fmt"
-	"net"
 	"os"
 	"os/exec"
 	"path/filepath"
-	"runtime"
 	"strings"
 	"testing"
 	"time"
 
 	"github.com/rpa/rpa/internal/batch/s3"
+
+	"github.com/rpa/rpa/internal/testing/servertest"
 )
 
 // Bucket is the server's one bucket, and Secret its only secret key.
@@ -25,8 +25,8 @@ const (
 // Start runs a server until the test ends, and gives the variables that lead to it, as NAME=value. It fails the test where there is no weed command.
 func Start(t testing.TB) (env []string) {
 	t.Helper()
-	dir, command := t.TempDir(), findCommand(t)
-	ports := freePorts(t, 8)
+	dir, command := t.TempDir(), servertest.Command(t, "seaweedfs/bin/weed", "seaweedfs")
+	ports := servertest.FreePorts(t, 8)
 	args := []string{"server", "-s3", "-dir=" + dir, "-ip=127.0.0.1", "-ip.bind=127.0.0.1", "-s3.port.iceberg=0", "-master.telemetry=false",
 		"-master.volumeSizeLimitMB=64", "-volume.max=0", "-filer.localSocket=" + filepath.Join(dir, "f"), "-s3.localSocket=" + filepath.Join(dir, "s")}
 	for i, part := range []string{"s3", "master", "volume", "filer"} {
@@ -72,31 +72,4 @@ func Start(t testing.TB) (env []string) {
 		case <-time.After(500 * time.Millisecond):
 		}
 	}
-}
-
-func findCommand(t testing.TB) string {
-	t.Helper()
-	_, here, _, _ := runtime.Caller(0)
-	for _, name := range []string{"weed", filepath.Join(filepath.Dir(here), "../../../.cache/seaweedfs/bin/weed")} {
-		if path, err := exec.LookPath(name); err == nil {
-			return path
-		}
-	}
-	t.Fatal("there is no weed command: run `make seaweedfs`")
-	return ""
-}
-
-// freePorts holds each until all are found, so that they differ.
-func freePorts(t testing.TB, count int) (ports []int) {
-	t.Helper()
-	for range count {
-		listener, err := new(net.ListenConfig).Listen(t.Context(), "tcp", "127.0.0.1:0")
-		if err != nil {
-			t.Fatal(err)
-		}
-		defer func() { _ = listener.Close() }()
-		address, _ := listener.Addr().(*net.TCPAddr)
-		ports = append(ports, address.Port)
-	}
-	return ports
 }

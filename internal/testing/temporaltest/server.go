@@ -4,13 +4,12 @@ package temporaltest
 import (
 	"bytes"
 	"context"
-	"net"
 	"os/exec"
-	"path/filepath"
-	"runtime"
 	"strconv"
 	"testing"
 	"time"
+
+	"github.com/rpa/rpa/internal/testing/servertest"
 )
 
 // Server is a running `temporal server start-dev`.
@@ -26,8 +25,8 @@ type Server struct {
 // Start runs a server until the test ends. It fails the test where there is no temporal command.
 func Start(t testing.TB, flags ...string) *Server {
 	t.Helper()
-	port := strconv.Itoa(freePort(t))
-	s := &Server{Address: "127.0.0.1:" + port, command: findCommand(t)}
+	port := strconv.Itoa(servertest.FreePorts(t, 1)[0])
+	s := &Server{Address: "127.0.0.1:" + port, command: servertest.Command(t, "temporal/bin/temporal", "temporal-cli")}
 	s.args = append([]string{"server", "start-dev", "--headless", "--ip", "127.0.0.1", "--port", port}, flags...)
 	s.Launch(t)
 	return s
@@ -67,27 +66,4 @@ func (s *Server) Launch(t testing.TB) {
 // Command runs the temporal command against the server.
 func (s *Server) Command(ctx context.Context, args ...string) ([]byte, error) {
 	return exec.CommandContext(ctx, s.command, append(args, "--address", s.Address)...).Output()
-}
-
-func findCommand(t testing.TB) string {
-	t.Helper()
-	_, here, _, _ := runtime.Caller(0)
-	for _, name := range []string{"temporal", filepath.Join(filepath.Dir(here), "../../../.cache/temporal/bin/temporal")} {
-		if path, err := exec.LookPath(name); err == nil {
-			return path
-		}
-	}
-	t.Fatal("there is no temporal command: run `make temporal-cli`")
-	return ""
-}
-
-func freePort(t testing.TB) int {
-	t.Helper()
-	listener, err := new(net.ListenConfig).Listen(t.Context(), "tcp", "127.0.0.1:0")
-	if err != nil {
-		t.Fatal(err)
-	}
-	defer func() { _ = listener.Close() }()
-	address, _ := listener.Addr().(*net.TCPAddr)
-	return address.Port
 }
