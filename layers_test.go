@@ -33,7 +33,7 @@ var layers = [][]string{
 	{"internal/healing/fingerprint"},
 	{"internal/lang"},
 	{"internal/base", "internal/browser/page"},
-	{"internal/lang/jsonvalue", "pkg/result", "schemas", "examples/ci"},
+	{"internal/lang/jsonvalue", "pkg/result", "schemas", "docs", "examples/ci"},
 }
 
 // layerOf gives the entry that a package belongs to and that entry's row, or -1.

@@ -64,6 +64,7 @@ func newRoot(c *console) *cobra.Command {
 	root.AddCommand(newGraph(c))
 	root.AddCommand(newInit(c))
 	root.AddCommand(newInstall(c))
+	root.AddCommand(newMCP(c))
 	root.AddCommand(newRecord(c))
 	root.AddCommand(newHeal(c))
 	root.AddCommand(newReport(c))

@@ -61,6 +61,8 @@ type run struct {
 	failure error
 	// sealed is true where the expression may not compute with a secret, and sawSecret once it has.
 	sealed, sawSecret bool
+	// firstSecret is the first value that held one.
+	firstSecret any
 }
 
 type seenValue struct {

@@ -54,6 +54,10 @@ func Write(dir, service string) (outcomes []string, err error) {
 	if existing := safefile.ProjectIn(dir); existing != "" {
 		files[0].name = filepath.Base(existing)
 	}
+	return createAll(dir, files)
+}
+
+func createAll(dir string, files []file) (outcomes []string, err error) {
 	for _, file := range files {
 		path := filepath.Join(dir, file.name)
 		switch err := create(path, file.content); {

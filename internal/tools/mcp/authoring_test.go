@@ -1,0 +1,181 @@
+package mcp_test
+
+import (
+	"bytes"
+	"fmt"
+	"image/png"
+	"regexp"
+	"strings"
+	"testing"
+
+	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
+
+	"github.com/rpa/rpa/internal/testing/flowtest"
+	"github.com/rpa/rpa/internal/tools/mcp"
+)
+
+const (
+	loginPage = `<h1>Log in</h1><a href="/help">Help</a>
+<label>User <input></label><label>Password <input id=pw type=password></label>
+<button id=enter onclick="if (pw.value == '` + password + `') location = '/orders'">Log in</button>`
+	ordersPage = `<h1>Orders</h1><button onclick="confirm('Sure?')">Purge</button>
+<table><tr><td>PO-1<td><button onclick="done(1)">Approve</button><tr><td>PO-2<td><button onclick="done(2)">Approve</button></table>
+<p role=status id=note></p><script>function done(n) { hit('approved ' + n); note.textContent = 'Approved PO-' + n }</script>`
+)
+
+func TestAnAgentWritesAndMendsAFlow(t *testing.T) {
+	flowtest.NeedsBrowser(t)
+	t.Parallel()
+	site := flowtest.Serve(t, flowtest.Pages{"/login": loginPage, "/help": "<h1>Help</h1>", "/orders": ordersPage})
+	a := connect(t, mcp.Options{Dir: t.TempDir(), Origins: []string{site.URL}, Secrets: []string{"PASSWORD"}}, nil)
+	const flow = "flows/approve.yaml"
+
+	a.call("open", args{"url": site.URL + "/login", "flow": flow, "inputs": args{"order": "PO-2"}},
+		"${{ secrets.PASSWORD }}", "Step 1 passed: goto: /login", "textbox {label: User}", "{role: button, name: Log in}")
+	a.step("- click: {role: link, name: Help}\n- back", "Step 3 passed")
+	a.step("- click: {role: button, name: Enter}\n  timeout: 200ms\n- reload", "with no effect, and is not kept", "Not tried: the 1 after it")
+	a.step("- reload\n- clik: x", "Nothing was done", "did you mean click?")
+	a.step(`fill: {label: Password, value: "${{ secrets.PASSWORD }}"}`, "Step 4 passed", "New or changed", `= "***"`, "!label: User")
+	a.step("click: '#enter'\nuntil: page.url contains \"/home\"\ntimeout: 2s", "Step 5 acted, but its until failed", "{role: button, name: Approve, within: {role: row, has_text: PO-2}}")
+	a.step("click: {role: button, name: Purge}", "Step 6 failed after it had acted")
+	a.step(`
+  - for_each: ["${{ inputs.order }}"]
+    as: order
+    steps:
+      - click: {role: button, name: Approve, within: {role: row, has_text: "${{ vars.order }}"}}
+  - extract: {role: status}   # for the log
+    as: note
+  - assert: vars.note == "Approved " + inputs.order`, "Step 9 passed", `vars.note = "Approved PO-2"`)
+
+	a.call("save", args{"drop": []int{2, 3}}, "nothing was saved", "click: {role: button, name: Purge}", "drop: [2,3,6]")
+	a.call("save", args{"drop": []int{2, 3, 5, 6}}, "step 7 was tried at "+site.URL+"/orders, but without the dropped steps it begins at "+site.URL+"/login")
+	a.call("save", args{"drop": []int{2, 3, 6}, "name": "Approve an order"}, "Saved "+flow, "!Warning")
+	want := `name: Approve an order
+base_url: ` + site.URL + `
+inputs:
+  order: {default: "PO-2"}
+secrets:
+  PASSWORD: {env: PASSWORD}
+steps:
+  - goto: /login
+  - fill: {label: Password, value: "${{ secrets.PASSWORD }}"}
+  - click: '#enter'
+    timeout: 2s
+  - for_each: ["${{ inputs.order }}"]
+    as: order
+    steps:
+      - click: {role: button, name: Approve, within: {role: row, has_text: "${{ vars.order }}"}}
+  - extract: {role: status}   # for the log
+    as: note
+  - assert: vars.note == "Approved " + inputs.order
+`
+	if got := a.read(flow); got != want {
+		t.Fatalf("got\n%s", got)
+	}
+	a.call("close", nil, "Closed p1")
+
+	// The flow has never run, so only the fingerprint from the trial can heal this.
+	site.Set("/login", strings.Replace(loginPage, "id=enter", "id=submit", 1))
+	a.call("run", args{"flow": flow, "inputs": args{"order": "PO-1"}}, "status is passed", "line 10: healed")
+	site.ExpectHits(t, "approved 2", "approved 1")
+
+	site.Set("/login", strings.Replace(loginPage, `<button id=enter`, `<button>Log out</button><button id=go`, 1)+"<script>go.textContent = 'Continue'</script>")
+	a.call("run", args{"flow": flow, "picture": true}, "status is failed", flow+":10:", "The page when line 10 failed", "{role: button, name: Continue}")
+	if len(a.last.Content) != 2 || a.last.IsError {
+		t.Errorf("a failed run gave %+v", a.last)
+	}
+	a.call("open", args{"flow": flow}, " 10|   - click: '#enter'", "Stopped at line 10")
+	a.step("click: {role: button, name: Continue}", "Step 1 passed")
+	a.call("save", nil, "give lines")
+	a.call("save", args{"lines": "10"}, "Saved")
+	if got := a.read(flow); got != strings.Replace(want, "'#enter'\n    timeout: 2s", "{role: button, name: Continue}", 1) {
+		t.Fatalf("got\n%s", got)
+	}
+	a.call("run", args{"flow": "flows"}, "status is passed", "!healed")
+}
+
+func TestEveryTargetOfTheOutlineFindsItsOwnControl(t *testing.T) {
+	flowtest.NeedsBrowser(t)
+	t.Parallel()
+	const report = `<script>addEventListener('mouseover', e => { const n = e.composedPath().find(at => at.dataset?.n)?.dataset.n; if (n) hit(n) })</script>`
+	var rows strings.Builder
+	for i := range 300 {
+		fmt.Fprintf(&rows, "<tr><td>Order %d.<td>%s<td><button>Open</button>", i, strings.Repeat("words ", 5))
+	}
+	site := flowtest.Serve(t, flowtest.Pages{
+		"/": report + `<button data-n=2>Save</button><button data-n=3>Save draft</button><button data-n=4>Sure? {a, b}: "c" #1</button>
+<button data-n=5>${{ secrets.PASSWORD }}</button><a data-n=6 href=/x>/^a/</a><button data-n=7>true</button>
+<button data-n=8><i class=icon-trash>&nbsp;</i></button><span data-n=9 style="cursor: pointer">Today</span>
+<table><tr><td>Ann<td><button data-n=10>Edit</button><tr><td>Anna<td><button data-n=11>Edit</button></table>
+<ul><li>Twin <input data-n=12 type=checkbox><li>Twin <input data-n=13 type=checkbox></ul>
+<select data-n=14 aria-label=Country><option>Norway<option>Peru</select>
+<div id=host></div><script>host.attachShadow({mode: 'open'}).innerHTML = '<button data-n=15>In shadow</button>'</script>
+<section id=frames><iframe src="/frame?16"></iframe><iframe src="/frame?17"></iframe></section>
+<div role=dialog aria-label=Draft><button data-n=1>Save</button></div>`,
+		"/frame": report + `<button>Save</button><script>document.querySelector('button').dataset.n = location.search.slice(1)</script>`,
+		"/long":  "<p style='font: 60px sans-serif; margin: 0; position: fixed; top: 0; left: 0'>" + password + "</p><table>" + rows.String() + "</table>" + strings.Repeat("<p>"+strings.Repeat("prose ", 100), 300),
+	})
+	a := connect(t, mcp.Options{Dir: t.TempDir(), Origins: []string{site.URL}, Secrets: []string{"PASSWORD"}}, nil)
+	a.call("open", args{"url": "/"})
+	outline := a.call("observe", nil, "options: Norway | Peru", `row "Anna"`, "!no target")
+	var steps, want []string
+	for i, found := range regexp.MustCompile(`(?m)\{(?:role|selector|label|text): .*\}`).FindAllString(outline, -1) {
+		steps, want = append(steps, "- hover: "+found), append(want, fmt.Sprint(i+1))
+	}
+	a.step(strings.Join(steps, "\n"), "Step 18 passed")
+	site.ExpectHits(t, want...)
+	a.call("observe", args{"scope": "{role: dialog}"}, "within: {role: dialog, name: Draft}", "!Edit")
+	if text := a.call("observe", args{"scope": "#frames"}, "!Edit"); strings.Count(text, "frame:") != 2 {
+		t.Errorf("the scope lacks its frames:\n%s", text)
+	}
+	a.call("observe", args{"scope": "button"}, "matches")
+	a.call("observe", args{"expression": `texts("td")`}, `["Ann","Edit","Anna","Edit"]`)
+
+	if text := a.step("goto: /long", "292 more rows", "(cut:"); len(text) > 6500 {
+		t.Errorf("a step's answer has %d bytes", len(text))
+	}
+	a.call("observe", args{"search": "order 177."}, "{role: button, name: Open, within: {role: row, has_text: Order 177.}}", "!Order 176")
+	a.call("observe", args{"search": password[:9]}, "Nothing that is shown")
+	a.call("observe", args{"from": 300}, "prose", "!Order")
+	a.call("observe", args{"expression": `text("body")`, "picture": true}, "*** Order 0.", "(cut)")
+	picture, err := png.Decode(bytes.NewReader(a.last.Content[1].(*sdk.ImageContent).Data))
+	if err != nil {
+		t.Fatal(err)
+	}
+	for x := 5; x < 400; x++ {
+		if r, _, _, _ := picture.At(x, 40).RGBA(); r>>8 != 0x33 {
+			t.Fatalf("the secret is not painted over at %d", x)
+		}
+	}
+}
+
+func TestReferenceAndToolsNeedNoBrowser(t *testing.T) {
+	a := connect(t, mcp.Options{Dir: t.TempDir()}, nil)
+	tools, err := a.session.ListTools(t.Context(), nil)
+	if err != nil {
+		t.Fatal(err)
+	}
+	var names []string
+	for _, tool := range tools.Tools {
+		names = append(names, tool.Name)
+	}
+	if got := strings.Join(names, " "); got != "close observe open reference run save step validate" {
+		t.Error(got)
+	}
+	a.call("reference", nil, "- fill: {label:", "- use:", "expressions")
+	a.call("reference", args{"topic": "Select"}, "`option`", "!### press")
+	a.call("reference", args{"topic": "targets"}, "`within`", "exactly one visible match")
+	a.call("reference", args{"topic": "until"}, "| `until`")
+	a.call("reference", args{"topic": "elements()"}, "`elements(t)`")
+	a.call("reference", args{"topic": "clik"}, "did you mean click?")
+	a.step("back", "call open first")
+	a.call("open", args{"url": "http://127.0.0.1:1/"}, "allowed: none", "--allow-origin http://127.0.0.1:1")
+
+	writeFiles(t, a.dir, map[string]string{"compose.yaml": "services: {}\n", "old.yaml": "steps: [back]\n"})
+	a.call("save", args{"flow": "new.yaml", "yaml": "steps: [bak]"}, "Nothing was saved", "new.yaml:1:9")
+	a.call("save", args{"flow": "compose.yaml", "yaml": "steps: [back]", "overwrite": true}, "is not a flow")
+	a.call("save", args{"flow": "old.yaml", "yaml": "steps: [reload]"}, "exists already")
+	a.call("validate", args{"flow": "old.yaml"}, "1| steps: [back]", "valid: old.yaml")
+	a.call("save", args{"flow": "old.yaml", "yaml": "steps: [reload]", "overwrite": true}, "Saved")
+	a.call("validate", nil, "valid: old.yaml", "!new.yaml", "!compose")
+}
