@@ -19,6 +19,7 @@ import (
 var (
 	networkError = regexp.MustCompile(`net::ERR_[A-Z_]+`)
 	networkHints = map[string]string{
+		"net::ERR_ABORTED":                  "the reply was empty, or the page began to load another address itself; for the latter, first wait for the page that the last action leads to",
 		"net::ERR_CONNECTION_REFUSED":       "nothing listens there; start the site, or correct base_url",
 		"net::ERR_NAME_NOT_RESOLVED":        "the host's name is unknown; check its spelling",
 		"net::ERR_CERT_AUTHORITY_INVALID":   "for a test certificate, set browser.ignore_https_errors",
