@@ -58,3 +58,11 @@ func (f Frame) liesIn(ctx context.Context, element *Element, outer map[Frame]boo
 	err = owner.Call(ctx, page.Core("liesInHeld"), &lies, element.ID)
 	return lies, err
 }
+
+// DrawnInPlace gives the label or wrapper that takes the clicks for a field with no area, and otherwise nil.
+func (e *Element) DrawnInPlace(ctx context.Context) (drawn *Element, err error) {
+	if err = e.Call(ctx, page.Core("drawnInPlaceOf"), &drawn); drawn != nil {
+		drawn.Frame = e.Frame
+	}
+	return drawn, err
+}

@@ -237,6 +237,16 @@ function legibleText() {
   return { prose: withoutMarks(prose), fields: withoutMarks(fields.join("\n")), labels: withoutMarks(labels.join("\n")) };
 }
 
+/**
+ * What takes the clicks for a field that has no area of its own, as a styled checkbox has not.
+ * @param {Element} element
+ */
+function drawnInPlaceOf(element) {
+  if (isVisible(element)) return null;
+  const drawn = [element.closest("label"), ...labelsOf(element).filter((label) => label.textContent?.trim()), ...lineage(element).slice(1, 3)].find((at) => at && isVisible(at));
+  return drawn ? summarize(drawn) : null;
+}
+
 /** @param {Element} element @param {number} id */
 function liesInHeld(element, id) {
   return lineage(element).some((at) => at === held(id));

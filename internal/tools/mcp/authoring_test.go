@@ -110,7 +110,8 @@ func TestEveryTargetOfTheOutlineFindsItsOwnControl(t *testing.T) {
 <ul><li>Twin <input data-n=12 type=checkbox><li>Twin <input data-n=13 type=checkbox></ul>
 <select data-n=14 aria-label=Country><option>Norway<option>Peru</select>
 <div id=host></div><script>host.attachShadow({mode: 'open'}).innerHTML = '<button data-n=15>In shadow</button>'</script>
-<section id=frames><iframe src="/frame?16"></iframe><iframe src="/frame?17"></iframe></section>
+<label data-n=16><input type=checkbox style="width: 0; height: 0; margin: 0; opacity: 0"><b>Styled</b></label>
+<section id=frames><iframe src="/frame?17"></iframe><iframe src="/frame?18"></iframe></section>
 <div role=dialog aria-label=Draft><button data-n=1>Save</button></div>`,
 		"/frame": report + `<button>Save</button><script>document.querySelector('button').dataset.n = location.search.slice(1)</script>`,
 		"/long":  "<p style='font: 60px sans-serif; margin: 0; position: fixed; top: 0; left: 0'>" + password + "</p><table>" + rows.String() + "</table>" + strings.Repeat("<p>"+strings.Repeat("prose ", 100), 300),
@@ -122,7 +123,7 @@ func TestEveryTargetOfTheOutlineFindsItsOwnControl(t *testing.T) {
 	for i, found := range regexp.MustCompile(`(?m)\{(?:role|selector|label|text): .*\}`).FindAllString(outline, -1) {
 		steps, want = append(steps, "- hover: "+found), append(want, fmt.Sprint(i+1))
 	}
-	a.step(strings.Join(steps, "\n"), "Step 18 passed")
+	a.step(strings.Join(steps, "\n"), "Step 19 passed")
 	site.ExpectHits(t, want...)
 	a.call("observe", args{"scope": "{role: dialog}"}, "within: {role: dialog, name: Draft}", "!Edit")
 	if text := a.call("observe", args{"scope": "#frames"}, "!Edit"); strings.Count(text, "frame:") != 2 {
@@ -134,7 +135,7 @@ func TestEveryTargetOfTheOutlineFindsItsOwnControl(t *testing.T) {
 	if text := a.step("goto: /long", "292 more rows", "(cut:"); len(text) > 6500 {
 		t.Errorf("a step's answer has %d bytes", len(text))
 	}
-	a.call("observe", args{"search": "order 177."}, "{role: button, name: Open, within: {role: row, has_text: Order 177.}}", "!Order 176")
+	a.call("observe", args{"search": "order 177."}, "{role: button, name: Open, within: {role: row, has_text: Order 177.}}", `| words words words words words" {role: row, has_text: Order 177.}`, "!Order 176")
 	a.call("observe", args{"search": password[:9]}, "Nothing that is shown")
 	a.call("observe", args{"from": 300}, "prose", "!Order")
 	a.call("observe", args{"expression": `text("body")`, "picture": true}, "*** Order 0.", "(cut)")

@@ -8,6 +8,9 @@ import (
 	"github.com/rpa/rpa/internal/browser"
 )
 
+// cellMark parts the texts of a row's cells.
+const cellMark = " | "
+
 // node is a line of the outline, with the lines inside it.
 type node struct {
 	browser.Line
@@ -57,7 +60,8 @@ func tidy(nodes []*node, dialogs *[]*node) (kept []*node) {
 		case n.is("row"):
 			n.foldCells()
 			kept = append(kept, n)
-		case bare && n.is("listitem") && len(n.children) <= 1:
+		case bare && n.is("listitem", "group") && len(n.children) <= 1,
+			n.is("listitem") && n.Name == "" && slices.Equal(n.States, []string{"clickable"}) && len(n.children) == 1 && n.children[0].Element != nil:
 			kept = append(kept, n.children...)
 		case bare && n.Element == nil && n.children == nil && !n.isCell():
 		case last >= 0 && kept[last].is("text") && n.Element != nil && sameWords(kept[last].Name, n.Name):
@@ -86,10 +90,15 @@ func (n *node) foldCells() {
 	for _, cell := range n.children {
 		var words []string
 		walk([]*node{cell}, func(inner *node) {
-			if inner.Name != "" && !inner.is("button", "checkbox") && !slices.Contains(words, inner.Name) {
-				words = append(words, inner.Name)
+			text := inner.Name
+			if inner.Value != "" || inner.is("button", "checkbox", "radio", "textbox", "searchbox", "spinbutton", "combobox") {
+				text = inner.Value
 			}
-			if inner.Element == nil {
+			repeats := slices.Contains(words, text)
+			if text != "" && !repeats {
+				words = append(words, text)
+			}
+			if inner.Element == nil || repeats && inner.is("clickable") && cell.Element != nil {
 				return
 			}
 			if own := (&node{Line: inner.Line}); inner.isCell() && !inner.clickable() {
@@ -100,7 +109,7 @@ func (n *node) foldCells() {
 		})
 		texts = append(texts, strings.Join(words, " "))
 	}
-	n.Name, n.children = strings.TrimRight(strings.Join(texts, " | "), " |"), controls
+	n.Name, n.children = strings.TrimRight(strings.Join(texts, cellMark), " |"), controls
 }
 
 // filter keeps the nodes that match, whole, and those around them.

@@ -2,6 +2,7 @@ package mcp
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"slices"
 	"strconv"
@@ -11,6 +12,7 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"github.com/rpa/rpa/internal/base/secret"
+	"github.com/rpa/rpa/internal/browser"
 	"github.com/rpa/rpa/internal/healing/locatorgen"
 	"github.com/rpa/rpa/internal/lang/target"
 	"github.com/rpa/rpa/internal/tools/flowfile"
@@ -101,6 +103,32 @@ func (v view) flatten(nodes []*node, depth int) (lines []placed) {
 	return lines
 }
 
+func (v view) targetOf(ctx context.Context, n *node) (target.Target, error) {
+	rules := locatorgen.Rules{Redactor: v.redactor, AnyText: true}
+	found, err := locatorgen.For(ctx, n.Element, rules)
+	if errors.Is(err, locatorgen.ErrNone) {
+		if drawn, _ := n.Element.DrawnInPlace(ctx); drawn != nil {
+			return locatorgen.For(ctx, drawn, rules)
+		}
+	}
+	if err != nil || found.Role != "row" {
+		return found, err
+	}
+	// A row's name is all of its text, which changes with any cell.
+	const cellsToTry = 3
+	cells := strings.Split(n.Name, cellMark)
+	for _, text := range cells[:min(len(cells), cellsToTry)] {
+		if text == "" || len(text) > longestText || strings.Contains(text, "${{") || strings.Contains(text, secret.Mask) {
+			continue
+		}
+		byCell := target.Target{Role: "row", HasText: text, Frame: found.Frame}
+		if matches, err := n.Element.Frame.Find(ctx, byCell, browser.Query{}); err == nil && matches.Count == 1 && matches.Elements[0].ID == n.Element.ID {
+			return byCell, nil
+		}
+	}
+	return found, nil
+}
+
 // describe leaves out the role and the name where the target has them.
 func (v view) describe(ctx context.Context, n *node) string {
 	longest := longestText
@@ -111,14 +139,14 @@ func (v view) describe(ctx context.Context, n *node) string {
 	written := ""
 	if n.Element != nil && (v.detailed || n.clickable() || !n.is("row", "listitem")) {
 		var err error
-		if found, err = locatorgen.For(ctx, n.Element, locatorgen.Rules{Redactor: v.redactor, AnyText: true}); err != nil {
-			found, written = target.Target{}, "(no target was found: observe again)"
+		if found, err = v.targetOf(ctx, n); err != nil {
+			found, written = target.Target{}, "(it has no target)"
 		} else if written = flowfile.Target(found); !strings.HasPrefix(written, "{") {
 			written = "{selector: " + written + "}"
 		}
 	}
 	var parts []string
-	named := n.Name == "" || sameWords(found.OwnWords(), n.Name)
+	named := n.Name == "" || sameWords(found.OwnWords(), n.Name) || strings.Contains(found.Selector, strconv.Quote(n.Name))
 	if found.Role != n.Role || !named {
 		parts = append(parts, n.Role)
 	}
