@@ -47,10 +47,11 @@ type server struct {
 	saved map[string]string
 }
 
-// Serve answers one client until its input or ctx ends. The runner must be new, and is closed at the end.
+// Serve answers one client until its input or ctx ends. The runner must be new, and its browser is stopped at the end.
 func Serve(ctx context.Context, r *runner.Runner, options Options, in io.Reader, out io.Writer) error {
-	defer r.Close()
 	local := wiring.LocalOf(r)
+	// The runner's own Close would first wait a minute for a flow's finally.
+	defer local.Host.Close()
 	project, err := openProject(options, steps.Defs(local.Verbs))
 	if err != nil {
 		return err
@@ -80,7 +81,6 @@ func Serve(ctx context.Context, r *runner.Runner, options Options, in io.Reader,
 			s.closePage(ctx, s.pages[0])
 		}
 	case <-time.After(stopLimit):
-		local.Host.Close()
 	}
 	return err
 }
