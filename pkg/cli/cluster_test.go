@@ -41,6 +41,7 @@ func TestSystemCluster(t *testing.T) {
 		"interrupt": testQueue.anInterruptCancels,
 		"store":     testQueue.aStoreCarriesFilesBothWays,
 		"settings":  testQueue.connectionSettingsAreTemporals,
+		"serve":     testQueue.aServersApprovalReachesAWorkerAfterAKill,
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()

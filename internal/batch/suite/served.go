@@ -19,6 +19,8 @@ type Served struct {
 	Root string
 	// SecretInputs names the inputs whose values are secret.
 	SecretInputs []string
+	// RowIDs is set by the run: what the ledger knows each of the result's flows by. It stays nil where no ledger is used.
+	RowIDs []string
 }
 
 // identify names a flow's folder in the ledger. Without a key it also gives rows new IDs, as a caller may send
@@ -32,6 +34,7 @@ func (s *Served) identify(g *group, flow *ledger.Flow) {
 		}
 	}
 	flow.Folder = strings.Join(append(names, flow.Folder), ".")
+	s.RowIDs = g.ledgerIDs // It shares the changes below.
 	if g.rows != nil && g.rows.key >= 0 {
 		return
 	}

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 	"sync"
@@ -51,8 +52,11 @@ func (c *Catalog) Flows() ([]*Flow, error) {
 		return nil, fault.Broken("cannot read the flows: %w", err)
 	}
 	c.flows, c.stamp = nil, stamp
+	parts := partsOfBroken(found)
 	for _, each := range found {
-		c.flows = append(c.flows, c.describe(each))
+		if each.Flow == nil || !parts[each.Path] {
+			c.flows = append(c.flows, c.describe(each))
+		}
 		c.needed = append(c.needed, filesRead(each.Flow)...)
 		for _, mistake := range each.Mistakes {
 			c.needed = append(c.needed, mistake.File)
@@ -61,6 +65,22 @@ func (c *Catalog) Flows() ([]*Flow, error) {
 	slices.Sort(c.needed)
 	c.needed = slices.Compact(c.needed)
 	return c.flows, nil
+}
+
+// partsOfBroken finds in their text the flows that broken ones use. A typo in a flow must not let callers start a part of it alone.
+func partsOfBroken(found []discover.Found) map[string]bool {
+	named, parts := regexp.MustCompile(`\b(?:use|session|flow|path): *["']?([^\n"',{}#]+\.ya?ml)`), map[string]bool{}
+	comment := regexp.MustCompile(`(?m)(^|\s)#.*`)
+	for _, each := range found {
+		if each.Flow != nil {
+			continue
+		}
+		text, _ := os.ReadFile(each.Path) // Its mistakes say if it cannot be read.
+		for _, match := range named.FindAllSubmatch(comment.ReplaceAll(text, nil), -1) {
+			parts[filepath.Join(filepath.Dir(each.Path), string(match[1]))] = true
+		}
+	}
+	return parts
 }
 
 func (c *Catalog) stampOf(files []string) string {

@@ -8,12 +8,9 @@ import (
 	"maps"
 	"os"
 	"path/filepath"
-	"slices"
-	"strconv"
 	"strings"
 	"time"
 
-	"github.com/rpa/rpa/internal/base/secret"
 	"github.com/rpa/rpa/internal/batch/suite"
 	"github.com/rpa/rpa/internal/batch/wiring"
 	"github.com/rpa/rpa/internal/lang/jsonvalue"
@@ -27,8 +24,8 @@ import (
 // maxKeys is how many of a table's keys search finds its run by.
 const maxKeys = 10_000
 
-// request is what the runner needs for an attempt at a run.
-func (q *Queue) request(run *store.Run, flow *catalog.Flow, secrets map[string]any) runner.Request {
+// request is what the runner needs for an attempt at a run. The runner fills in the rows' IDs in served.
+func (q *Queue) request(run *store.Run, flow *catalog.Flow, secrets map[string]any, served *suite.Served) runner.Request {
 	request := q.Request
 	request.ID, request.Link = run.ID, q.URL+"/#/runs/"+run.ID
 	request.Paths, request.Data, request.Resume = []string{flow.Path}, q.tablePath(run), run.Attempt > 1
@@ -37,7 +34,8 @@ func (q *Queue) request(run *store.Run, flow *catalog.Flow, secrets map[string]a
 	request.Inputs = map[string]any{}
 	maps.Copy(request.Inputs, run.Given)
 	maps.Copy(request.Inputs, secrets)
-	wiring.SetServed(&request, &suite.Served{Root: q.Catalog.Dir, SecretInputs: flow.Secret})
+	served.Root, served.SecretInputs = q.Catalog.Dir, flow.Secret
+	wiring.SetServed(&request, served)
 	return request
 }
 
@@ -52,11 +50,12 @@ func (q *Queue) execute(ctx context.Context, e *entry, flow *catalog.Flow, rerun
 	run := e.snapshot()
 	q.mutex.Unlock()
 	var outcome *result.Run
+	var served suite.Served
 	failure := &result.Failure{Message: "the flow " + run.Flow + " is no longer there", Hint: "put it back, and resume the run"}
 	if flow != nil && flow.Spec == nil {
 		failure = &flow.Errors[0]
 	} else if flow != nil {
-		request := q.request(run, flow, e.secrets)
+		request := q.request(run, flow, e.secrets, &served)
 		request.Rerun, request.MarkDone = rowNames(rerun, flow), rowNames(markDone, flow)
 		var err error
 		outcome, err = q.attempt(ctx, e, request, q.EventsFile(run))
@@ -70,6 +69,7 @@ func (q *Queue) execute(ctx context.Context, e *entry, flow *catalog.Flow, rerun
 	e.stop()
 	next := e.snapshot()
 	q.conclude(next, outcome, failure)
+	q.listDoubts(next, flow, outcome, served.RowIDs)
 	if next.Status == api.Interrupted && e.cancelled {
 		next.Status, next.Error = api.Cancelled, nil
 	} else if next.Status == api.Interrupted {
@@ -81,9 +81,6 @@ func (q *Queue) execute(ctx context.Context, e *entry, flow *catalog.Flow, rerun
 		q.mutex.Unlock()
 		time.Sleep(5 * time.Second)
 		q.mutex.Lock()
-	}
-	if err := q.takeOverDoubts(next, flow, outcome); err != nil {
-		q.Log.Error("cannot update earlier runs", "run", e.ID, "error", err)
 	}
 	q.remove(e)
 }
@@ -141,7 +138,7 @@ func (q *Queue) conclude(run *store.Run, outcome *result.Run, failure *result.Fa
 	if run.HasResult = outcome != nil; outcome == nil {
 		return
 	}
-	run.Total, run.Counts, run.Doubts, run.Keys, run.Fetched = len(outcome.Flows), map[result.Status]int{}, nil, nil, nil
+	run.Total, run.Counts, run.Keys, run.Fetched = len(outcome.Flows), map[result.Status]int{}, nil, nil
 	run.Error = cmp.Or(failure, outcome.Error)
 	if failure == nil || outcome.Status != result.Passed {
 		run.Status = api.Status(outcome.Status)
@@ -155,9 +152,6 @@ func (q *Queue) conclude(run *store.Run, outcome *result.Run, failure *result.Fa
 		}
 		if run.Error == nil && flow.Status != result.Passed && flow.Status != result.Skipped {
 			run.Error = flow.Error
-		}
-		if flow.Status == result.InDoubt {
-			run.Doubts = append(run.Doubts, doubtOf(run, flow))
 		}
 		if strings.Contains(flow.SkipReason, suite.NotEntered) {
 			edited++
@@ -176,46 +170,4 @@ func (q *Queue) conclude(run *store.Run, outcome *result.Run, failure *result.Fa
 		shown.File, shown.Hint = filepath.ToSlash(q.Catalog.Shorten(shown.File)), callersHint(shown.Hint)
 		run.Error = &shown
 	}
-}
-
-func doubtOf(run *store.Run, flow result.Flow) api.Doubt {
-	doubt := api.Doubt{Name: run.Flow, Message: flow.Error.Message, Screenshot: flow.Error.Screenshot}
-	if flow.Row != nil {
-		doubt.Name, doubt.Row = strconv.Itoa(*flow.Row), *flow.Row
-	}
-	if flow.Key != nil {
-		doubt.Name = *flow.Key
-	}
-	return doubt
-}
-
-// takeOverDoubts removes from earlier runs the rows that this one has news of, so that each row is settled in one place.
-// It needs the mutex.
-func (q *Queue) takeOverDoubts(run *store.Run, flow *catalog.Flow, outcome *result.Run) error {
-	if outcome == nil || !flow.NeedsLedger && run.Table == "" {
-		return nil
-	}
-	earlier, err := q.Store.InDoubt(run.Flow)
-	if len(earlier) == 0 {
-		return err
-	}
-	keys := map[string]bool{}
-	for _, row := range outcome.Flows {
-		if row.Key != nil && !strings.Contains(*row.Key, secret.Mask) {
-			keys[*row.Key] = true
-		}
-	}
-	for _, other := range earlier {
-		if q.entry(other.ID) != nil || other.StartedAt == nil || suite.PeriodIsOver(flow.Spec, *other.StartedAt) {
-			continue
-		}
-		// Rows without a key are the same only in the same request, and the flow's own table may have changed.
-		same := other.RequestHash == run.RequestHash && (run.Table != "" || flow.Spec.Data == nil)
-		left := slices.DeleteFunc(slices.Clone(other.Doubts), func(doubt api.Doubt) bool { return same || keys[doubt.Name] })
-		if len(left) < len(other.Doubts) {
-			other.Doubts, other.Note = left, "the run "+run.ID+" has taken over rows that were in doubt here"
-			err = errors.Join(err, q.Store.Save(other))
-		}
-	}
-	return err
 }

@@ -3,10 +3,13 @@ package queue
 import (
 	"context"
 	"os"
-	"sync"
+
+	"golang.org/x/sync/errgroup"
 
 	"github.com/rpa/rpa/internal/batch/journal"
+	"github.com/rpa/rpa/internal/batch/suite"
 	"github.com/rpa/rpa/internal/tools/serve/api"
+	"github.com/rpa/rpa/internal/tools/serve/catalog"
 	"github.com/rpa/rpa/internal/tools/serve/store"
 	"github.com/rpa/rpa/pkg/result"
 )
@@ -24,40 +27,48 @@ func (q *Queue) recover() error {
 		return err
 	}
 	var cutOff []*store.Run
-	var reading sync.WaitGroup
 	for _, run := range runs {
 		if run.Status == api.Queued && len(run.SecretInputs) == 0 {
 			q.entries = append(q.entries, newEntry(run, nil))
-			continue
+		} else {
+			cutOff = append(cutOff, run)
 		}
-		cutOff = append(cutOff, run)
-		reading.Go(func() {
-			why := &result.Failure{Message: "the server died during this run, which was cut off", Hint: resumeHint}
-			if run.Status == api.Queued {
-				why = &result.Failure{Message: "the server stopped before this run began, and its secret inputs were only in memory", Hint: "resume it, and give them again"}
-			}
-			q.conclude(run, q.lastKnown(run), nil)
-			run.Status, run.Error, run.Rerun, run.MarkDone = api.Interrupted, why, nil, nil
-		})
 	}
-	reading.Wait()
+	// Side by side, as each may wait some seconds for a notification.
+	var reading errgroup.Group
 	for _, run := range cutOff {
-		q.ended(run)
+		reading.Go(func() error { return q.endCutOff(run) })
 	}
-	return q.Store.SaveAll(cutOff, nil)
+	return reading.Wait()
+}
+
+func (q *Queue) endCutOff(run *store.Run) error {
+	why := &result.Failure{Message: "the server died during this run, which was cut off", Hint: resumeHint}
+	if run.Status == api.Queued {
+		why = &result.Failure{Message: "the server stopped before this run began, and its secret inputs were only in memory", Hint: "resume it, and give them again"}
+	}
+	var served suite.Served
+	flow, _ := q.Catalog.Find(run.Flow)
+	outcome := q.lastKnown(run, flow, &served)
+	q.mutex.Lock()
+	defer q.mutex.Unlock()
+	q.conclude(run, outcome, nil)
+	q.listDoubts(run, flow, outcome, served.RowIDs)
+	run.Status, run.Error, run.Rerun, run.MarkDone = api.Interrupted, why, nil, nil
+	q.ended(run)
+	return q.Store.Save(run)
 }
 
 // lastKnown is what the journal and the ledger know of a run that was cut off, or nil. It resumes the run with a
 // context that has ended, which starts no row but writes the reports and notifies.
-func (q *Queue) lastKnown(run *store.Run) *result.Run {
-	flow, _ := q.Catalog.Find(run.Flow)
+func (q *Queue) lastKnown(run *store.Run, flow *catalog.Flow, served *suite.Served) *result.Run {
 	// A job on a worker is still going, and a real resume collects it.
 	if flow == nil || flow.Spec == nil || len(run.SecretInputs) > 0 || q.Request.Cluster != nil || !journal.Exists(q.ResultsDir(run.ID)) {
 		return nil
 	}
 	ended, end := context.WithCancel(context.Background())
 	end()
-	request := q.request(run, flow, nil)
+	request := q.request(run, flow, nil, served)
 	request.Resume = true
 	outcome, err := q.Runner.Run(ended, request)
 	if err != nil {

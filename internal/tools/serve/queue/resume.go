@@ -121,6 +121,9 @@ func refuseResume(run *store.Run, flow *catalog.Flow, resume api.Resume) error {
 		if named[name] {
 			return api.Refuse(http.StatusUnprocessableEntity, "%.200q is named twice", name).WithHint("give it once, to either rerun or mark_done")
 		}
+		if other := run.TakenOver[name]; other != "" {
+			return api.Refuse(http.StatusConflict, "the run %s has met the row %.200q since", other, name).WithHint("if it is still in doubt, settle it there")
+		}
 		if named[name] = true; !inDoubt[name] && listsAll && !strings.Contains(name, "@") {
 			return api.Refuse(http.StatusUnprocessableEntity, "no row named %.200q is in doubt in this run", name).WithHint("take the names from the run's doubts")
 		}

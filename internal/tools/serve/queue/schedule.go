@@ -82,7 +82,7 @@ func (q *Queue) startDue(s store.Schedule, flow *catalog.Flow, now time.Time) er
 	var runs []*store.Run
 	for i, due := range times {
 		run := newRun(flow)
-		run.ScheduledFor, run.RequestHash = &due, requestHash(Start{Start: api.Start{Flow: flow.File}})
+		run.ScheduledFor = &due
 		if why := q.whyMissed(flow, due, now, i == len(times)-1); why != "" {
 			if i == 0 && earlier > 0 {
 				why += fmt.Sprintf(", as at the %d times before this one", earlier)

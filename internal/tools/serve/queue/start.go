@@ -39,8 +39,8 @@ func (q *Queue) Start(start Start) (api.Run, error) {
 	if err != nil {
 		return api.Run{}, err
 	}
-	plainInputs(start.Inputs, flow)
 	hash := requestHash(start)
+	plainInputs(start.Inputs, flow)
 	// This is asked again below. Here it spares the reading of a table, and gives an accepted run even if its flow has broken since.
 	q.mutex.Lock()
 	earlier, err := q.admit(start, hash)

@@ -33,6 +33,9 @@ type Rest struct {
 	Rerun    []string    `json:"rerun,omitempty"`
 	MarkDone []string    `json:"mark_done,omitempty"`
 	Doubts   []api.Doubt `json:"doubts,omitempty"`
+	// DoubtIDs has the ledger's ID for the name of each row in doubt, and TakenOver the run that lists such a row now.
+	DoubtIDs  map[string]string `json:"doubt_ids,omitempty"`
+	TakenOver map[string]string `json:"taken_over,omitempty"`
 	// HasResult says that results.json is of the latest attempt.
 	HasResult bool `json:"has_result,omitempty"`
 	// Fetched are the files that --store has brought from workers.
