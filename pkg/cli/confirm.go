@@ -30,23 +30,27 @@ func isTerminal(stream any) bool {
 type prompter struct {
 	*console
 	terminal *report.Terminal
-	// lines starts reading standard input when it is first called. All prompts share it, so that none takes another's answer.
-	lines func() <-chan string
+	// typed starts reading standard input when it is first called. All prompts share it, so that none takes another's answer.
+	typed func() <-chan byte
 	// turn holds a token while a question is open.
 	turn  chan struct{}
 	asked bool
 }
 
 func (c *console) newPrompter(terminal *report.Terminal) *prompter {
-	return &prompter{console: c, terminal: terminal, turn: make(chan struct{}, 1), lines: sync.OnceValue(func() <-chan string {
-		lines := make(chan string, 1024)
+	return &prompter{console: c, terminal: terminal, turn: make(chan struct{}, 1), typed: sync.OnceValue(func() <-chan byte {
+		typed := make(chan byte, 64<<10)
 		go func() {
-			defer close(lines)
-			for scanner := bufio.NewScanner(c.stdin); scanner.Scan(); {
-				lines <- scanner.Text()
+			defer close(typed)
+			for reader := bufio.NewReader(c.stdin); ; {
+				next, err := reader.ReadByte()
+				if err != nil {
+					return
+				}
+				typed <- next
 			}
 		}()
-		return lines
+		return typed
 	})}
 }
 
@@ -92,21 +96,25 @@ func (p *prompter) ask(ctx context.Context, question string) (bool, error) {
 	}
 	defer p.terminal.Pause()()
 	// What was typed since the last question, such as a late answer to it, must not answer this one.
-	for p.asked && len(p.lines()) > 0 {
-		<-p.lines()
+	for p.asked && len(p.typed()) > 0 {
+		<-p.typed()
 	}
 	p.asked = true
 	fmt.Fprintf(p.stderr, "%s [y/N] ", question)
-	select {
-	case line, open := <-p.lines():
-		if !open {
-			fmt.Fprintln(p.stderr)
-			return false, errors.New("the terminal's input ended with no answer")
+	for line := ""; ; {
+		select {
+		case next, open := <-p.typed():
+			if !open {
+				fmt.Fprintln(p.stderr)
+				return false, errors.New("the terminal's input ended with no answer")
+			}
+			if line += string(rune(next)); next == '\n' {
+				answer := strings.ToLower(strings.TrimSpace(line))
+				return answer == "y" || answer == "yes", nil
+			}
+		case <-ctx.Done():
+			fmt.Fprintln(p.stderr, "(no longer asked)")
+			return false, context.Cause(ctx)
 		}
-		answer := strings.ToLower(strings.TrimSpace(line))
-		return answer == "y" || answer == "yes", nil
-	case <-ctx.Done():
-		fmt.Fprintln(p.stderr, "(no longer asked)")
-		return false, context.Cause(ctx)
 	}
 }

@@ -17,6 +17,7 @@ func (f *runFlags) debugger(p *prompter) (func(context.Context, runner.Paused) r
 	if f.cluster.given() {
 		return nil, fault.BadUsage("--debug cannot stop a flow on another machine").WithHint("leave out --temporal")
 	}
-	prompt := debug.New(p.lines, p.stderr, report.StyleFor(p.stderr, p.getenv), p.terminal.Pause)
+	editor := debug.NewEditor(p.stdin.(*os.File), p.typed, p.stderr)
+	prompt := debug.New(editor.ReadLine, p.stderr, report.StyleFor(p.stderr, p.getenv), p.terminal.Pause)
 	return prompt.Ask, nil
 }

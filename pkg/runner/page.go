@@ -150,8 +150,8 @@ type Paused struct {
 	// Page can be used until OnFailure returns.
 	Page    *Page
 	Failure result.Failure
-	// Sent is whether the step's action has reached the page.
-	Sent bool
+	// Sent is whether the step's action has reached the page, and Once whether it must not happen twice.
+	Sent, Once bool
 }
 
 // Decision says how a paused flow goes on.
@@ -166,10 +166,12 @@ const (
 	Skip = Decision(engine.Skip)
 	// Continue goes on as continue_on_error does: the flow fails at its end.
 	Continue = Decision(engine.Continue)
+	// Fail is Stop for this flow or row alone: the next one starts.
+	Fail = Decision(engine.Fail)
 )
 
 func ask(ctx context.Context, onFailure func(context.Context, Paused) Decision, paused engine.Paused) engine.Decision {
 	page := newPage(ctx, paused.Page)
 	defer page.Close()
-	return engine.Decision(onFailure(ctx, Paused{Page: page, Failure: paused.Failure, Sent: paused.Sent}))
+	return engine.Decision(onFailure(ctx, Paused{Page: page, Failure: paused.Failure, Sent: paused.Sent, Once: paused.Once}))
 }

@@ -65,6 +65,7 @@ type Cluster struct{ connect wiring.Connect }
 
 func init() {
 	wiring.LocalOf = func(runner any) *wiring.Local { return &runner.(*Runner).local }
+	wiring.PageOf = func(page any) *engine.Page { return page.(*Page).page }
 	wiring.SessionOf = func(page any) *browser.Session { return page.(*Page).page.Session() }
 	wiring.SetServed = func(request any, served *suite.Served) { request.(*Request).served = served }
 	wiring.NewCluster = func(connect wiring.Connect) any { return &Cluster{connect} }

@@ -43,7 +43,8 @@ type Connect func(options engine.Options, store string) (Remote, error)
 var (
 	// LocalOf takes a *runner.Runner.
 	LocalOf func(runner any) *Local
-	// SessionOf takes a *runner.Page.
+	// PageOf and SessionOf take a *runner.Page.
+	PageOf func(page any) *engine.Page
 	SessionOf func(page any) *browser.Session
 	// SetServed takes a *runner.Request, whose inputs then count as a caller's.
 	SetServed func(request any, served *suite.Served)

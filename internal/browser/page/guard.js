@@ -36,8 +36,17 @@ let lastWatch = null;
 /** @type {Event | null} the last request to leave this document */
 let departure = null;
 
+/** @type {((event: Event) => void) | null} */
+let firstListener = null;
+
+/** @param {((event: Event) => void) | null} listener hears the guarded events before the page does, and may stop them */
+function listenFirst(listener) {
+  firstListener = listener;
+}
+
 /** @param {Event} event */
 function guardEvent(event) {
+  firstListener?.(event);
   if (!watch || !event.isTrusted || !guardedEvents[watch.input].includes(event.type) || now() > watch.until) return;
   // The last key of a complete card number may come up in the frame of the next field.
   if (event.type === "keyup" && !watch.wanted.length) return;

@@ -7,14 +7,13 @@ import (
 
 	"github.com/rpa/rpa/internal/base/secret"
 	"github.com/rpa/rpa/pkg/result"
-	"github.com/rpa/rpa/pkg/spec"
 )
 
 // Decision is a person's answer to a failed step.
 type Decision int
 
 const (
-	// Stop lets the step fail as usual.
+	// Stop lets the step fail as usual, and so does Fail. They differ in what the caller does next.
 	Stop Decision = iota
 	// Retry runs the step again, even if its action had reached the page.
 	Retry
@@ -22,6 +21,7 @@ const (
 	Skip
 	// Continue is continue_on_error for this step.
 	Continue
+	Fail
 )
 
 // Paused is a flow that waits at a failed step.
@@ -29,34 +29,56 @@ type Paused struct {
 	Page *Page
 	// Failure has its secrets redacted.
 	Failure result.Failure
-	// Sent is whether the step's action has reached the page.
-	Sent bool
+	// Sent is whether the step's action has reached the page, in any try. Once is whether it must not happen twice.
+	Sent, Once bool
 }
 
 var errSkippedAtPrompt = errors.New("skipped at the prompt")
 
-// runOrDebug runs a step, and asks Options.OnFailure what to do about each failure.
-func (w *walker) runOrDebug(ctx context.Context, step *spec.Step, run func() error) (Decision, error) {
+// runOrDebug runs the walker's current step, and asks Options.OnFailure what to do about each failure.
+// After a reload, w.current is in the edited flow, and with Retry it has yet to run.
+func (w *walker) runOrDebug(ctx context.Context, run func() error) (Decision, error) {
+	step, sent := w.current.Step, false
 	for {
-		sent := w.run.sent()
+		before := w.run.sent()
 		err := run()
-		_, askedAlready := errors.AsType[*reportedError](err)
-		if w.engine.options.OnFailure == nil || askedAlready || errors.Is(err, errIfFalse) || !worthRetrying(ctx, err) {
+		sent = sent || w.run.sent() > before
+		if _, askedAlready := errors.AsType[*reportedError](err); askedAlready {
+			// A person who chose to continue in a used flow goes on in this one too.
+			if w.run.continuing {
+				return Continue, err
+			}
 			return Stop, err
 		}
-		failed := w.run.report(ctx, step, err)
+		if w.engine.options.OnFailure == nil || w.run.atPrompt || errors.Is(err, errIfFalse) || !worthRetrying(ctx, err) {
+			return Stop, err
+		}
+		failed, page := w.run.report(ctx, step, err), &Page{walker: w, paused: true}
 		shown := *failed.failure
 		shown.Screenshot = ""
-		decision := w.engine.options.OnFailure(ctx, Paused{Page: &Page{walker: w, paused: true}, Failure: secret.Clean(&w.engine.redactor, shown), Sent: w.run.sent() > sent})
-		w.run.debugged = true
-		switch decision {
-		case Skip:
-			w.events.Warn(fmt.Sprintf("the step at line %d failed, and was %s", step.Pos.Line, errSkippedAtPrompt))
-			return decision, errSkippedAtPrompt
-		case Retry:
-			w.events.Warn(fmt.Sprintf("the step at line %d failed, and was tried again at the prompt", step.Pos.Line))
-		default:
-			return decision, failed
+		once := step.Once || w.inherit(step, nil).once && w.engine.verbs[step.Verb].Def.Acts
+		w.run.atPrompt, w.run.debugged = true, true
+		decision := w.engine.options.OnFailure(ctx, Paused{Page: page, Failure: secret.Clean(&w.engine.redactor, shown), Sent: sent, Once: once})
+		w.run.atPrompt = false
+		if decision == Stop || decision == Fail {
+			return Stop, failed
 		}
+		if page.edit != nil {
+			page.edit.apply(w.run)
+		}
+		if w.run.continuing = decision == Continue; w.run.continuing {
+			return Continue, failed
+		}
+		w.run.jobRun.helped = append(w.run.jobRun.helped, shown)
+		warn := func(what string) { w.events.Warn(fmt.Sprintf("the step at line %d failed, and %s", step.Pos.Line, what)) }
+		switch {
+		case decision == Skip:
+			warn("was " + errSkippedAtPrompt.Error())
+			return Skip, errSkippedAtPrompt
+		case page.edit != nil:
+			warn("the flow went on from there as edited; run it again from its start")
+			return Retry, errSkippedAtPrompt
+		}
+		warn("was tried again at the prompt")
 	}
 }

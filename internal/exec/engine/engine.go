@@ -85,6 +85,8 @@ type Engine struct {
 	logins   logins
 	// graphs holds a *graph.Graph for each *spec.Flow.
 	graphs sync.Map
+	// edited holds the *spec.Flow that a person had read again in place of another.
+	edited sync.Map
 }
 
 // New makes an engine that runs its jobs in the host's browser.
@@ -194,6 +196,7 @@ func (e *Engine) Run(ctx context.Context, j job.Job) result.Flow {
 			flow.Outputs = outputs
 		}
 		a.setOutcome(ctx, flow, cmp.Or(err, a.events.Err()))
+		flow.EarlierFailures, flow.Flaky = a.helped, a.helped != nil && flow.Status == result.Passed
 	})
 }
 
@@ -205,6 +208,8 @@ type jobRun struct {
 	once   onceState
 	// madeSecret is set when an expression gives a secret, as totp does, or an input is one.
 	madeSecret bool
+	// helped are the failures that a person got the job past.
+	helped []result.Failure
 	// trusted caches trustedTexts.
 	trusted map[string]bool
 }

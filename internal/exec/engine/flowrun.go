@@ -43,7 +43,8 @@ type flowRun struct {
 	events *eventlog.Log
 	shared *stepenv.Run
 	opened browser.Settings
-	// handlers are those of the flows in progress, the outermost first.
+	// walkers and handlers are those of the flows in progress, the outermost first.
+	walkers []*walker
 	handlers []handler
 	// nested counts the steps in progress that run others within themselves: a handler's, or a goal's.
 	nested int
@@ -51,6 +52,8 @@ type flowRun struct {
 	sentByHandlers int
 	// debugged is set once a person has used the debugger. Such a run does not write the lock.
 	debugged  bool
+	// atPrompt is set while that person decides, and continuing from their Continue until a failure ends a list of steps.
+	atPrompt, continuing bool
 	inHandler bool
 	// inFinally counts the finally lists in progress.
 	inFinally int
@@ -62,6 +65,7 @@ type flowRun struct {
 
 // runOnPage runs a flow from its first step, in a new browser context.
 func (a *jobRun) runOnPage(ctx context.Context, plan flowPlan) (map[string]any, error) {
+	plan.flow = a.engine.latest(plan.flow)
 	env, err := a.newEnv(plan.flow, plan.inputs)
 	if err != nil {
 		return nil, err

@@ -18,13 +18,10 @@ type handler struct {
 	owner *walker
 }
 
-// addHandlers puts a flow's handlers in force until remove is called.
-func (r *flowRun) addHandlers(owner *walker, nodes []*graph.Node) (remove func()) {
-	before := len(r.handlers)
+func (r *flowRun) addHandlers(owner *walker, nodes []*graph.Node) {
 	for _, node := range nodes {
 		r.handlers = append(r.handlers, handler{node, owner})
 	}
-	return func() { r.handlers = r.handlers[:before] }
 }
 
 // runHandlers implements stepenv.Run.Handlers.

@@ -22,6 +22,8 @@ type Page struct {
 	walker *walker
 	// paused is true for the page of a paused flow, whose results list only the flow's own steps.
 	paused bool
+	// edit is the result of the last Reload.
+	edit *edit
 }
 
 // Open opens a page with the settings, secrets and session of the job's flow, and runs none of its steps.
@@ -82,8 +84,11 @@ func (p *Page) Step(ctx context.Context, text string) error {
 		return fault.Failed("%s cannot be run from the prompt", step.Verb)
 	}
 	ctx = browser.WithCallTimeout(ctx, w.defaults.timeout)
+	// What a person types may be the very action that must not happen twice.
+	step.Once = step.Once || w.run.jobRun.job.Guarded && w.engine.verbs[step.Verb].Def.Acts
 	options, err := w.resolveOptions(ctx, step)
 	if err == nil {
+		w.events.Warn("this step was typed at the prompt, and is not in the flow: " + text)
 		err = w.runWithRetries(ctx, step, options)
 	}
 	return err

@@ -25,6 +25,7 @@ var (
 
 func (w *walker) atStep(ctx context.Context, node *graph.Node) *graph.Node {
 	step := node.Step
+	w.current = node
 	w.beginStep(node)
 	defer w.page.Capture.Group(ctx, strings.TrimSpace(w.events.Step().Source))()
 	// What was blocked before the step began is no fault of its own.
@@ -32,7 +33,7 @@ func (w *walker) atStep(ctx context.Context, node *graph.Node) *graph.Node {
 		w.events.Warn("a tab was kept from a page: " + late.Error())
 	}
 	var options stepenv.Args
-	decision, err := w.runOrDebug(ctx, step, func() (err error) {
+	decision, err := w.runOrDebug(ctx, func() (err error) {
 		if options, err = w.resolveOptions(ctx, step); err != nil {
 			return err
 		}
@@ -42,9 +43,12 @@ func (w *walker) atStep(ctx context.Context, node *graph.Node) *graph.Node {
 	if expired := w.run.checkSession(ctx); expired != nil && !errors.Is(err, expired) {
 		err = expired
 	}
+	node = w.current // A person may have had the flow read again meanwhile.
 	switch ran, err := w.endStep(ctx, step, err); {
 	case err != nil:
 		return w.fail(ctx, node, err, options.Bool("continue_on_error") || decision == Continue)
+	case decision == Retry && !ran:
+		return node
 	case ran && node.Jump != nil:
 		return node.Jump
 	}

@@ -36,6 +36,8 @@ type walker struct {
 	page     *browser.Session
 	flow     *stepenv.Flow
 	defaults inherited
+	// current is the latest step that began.
+	current *graph.Node
 	// blocks are those that the walk is inside, the innermost last.
 	blocks []*openBlock
 	// failed is the error being handled now. ignored is the first error that continue_on_error skipped.
@@ -60,7 +62,9 @@ func (r *flowRun) runFile(ctx context.Context, file *spec.Flow, env *expr.Env, d
 	}
 	w := r.newWalker(file, env, defaults)
 	compiled := r.engine.graphOf(file)
-	defer r.addHandlers(w, compiled.Handlers)()
+	r.walkers = append(r.walkers, w)
+	r.addHandlers(w, compiled.Handlers)
+	defer r.leaveFile(w)
 	outermost := !r.started
 	r.started = true
 
@@ -90,6 +94,12 @@ func (r *flowRun) runFile(ctx context.Context, file *spec.Flow, env *expr.Env, d
 		err = nil
 	}
 	return outputs, cmp.Or(err, outputsErr, finallyErr)
+}
+
+// leaveFile undoes what runFile has added to the run.
+func (r *flowRun) leaveFile(w *walker) {
+	r.walkers = r.walkers[:len(r.walkers)-1]
+	r.handlers = slices.DeleteFunc(r.handlers, func(h handler) bool { return h.owner == w })
 }
 
 // confirmFields checks the fields that the flow has filled and not sent. A failure is that of the last step that gave input.
@@ -167,7 +177,7 @@ func (w *walker) fail(ctx context.Context, node *graph.Node, err error, continue
 		w.failed, w.ignored = nil, cmp.Or(w.ignored, err)
 		return node.Next
 	}
-	w.failed = err
+	w.failed, w.run.continuing = err, false
 	return node.Failure
 }
 

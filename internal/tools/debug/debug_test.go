@@ -50,19 +50,21 @@ func TestPrompt(t *testing.T) {
 			project := flowtest.NewProject(t, site)
 			var out strings.Builder
 			project.Env["PIN"] = "4711-pin"
-			typed := make(chan string, len(c.typed))
-			for line := range strings.Lines(c.typed) {
-				typed <- line
-			}
-			close(typed)
-			prompt := debug.New(func() <-chan string { return typed }, &out, report.Style{}, func() func() { return func() {} })
+			typed := strings.Split(c.typed, "\n")
+			prompt := debug.New(func(context.Context, string) (line string, _ bool) {
+				line, typed = typed[0], typed[1:]
+				return line, len(typed) > 0
+			}, &out, report.Style{}, func() func() { return func() {} })
 			quit := false
 			project.Options.OnFailure = func(ctx context.Context, paused runner.Paused) runner.Decision {
 				decision := prompt.Ask(ctx, paused)
 				quit = quit || decision == runner.Stop
 				return decision
 			}
-			project.Run(flow).Ends(c.status)
+			outcome := project.Run(flow).Ends(c.status)
+			if warnings := strings.Join(outcome.Warnings, "\n"); outcome.Flaky != (c.status == result.Passed) || strings.Contains(c.typed, "#menu'") != strings.Contains(warnings, "typed at the prompt") {
+				t.Errorf("flaky is %v, with the warnings %q", outcome.Flaky, warnings)
+			}
 			site.ExpectHits(t, c.hits...)
 			if wentOn := slices.Contains(c.hits, "next"); quit == wentOn {
 				t.Errorf("quit is %v", quit)
