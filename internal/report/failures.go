@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/rpa/rpa/pkg/result"
+	"github.com/rpa/rpa/pkg/spec"
 )
 
 // failureOf is the failure that decided a flow's status.
@@ -84,4 +85,9 @@ func located(flow *result.Flow, failure result.Failure) result.Failure {
 		failure.Screenshot = ""
 	}
 	return failure
+}
+
+// FailureOfDiagnostic lets a mistake in a flow be shown as a failure is.
+func FailureOfDiagnostic(d spec.Diagnostic) result.Failure {
+	return result.Failure{Message: d.Message, File: d.File, Line: d.Line, Col: d.Col, Width: d.Width, Snippet: d.Snippet, Hint: d.Hint}
 }

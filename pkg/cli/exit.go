@@ -80,7 +80,7 @@ func (c *console) printError(err error) exitCode {
 	}
 	if diagnostics, invalid := errors.AsType[spec.Diagnostics](err); invalid {
 		for _, diagnostic := range diagnostics {
-			say(failureOf(diagnostic))
+			say(report.FailureOfDiagnostic(diagnostic))
 		}
 		return exitBadUsage
 	}
@@ -89,8 +89,4 @@ func (c *console) printError(err error) exitCode {
 	failure.Message = "rpa: " + failure.Message
 	say(*failure)
 	return map[fault.Blame]exitCode{fault.Flow: exitFailed, fault.Usage: exitBadUsage, fault.Environment: exitEnvironment}[problem.Blame]
-}
-
-func failureOf(d spec.Diagnostic) result.Failure {
-	return result.Failure{Message: d.Message, File: d.File, Line: d.Line, Col: d.Col, Width: d.Width, Snippet: d.Snippet, Hint: d.Hint}
 }

@@ -62,6 +62,7 @@ func newRoot(c *console) *cobra.Command {
 	root.AddCommand(newDemo(c))
 	root.AddCommand(newDoctor(c))
 	root.AddCommand(newGraph(c))
+	root.AddCommand(newImport(c))
 	root.AddCommand(newInit(c))
 	root.AddCommand(newInstall(c))
 	root.AddCommand(newMCP(c))

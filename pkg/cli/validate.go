@@ -84,11 +84,11 @@ func (c *console) validate(paths []string) (validation, error) {
 func (c *console) printMistakes(found validation) error {
 	style := report.StyleFor(c.stdout, c.getenv)
 	for _, diagnostic := range found.Diagnostics {
-		fmt.Fprintln(c.stdout, report.FailureText(failureOf(diagnostic), style))
+		fmt.Fprintln(c.stdout, report.FailureText(report.FailureOfDiagnostic(diagnostic), style))
 	}
 	for _, warning := range found.Warnings {
 		warning.Message = "warning: " + warning.Message
-		fmt.Fprintln(c.stdout, report.FailureText(failureOf(warning), style))
+		fmt.Fprintln(c.stdout, report.FailureText(report.FailureOfDiagnostic(warning), style))
 	}
 	_, err := fmt.Fprintln(c.stdout, found.summary())
 	return err
@@ -96,10 +96,10 @@ func (c *console) printMistakes(found validation) error {
 
 func (c *console) printAnnotations(found validation) error {
 	for _, diagnostic := range found.Diagnostics {
-		fmt.Fprint(c.stdout, report.Annotation(report.Error, failureOf(diagnostic)))
+		fmt.Fprint(c.stdout, report.Annotation(report.Error, report.FailureOfDiagnostic(diagnostic)))
 	}
 	for _, warning := range found.Warnings {
-		fmt.Fprint(c.stdout, report.Annotation(report.Warning, failureOf(warning)))
+		fmt.Fprint(c.stdout, report.Annotation(report.Warning, report.FailureOfDiagnostic(warning)))
 	}
 	_, err := fmt.Fprintln(c.stdout, found.summary())
 	return err

@@ -44,7 +44,7 @@ var (
 	// LocalOf takes a *runner.Runner.
 	LocalOf func(runner any) *Local
 	// PageOf and SessionOf take a *runner.Page.
-	PageOf func(page any) *engine.Page
+	PageOf    func(page any) *engine.Page
 	SessionOf func(page any) *browser.Session
 	// SetServed takes a *runner.Request, whose inputs then count as a caller's.
 	SetServed func(request any, served *suite.Served)

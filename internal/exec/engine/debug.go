@@ -70,7 +70,9 @@ func (w *walker) runOrDebug(ctx context.Context, run func() error) (Decision, er
 			return Continue, failed
 		}
 		w.run.jobRun.helped = append(w.run.jobRun.helped, shown)
-		warn := func(what string) { w.events.Warn(fmt.Sprintf("the step at line %d failed, and %s", step.Pos.Line, what)) }
+		warn := func(what string) {
+			w.events.Warn(fmt.Sprintf("the step at line %d failed, and %s", step.Pos.Line, what))
+		}
 		switch {
 		case decision == Skip:
 			warn("was " + errSkippedAtPrompt.Error())

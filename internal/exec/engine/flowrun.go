@@ -44,17 +44,17 @@ type flowRun struct {
 	shared *stepenv.Run
 	opened browser.Settings
 	// walkers and handlers are those of the flows in progress, the outermost first.
-	walkers []*walker
+	walkers  []*walker
 	handlers []handler
 	// nested counts the steps in progress that run others within themselves: a handler's, or a goal's.
 	nested int
 	// sentByHandlers counts the handlers' effects, which must not block a retry of the step that they interrupted.
 	sentByHandlers int
 	// debugged is set once a person has used the debugger. Such a run does not write the lock.
-	debugged  bool
+	debugged bool
 	// atPrompt is set while that person decides, and continuing from their Continue until a failure ends a list of steps.
 	atPrompt, continuing bool
-	inHandler bool
+	inHandler            bool
 	// inFinally counts the finally lists in progress.
 	inFinally int
 	// login is nil unless the flow's session can expire.
