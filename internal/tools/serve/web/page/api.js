@@ -1,4 +1,4 @@
-// Calls to the server. Addresses are relative, so that the page also works under a reverse proxy's path.
+// Calls to the server.
 
 /** The server gave no answer of its own. What was sent may have arrived all the same. */
 class Unreachable extends Error {}

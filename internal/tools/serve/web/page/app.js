@@ -7,8 +7,8 @@ const app = {
   loaded: false,
   /** Why the screen could not be loaded. @type {Refusal | undefined} */
   refusal: undefined,
-  /** When the server stopped answering, or nothing. */
-  awaySince: "",
+  away: false,
+  answeredAt: new Date().toISOString(),
   loading: Promise.resolve(),
   waiting: 0,
   noticeTimer: 0,
@@ -31,9 +31,9 @@ function tabLink(route, word, count) {
 }
 
 function redraw() {
-  const { screen, loaded, refusal, awaySince } = app;
+  const { screen, loaded, refusal, away, answeredAt } = app;
   patch(part("tabs"), tabLink("", "Flows"), tabLink("todo", "To do", todoCount()), tabLink("runs", "History"), tabLink("heals", "Heals", heals.edits.flatMap((edit) => edit.heals).length));
-  patch(part("outage"), awaySince && noteBox("failed", "The server does not answer.", `What you see is from ${whenText(awaySince)}. This page keeps trying.`));
+  patch(part("outage"), away && noteBox("failed", "The server does not answer.", `What you see is from ${whenText(answeredAt)}. This page keeps trying.`));
   if (loaded && screen) patch(part("screen"), refusal?.failures.map(problemBox), ...screen.draw());
   else patch(part("screen"), refusal ? [...heading("This cannot be shown"), ...refusal.failures.map(problemBox)] : make("p", "quiet", "Loading…"));
   document.title = (todoCount() > 0 ? `(${todoCount()}) ` : "") + factsText(part("screen").querySelector("h1")?.lastChild?.textContent, "rpa");
@@ -44,7 +44,8 @@ async function load() {
   const [own, ...others] = await Promise.allSettled([screen?.load(), loadTodo(), Date.now() - heals.loadedAt > 20_000 && screen?.tab !== "heals" && loadHeals()]);
   if (screen !== app.screen) return screen?.leave?.();
   const errors = [own, ...others].flatMap((outcome) => (outcome.status === "rejected" ? [outcome.reason] : []));
-  app.awaySince = errors.some((error) => error instanceof Unreachable) ? app.awaySince || new Date().toISOString() : "";
+  app.away = errors.some((error) => error instanceof Unreachable);
+  if (!app.away) app.answeredAt = new Date().toISOString();
   app.refusal = own.status === "rejected" && own.reason instanceof Refusal ? own.reason : undefined;
   app.loaded ||= own.status === "fulfilled";
   for (const error of errors) if (!(error instanceof Unreachable || error instanceof Refusal)) reportError(error);
@@ -70,6 +71,7 @@ function showScreen() {
   if (app.screen) part("screen").focus();
   Object.assign(app, { screen: screenInAddress(), loaded: false, refusal: undefined });
   scrollTo(0, 0);
+  notify("passed", "");
   redraw();
   refresh();
 }

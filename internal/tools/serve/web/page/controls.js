@@ -63,7 +63,12 @@ function problemBox(failure) {
 
 /** @param {ApiRun} run @param {string | undefined} path @param {string} alt */
 function runPicture(run, path, alt) {
-  return path && having(fileLink(runFile(run, path), having(make("img", ""), { src: addressOf(runFile(run, path)), alt })), { className: "picture" });
+  return path && having(fileLink(runFile(run, path), having(make("img", ""), { loading: "lazy", alt, src: addressOf(runFile(run, path)) })), { className: "picture" });
+}
+
+/** @param {string} status */
+function statusWord(status) {
+  return make("span", `tone ${status}`, styleOf(status).word);
 }
 
 /** A run as a line of a list. @param {ApiRun} run */
@@ -71,10 +76,10 @@ function runItem(run) {
   const given = Object.entries(run.inputs ?? {}).map(([name, value]) => `${labelText(name)}: ${valueText(value)}`);
   const reason = run.error?.message ?? run.note;
   return keyed(run.id, make("li", "",
-    statusSign(run.status),
+    statusSign(shownStatus(run)),
     make("div", "grow",
       link(runPath(run.id), "title", run.name),
-      make("p", "clamp", make("span", `tone ${run.status}`, styleOf(run.status).word),
+      make("p", "clamp", statusWord(shownStatus(run)),
         make("span", "quiet", factsText(" ", countsText(run), run.table, ...given, run.scheduled_for && "scheduled", run.healed && "healed"))),
       reason && make("p", "clamp quiet", capitalized(reason))),
     make("span", "side", capitalized(whenText(runTime(run))))));
@@ -111,6 +116,7 @@ async function send(request, onFailure) {
 
 /** @param {string} label @param {string} className @param {() => Promise<string>} request @param {boolean} [held] */
 function actionButton(label, className, request, held) {
+  held ||= app.away;
   // The second click of a double click could land on a button that has taken this one's place.
   return having(sendButton(label, className, held), { type: "button", onclick: (event) => void (held || event.detail > 1 || send(request)) });
 }

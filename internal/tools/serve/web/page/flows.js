@@ -18,7 +18,7 @@ function flowItem(flow) {
       flowErrors(flow)),
     flow.errors.length === 0 && [
       make("div", "flow-times",
-        last ? make("p", "", link(runPath(last.id), `tone ${last.status}`, styleOf(last.status).word), make("span", "quiet", ` ${whenText(runTime(last))}`))
+        last ? make("p", "", link(runPath(last.id), `tone ${shownStatus(last)}`, styleOf(shownStatus(last)).word), make("span", "quiet", ` ${whenText(runTime(last))}`))
           : make("p", "quiet", "Not run yet"),
         flow.next_run && make("p", "quiet", `Next run ${whenText(flow.next_run)}`)),
       having(open, { ariaLabel: `Run ${flow.name}` }),

@@ -47,6 +47,11 @@ function tableField(flow, chosen, remove) {
   return whole;
 }
 
+/** Names an input by its label, where the server names it with the flow's file. @param {ReportFailure} failure */
+function aboutField(failure) {
+  return { ...failure, message: failure.message.replace(/^.*?\.ya?ml: input (\S+):/, (_, name) => `${labelText(name)}:`) };
+}
+
 /** crypto.randomUUID is missing on a page that is not served over TLS or from loopback. */
 function newRequestKey() {
   return crypto.getRandomValues(new Uint32Array(4)).join("-");
@@ -109,7 +114,7 @@ function formScreen(file) {
     const onsubmit = (event) => {
       event.preventDefault();
       const values = new FormData(/** @type {HTMLFormElement} */ (event.target));
-      send(() => start(flow, values), (found) => (failures = found));
+      send(() => start(flow, values), (found) => (failures = found.map(aboutField)));
     };
     return having(form, { oninput: changed, onsubmit });
   }

@@ -1,4 +1,4 @@
-// Heals to review: accepting writes them into the flow's file, and rejecting forgets one.
+// Heals to review: accepting writes them into the flow's file, and rejecting rules one out.
 
 /** Every screen loads them now and then, for the count on the tab. */
 const heals = { edits: /** @type {ApiEdit[]} */ ([]), loadedAt: 0 };
@@ -22,7 +22,7 @@ function healItem(heal, held) {
     make("div", "grow",
       pairList([[`Line ${heal.line}`, make("code", "", heal.step.trim().replace(/^- /, ""))], ["Found instead", make("code", "", heal.to)], ["Why", capitalized(heal.reason)]]),
       heal.problem && noteBox("refused", "The flow's author has to make this change:", heal.problem)),
-    actionButton("Reject", "", reviewRequest(heal.id, "reject", "Rejected. The next run looks for the element afresh."), held)));
+    actionButton("Reject", "", reviewRequest(heal.id, "reject", "Rejected. rpa will not make this heal again."), held)));
 }
 
 /** @param {ApiEdit} edit @param {boolean} held */

@@ -10,10 +10,10 @@ const reportNames = { "report.html": "Open the report", "rows.csv": "Download th
 
 /** @param {ApiDetail} run */
 function runHeading(run) {
-  const took = run.started_at && run.finished_at && timeText(Date.parse(run.finished_at) - Date.parse(run.started_at));
+  const took = run.status !== "interrupted" && run.started_at && run.finished_at && timeText(Date.parse(run.finished_at) - Date.parse(run.started_at));
   return [
-    make("h1", "", having(statusSign(run.status), { ariaHidden: "true" }), run.name),
-    make("p", "quiet", having(keyed("status", make("span", `tone ${run.status}`, styleOf(run.status).word)), { role: "status" }),
+    make("h1", "", having(statusSign(shownStatus(run)), { ariaHidden: "true" }), run.name),
+    make("p", "quiet", having(keyed("status", statusWord(shownStatus(run))), { role: "status" }),
       factsText(" ", `${run.scheduled_for ? "scheduled for" : "started"} ${whenText(runTime(run))}`, took && `took ${took}`, run.attempt > 1 && `attempt ${run.attempt}`)),
     run.total > 1 && make("div", "", countsText(run), sharesBar(run)),
   ];
@@ -34,7 +34,7 @@ function runButtons(run) {
 
 /** @param {Record<string, unknown>} values */
 function valueList(values) {
-  return pairList(Object.entries(values).map(([name, value]) => [labelText(name), valueText(value)]));
+  return pairList(Object.entries(values).filter(([, value]) => value !== null).map(([name, value]) => [labelText(name), valueText(value)]));
 }
 
 /** @param {ReportFlow} flow */
@@ -47,8 +47,8 @@ function rowItem(run, flow) {
   const picture = failurePicture(flow), reason = flow.error?.message ?? flow.skip_reason;
   return keyed(String(flow.row), make("li", "",
     statusSign(flow.status),
-    make("div", "grow", make("b", "", rowText(flow)), " ", make("span", `tone ${flow.status}`, styleOf(flow.status).word),
-      reason && make("p", "quiet", capitalized(reason), " ", picture && fileLink(runFile(run, picture), "See the page")),
+    make("div", "grow", make("b", "", rowText(flow)), " ", statusWord(flow.status),
+      reason && make("p", "quiet", capitalized(reason), picture && " · ", picture && fileLink(runFile(run, picture), "See the page")),
       (flow.warnings ?? []).map((warning) => make("p", "quiet", capitalized(warning))),
       valueList(flow.outputs ?? {}))));
 }
@@ -80,7 +80,12 @@ function runScreen(id) {
   /** @type {ApiDetail} */
   let run;
   let shownRows = rowsAtATime, loadedAt = 0;
-  const progress = new Progress(), guard = new ChangeGuard();
+  const guard = new ChangeGuard();
+  // Only a load changes the status and the questions, so that a stream that lags cannot bring back an old one.
+  const progress = new Progress(({ status, pauses, total, counts }) => {
+    if (isActive(run)) Object.assign(run, { total, counts });
+    if (status !== run.status || pauses?.at(-1)?.id !== run.pauses?.at(-1)?.id) refresh();
+  });
 
   /** Rows that need a look come first. @param {ReportFlow[]} flows */
   function rowList(flows) {
@@ -106,16 +111,16 @@ function runScreen(id) {
     leave: () => progress.close(),
     draw() {
       const flows = (!isActive(run) && run.result?.flows) || [], single = flows.find((flow) => !flow.row);
-      const error = run.doubts.length > 0 || flows.some((flow) => flow.row) ? run.result?.error : run.error;
+      const shownBelow = [...run.doubts, ...flows.filter((flow) => flow.row).map((flow) => flow.error)].some((other) => other?.message === run.error?.message);
       return [
         runHeading(run),
-        error && problemBox(error),
-        run.note && make("p", "note refused", capitalized(run.note)),
+        run.error && !shownBelow && problemBox(run.error),
+        run.note && make("p", "note refused", capitalized(run.note), shownStatus(run) === "skipped" && ". Nothing was sent this time."),
         [...(run.result?.warnings ?? []), ...(single?.warnings ?? [])].map((warning) => noteBox("refused", "Warning:", warning)),
         run.healed && noteBox("healed", "The site has changed.", "rpa found its way all the same. ", link("heals", "", "Review the heals")),
         runButtons(run),
         approvalSection([run], guard, false),
-        isActive(run) && section("Progress", progress.draw() || emptyBox(run.status === "queued" ? "It starts when its turn comes." : "It has started.")),
+        isActive(run) && section("Progress", progress.draw() || emptyBox(run.status === "queued" ? "It starts when its turn comes. An earlier run of this flow may be waiting for approval." : "It has started.")),
         resumeSection(run),
         single ? singleResult(run, single) : rowList(flows),
         runRecord(run),

@@ -1,10 +1,15 @@
 // The form that settles a run's rows in doubt, and resumes it.
 
-/** @param {ApiDetail} run @param {ApiDoubt} doubt @param {number} index */
-function doubtChoices(run, doubt, index) {
+/** @param {ApiDoubt} doubt */
+function choiceName(doubt) {
+  return `doubt-${encodeURIComponent(doubt.name)}`;
+}
+
+/** @param {ApiDetail} run @param {ApiDoubt} doubt */
+function doubtChoices(run, doubt) {
   /** @param {string} value @param {string} words */
   const choice = (value, words) =>
-    make("label", "choice", having(make("input", ""), { type: "radio", name: `doubt-${index}`, value, defaultChecked: !value }), words);
+    make("label", "choice", having(make("input", ""), { type: "radio", name: choiceName(doubt), value, defaultChecked: !value }), words);
   return keyed(doubt.name, make("fieldset", "",
     make("legend", "", rowText({ row: doubt.row, key: doubt.name === String(doubt.row) ? "" : doubt.name }) || run.name),
     make("div", "beside",
@@ -21,7 +26,7 @@ function secretInputs(run) {
 /** @param {ApiDetail} run @param {FormData} form */
 async function resume(run, form) {
   /** @param {string} value */
-  const chosen = (value) => run.doubts.filter((_, index) => form.get(`doubt-${index}`) === value).map((doubt) => doubt.name);
+  const chosen = (value) => run.doubts.filter((doubt) => form.get(choiceName(doubt)) === value).map((doubt) => doubt.name);
   await post(`${runPath(run.id)}/resume`, { attempt: run.attempt, mark_done: chosen("done"), rerun: chosen("again"), inputs: typedInputs(secretInputs(run), form) });
   return "The run goes on.";
 }
@@ -29,17 +34,16 @@ async function resume(run, form) {
 /** Nothing, for a run that has nothing left to do. @param {ApiDetail} run */
 function resumeSection(run) {
   const inDoubt = run.doubts.length > 0, cutOff = run.status === "interrupted";
-  if (isActive(run) || run.status === "missed" || (run.status === "passed" && !inDoubt)) return null;
+  if (isActive(run) || run.status === "missed" || (!inDoubt && ["passed", "in_doubt"].includes(run.status))) return null;
   const dismiss = async () => {
     await post(`${runPath(run.id)}/cancel`, {});
     return "The run is cancelled.";
   };
   const form = make("form", "card",
     inDoubt && make("p", "note refused", "rpa cannot tell whether the site took what is listed here, and sends nothing again until you say so. Look it up on the site first."),
-    run.doubts.map((doubt, index) => doubtChoices(run, doubt, index)),
+    run.doubts.map((doubt) => doubtChoices(run, doubt)),
     secretInputs(run).map((input) => inputField(input, true)),
-    make("p", "", cutOff && "This run was cut off before its end. ",
-      run.total > 1 ? "Resuming runs the rows that failed or never started, and leaves those that passed." : !inDoubt && "Resuming runs the flow again from its first step."),
+    make("p", "", run.total > 1 ? "Resuming runs the rows that failed or never started, and leaves those that passed." : !inDoubt && "Resuming runs the flow again from its first step."),
     make("div", "actions", sendButton(inDoubt ? "Save and resume" : "Resume", inDoubt || cutOff ? "main" : ""), cutOff && !inDoubt && actionButton("Leave it unfinished", "", dismiss)));
   form.onsubmit = (event) => {
     event.preventDefault();

@@ -14,9 +14,14 @@ function isActive(run) {
   return ["queued", "running", "paused"].includes(run.status);
 }
 
-/** @param {string} text */
+/** A run that sent nothing must not look as if it had. @param {ApiRun} run */
+function shownStatus(run) {
+  return run.status === "passed" && run.counts?.skipped === run.total ? "skipped" : run.status;
+}
+
+/** Only a plain first word is changed, and not the name of a file. @param {string} text */
 function capitalized(text) {
-  return text.charAt(0).toUpperCase() + text.slice(1);
+  return text.replace(/^(?!rpa\b)\p{Ll}(?=\p{Ll}*(:? |$))/u, (letter) => letter.toUpperCase());
 }
 
 /** A name such as invoice_number, as a label. @param {string} name */
