@@ -47,6 +47,7 @@ function runTime(run) {
 /** @param {unknown} value */
 function valueText(value) {
   if (typeof value === "boolean") return value ? "Yes" : "No";
+  if (Array.isArray(value) && value.every((item) => typeof item === "string" && !item.includes(","))) return value.join(", ");
   return typeof value === "string" ? value : JSON.stringify(value ?? undefined) ?? "";
 }
 

@@ -1,0 +1,2 @@
+name: Ask
+steps: [pause: "Go on?"]

@@ -1,0 +1,1 @@
+steps: [clik: button]

@@ -1,0 +1,3 @@
+inputs: {reference: {}}
+secrets: {key: {env: MISSING}}
+steps: [log: "${{ secrets.key }}"]

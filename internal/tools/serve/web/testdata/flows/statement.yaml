@@ -1,0 +1,6 @@
+name: Statement
+steps:
+  - goto: /statement
+    timeout: 1m
+  - click: "#show"
+    timeout: 4s
