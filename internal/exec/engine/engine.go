@@ -214,7 +214,13 @@ type jobRun struct {
 	trusted map[string]bool
 }
 
-func (a *jobRun) run(ctx context.Context) (map[string]any, error) {
+func (a *jobRun) run(ctx context.Context) (_ map[string]any, err error) {
+	// A job has a goroutine of its own, in which a panic would end a server with all of its other work.
+	defer func() {
+		if cause := recover(); cause != nil {
+			err = fault.Broken("the flow panicked: %v", cause)
+		}
+	}()
 	if err := a.events.Err(); err != nil {
 		return nil, err
 	}

@@ -92,6 +92,13 @@ steps:
 		t.Fatalf("got\n%s", got)
 	}
 	a.call("run", args{"flow": "flows"}, "status is passed", "!healed")
+
+	// Playing has no journal, so it sends nothing that is marked once.
+	approved := site.Hits()
+	a.call("open", args{"flow": flow, "stop_at": 14}, "Stopped before line 13.", `heading "Orders"`)
+	a.call("save", args{"flow": "once.yaml", "yaml": "steps:\n  - goto: " + site.URL + "/orders\n  - click: {text: Approve, nth: 0}\n    once: true"}, "Saved")
+	a.call("open", args{"flow": "once.yaml"}, "Stopped before line 3, which has a step that is marked once")
+	site.ExpectHits(t, approved...)
 }
 
 func TestEveryTargetOfTheOutlineFindsItsOwnControl(t *testing.T) {

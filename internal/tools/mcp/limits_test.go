@@ -1,6 +1,7 @@
 package mcp_test
 
 import (
+	"io"
 	"net/http"
 	"net/http/httptest"
 	"os"
@@ -95,7 +96,13 @@ func TestStepsAndRunsStayWithinTheLimits(t *testing.T) {
 <form method=post action=OTHER><button>Post</button></form><input id=text><input id=file type=file>`, "OTHER", other.URL),
 		"/embeds": strings.ReplaceAll(`<img src=OTHER><iframe src=OTHER></iframe><script src=OTHER></script><script>
 const worker = new Worker(URL.createObjectURL(new Blob(["fetch('OTHER').catch(() => postMessage(0))"])))
-Promise.allSettled([fetch('/away'), new Promise(done => worker.onmessage = done)]).then(() => document.title = 'done')</script>`, "OTHER", other.URL),
+navigator.sendBeacon('OTHER')
+const service = navigator.serviceWorker.register('/service.js').then(() => navigator.serviceWorker.ready)
+Promise.all([service, fetch('/away').catch(() => {}), new Promise(done => worker.onmessage = done)]).then(() => document.title = 'done')</script>`, "OTHER", other.URL),
+	})
+	site.Handle("/service.js", func(w http.ResponseWriter, _ *http.Request) {
+		w.Header().Set("Content-Type", "text/javascript")
+		_, _ = io.WriteString(w, `oninstall = event => event.waitUntil(fetch('`+other.URL+`').catch(() => {}))`)
 	})
 	site.Handle("/away", func(w http.ResponseWriter, r *http.Request) { http.Redirect(w, r, other.URL, http.StatusFound) })
 	dir, beside := confinedProject(t, "base_url: "+site.URL+"\n")
@@ -148,6 +155,7 @@ Promise.allSettled([fetch('/away'), new Promise(done => worker.onmessage = done)
 	} {
 		a.step(c[0], c[1])
 	}
+	a.call("close", nil, "Closed")
 
 	header := "inputs: {leak: {env: OTHER, default: none}}\nnotify: [{on: always, webhook: {env: HOOK}}]\nvision: {model: openai/any}\n"
 	for _, c := range [][2]string{

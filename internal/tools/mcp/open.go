@@ -47,7 +47,7 @@ type page struct {
 type openInput struct {
 	URL    string         `json:"url,omitempty" jsonschema:"Where a new flow starts: an absolute address, or a path under base_url"`
 	Flow   string         `json:"flow,omitempty" jsonschema:"The path of the flow to write or to mend, such as flows/login.yaml. Paths in steps are relative to it."`
-	StopAt int            `json:"stop_at,omitempty" jsonschema:"For a flow that exists: stop before the step on this line"`
+	StopAt int            `json:"stop_at,omitempty" jsonschema:"For a flow that exists: stop before the step on this line, or the block that holds it"`
 	Inputs map[string]any `json:"inputs,omitempty" jsonschema:"Values for ${{ inputs.NAME }}. In a new flow they become its inputs, with these defaults."`
 }
 
@@ -183,7 +183,7 @@ func (p *page) play(ctx context.Context, out *reply, flow *spec.Flow, stopAt int
 	defer func() { p.onEvent = nil }()
 	outcome, line := "All of its steps have passed.", 0
 	for _, step := range flow.Steps {
-		if line = step.Pos.Line; stopAt > 0 && line >= stopAt {
+		if line = step.Pos.Line; stopAt > 0 && lastLine(step) >= stopAt {
 			outcome = fmt.Sprintf("Stopped before line %d.", line)
 			break
 		}
@@ -206,6 +206,12 @@ func (p *page) play(ctx context.Context, out *reply, flow *spec.Flow, stopAt int
 	}
 	out.say("%s", outcome)
 	return nil
+}
+
+// lastLine is that of the last step in a block, so that a stop inside it comes before all of it.
+func lastLine(step *spec.Step) (line int) {
+	(&spec.Flow{Steps: []*spec.Step{step}}).Walk(func(inner *spec.Step) { line = max(line, inner.Pos.Line) })
+	return line
 }
 
 func sendsOnce(step *spec.Step) (once bool) {

@@ -4,6 +4,9 @@ import (
 	"encoding/json"
 	"strings"
 	"testing"
+
+	"github.com/rpa/rpa/pkg/spec"
+	"github.com/rpa/rpa/pkg/steps"
 )
 
 func TestAddServerKeepsEveryByte(t *testing.T) {
@@ -46,5 +49,17 @@ func TestAddServerRefusesWhatItCannotRead(t *testing.T) {
 		if _, err := addServer([]byte(old), "servers", nil); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%q: got %v, want %q", old, err, want)
 		}
+	}
+}
+
+func TestTheSkillsExampleIsValid(t *testing.T) {
+	_, example, _ := strings.Cut(string(skill), "```yaml")
+	example, _, _ = strings.Cut(example, "```")
+	loader, err := spec.NewLoader(steps.Defs(steps.Builtins()))
+	if err == nil {
+		_, err = loader.Parse("flow.yaml", "secrets: {PASSWORD: {env: PASSWORD}}\nsteps:"+example)
+	}
+	if err != nil {
+		t.Error(err)
 	}
 }
