@@ -81,6 +81,7 @@ func BenchmarkServeLists(b *testing.B) {
 		"", "limit=200", "before=500", "status=failed", "status=paused", "status=queued,running,paused,passed", "flow=pay-7.yaml", "flow=pay-7.yaml&status=in_doubt", "doubts=true",
 		"q=invoice", "q=INV-000042", "q=nowhere", "q=7", "q=customer+4999+ltd", "q=invoice&status=in_doubt", "q=invoice&status=missed", "q=invoice&before=500",
 		"q=no+element+matches&status=passed", "q=pay+an+invoice+customer&flow=pay-7.yaml&status=in_doubt",
+		"q=pay+an+invoice+customer&flow=pay-1.yaml&status=in_doubt",
 	} {
 		paths = append(paths, "/api/v1/runs?"+query)
 	}

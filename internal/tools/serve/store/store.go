@@ -37,6 +37,8 @@ CREATE INDEX runs_by_end ON runs (finished_at);
 CREATE INDEX runs_in_doubt ON runs (seq) WHERE in_doubt;
 CREATE UNIQUE INDEX runs_by_due_time ON runs (flow, scheduled_for) WHERE scheduled_for IS NOT NULL;
 CREATE VIRTUAL TABLE search USING fts5 (text, tokenize = 'trigram remove_diacritics 1', content = '', contentless_delete = 1);
+-- Small pages let a search with a rare word or filter skip most of what it has for a common word.
+INSERT INTO search (search, rank) VALUES ('pgsz', 500);
 CREATE TABLE actions (
 	run    INTEGER NOT NULL REFERENCES runs ON DELETE CASCADE,
 	action TEXT NOT NULL
