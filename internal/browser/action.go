@@ -3,8 +3,10 @@ package browser
 import (
 	"context"
 	"errors"
+	"math"
 	"slices"
 
+	"github.com/rpa/rpa/internal/base/fault"
 	"github.com/rpa/rpa/internal/browser/page"
 )
 
@@ -39,10 +41,11 @@ type Action struct {
 	Button    string
 	Count     int
 	Modifiers []string
-	// Position is from the element's top left, inside its border.
+	// Position is from the element's top left, inside its border. For ScrollTo it is how far to scroll the element's content.
 	Position *Point
-	// Onto is where a Drag ends.
-	Onto *Element
+	// Onto is where a Drag ends, and OntoPosition the point in it.
+	Onto         *Element
+	OntoPosition *Point
 }
 
 // prepared is the page's answer to prepare and aimThrough.
@@ -83,11 +86,14 @@ type outcome struct {
 func (e *Element) Perform(ctx context.Context, action Action) error {
 	switch action.Kind {
 	case ScrollTo:
+		if action.Position != nil {
+			return e.scrollContentTo(ctx, *action.Position)
+		}
 		return e.asNotReady(e.Reveal(ctx))
 	case Upload:
 		return e.upload(ctx, action.Files)
 	case Drag:
-		return e.drag(ctx, action.Onto)
+		return e.drag(ctx, action)
 	case Fill, Type:
 		if err := e.Frame.session.Input.checkTyping(action.Text, e.Frame); err != nil {
 			return err
@@ -258,4 +264,18 @@ func (e *Element) finish(ctx context.Context, aim prepared) (outcome, error) {
 // Reveal scrolls the element to the middle of the view.
 func (e *Element) Reveal(ctx context.Context) error {
 	return e.Call(ctx, page.Core("reveal"), nil, "center")
+}
+
+// Content scrolls this much less far where the browser hides its scroll bars.
+const scrollBarWidth = 20
+
+func (e *Element) scrollContentTo(ctx context.Context, offset Point) error {
+	var reached Point
+	if err := e.Call(ctx, page.Core("scrollContentTo"), &reached, offset); err != nil {
+		return e.asNotReady(err)
+	}
+	if math.Abs(reached.X-offset.X) > scrollBarWidth || math.Abs(reached.Y-offset.Y) > scrollBarWidth {
+		return &NotReady{fault.Failed("%s scrolls only as far as {x: %.0f, y: %.0f}", e, reached.X, reached.Y).WithHint("aim at the element that has the scroll bar")}
+	}
+	return nil
 }

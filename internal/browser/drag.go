@@ -10,15 +10,19 @@ import (
 // Scripts and the browser itself begin a drag only after some movement, and notice a target only after more.
 const dragSteps = 5
 
+// A list that sorts as the pointer passes needs several moves over each item to end at an exact point.
+const exactDragSteps = 25
+
 // drag uses the mouse, which serves HTML5 and script-driven drags alike.
-func (e *Element) drag(ctx context.Context, onto *Element) error {
+func (e *Element) drag(ctx context.Context, action Action) error {
+	onto := action.Onto
 	if err := e.Frame.session.Fields.beforeSending(ctx); err != nil {
 		return err
 	}
 	if _, err := onto.prepare(ctx, Action{Kind: Drop}); err != nil {
 		return err
 	}
-	aim, err := e.prepare(ctx, Action{Kind: Drag})
+	aim, err := e.prepare(ctx, Action{Kind: Drag, Position: action.Position})
 	if err != nil {
 		return err
 	}
@@ -35,22 +39,26 @@ func (e *Element) drag(ctx context.Context, onto *Element) error {
 		_ = s.do(ctx, func() error { return mouse.Up() })
 		return err
 	}
-	return s.Input.unguarded(ctx, func(*tab) error { return onto.dropOn(ctx, mouse, aim.Point) })
+	return s.Input.unguarded(ctx, func(*tab) error { return onto.dropOn(ctx, mouse, aim.Point, action.OntoPosition) })
 }
 
 // dropOn looks for its element only now: the page may have shifted or scrolled since the drag began.
-func (e *Element) dropOn(ctx context.Context, mouse playwright.Mouse, from Point) error {
+func (e *Element) dropOn(ctx context.Context, mouse playwright.Mouse, from Point, position *Point) error {
 	s := e.Frame.session
-	moveTo := func(to Point) error {
-		return s.do(ctx, func() error { return mouse.Move(to.X, to.Y, playwright.MouseMoveOptions{Steps: new(dragSteps)}) })
+	moveTo := func(to Point, steps int) error {
+		return s.do(ctx, func() error { return mouse.Move(to.X, to.Y, playwright.MouseMoveOptions{Steps: &steps}) })
 	}
-	err := moveTo(Point{X: from.X + dragSteps, Y: from.Y + dragSteps})
+	err := moveTo(Point{X: from.X + dragSteps, Y: from.Y + dragSteps}, dragSteps)
 	var to Point
-	if err == nil {
-		to, err = e.dropPoint(ctx)
+	steps := dragSteps
+	if position != nil {
+		steps = exactDragSteps
 	}
 	if err == nil {
-		err = moveTo(to)
+		to, err = e.dropPoint(ctx, position)
+	}
+	if err == nil {
+		err = moveTo(to, steps)
 	}
 	if err == nil {
 		err = s.do(ctx, func() error { return mouse.Move(to.X, to.Y) })
@@ -61,18 +69,21 @@ func (e *Element) dropOn(ctx context.Context, mouse playwright.Mouse, from Point
 	return errors.Join(err, s.do(ctx, func() error { return mouse.Up() }))
 }
 
-// dropPoint is where the element lies uncovered. Some pages cover everything during a drag, and then it is its middle.
-func (e *Element) dropPoint(ctx context.Context) (Point, error) {
-	aim, err := e.prepare(ctx, Action{Kind: Drop})
+// dropPoint is where the element lies uncovered. Some pages cover everything during a drag, and then it is its middle, or the position.
+func (e *Element) dropPoint(ctx context.Context, position *Point) (Point, error) {
+	aim, err := e.prepare(ctx, Action{Kind: Drop, Position: position})
 	if _, notReady := errors.AsType[*NotReady](err); !notReady {
 		return aim.Point, err
 	}
 	if err := e.Reveal(ctx); err != nil {
 		return Point{}, err
 	}
-	centre, err := e.Centre(ctx)
+	box, err := e.Box(ctx)
 	if err != nil {
-		return centre, err
+		return Point{}, err
 	}
-	return e.Frame.session.Screen.mousePoint(ctx, centre)
+	if position == nil {
+		position = &Point{box.Width / 2, box.Height / 2}
+	}
+	return e.Frame.session.Screen.mousePoint(ctx, Point{box.X + position.X, box.Y + position.Y})
 }

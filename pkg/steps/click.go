@@ -23,14 +23,7 @@ func clickVerb() Verb {
 					Name: "modifiers", Type: spec.TypeTextList, Choices: []string{"Alt", "Control", "ControlOrMeta", "Meta", "Shift"}, Example: "[Shift]",
 					Doc: "Keys that are held during the click.",
 				},
-				{
-					Name: "position", Type: spec.TypeObject, Example: "{x: 10, y: 20}",
-					Doc: "The point to click, from the element's top left corner.",
-					Fields: []spec.Field{
-						{Name: "x", Type: spec.TypeNumber, Required: true, Doc: "CSS pixels to the right.", Example: "10"},
-						{Name: "y", Type: spec.TypeNumber, Required: true, Doc: "CSS pixels down.", Example: "20"},
-					},
-				},
+				pointField("position", "The point to click, from the element's top left corner."),
 			},
 		},
 		Run: builtin(runClick),
@@ -69,8 +62,25 @@ func focusVerb() Verb {
 
 func runClick(ctx context.Context, s *stepenv.Step) (any, error) {
 	action := browser.Action{Kind: browser.Click, Button: s.Args.Text("button"), Count: s.Args.Int("count"), Modifiers: s.Args.Texts("modifiers")}
-	if at := s.Args.Object("position"); at != nil {
-		action.Position = &browser.Point{X: stepenv.Get[float64](at, "x"), Y: stepenv.Get[float64](at, "y")}
-	}
+	action.Position = pointOf(s, "position")
 	return nil, s.Perform(ctx, "target", action)
+}
+
+func pointField(name, doc string) spec.Field {
+	return spec.Field{
+		Name: name, Type: spec.TypeObject, Example: "{x: 10, y: 20}", Doc: doc,
+		Fields: []spec.Field{
+			{Name: "x", Type: spec.TypeNumber, Required: true, Doc: "CSS pixels to the right.", Example: "10"},
+			{Name: "y", Type: spec.TypeNumber, Required: true, Doc: "CSS pixels down.", Example: "20"},
+		},
+	}
+}
+
+// pointOf is nil where the step does not give the point.
+func pointOf(s *stepenv.Step, name string) *browser.Point {
+	at := s.Args.Object(name)
+	if at == nil {
+		return nil
+	}
+	return &browser.Point{X: stepenv.Get[float64](at, "x"), Y: stepenv.Get[float64](at, "y")}
 }

@@ -19,6 +19,8 @@ func dragVerb() Verb {
 			Fields: []spec.Field{
 				{Name: "from", Type: spec.TypeTarget, Required: true, Doc: "The element to pick up.", Example: "{text: Order 17}"},
 				{Name: "to", Type: spec.TypeTarget, Required: true, Doc: "The element to drop it on.", Example: `"#done"`},
+				pointField("from_position", "The point to press on, from the top left corner of `from`."),
+				pointField("to_position", "The point to release on, from the top left corner of `to`."),
 			},
 		},
 		Run: builtin(runDrag),
@@ -26,7 +28,7 @@ func dragVerb() Verb {
 }
 
 func runDrag(ctx context.Context, s *stepenv.Step) (any, error) {
-	action := browser.Action{Kind: browser.Drag}
+	action := browser.Action{Kind: browser.Drag, Position: pointOf(s, "from_position"), OntoPosition: pointOf(s, "to_position")}
 	err := s.Locate(ctx, "to", browser.Drop, func(found locate.Found) error {
 		action.Onto = found.Element
 		return nil

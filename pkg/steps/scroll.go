@@ -10,6 +10,8 @@ import (
 )
 
 func scrollVerb() Verb {
+	position := pointField("position", "Scroll the target's own content to this offset instead, waiting for an endless list to grow. The page is `html`.")
+	position.Needs = "target"
 	return Verb{
 		Def: spec.VerbDef{
 			Name:    "scroll",
@@ -19,6 +21,7 @@ func scrollVerb() Verb {
 			Acts:    true,
 			Fields: []spec.Field{
 				optionalTarget("The element to bring into view."),
+				position,
 				{Name: "direction", Choices: []string{"up", "down", "left", "right"}, Doc: "Which way to scroll.", Example: "down"},
 				{
 					Name: "pixels", Type: spec.TypeInteger, Min: new(1), Needs: "direction", Example: "600",
@@ -36,7 +39,7 @@ func scrollVerb() Verb {
 
 func runScroll(ctx context.Context, s *stepenv.Step) (any, error) {
 	if s.Args.Has("target") {
-		return nil, s.Perform(ctx, "target", browser.Action{Kind: browser.ScrollTo})
+		return nil, s.Perform(ctx, "target", browser.Action{Kind: browser.ScrollTo, Position: pointOf(s, "position")})
 	}
 	scroll := func(within locate.Found) error {
 		return s.Page.Input.Scroll(ctx, s.Args.Text("direction"), s.Args.Int("pixels"), within.Element)

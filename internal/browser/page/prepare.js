@@ -237,3 +237,17 @@ function scrollIn(id, { x, y, pixels }) {
   box.scrollBy({ left: x * distance, top: y * distance, behavior: "instant" });
   return scriptsRun() ? nextFrame() : null;
 }
+
+/**
+ * @param {Element} element
+ * @param {Point} offset
+ * @returns {Promise<Point>} the offset once the page has drawn what lies there
+ */
+async function scrollContentTo(element, offset) {
+  const box = (element === document.documentElement && document.scrollingElement) || element;
+  // A page may load more only for a list that is in view.
+  if (box !== document.scrollingElement) reveal(box, "nearest");
+  box.scrollTo({ left: offset.x, top: offset.y, behavior: "instant" });
+  await twoFrames();
+  return { x: box.scrollLeft, y: box.scrollTop };
+}
