@@ -1,9 +1,17 @@
 package cli
 
 import (
+	"cmp"
+	"context"
+	"crypto/rand"
+	"errors"
 	"fmt"
+	"os"
 	"path/filepath"
 	"strings"
+
+	"github.com/rpa/rpa/internal/report"
+	"github.com/rpa/rpa/pkg/runner"
 
 	"github.com/spf13/cobra"
 
@@ -40,7 +48,7 @@ func newRecord(c *console) *cobra.Command {
 			}
 			echo.flush(len(echo.steps))
 			c.sayRecorded(options.Path, summary)
-			return nil
+			return c.offerReplay(command.Context(), r, options.Path, summary)
 		},
 	}
 	command.Flags().StringVarP(&options.Path, "output", "o", "flow.yaml", "the `file` to write, which must be new")
@@ -69,8 +77,14 @@ func (e *stepEcho) flush(count int) {
 
 func (c *console) sayRecorded(path string, summary recorder.Summary) {
 	fmt.Fprintf(c.stdout, "Wrote %s.\n", path)
-	if len(summary.Files) > 0 {
-		fmt.Fprintf(c.stdout, "A page is told only a file's name: copy %q into %s.\n", summary.Files, filepath.Dir(path))
+	for _, file := range summary.Files {
+		fmt.Fprintf(c.stdout, "Kept a copy of an upload, which the flow needs: %q\n", filepath.Join(filepath.Dir(path), file))
+	}
+	if len(summary.Missing) > 0 {
+		fmt.Fprintln(c.stdout, "The flow is incomplete, and fails at each TODO until you replace it. Not recorded:")
+	}
+	for _, what := range summary.Missing {
+		fmt.Fprintln(c.stdout, " ", what)
 	}
 	settings := ""
 	if len(summary.Variables) > 0 {
@@ -78,3 +92,41 @@ func (c *console) sayRecorded(path string, summary recorder.Summary) {
 	}
 	fmt.Fprintf(c.stdout, "Run it with: %srpa run %s\n", settings, path)
 }
+
+// offerReplay runs the new flow if the person at the terminal agrees. Nothing heals, so a step that does not hold fails.
+func (c *console) offerReplay(ctx context.Context, r *runner.Runner, path string, summary recorder.Summary) error {
+	// Ctrl-C is how a recording ends. Another signal means that nobody wants more.
+	signalled, interrupted := errors.AsType[interruption](context.Cause(ctx))
+	if len(summary.Missing) > 0 || interrupted && signalled.signal != os.Interrupt {
+		return nil
+	}
+	if !c.interactive() {
+		fmt.Fprintln(c.stdout, "It has not been replayed. "+replayWarning)
+		return nil
+	}
+	ctx = context.WithoutCancel(ctx)
+	// The results of the project's last run stay as they are.
+	out := filepath.Join(os.TempDir(), "rpa-replay-"+rand.Text())
+	terminal := report.NewTerminal(c.stdout, out, c.getenv)
+	defer terminal.Close()
+	if agreed, _ := c.newPrompter(terminal).ask(ctx, replayWarning+"\nReplay it now, to check that every step holds?"); !agreed {
+		return nil
+	}
+	run, err := r.Run(ctx, runner.Request{
+		Paths: []string{path}, Out: out, Reports: true, Fallback: "off", Frozen: true, OnEvent: terminal.Event,
+		Getenv: func(name string) string { return cmp.Or(summary.Typed[name], c.getenv(name)) },
+	})
+	if run == nil {
+		return err
+	}
+	terminal.Summary(run)
+	if len(run.Flows) > 0 && run.Flows[0].Error != nil {
+		fmt.Fprintf(c.stdout, "The step at %s:%d does not hold. The steps before it were carried out.\n", path, run.Flows[0].Error.Line)
+	}
+	if code := exitFor(run); err == nil && code != exitPassed {
+		return code
+	}
+	return err
+}
+
+const replayWarning = "A replay repeats what you did: whatever you sent, created or deleted, it sends, creates or deletes again."

@@ -5,11 +5,11 @@ let channel = "";
 
 /**
  * @param {string} type
- * @param {(detail: string) => void} listener
+ * @param {(detail: string, element: Element | null) => void} listener
  * @param {AbortSignal} [signal]
  */
 function onMainWorld(type, listener, signal) {
-  performance.addEventListener(`${channel}:${type}`, (event) => listener(String(/** @type {CustomEvent} */ (event).detail)), { signal });
+  performance.addEventListener(`${channel}:${type}`, (/** @type {any} */ event) => listener(String(event.detail), event.relatedTarget ?? null), { signal });
 }
 
 /** @type {string | null} */

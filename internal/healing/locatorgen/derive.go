@@ -69,6 +69,11 @@ func For(ctx context.Context, element *browser.Element, rules Rules) (target.Tar
 	return w.withExpressions(found), nil
 }
 
+// Frames gives a target's frame for the elements of a document.
+func Frames(ctx context.Context, frame browser.Frame, rules Rules) ([]string, error) {
+	return newWriter(rules).framesOf(ctx, frame)
+}
+
 // framesOf gives a selector for each frame around a document, the outermost first.
 func (w *writer) framesOf(ctx context.Context, frame browser.Frame) ([]string, error) {
 	owner, err := frame.Owner(ctx)

@@ -55,14 +55,20 @@ func (f *flowFile) save(steps []*step, over bool) error {
 }
 
 func (f *flowFile) render(steps []*step, secrets *flowfile.Secrets) (text string, lines []string) {
-	f.summary = Summary{}
+	f.summary = Summary{Typed: map[string]string{}}
 	flow := flowfile.Flow{BaseURL: f.base, Secrets: secrets.Names}
-	for _, name := range secrets.Names {
-		f.summary.Variables = append(f.summary.Variables, flowfile.Variable(name))
-	}
+	var passwords []string
 	for _, step := range steps {
-		if step.verb == "upload" {
-			f.summary.Files = append(f.summary.Files, step.report.Texts...)
+		if step.isSecret() && !slices.Contains(passwords, step.text) {
+			// The secrets were named in this order.
+			variable := flowfile.Variable(secrets.Names[len(passwords)])
+			passwords, f.summary.Variables, f.summary.Typed[variable] = append(passwords, step.text), append(f.summary.Variables, variable), step.text
+		}
+		if step.files != nil {
+			f.summary.Files = append(f.summary.Files, *step.files...)
+		}
+		if what := step.missing(); what != "" {
+			f.summary.Missing = append(f.summary.Missing, secrets.Redactor.Text(what))
 		}
 		written := step.written(f.base, secrets)
 		flow.Steps, lines = append(flow.Steps, written), append(lines, written.String())
@@ -85,8 +91,14 @@ func (f *flowFile) fingerprint(steps []*step, redactor *secret.Redactor) error {
 		return err
 	}
 	for i, step := range steps {
-		if step.element != nil && step.element.seen != nil && step.verb != "assert" {
-			changes.SetFingerprint(flow.Steps[i], "target", fingerprint.New(*step.element.seen, fingerprint.Run{Redact: redactor.Text}))
+		targets := map[string]*named{"target": step.element}
+		if step.verb == "drag" {
+			targets = map[string]*named{"from": step.element, "to": step.onto}
+		}
+		for field, element := range targets {
+			if element != nil && element.seen != nil && step.verb != "assert" && step.missing() == "" {
+				changes.SetFingerprint(flow.Steps[i], field, fingerprint.New(*element.seen, fingerprint.Run{Redact: redactor.Text}))
+			}
 		}
 	}
 	return changes.Commit()

@@ -2,27 +2,39 @@ package recorder
 
 import (
 	"encoding/json"
+	"maps"
+	"slices"
 	"sync"
 
 	"github.com/rpa/rpa/internal/browser"
 )
 
-// report is one message of page/watch.js. Which fields are set depends on Kind.
+// report is one message of the scripts in page/. Which fields are set depends on Kind.
 type report struct {
 	Kind     string
 	Document string
 	Sequence int
-	Element  *browser.Summary
+	// To is where a drag ends.
+	Element, To          *browser.Summary
+	Position, ToPosition *browser.Point
 
-	Text, Read, Button string
-	Texts, Modifiers   []string
-	Secret, Checked    bool
-	Count              int
-	Position           *browser.Point
+	Text, Read, Button, Selector string
+	Texts, Modifiers             []string
+	Secret, Checked              bool
+	Count                        int
+	// Again is a click that goes on with a series whose last click was reported too.
+	Again bool
+	// Focused is a key whose element is known only by its having the focus.
+	Focused bool
+	// Upload joins an upload to the later report that has the Contents of its files.
+	Upload   string
+	Contents [][]byte
 
 	frame   browser.Frame
 	handled chan struct{}
 }
+
+const lostAction = "an action whose report did not arrive"
 
 // inbox puts each document's reports back in the order that they were sent.
 type inbox struct {
@@ -45,7 +57,7 @@ func (in *inbox) receive(from browser.Frame, text string) {
 	received := &report{frame: from, handled: make(chan struct{})}
 	if json.Unmarshal([]byte(text), received) != nil {
 		// An unreadable report keeps its place in the order, or the later ones would wait forever.
-		received.Kind = ""
+		received.Kind, received.Text = "missing", lostAction
 	}
 	in.file(received)
 	select {
@@ -76,6 +88,22 @@ func (in *inbox) take() (reports []*report) {
 	in.mutex.Lock()
 	defer in.mutex.Unlock()
 	reports, in.ready = in.ready, nil
+	return reports
+}
+
+// takeStranded gives the reports that still wait for an earlier one, with a mark in place of each gap.
+func (in *inbox) takeStranded() (reports []*report) {
+	in.mutex.Lock()
+	defer in.mutex.Unlock()
+	for document, waiting := range in.early {
+		for _, sequence := range slices.Sorted(maps.Keys(waiting)) {
+			if sequence > in.next[document] {
+				reports = append(reports, &report{Kind: "missing", Text: lostAction, frame: waiting[sequence].frame, handled: make(chan struct{})})
+			}
+			reports, in.next[document] = append(reports, waiting[sequence]), sequence+1
+		}
+	}
+	clear(in.early)
 	return reports
 }
 

@@ -20,22 +20,41 @@ const longestWords = 60
 type named struct {
 	id     int64
 	target target.Target
-	// seen is nil, and the target a guess, where the element was gone before it could be looked at.
-	seen *fingerprint.Description
+	// seen is nil where the target is a guess, as the element was gone before it could be looked at, or is only the focus.
+	seen    *fingerprint.Description
+	focused bool
+}
+
+func (n *named) isGuess() bool { return n.seen == nil && !n.focused }
+
+// byFocus names whichever element of this kind has the focus in the same frame.
+func (n *named) byFocus(tag string) *named {
+	return &named{id: n.id, target: target.Target{Selector: tag + ":focus", Frame: n.target.Frame}, focused: true}
+}
+
+// named is nil for a report that has no element.
+func (r *recorder) named(element *browser.Summary) *named {
+	if element == nil {
+		return nil
+	}
+	return cmp.Or(r.elements[element.ID], &named{id: element.ID, target: guess(*element)})
 }
 
 // name looks at an element while it is still there. A later failure to do so keeps what was learned before.
 func (r *recorder) name(ctx context.Context, sighted *report) {
 	element := &browser.Element{Summary: *sighted.Element, Frame: sighted.frame}
-	looked, err := r.look(ctx, element)
+	rules := locatorgen.Rules{Redactor: &secretsOf(r.steps, len(r.steps)).Redactor, AnyText: true}
+	looked, err := look(ctx, element, rules)
 	if err == nil {
 		r.elements[element.ID] = looked
-	} else if r.elements[element.ID] == nil {
-		r.elements[element.ID] = &named{id: element.ID, target: guess(element.Summary)}
+	} else if known := r.elements[element.ID]; known == nil || known.isGuess() {
+		guessed := guess(element.Summary)
+		guessed.Frame, _ = locatorgen.Frames(ctx, element.Frame, rules) // The frame may have gone too.
+		r.elements[element.ID] = &named{id: element.ID, target: guessed}
 	}
 }
 
-func (r *recorder) look(ctx context.Context, element *browser.Element) (*named, error) {
+func look(ctx context.Context, element *browser.Element, rules locatorgen.Rules) (*named, error) {
 	var answer string
 	var isFile bool
 	if err := cmp.Or(element.Call(ctx, fingerprint.DescribeScript, &answer), element.Call(ctx, page.Core("matchesCSS"), &isFile, "[type=file]")); err != nil {
@@ -45,9 +64,14 @@ func (r *recorder) look(ctx context.Context, element *browser.Element) (*named, 
 	if err != nil {
 		return nil, err
 	}
-	locator, err := locatorgen.For(ctx, element, locatorgen.Rules{Redactor: &secretsOf(r.steps, len(r.steps)).Redactor, AnyText: true, Hidden: isFile})
+	rules.Hidden = isFile
+	locator, err := locatorgen.For(ctx, element, rules)
 	if isFile {
 		element.Role = "file field"
+	}
+	if element.Role == "" && locator.OwnWords() == "" {
+		// A container's name is all that it shows at the moment.
+		element.Name = ""
 	}
 	locator.Describe = describe(element.Summary, locator)
 	return &named{id: element.ID, target: locator, seen: &seen}, err

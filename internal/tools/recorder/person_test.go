@@ -9,6 +9,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 	"sync"
@@ -165,4 +166,51 @@ func (p *person) recorded(golden string) string {
 		p.t.Errorf("recorded:\n%s\nwant:\n%s", steps, want)
 	}
 	return flow
+}
+
+// pointsAt moves the pointer along a path to a point of the element, given in parts of its size.
+func (p *person) pointsAt(selector string, across, down float64) {
+	p.t.Helper()
+	p.does(p.Locator(selector).WaitFor())
+	box := must(p.Locator(selector).BoundingBox())
+	p.does(p.Mouse().Move(box.X+across*box.Width, box.Y+down*box.Height, playwright.MouseMoveOptions{Steps: new(6)}))
+}
+
+// goesTo clicks at the end of such a path.
+func (p *person) goesTo(selector string) {
+	p.t.Helper()
+	p.pointsAt(selector, 0.5, 0.5)
+	p.does(p.Mouse().Down(), p.Mouse().Up())
+}
+
+func (p *person) drags(from, to string, across, down float64) {
+	p.t.Helper()
+	p.pointsAt(from, 0.5, 0.5)
+	p.does(p.Mouse().Down())
+	p.pointsAt(to, across, down)
+	p.does(p.Mouse().Up())
+}
+
+func (p *person) presses(keys ...string) {
+	p.t.Helper()
+	for _, key := range keys {
+		p.does(p.Keyboard().Press(key))
+	}
+}
+
+// replays ends the recording, and checks that the page saw these hits from the person and again from the flow.
+// It gives the flow's verbs too, so that a test can rule out needless steps.
+func (p *person) replays(site *flowtest.Site, hits ...string) (flow, verbs string) {
+	p.t.Helper()
+	p.awaitsHit(site, hits[len(hits)-1])
+	p.stop()
+	flow = p.project.Read("flow.yaml")
+	p.t.Log(flow)
+	p.project.Options.Fallback = "off"
+	p.project.Run(flow).Passes()
+	site.ExpectHits(p.t, slices.Concat(hits, hits)...)
+	for _, found := range regexp.MustCompile(`(?m)^  - (\w+)`).FindAllStringSubmatch(flow, -1) {
+		verbs += found[1] + " "
+	}
+	return flow, strings.TrimSpace(verbs)
 }

@@ -19,10 +19,18 @@ import (
 //go:embed page/*.js
 var pageFiles embed.FS
 
-var startWatching = page.Register("recorder", pageFiles).Function("startWatching")
+var (
+	pageModule    = page.Register("recorder", pageFiles)
+	startWatching = pageModule.Function("startWatching")
+	stopWatching  = pageModule.Function("stopWatching")
+)
 
-// No page reports downloads or closing tabs, so the recorder polls for them.
-const lookPeriod = 50 * time.Millisecond
+const (
+	// No page reports downloads or closing tabs, so the recorder polls for them.
+	lookPeriod = 50 * time.Millisecond
+	// A page that is stuck, or shows a dialog, holds up the end of a recording for no longer than this.
+	stopLimit = 10 * time.Second
+)
 
 // Options say what to record, and where to.
 type Options struct {
@@ -33,10 +41,15 @@ type Options struct {
 	OnSave  func(steps []string)
 }
 
-// Summary lists what a person must provide before the flow can run.
+// Summary says what the flow needs in order to run.
 type Summary struct {
-	// Variables are those that its secrets are read from, and Files those that it uploads.
-	Variables, Files []string
+	// Variables are those that its secrets are read from, and Typed has their values.
+	Variables []string
+	Typed     map[string]string
+	// Files are the copies of what it uploads.
+	Files []string
+	// Missing are the actions that could not be recorded. The flow fails at each.
+	Missing []string
 }
 
 // Run records until ctx ends or the last tab is closed. The file is a valid flow at every moment.
@@ -70,18 +83,35 @@ func Run(ctx context.Context, browserOwner *runner.Runner, options Options) (Sum
 	return r.file.summary, err
 }
 
+// follow goes on for a moment after ctx has ended, since the last reports may still be on their way.
 func (r *recorder) follow(ctx context.Context) error {
+	working, stop := context.WithCancel(context.WithoutCancel(ctx))
+	defer stop()
+	defer context.AfterFunc(ctx, func() { time.AfterFunc(stopLimit, stop) })()
 	ticker := time.NewTicker(lookPeriod)
 	defer ticker.Stop()
-	for {
+	for interrupted := ctx.Done(); ; {
 		select {
 		case <-r.inbox.arrived:
 		case <-ticker.C:
-		case <-ctx.Done():
+		case <-working.Done():
+		case <-interrupted:
+			interrupted = nil
+			frames, _ := r.page.Frames() // With no tab left, there is nothing to wait for.
+			go func() {
+				defer stop()
+				for _, frame := range frames {
+					_ = frame.Call(working, stopWatching, nil) // A frame that has gone has no more to report.
+				}
+			}()
 		}
-		over := ctx.Err() != nil || !slices.ContainsFunc(r.page.Tabs.States(), func(tab browser.TabState) bool { return !tab.Closed })
-		for _, report := range r.inbox.take() {
-			r.handle(ctx, report)
+		over := working.Err() != nil || !slices.ContainsFunc(r.page.Tabs.States(), func(tab browser.TabState) bool { return !tab.Closed })
+		reports := r.inbox.take()
+		if over {
+			reports = append(reports, r.inbox.takeStranded()...)
+		}
+		for _, report := range reports {
+			r.handle(working, report)
 			close(report.handled)
 		}
 		r.noticeDownloads()

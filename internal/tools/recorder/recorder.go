@@ -42,7 +42,11 @@ func (r *recorder) handle(ctx context.Context, report *report) {
 		if last := r.last(); last.verb == "click" {
 			last.opensChooser = true
 		}
-	case "click", "fill", "select", "check", "uncheck", "upload", "press", "assert":
+	case "files":
+		r.keepFiles(report)
+	case "missing":
+		r.miss(report.Text)
+	case "click", "hover", "drag", "scroll", "fill", "type", "select", "check", "uncheck", "upload", "press", "assert":
 		r.noticeDownloads()
 		r.enter(tab)
 		r.acted(report)
@@ -53,22 +57,26 @@ func (r *recorder) add(next *step) { r.steps = append(r.steps, next) }
 
 func (r *recorder) last() *step { return r.steps[len(r.steps)-1] }
 
+// miss marks the place of an action that no step can repeat.
+func (r *recorder) miss(what string) {
+	if last := r.last(); last.verb != "missing" || last.text != what {
+		r.add(&step{verb: "missing", text: what})
+	}
+}
+
 func (r *recorder) acted(report *report) {
-	next := &step{verb: report.Kind, text: report.Text, report: report}
-	if report.Element != nil {
-		next.element = r.elements[report.Element.ID]
+	next := &step{verb: report.Kind, text: report.Text, count: report.Count, report: report, element: r.named(report.Element), onto: r.named(report.To)}
+	if report.Focused && next.element != nil {
+		next.element = next.element.byFocus(report.Element.Tag)
 	}
-	if next.element == nil && next.verb != "press" {
-		return
+	switch merged := next.mergedWith(r.last()); {
+	case merged != nil:
+		r.steps[len(r.steps)-1] = merged
+	case report.Read == "editor" && next.element.isGuess():
+		// Nobody asked for this check, and it could only fail.
+	default:
+		r.add(next)
 	}
-	if next.supersedes(r.last()) {
-		// The element is named as it was before anything was done to it.
-		if earlier := r.last(); earlier.element.id == next.element.id {
-			next.element, next.merged = earlier.element, true
-		}
-		r.steps = r.steps[:len(r.steps)-1]
-	}
-	r.add(next)
 }
 
 // answered puts the answer before the step that opened the dialog.
@@ -103,6 +111,9 @@ func (r *recorder) noticeDownloads() {
 	for _, earlier := range slices.Backward(r.steps) {
 		if earlier.verb == "click" {
 			earlier.verb = "download"
+		}
+		if earlier.verb == "press" {
+			r.miss("a download that a key started (start it with a click instead)")
 		}
 		if earlier.verb == "download" || earlier.verb == "press" || earlier.verb == "goto" {
 			return

@@ -4,8 +4,10 @@ import (
 	"fmt"
 	"slices"
 	"strconv"
+	"strings"
 
 	"github.com/rpa/rpa/internal/base/secret"
+	"github.com/rpa/rpa/internal/browser"
 	"github.com/rpa/rpa/internal/lang/target"
 	"github.com/rpa/rpa/internal/tools/flowfile"
 )
@@ -19,35 +21,33 @@ type step struct {
 	text    string
 	element *named
 	report  *report
+	// onto is where a drag ends.
+	onto *named
+	// count is how many clicks a click stands for.
+	count int
 	// opensChooser marks a click whose only job was to open a file chooser.
 	opensChooser bool
-	// merged marks a click that stands for a double or triple one.
-	merged bool
+	// files is nil until an upload's files have been copied.
+	files *[]string
 }
 
 func (s *step) isSecret() bool { return s.verb == "fill" && s.report.Secret && s.text != "" }
 
-// isOnOption reports a double click on a list box's option. A single click is recorded as select.
-func (s *step) isOnOption() bool { return s.verb == "click" && s.report.Element.Tag == "option" }
-
-// supersedes reports whether the step makes the one before it needless.
-func (s *step) supersedes(earlier *step) bool {
-	if s.verb == "upload" && earlier.opensChooser {
-		return true
+// missing names the action if the step cannot repeat it.
+func (s *step) missing() string {
+	switch {
+	case s.verb == "missing":
+		return s.text
+	case s.verb == "upload" && s.files == nil:
+		return fmt.Sprintf("the upload of %q, of which no copy could be kept", s.report.Texts)
 	}
-	if s.isOnOption() {
-		return earlier.verb == "select" && slices.Equal(earlier.report.Texts, []string{s.report.Element.Name})
+	for _, element := range []*named{s.element, s.onto} {
+		// A bare tag would match whatever is there.
+		if element != nil && element.isGuess() && element.target.OwnWords() == "" && !strings.HasPrefix(element.target.Selector, "[") {
+			return fmt.Sprintf("a %s step on a <%s> that was gone before it could be named", s.verb, element.target.Selector)
+		}
 	}
-	if earlier.element == nil || s.element == nil || earlier.element.id != s.element.id {
-		return false
-	}
-	switch s.verb {
-	case "fill":
-		return earlier.verb == "fill" || earlier.verb == "click"
-	case "click":
-		return earlier.verb == "click" && s.report.Count > 1 && s.report.Count == earlier.report.Count+1 && s.report.Element.Role != "button"
-	}
-	return s.verb == "select" && earlier.verb == "select"
+	return ""
 }
 
 // secretsOf gives the passwords of the steps. Only those of the finished ones are looked for inside other text.
@@ -64,17 +64,28 @@ func secretsOf(steps []*step, finished int) *flowfile.Secrets {
 }
 
 func (s *step) written(base string, secrets *flowfile.Secrets) flowfile.Step {
+	if what := s.missing(); what != "" {
+		return flowfile.Missing(secrets.Redactor.Text(what) + " was not recorded")
+	}
 	if s.element == nil {
 		return flowfile.Step{Line: s.line(base, secrets)}
 	}
-	located := s.element.target.MapText(func(_, text string) string { return secrets.Redactor.Text(text) })
+	redact := func(_, text string) string { return secrets.Redactor.Text(text) }
+	located := s.element.target.MapText(redact)
 	written := flowfile.Action(s.verb, located, s.fields(secrets.Text)...)
 	if s.verb == "assert" {
 		written.Line = "assert: " + flowfile.Expression(s.assertion(located, &secrets.Redactor))
 	}
-	if s.element.seen == nil {
+	if s.verb == "drag" {
+		ends := []string{"from: " + flowfile.Target(located), "to: " + flowfile.Target(s.onto.target.MapText(redact))}
+		written.Line = "drag:"
+		for _, key := range slices.Concat(ends[:1], point("from_position", s.report.Position), ends[1:], point("to_position", s.report.ToPosition)) {
+			written.Keys = append(written.Keys, "  "+key)
+		}
+	}
+	if s.element.isGuess() || s.onto != nil && s.onto.isGuess() {
 		written.Comment = "a guess: the element was gone before this target could be tried"
-	} else if located.Nth != nil {
+	} else if located.Nth != nil || s.onto != nil && s.onto.target.Nth != nil {
 		written.Comment = "only its position tells it from others"
 	}
 	return written
@@ -108,29 +119,36 @@ func (s *step) fields(value func(string) string) []string {
 	}
 	var fields []string
 	switch s.verb {
-	case "fill":
+	case "fill", "type":
 		fields = append(fields, "value: "+value(s.text))
 	case "press":
 		fields = append(fields, "key: "+flowfile.Text(s.text))
 	case "select":
 		fields = append(fields, "option: "+list(s.report.Texts))
 	case "upload":
-		fields = append(fields, "files: "+list(s.report.Texts))
+		fields = append(fields, "files: "+list(*s.files))
+	case "scroll":
+		fields = point("position", s.report.Position)
 	case "click":
 		if s.report.Button != "" {
 			fields = append(fields, "button: "+flowfile.Text(s.report.Button))
 		}
-		if s.merged || s.isOnOption() {
-			fields = append(fields, "count: "+strconv.Itoa(s.report.Count))
+		if s.count > 1 {
+			fields = append(fields, "count: "+strconv.Itoa(s.count))
 		}
 		if len(s.report.Modifiers) > 0 {
 			fields = append(fields, "modifiers: "+list(s.report.Modifiers))
 		}
-		if at := s.report.Position; at != nil {
-			fields = append(fields, fmt.Sprintf("position: {x: %g, y: %g}", at.X, at.Y))
-		}
+		fields = append(fields, point("position", s.report.Position)...)
 	}
 	return fields
+}
+
+func point(key string, at *browser.Point) []string {
+	if at == nil {
+		return nil
+	}
+	return []string{fmt.Sprintf("%s: {x: %.0f, y: %.0f}", key, at.X, at.Y)}
 }
 
 func (s *step) assertion(located target.Target, redactor *secret.Redactor) string {
@@ -140,6 +158,10 @@ func (s *step) assertion(located target.Target, redactor *secret.Redactor) strin
 		return "checked(" + subject + ")"
 	case read == "checked":
 		return "not checked(" + subject + ")"
+	case read == "slider":
+		return fmt.Sprintf(`attr(%s, "aria-valuenow") == %s`, subject, flowfile.Quote(text))
+	case read == "editor" && redactor.Text(text) == text:
+		return editorCheck(located, s.report)
 	case read != "text" && read != "value" && read != "selected", redactor.Text(text) != text:
 		return "visible(" + subject + ")"
 	case read == "text" && (text == "" || text == located.Name+located.Text):
@@ -148,4 +170,19 @@ func (s *step) assertion(located target.Target, redactor *secret.Redactor) strin
 		return fmt.Sprintf("text(%s) startsWith %s", subject, flowfile.Quote(string([]rune(text)[:longestAssertedText])))
 	}
 	return fmt.Sprintf("%s(%s) == %s", read, subject, flowfile.Quote(text))
+}
+
+// editorCheck compares an editor's text, and that of each of its paragraphs and formatted parts.
+func editorCheck(editor target.Target, content *report) string {
+	check := fmt.Sprintf("text(%s) == %s", flowfile.TargetExpression(editor), flowfile.Quote(content.Text))
+	if content.Selector == "" {
+		return check
+	}
+	parts := target.Target{Selector: content.Selector, Within: &editor, Frame: editor.Frame}
+	editor.Frame, editor.Describe = nil, ""
+	texts := make([]string, len(content.Texts))
+	for i, text := range content.Texts {
+		texts[i] = flowfile.Quote(text)
+	}
+	return fmt.Sprintf("%s and texts(%s) == [%s]", check, flowfile.TargetExpression(parts), strings.Join(texts, ", "))
 }

@@ -6,12 +6,17 @@ const documentId = String(Math.random());
 const longestHoldMs = 3000;
 
 let reportsSent = 0;
-let unnamed = 0;
-/** @type {WeakSet<Element>} the elements that Go has been asked to name as they are now */
-const introduced = new WeakSet();
+/** @type {Promise<void>} Go deals with reports in order, so this stands for all so far */
+let lastReport = Promise.resolve();
+/** @type {Set<Promise<unknown>>} what must reach Go before the page may change: names, and the bytes of files */
+const awaited = new Set();
+/** @type {WeakMap<Element, {name: string, done: boolean}>} the elements that Go has been asked to name, as they were then */
+const introduced = new WeakMap();
 /** @type {(() => void) | null} */
 let heldAction = null;
 let replaying = false;
+/** @type {(() => void)[]} */
+const deferred = [];
 
 /**
  * @param {string} kind
@@ -23,7 +28,51 @@ function report(kind, element = null, details = {}) {
   const text = JSON.stringify({ kind, document: documentId, sequence: reportsSent, element: element && rpa.summarize(element), ...details });
   // Go waits for each number in turn, so none is used up before its report is ready.
   reportsSent++;
-  return rpa.sendReport(text);
+  return (lastReport = rpa.sendReport(text));
+}
+
+/**
+ * Reports an action, after whatever the person did before it.
+ * @param {string} kind
+ * @param {Element | null} element
+ * @param {object} [details]
+ */
+function act(kind, element, details) {
+  leadUpTo(element);
+  report(kind, element, details);
+}
+
+/** @param {Element | null} element */
+function leadUpTo(element) {
+  catchUp();
+  reportScrolls(element);
+  if (!element) return;
+  reportHovers(element);
+  if (!introduced.has(element)) introduce(element);
+}
+
+/** @param {string} what an action that no step can repeat, as the subject of a sentence */
+function cannotRecord(what) {
+  act("missing", null, { text: what });
+}
+
+/**
+ * Waits until the page has handled the event in progress.
+ * @param {() => void} decide
+ */
+function afterEvent(decide) {
+  deferred.push(decide);
+  later(runDeferred, 0);
+}
+
+function runDeferred() {
+  for (const decide of deferred.splice(0)) decide();
+}
+
+/** Decides on all earlier input, so that steps keep their order. */
+function catchUp() {
+  runDeferred();
+  closeQuestion();
 }
 
 /**
@@ -31,32 +80,43 @@ function report(kind, element = null, details = {}) {
  * @param {Element} element
  */
 function introduce(element) {
-  if (introduced.has(element)) return;
-  introduced.add(element);
-  unnamed++;
-  report("sighted", element).then(() => --unnamed || release());
+  const name = rpa.nameOf(element);
+  if (introduced.get(element)?.name === name) return;
+  const naming = { name, done: false };
+  introduced.set(element, naming);
+  holdUntil(report("sighted", element).then(() => (naming.done = true)));
+}
+
+/** @param {Promise<unknown>} work */
+function holdUntil(work) {
+  awaited.add(work);
+  work.then(() => (awaited.delete(work), awaited.size || release()));
 }
 
 /**
  * Delays an event that may remove elements, until Go has generated their locators.
  * @param {Event} event
  * @param {() => void} replay
+ * @returns {boolean} whether it did
  */
 function holdBack(event, replay) {
-  if (!unnamed) return;
+  if (!awaited.size) return false;
   event.preventDefault();
   event.stopImmediatePropagation();
   release();
   heldAction = replay;
   later(() => heldAction === replay && release(), longestHoldMs);
+  return true;
 }
 
 function release() {
   const replay = heldAction;
+  if (!replay) return;
   heldAction = null;
+  if (question) question.askedAt = performance.now();
   replaying = true;
   try {
-    replay?.();
+    replay();
   } finally {
     replaying = false;
   }

@@ -1,0 +1,179 @@
+package recorder_test
+
+import (
+	"os"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/mxschmitt/playwright-go"
+
+	"github.com/rpa/rpa/internal/testing/flowtest"
+)
+
+func recordPage(t *testing.T, html string) (*person, *flowtest.Site) {
+	t.Helper()
+	t.Parallel()
+	site := flowtest.Serve(t, flowtest.Pages{"/": html})
+	return startRecording(t, site.URL), site
+}
+
+func expectVerbs(t *testing.T, got, want string) {
+	t.Helper()
+	if got != want {
+		t.Errorf("the steps are %q, want %q", got, want)
+	}
+}
+
+func TestDoubleAndRightClicksAndShortcuts(t *testing.T) {
+	p, site := recordPage(t, `<h1>Stock</h1><table><tr><td>Bolts<td>Nuts</table><button ondblclick="hit('twice')">Open</button>
+		<div role=treeitem style="width: 300px"><i class=arrow style="display: inline-block; width: 16px; height: 16px"></i>Parts</div><p id=log>Ready</p>
+		<script>
+		const saw = (what) => { log.textContent = what; hit(what) };
+		document.ondblclick = (event) => event.target.matches("td") && saw("edit " + event.target.innerText);
+		document.oncontextmenu = (event) => (saw("menu " + event.target.innerText), false);
+		document.onclick = (event) => event.target.matches(".arrow") && saw("expand");
+		document.onkeydown = ({key, ctrlKey}) => ctrlKey && key === "s" || key === "?" || key === "Delete" ? (saw(key), false) : true;
+		</script>`)
+	p.goesTo("h1")
+	p.does(p.Keyboard().Type("hunter"))
+	p.does(p.GetByText("Nuts").Dblclick())
+	p.awaitsHit(site, "edit Nuts")
+	p.does(p.GetByText("Bolts").Click(playwright.LocatorClickOptions{Button: playwright.MouseButtonRight}))
+	p.presses("Control+s", "?", "Control+f", "Delete")
+	p.does(p.Locator("button").Dblclick())
+	p.awaitsHit(site, "twice")
+	p.goesTo(".arrow")
+	_, verbs := p.replays(site, "edit Nuts", "menu Bolts", "s", "?", "Delete", "twice", "expand")
+	expectVerbs(t, verbs, "goto click click press press press click click")
+}
+
+func TestRichTextReplaysWithItsParagraphsAndFormatting(t *testing.T) {
+	// Like many editors, this one fills its frame with document.open, which drops the window's listeners.
+	p, site := recordPage(t, `<div role=toolbar><button onmousedown="return false" onclick="page().execCommand('italic')">Italic</button></div>
+		<iframe id=editor></iframe><button onclick="hit(page().body.innerHTML.replaceAll('&amp;nbsp;', ' '))">Save</button>
+		<script>
+		const page = () => editor.contentDocument;
+		page().open(); page().write("<!doctype html><body contenteditable style='height: 100px'><p><br></p>"); page().close();
+		</script>`)
+	p.goesTo("iframe")
+	p.does(p.Keyboard().Type("Dear Anm"))
+	p.presses("Backspace", "n", "Enter", "Control+b")
+	p.does(p.Keyboard().Type("Pay"))
+	p.presses("Control+b")
+	p.does(p.Keyboard().Type(" ${{ 5 }} € now"))
+	p.does(p.FrameLocator("iframe").Locator("p").First().Click(playwright.LocatorClickOptions{ClickCount: new(2), Position: &playwright.Position{X: 50, Y: 8}}))
+	p.goesTo("text=Italic")
+	p.does(p.FrameLocator("iframe").Locator("i").WaitFor())
+	p.goesTo("text=Save")
+	flow, _ := p.replays(site, "<p>Dear <i>Ann</i></p><p><b>Pay</b> ${{ 5 }} € now</p>")
+
+	// The flow checks what the editor holds before it is saved.
+	site.Set("/", strings.Replace(must(must(p.Request().Get(site.URL)).Text()), "'italic'", "'underline'", 1))
+	p.project.Options.Timeout = shortWait
+	p.project.Run(flow).Fails("texts(")
+}
+
+func TestOnlyTheHoversThatShowAUsedElementAreSteps(t *testing.T) {
+	p, site := recordPage(t, `<style>
+		nav > ul {display: flex} li {position: relative; list-style: none; width: 120px} li ul {display: none; position: absolute; padding: 0; background: white}
+		li li ul {left: 100%; top: 0} li:hover > ul {display: block} td span {position: relative; left: -9999em} tr:hover span {position: static}
+		</style><nav><ul><li><a href=#a>Home</a><ul><li><a href=#b>News</a></ul>
+		<li><a href=#c>Shop</a><ul><li><a href=#d>Tools</a><ul><li><a href=#e onclick="hit('saws')">Saws</a></ul></ul></ul></nav>
+		<p style="margin-top: 80px"><button id=account>Account</button></p>
+		<table style="margin-top: 80px"><tr><td><a href=#f>First</a><td><span><button onclick="hit('first')">Edit</button></span>
+		<tr><td><a href=#g>Second</a><td><span><button onclick="hit('second')">Edit</button></span></table><button onclick="hit('done')">Done</button>
+		<script>account.onmouseenter = () => setTimeout(() => window.menu || document.body.insertAdjacentHTML("beforeend",
+			"<div id=menu style='position: absolute; left: 8px; top: " + account.getBoundingClientRect().bottom + "px'><button onclick='hit(1); menu.remove()'>Sign out</button></div>"), 30)</script>`)
+	p.pointsAt("text=Home", 0.5, 0.5)
+	p.pointsAt("text=Shop", 0.5, 0.5)
+	p.pointsAt("text=Tools", 0.5, 0.5)
+	p.goesTo("text=Saws")
+	p.awaitsHit(site, "saws")
+	p.pointsAt("#account", 0.5, 0.5)
+	p.goesTo("text=Sign out")
+	p.awaitsHit(site, "1")
+	p.pointsAt("text=First", 0.5, 0.5)
+	p.pointsAt("text=Second", 0.5, 0.5)
+	p.goesTo("td button >> nth=1")
+	p.awaitsHit(site, "second")
+	p.pointsAt("text=First", 0.5, 0.5)
+	p.goesTo("text=Done")
+	_, verbs := p.replays(site, "saws", "1", "second", "done")
+	expectVerbs(t, verbs, "goto hover hover click hover click hover click click")
+}
+
+func TestDragsByTheBrowserAndByScript(t *testing.T) {
+	p, site := recordPage(t, `<p>Words to select by accident</p><div id=card draggable=true style="width: 80px">Card</div>
+		<div id=bin style="height: 60px" ondragover="return false" ondrop="hit('dropped')">Bin</div>
+		<ul id=list style="user-select: none"><li>One<li>Two<li>Three<li>Four</ul>
+		<div id=track style="position: relative; width: 400px; height: 20px; user-select: none">
+			<div id=knob role=slider aria-label=Volume aria-valuenow=0 style="position: absolute; width: 20px; height: 20px"></div></div>
+		<input type=range max=10 value=5 style="width: 300px" onchange="hit('range ' + value)">
+		<script>
+		let held;
+		onpointerdown = (event) => (held = event.target.closest("li, #knob"));
+		onpointermove = ({clientX, target}) => {
+			if (held === knob) { knob.ariaValueNow = Math.round((clientX - 8) / 40); knob.style.left = clientX - 18 + "px" }
+			else if (held && target !== held && target.matches("li")) target.after(held);
+		};
+		onpointerup = () => { if (held) hit(held === knob ? "volume " + knob.ariaValueNow : list.innerText.replaceAll("\n", " ")); held = null };
+		</script>`)
+	p.drags("p", "p", 0.01, 0.5)
+	p.drags("#card", "#bin", 0.1, 0.5)
+	p.drags("text=One", "text=Three", 0.5, 0.5)
+	p.drags("#knob", "#track", 0.7, 0.5)
+	p.drags("input", "input", 0.99, 0.5)
+	_, verbs := p.replays(site, "dropped", "Two Three One Four", "volume 7", "range 10")
+	expectVerbs(t, verbs, "goto drag drag drag assert fill")
+}
+
+func TestAScrollIsAStepWhereAListDrawsItsRowsForIt(t *testing.T) {
+	p, site := recordPage(t, `<div id=plain style="height: 60px; overflow: auto"><button style="margin: 200px 0" onclick="hit('plain')">Far</button></div>
+		<div id=list style="height: 100px; overflow: auto"><div id=rows style="position: relative; height: 100000px"></div></div>
+		<script>(list.onscroll = () => {
+			const first = Math.floor(list.scrollTop / 20);
+			rows.innerHTML = [0, 1, 2, 3, 4, 5].map((i) => "<button onclick='hit(innerText)' style='position: absolute; top: " + (first + i) * 20 + "px'>Row " + (first + i) + "</button>").join("");
+		})()</script>`)
+	p.pointsAt("#plain", 0.5, 0.5)
+	p.does(p.Mouse().Wheel(0, 180))
+	must(p.WaitForFunction("plain.scrollTop === 180", nil))
+	p.goesTo("text=Far")
+	p.awaitsHit(site, "plain")
+	p.pointsAt("#list", 0.5, 0.5)
+	p.does(p.Mouse().Wheel(0, 50000), p.Mouse().Wheel(0, -10000))
+	p.goesTo("text=Row 2002")
+	_, verbs := p.replays(site, "plain", "Row 2002")
+	expectVerbs(t, verbs, "goto click scroll click")
+}
+
+func TestUploadsReplayFromCopiesOfTheirFiles(t *testing.T) {
+	p, site := recordPage(t, `<label>Scan <input type=file onchange="read(this)"></label>
+		<button onclick="Object.assign(document.createElement('input'), {type: 'file', onchange() { read(this) }}).click()">Attach</button>
+		<script>const read = async ({files: [file]}) => hit(file.name + " " + new Uint8Array(await file.arrayBuffer()))</script>`)
+	for opener, content := range []string{"\x00\xff", "\x07"} {
+		chooser := must(p.ExpectFileChooser(func() error { return p.Locator([]string{"input", "button"}[opener]).Click() }))
+		original := flowtest.NewProject(t, nil).Write("a ${{ b }}.bin", content)
+		p.does(chooser.SetFiles(original))
+		p.awaitsHit(site, "a ${{ b }}.bin "+[]string{"0,255", "7"}[opener])
+		p.does(os.Remove(original))
+	}
+	_, verbs := p.replays(site, "a ${{ b }}.bin 0,255", "a ${{ b }}.bin 7")
+	expectVerbs(t, verbs, "goto upload upload")
+}
+
+func TestWhatCannotBeRecordedFailsTheFlowInItsPlace(t *testing.T) {
+	p, site := recordPage(t, `<canvas width=300 height=200></canvas><button onclick="hit('signed')">Sign</button>`)
+	p.pointsAt("canvas", 0.1, 0.5)
+	p.does(p.Mouse().Down())
+	p.pointsAt("canvas", 0.5, 0.1)
+	p.pointsAt("canvas", 0.9, 0.5)
+	p.does(p.Mouse().Up())
+	p.goesTo("button")
+	p.awaitsHit(site, "signed")
+	if missing := p.stop().Missing; !slices.Equal(missing, []string{"a drawing by hand"}) {
+		t.Errorf("missing: %q", missing)
+	}
+	p.project.Run(p.project.Read("flow.yaml")).Fails("TODO: a drawing by hand was not recorded")
+	site.ExpectHits(t, "signed")
+}

@@ -1,0 +1,160 @@
+// Notes which elements came into view because of the pointer. A hover is a step only once the person uses what it showed.
+
+// Go starts to name an element when the pointer has rested on it for this long.
+const restOnControlMs = 40;
+const restElsewhereMs = 120;
+// A menu opens within this time of the pointer's arrival, and at most this far from it.
+const openingMs = 1500;
+const menuGap = 30;
+// Pages hide a menu by placing it at least this far off the screen.
+const farOff = 450;
+
+/** @type {Element | null} */
+let hovered = null;
+/** @type {{element: Element, enteredAt: number}[]} where the pointer has been since its last action */
+let pointerPath = [];
+/** @type {{element: Element, at: number} | null} */
+let lastPointerAction = null;
+/** @type {Set<Element>} */
+let shownElements = new Set();
+/** @type {Map<Element, Element>} for each element that a hover has shown, what to hover over */
+const triggers = new Map();
+let scanScheduled = false;
+let nextScanAt = 0;
+
+/** @param {Element} target */
+function onPointerOver(target) {
+  const now = performance.now(), left = hovered && subjectAt(hovered), subject = subjectAt(target);
+  hovered = target;
+  if (target.getRootNode() !== document) observeChanges(target.getRootNode());
+  if (press) return;
+  if (question) question.pointerLeft = true;
+  if (left && left !== subject && left !== rpa.focusedElement() && !question) introduced.delete(left);
+  pointerPath = pointerPath.filter(({ enteredAt }) => now - enteredAt < openingMs);
+  pointerPath.push({ element: target, enteredAt: now });
+  scheduleScan();
+  // One element at a time, or those that the pointer has left would keep Go from the one that it is on.
+  const nameIt = () => hovered === target && !press && (awaited.size ? later(nameIt, restOnControlMs) : introduceWithHovers(subject));
+  later(nameIt, controlAt(target) ? restOnControlMs : restElsewhereMs);
+}
+
+/** @param {Element} subject where a replay's pointer is too, from now on */
+function forgetPointerPath(subject) {
+  pointerPath = [];
+  triggers.clear();
+  lastPointerAction = { element: subject, at: performance.now() };
+}
+
+function scheduleScan() {
+  if (scanScheduled) return;
+  scanScheduled = true;
+  later(() => ((scanScheduled = false), scanForReveals()), nextScanAt - performance.now());
+}
+
+/** No event tells of a change that CSS makes, so this compares what shows with what did. */
+function scanForReveals() {
+  const started = performance.now(), before = shownElements;
+  shownElements = new Set();
+  /** @type {Element[]} the outermost of those that have appeared */
+  const revealed = [];
+  /** @param {Element} element @param {boolean} insideRevealed */
+  const visit = (element, insideRevealed) => {
+    if (!element.checkVisibility({ opacityProperty: true }) && getComputedStyle(element).display !== "contents") return;
+    const { width, height, right, bottom } = element.getBoundingClientRect(), hasArea = width > 1 && height > 1;
+    if (!hasArea && element.childElementCount && getComputedStyle(element).overflow !== "visible") return;
+    const shows = hasArea && Math.min(right, bottom) > -farOff && element.checkVisibility({ visibilityProperty: true });
+    const isNew = shows && !before.has(element);
+    if (shows) shownElements.add(element);
+    if (isNew && !insideRevealed) revealed.push(element);
+    for (const child of childrenOf(element)) visit(child, insideRevealed || isNew);
+  };
+  if (document.body) visit(document.body, false);
+  for (const element of revealed) {
+    const trigger = triggerOf(element, before);
+    if (trigger) triggers.set(element, trigger);
+    else triggers.delete(element);
+  }
+  // A large page is scanned less often.
+  nextScanAt = performance.now() + Math.max(5 * (performance.now() - started), 20);
+}
+
+/**
+ * @param {Element} revealed
+ * @param {Set<Element>} before what showed before it did
+ */
+function triggerOf(revealed, before) {
+  const now = performance.now(), box = revealed.getBoundingClientRect();
+  if (!pointerPath.length || box.bottom < 0 || box.top > innerHeight) return null;
+  // A list that draws more rows is no menu.
+  const isNextItem = [revealed.previousElementSibling, revealed.nextElementSibling].some((other) =>
+    other && shownElements.has(other) && other.nodeName === revealed.nodeName && !!other.className && other.classList[0] === revealed.classList[0]);
+  const floats = rpa.lineage(revealed).some((element, i) => (i === 0 || !before.has(element)) && /absolute|fixed/.test(getComputedStyle(element).position));
+  const clicked = lastPointerAction?.element, followsClick = lastPointerAction && now - lastPointerAction.at < openingMs;
+  for (const { element, enteredAt } of pointerPath.toReversed()) {
+    if (now - enteredAt > openingMs || !before.has(element) || !shownElements.has(element)) continue;
+    const owner = rpa.lineage(revealed).slice(1, 5).find((outer) => rpa.encloses(outer, element));
+    const isNear = owner && owner !== document.body && owner.getBoundingClientRect().height < innerHeight / 3 && !revealed.matches("tr, li, [role=row]");
+    if (isNear && !(clicked && followsClick && rpa.encloses(owner, clicked))) return hoverTarget(element, owner, revealed);
+    const opensBeside = floats && !isNextItem && liesBeside(box, subjectAt(element));
+    if (opensBeside && !(clicked?.isConnected && followsClick && liesBeside(box, clicked))) return subjectAt(element);
+  }
+  return null;
+}
+
+/**
+ * @param {DOMRect} box
+ * @param {Element} element
+ */
+function liesBeside(box, element) {
+  const { left, right, top, bottom, width, height } = element.getBoundingClientRect();
+  const gap = Math.max(left - box.right, box.left - right, top - box.bottom, box.top - bottom);
+  return gap < menuGap && gap > -Math.min(width, height) / 2 && height < innerHeight / 3;
+}
+
+/**
+ * Any part of a row shows its actions, and its link names it better than the cell where the pointer came in.
+ * @param {Element} entered
+ * @param {Element} owner
+ * @param {Element} revealed
+ */
+function hoverTarget(entered, owner, revealed) {
+  const control = controlAt(entered), row = owner.closest("tr, li, [role=row]");
+  if (control && !control.matches("input") && !rpa.encloses(control, revealed)) return control;
+  const inRow = row && row.getBoundingClientRect().height <= owner.getBoundingClientRect().height + menuGap;
+  const links = inRow ? [...owner.querySelectorAll("a[href], button")] : [];
+  return links.find((link) => shownElements.has(link) && !rpa.encloses(revealed, link) && rpa.textOf(link)) ?? entered;
+}
+
+/**
+ * What to hover over for the element to show, the outermost menu first.
+ * @param {Element} element
+ * @param {Element[]} chain
+ * @returns {Element[]}
+ */
+function hoversFor(element, chain = []) {
+  const trigger = rpa.lineage(element).map((outer) => triggers.get(outer)).find((found) => found?.isConnected);
+  return trigger && !chain.includes(trigger) ? hoversFor(trigger, [trigger, ...chain]) : chain;
+}
+
+/** @param {Element} element */
+function introduceWithHovers(element) {
+  introduce(element);
+  for (const trigger of hoversFor(element)) if (!introduced.has(trigger)) introduce(trigger);
+}
+
+/** @param {Element} element */
+function reportHovers(element) {
+  const chain = hoversFor(element);
+  for (const trigger of chain) {
+    if (!introduced.has(trigger)) introduce(trigger);
+    report("hover", trigger);
+  }
+  if (chain.length) triggers.clear();
+}
+
+function watchHovers() {
+  onTrusted("pointerover", (_, target) => onPointerOver(target));
+  listen("transitionend", scheduleScan);
+  listen("animationend", scheduleScan);
+  listen("load", scheduleScan);
+}
