@@ -27,7 +27,7 @@ type chromeStep struct {
 	Type string
 	// Target is "main", or the address of another tab. Frame has an index for each level of frames.
 	Target         string
-	Frame          []int
+	Frame          []float64
 	Timeout        float64
 	AssertedEvents []struct{ Type, URL string }
 	Selectors      []chromeSelector
@@ -37,7 +37,7 @@ type chromeStep struct {
 	OffsetX, OffsetY, X, Y, Duration             float64
 	Width, Height, Download, Upload              float64
 	IsMobile, HasTouch                           bool
-	Count                                        *int
+	Count                                        *float64
 	Visible                                      *bool
 	Attributes                                   map[string]string
 	Properties                                   map[string]any
@@ -153,6 +153,9 @@ func (c *chromeDraft) switchTab(tab string) error {
 	if tab == c.tab {
 		return nil
 	}
+	if tab != "main" && !strings.Contains(tab, ":") {
+		return fmt.Errorf("its target %q is neither main nor an address", tab)
+	}
 	c.tab, c.address = tab, tab
 	clear(c.scrolled)
 	if tab == "main" {
@@ -225,6 +228,9 @@ func (c *chromeDraft) locate(step *chromeStep) (*element, target.Target, error) 
 	return e, t, err
 }
 
+// controls are the roles and tags of elements that do the same wherever they are clicked.
+var controls = []string{"button", "link", "checkbox", "radio", "switch", "tab", "menuitem", "option", "textbox", "combobox", "img", "a", "label", "span", "i", "svg", "path", "use"}
+
 func (c *chromeDraft) act(step *chromeStep, keys []string) error {
 	e, t, err := c.locate(step)
 	switch {
@@ -249,7 +255,7 @@ func (c *chromeDraft) act(step *chromeStep, keys []string) error {
 		fields = append(fields, "modifiers: "+flowfile.List(step.modifiers))
 	}
 	// The middle of a canvas or a container may be something else than what was clicked.
-	isControl := e.name+e.text != "" || e.isField() || slices.Contains(strings.Fields("a button label span i img svg path use option"), e.tag)
+	isControl := e.text+t.Text+t.Label != "" || e.isField() || slices.Contains(controls, t.Role) || t.Role == "" && slices.Contains(controls, e.tag)
 	if (!isControl || e.tag == "canvas") && max(step.OffsetX, step.OffsetY) > 2 {
 		fields = append(fields, fmt.Sprintf("position: {x: %.0f, y: %.0f}", math.Floor(step.OffsetX), math.Floor(step.OffsetY)))
 	}
@@ -260,7 +266,7 @@ func (c *chromeDraft) act(step *chromeStep, keys []string) error {
 }
 
 // textFieldWords are in the names of fields that are rarely lists.
-var textFieldWords = lazy.Regexp(`(^|user|first|last| )name\b|user|login|mail|phone|search|query|address|street|zip|comment|message|note|description|text|input|amount|\bq\b`)
+var textFieldWords = lazy.Regexp(`(^|user|first|last| )name\b|user|login|mail|phone|search|query|address|street|zip|comment|message|note|description|text|input|amount|\b(q|url|enter)\b`)
 
 func (c *chromeDraft) change(step *chromeStep, e *element, t target.Target, keys []string) error {
 	if step.Value == nil {

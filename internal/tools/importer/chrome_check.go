@@ -19,7 +19,7 @@ func (c *chromeDraft) waitForElement(step *chromeStep, keys []string) error {
 		return err
 	}
 	t.Describe = ""
-	operator, count := cmp.Or(step.Operator, ">="), *cmp.Or(step.Count, new(1))
+	operator, count := cmp.Or(step.Operator, ">="), int(*cmp.Or(step.Count, new(1.0)))
 	opposite, known := map[string]string{">=": "<", "==": "!=", "<=": ">"}[operator]
 	if !known {
 		return fmt.Errorf("%q is not an operator", operator)

@@ -46,7 +46,7 @@ func (s chromeSelector) parts() (kind string, parts []string) {
 
 func (s *chromeStep) frames() (frames []string) {
 	for _, index := range s.Frame {
-		frames = append(frames, frameAt(index))
+		frames = append(frames, frameAt(int(index)))
 	}
 	return frames
 }
@@ -78,6 +78,9 @@ func (s *chromeStep) element(attribute string) *element {
 	}
 	e.text = text
 	for _, parts := range aria {
+		if s.Type == "click" || s.Type == "doubleClick" {
+			parts = e.upToControl(parts)
+		}
 		e.offerARIA(parts, s.Type == "change")
 	}
 	if text != "" && strings.Contains(strings.ToLower(cmp.Or(e.name, text)), strings.ToLower(text)) {
@@ -104,6 +107,19 @@ func readARIA(written string) (role, name string) {
 		}
 	}
 	return role, strings.Join(strings.Fields(name), " ")
+}
+
+// upToControl turns the aria selector of a button's or a link's nameless content, such as a span, into that of the control.
+func (e *element) upToControl(parts []string) []string {
+	last := len(parts) - 1
+	if _, name := readARIA(parts[last]); name != "" || last == 0 || e.isField() || e.tag == "a" || e.tag == "button" {
+		return parts
+	}
+	role, name := readARIA(parts[last-1])
+	if role = cmp.Or(role, e.inControl); name == "" || role != "button" && role != "link" {
+		return parts
+	}
+	return append(parts[:last-1], parts[last-1]+`[role="`+role+`"]`)
 }
 
 // offerARIA takes the parts of an aria selector. Chrome gives a role only where the name alone is not unique.

@@ -40,6 +40,8 @@ type element struct {
 	name, text, tag string
 	// clues are the parts of the selectors that are about the element itself.
 	clues string
+	// inControl is the role of the button or link that the selectors show around it.
+	inControl string
 }
 
 type offer struct {
@@ -114,6 +116,11 @@ func (e *element) noteClues(path string) {
 	parts := pathPart().FindAllString(path, -1)
 	if len(parts) == 0 {
 		return
+	}
+	for _, part := range parts[:len(parts)-1] {
+		if tag := partsTag().FindStringSubmatch(part); tag != nil && (tag[1] == "a" || tag[1] == "button") {
+			e.inControl = cmp.Or(e.inControl, (&element{tag: tag[1], clues: part}).role())
+		}
 	}
 	last := parts[len(parts)-1]
 	e.clues += " " + last

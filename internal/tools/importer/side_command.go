@@ -129,19 +129,27 @@ func (d *sideDraft) follows(command sideCommand, after int, names ...string) boo
 }
 
 func (d *sideDraft) click(command sideCommand, t target.Target) error {
-	switch isDouble := strings.HasPrefix(command.Command, "double"); {
-	case strings.HasSuffix(command.Command, "At") && strings.Trim(command.Value, "0, ") != "":
-		return fmt.Errorf("versions of Selenium IDE measure %s from different points: give click a position", command.Value)
-	case isDouble:
-		return d.add(flowfile.Action("click", t, "count: 2"))
-	case command.OpensWindow:
+	var fields []string
+	if strings.HasPrefix(command.Command, "double") {
+		fields = append(fields, "count: 2")
+	}
+	if strings.HasSuffix(command.Command, "At") && strings.Trim(command.Value, "0, ") != "" {
+		x, y, _ := strings.Cut(strings.ReplaceAll(command.Value, " ", ""), ",")
+		if strings.Trim(x+y, "0123456789.") != "" {
+			return fmt.Errorf("%s is not a point from the element's top left corner", command.Value)
+		}
+		fields = append(fields, "position: {x: "+x+", y: "+y+"}")
+		d.note("the point counts from the top left corner, as it was recorded, though Selenium IDE 4 counts from the middle")
+	}
+	switch {
+	case command.OpensWindow || len(fields) > 0:
 	case d.follows(command, 0, "type", "select", "editContent", "doubleClick"):
 		return nil
 	case d.follows(command, 0, "click") && d.follows(command, 1, "type", "doubleClick"):
 		// A double click is recorded after its two clicks.
 		return nil
 	}
-	return d.add(flowfile.Action("click", t))
+	return d.add(flowfile.Action("click", t, fields...))
 }
 
 // mouseDown takes all up to the release: on the same spot that is a click, and on another element a drag.

@@ -43,7 +43,7 @@ func isDialogCommand(name string) bool {
 
 func (c sideCommand) answersOpenDialog() bool {
 	_, answers := answerOf(c)
-	return answers && !strings.Contains(c.Command, "OnNext")
+	return answers && (strings.HasPrefix(c.Command, "webdriver") || !strings.Contains(c.Command, "OnNext"))
 }
 
 func (d *sideDraft) answerStep(command sideCommand) flowfile.Step {

@@ -55,6 +55,10 @@ func (s *sideImport) element(command sideCommand, acts bool, template func(strin
 			e.offer(offer{target.Target{Selector: "a", HasText: strings.Replace(regexp.QuoteMeta(body), "/", "[/]", 1), Regex: []string{"has_text"}}, byPartOfText})
 		}
 	}
+	// Selenium IDE does not check that a text is unique, and a position suggests a list of like buttons.
+	if slices.ContainsFunc(e.offers, func(found offer) bool { return found.rank == byPosition }) {
+		return e
+	}
 	for _, locator := range locators[1:] {
 		if button := buttonByText().FindStringSubmatch(locator); button != nil && strings.TrimSpace(button[1]) != "" && e.role() == "button" {
 			e.offer(offer{exactly(target.Target{Role: "button"}, "name", button[1], template), byRoleAndName})

@@ -16,7 +16,8 @@ import (
 var (
 	// reference is ${name}, ${name.key} or ${name[0]}.
 	reference     = lazy.Regexp(`\$\{([^{}]+)\}`)
-	memberPath    = lazy.Regexp(`^([^.\[]+)((?:\.[A-Za-z_]\w*|\[\d+\])+)$`)
+	memberPath    = lazy.Regexp(`^([^.\[]+)((?:\.\w+|\[\d+\])+)$`)
+	dottedIndex   = lazy.Regexp(`\.(\d+)\b`)
 	notInVariable = lazy.Regexp(`[^A-Za-z0-9_]+`)
 	returnsText   = lazy.Regexp(`^\s*return\s*(?:"([^"\\]*)"|'([^'\\]*)')\s*;?\s*$`)
 )
@@ -122,7 +123,7 @@ func (s *sideImport) ownVariable(wanted string) string {
 // resolve gives the name in vars for what stands between ${ and }, and the members that follow it.
 func (s *sideImport) resolve(written string) (name, members string) {
 	if path := memberPath().FindStringSubmatch(written); path != nil && s.variables[written] == "" {
-		return s.variables[path[1]], path[2]
+		return s.variables[path[1]], dottedIndex().ReplaceAllString(path[2], "[$1]")
 	}
 	return s.variables[written], ""
 }
@@ -155,7 +156,12 @@ func (d *sideDraft) substitute(text string, plain, variable func(string) string)
 	return written + plain(text[from:])
 }
 
-func filledIn(expression string) string { return "${{ " + expression + " }}" }
+func filledIn(expression string) string {
+	if list, counted := strings.CutSuffix(expression, ".length"); counted && list != "vars" {
+		expression = "len(" + list + ")"
+	}
+	return "${{ " + expression + " }}"
+}
 
 // unescape reads an argument as Selenium IDE does before it fills in variables.
 func unescape(text string) string {
