@@ -1,0 +1,85 @@
+package cli
+
+import (
+	"context"
+	"fmt"
+	"os"
+	"strings"
+	"syscall"
+	"testing"
+
+	"golang.org/x/sys/unix"
+
+	"github.com/rpa/rpa/internal/testing/flowtest"
+	"github.com/rpa/rpa/internal/tools/recorder"
+)
+
+// terminalWith gives a terminal at which this has been typed.
+func terminalWith(t *testing.T, typed string) *os.File {
+	t.Helper()
+	check := func(err error) {
+		if err != nil {
+			t.Fatal(err)
+		}
+	}
+	keyboard, err := os.OpenFile("/dev/ptmx", os.O_RDWR, 0)
+	check(err)
+	t.Cleanup(func() { _ = keyboard.Close() })
+	check(unix.IoctlSetPointerInt(int(keyboard.Fd()), unix.TIOCSPTLCK, 0))
+	number, err := unix.IoctlGetInt(int(keyboard.Fd()), unix.TIOCGPTN)
+	check(err)
+	terminal, err := os.OpenFile(fmt.Sprint("/dev/pts/", number), os.O_RDWR|syscall.O_NOCTTY, 0)
+	check(err)
+	t.Cleanup(func() { _ = terminal.Close() })
+	_, err = keyboard.WriteString(typed)
+	check(err)
+	return terminal
+}
+
+func TestARecordingIsReplayedOnlyAfterAYes(t *testing.T) {
+	site := flowtest.Serve(t, flowtest.Pages{"/": `<input type=password onchange="hit(value)"><button>Send</button>`})
+	flow := flowtest.NewProject(t, nil).Write("flow.yaml", "base_url: "+site.URL+`
+secrets: {password: {env: PASSWORD}}
+steps:
+  - goto: /
+  - fill: {selector: input, value: "${{ secrets.password }}"}
+  - click: button
+  - click: "#gone"
+    timeout: 100ms
+`)
+	host := flowtest.NewRunner(t)
+	t.Setenv("TMPDIR", t.TempDir())
+	offer := func(typed string, signal os.Signal, missing ...string) (string, error) {
+		ctx, interrupt := context.WithCancelCause(t.Context())
+		interrupt(interruption{signal})
+		var shown sharedBuffer
+		c := &console{stdin: strings.NewReader(typed), stdout: &shown, stderr: &shown, getenv: func(string) string { return "" }}
+		if typed, atTerminal := strings.CutPrefix(typed, "terminal "); atTerminal {
+			terminal := terminalWith(t, typed)
+			c.stdin, c.stderr = terminal, terminal
+		}
+		err := c.offerReplay(ctx, host, flow, recorder.Summary{Typed: map[string]string{"PASSWORD": "quince"}, Missing: missing})
+		return shown.String(), err
+	}
+
+	if shown, err := offer("y\n", os.Interrupt); err != nil || !strings.Contains(shown, "has not been replayed. A replay repeats what you did") {
+		t.Errorf("without a terminal: %v, %q", err, shown)
+	}
+	for name, declined := range map[string]func() (string, error){
+		"Enter":            func() (string, error) { return offer("terminal \n", os.Interrupt) },
+		"the end of input": func() (string, error) { return offer("terminal \x04", os.Interrupt) },
+		"SIGTERM":          func() (string, error) { return offer("terminal y\n", syscall.SIGTERM) },
+		"a missing action": func() (string, error) { return offer("terminal y\n", os.Interrupt, "a drawing") },
+	} {
+		if shown, err := declined(); err != nil || shown != "" {
+			t.Errorf("after %s: %v, %q", name, err, shown)
+		}
+	}
+	site.ExpectHits(t)
+
+	shown, err := offer("terminal y\n", os.Interrupt)
+	if err == nil || !strings.Contains(shown, "The step at "+flow+":7 does not hold") || strings.Contains(shown, "quince") {
+		t.Errorf("after a yes: %v\n%s", err, shown)
+	}
+	site.ExpectHits(t, "quince")
+}
