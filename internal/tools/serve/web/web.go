@@ -1,4 +1,4 @@
-// Package web is the page of rpa serve. It holds no data: its script asks the API, at addresses relative to its own.
+// Package web is the page of rpa serve. It holds no data: its script asks the API.
 package web
 
 import (

@@ -202,7 +202,7 @@ func TestAPaymentIsStartedOnceAndApprovedOnAPhone(t *testing.T) {
 - fill: {label: Amount, value: "12.5"}
 - fill: {label: Copy to, value: '["ann", "bob"]'}
 - click: {role: button, name: Start}
-- assert: text("main [role=status]") == "Skipped"`)
+- assert: text("main [role=status]") == "Skipped" and text("main") contains "Nothing was sent"`)
 	o.expectPaid("<img src=x>")
 }
 

@@ -20,6 +20,7 @@ function flowItem(flow) {
       make("div", "flow-times",
         last ? make("p", "", link(runPath(last.id), `tone ${shownStatus(last)}`, styleOf(shownStatus(last)).word), make("span", "quiet", ` ${whenText(runTime(last))}`))
           : make("p", "quiet", "Not run yet"),
+        last?.error && make("p", "clamp quiet", capitalized(last.error.message)),
         flow.next_run && make("p", "quiet", `Next run ${whenText(flow.next_run)}`)),
       having(open, { ariaLabel: `Run ${flow.name}` }),
     ]));

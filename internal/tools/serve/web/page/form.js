@@ -40,7 +40,8 @@ function tableField(flow, chosen, remove) {
   });
   const help = make("span", "", "An Excel or CSV file. The flow runs once for each row",
     columns.length > 0 ? [`, and reads the columns ${columns.join(", ")}. `, template, "."] : ".",
-    flow.table?.file && ` Without one, it uses ${flow.table.file}.`);
+    chosen && " Where it has a column, that counts instead of a value typed here.",
+    !chosen && flow.table?.file && ` Without one, it uses ${flow.table.file}.`);
   const picker = having(make("input", ""), { type: "file", name: "table", accept: ".xlsx,.csv,.tsv,.json,.jsonl,.ndjson,.yaml,.yml" });
   const whole = field("table", flow.table?.file ? "Table" : "Or many at once, from a table", help, picker, !!flow.table?.file);
   if (chosen) whole.append(having(make("button", "", "Remove the table"), { type: "button", onclick: remove }));
@@ -106,7 +107,7 @@ function formScreen(file) {
     const fields = flow.inputs.map((input) => inputField(input, input.required && (!fromTable || !!input.secret)));
     const table = flow.table && tableField(flow, hasTable, removeTable);
     const form = make("form", "card",
-      flow.table?.file ? [table, fields.length > 0 && make("details", "field", make("summary", "", "Values for every row"), fields)] : [...fields, table],
+      flow.table?.file ? [table, fields.length > 0 && make("details", "field", make("summary", "", "Values for columns that the table lacks"), fields)] : [...fields, table],
       !table && fields.length === 0 && make("p", "quiet", "There is nothing to fill in."),
       having(make("div", "", failures.map(problemBox)), { role: "alert" }),
       make("div", "actions", sendButton("Start", "main")));

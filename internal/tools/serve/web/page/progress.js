@@ -64,7 +64,7 @@ class Progress {
     };
     if (type === "step_started" && step) show("running", stepWords(step));
     else if (type === "step_finished" && step && !row) Object.assign(this.lines.findLast((line) => line.status === "running") ?? {}, { status: step.status });
-    else if (type === "flow_started" && row) show("running", "Starting");
+    else if (type === "flow_started" && row) show("running", "Running");
     else if (type === "flow_finished" && result && row) show(result.status, capitalized(result.error?.message ?? styleOf(result.status).word));
     // The ledger's note is for a terminal. Others say why nothing happens, as when a cluster has no worker.
     else if (type === "run_note" && message && !/^ledger /i.test(message)) show("queued", capitalized(message));

@@ -24,7 +24,7 @@ function runButtons(run) {
   const cancel = async () => {
     if (!confirm("Cancel this run? What it has already sent stays sent.")) return "";
     await post(`${runPath(run.id)}/cancel`, {});
-    return "The run is being cancelled.";
+    return "You have cancelled the run.";
   };
   return make("div", "actions",
     isActive(run) ? actionButton("Cancel the run", "", cancel)
@@ -115,7 +115,7 @@ function runScreen(id) {
       return [
         runHeading(run),
         run.error && !shownBelow && problemBox(run.error),
-        run.note && make("p", "note refused", capitalized(run.note), shownStatus(run) === "skipped" && ". Nothing was sent this time."),
+        run.note && make("p", "note refused", capitalized(run.note.replace(/^skipped: ran /, "nothing was sent, as this already ran on "))),
         [...(run.result?.warnings ?? []), ...(single?.warnings ?? [])].map((warning) => noteBox("refused", "Warning:", warning)),
         run.healed && noteBox("healed", "The site has changed.", "rpa found its way all the same. ", link("heals", "", "Review the heals")),
         runButtons(run),

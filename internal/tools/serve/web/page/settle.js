@@ -10,12 +10,13 @@ function doubtChoices(run, doubt) {
   /** @param {string} value @param {string} words */
   const choice = (value, words) =>
     make("label", "choice", having(make("input", ""), { type: "radio", name: choiceName(doubt), value, defaultChecked: !value }), words);
+  const onWorker = run.result?.flows.some((flow) => flow.row === (doubt.row ?? null) && flow.worker?.out);
   return keyed(doubt.name, make("fieldset", "",
     make("legend", "", rowText({ row: doubt.row, key: doubt.name === String(doubt.row) ? "" : doubt.name }) || run.name),
     make("div", "beside",
       make("div", "", make("p", "quiet", capitalized(doubt.message)),
         choice("done", "It went through: mark it as done"), choice("again", "It did not go through: send it again"), choice("", "I do not know yet")),
-      runPicture(run, doubt.screenshot, "The page when the flow stopped"))));
+      !onWorker && runPicture(run, doubt.screenshot, "The page when the flow stopped"))));
 }
 
 /** @param {ApiDetail} run */
@@ -28,7 +29,7 @@ async function resume(run, form) {
   /** @param {string} value */
   const chosen = (value) => run.doubts.filter((doubt) => form.get(choiceName(doubt)) === value).map((doubt) => doubt.name);
   await post(`${runPath(run.id)}/resume`, { attempt: run.attempt, mark_done: chosen("done"), rerun: chosen("again"), inputs: typedInputs(secretInputs(run), form) });
-  return "The run goes on.";
+  return run.doubts.length > 0 ? "Your answers are saved." : "You have resumed the run.";
 }
 
 /** Nothing, for a run that has nothing left to do. @param {ApiDetail} run */
@@ -37,7 +38,7 @@ function resumeSection(run) {
   if (isActive(run) || run.status === "missed" || (!inDoubt && ["passed", "in_doubt"].includes(run.status))) return null;
   const dismiss = async () => {
     await post(`${runPath(run.id)}/cancel`, {});
-    return "The run is cancelled.";
+    return "You have cancelled the run.";
   };
   const form = make("form", "card",
     inDoubt && make("p", "note refused", "rpa cannot tell whether the site took what is listed here, and sends nothing again until you say so. Look it up on the site first."),
