@@ -153,6 +153,19 @@ steps:
 	p.site.ExpectHits(t, append(row, row...)...)
 }
 
+func TestReloadTakesNewHandlersAndWorksInFinally(t *testing.T) {
+	p := newPerson(t, `<button id="save" onclick="hit(id)">Save</button><button id="banner" onclick="hit(id); remove()">Close</button>`,
+		map[string]string{"a.yaml": "steps:\n  - goto: /\n  - fail: one\nfinally:\n  - fail: two\n"})
+	p.expect(p.runs(
+		p.edits("a.yaml", "  - fail: one\n", ""), "reload", p.says("no step stands where"),
+		p.edits("a.yaml", "finally:", "  - click: '#save'\nhandlers: [{when: '#banner', steps: [{fail: three}, {click: '#banner'}]}]\nfinally:"),
+		"reload", p.says("three"), "reload", p.says("handlers runs"), "skip", p.says("two"),
+		p.edits("a.yaml", "'#save'", "'#other'"), "reload", p.says("which this run has passed"),
+		p.edits("a.yaml", "'#other'", "'#save'"), p.edits("a.yaml", "fail: two", "script: hit('finally')"), "reload",
+	), "a.yaml passed flaky")
+	p.site.ExpectHits(t, "banner", "save", "finally")
+}
+
 const payment = `steps:
   - goto: /
   - click: "#pay"

@@ -88,8 +88,8 @@ runScript | hit("went on")`)
 func TestChromeChecksThatDoNotHoldFail(t *testing.T) {
 	for _, step := range []string{
 		`{"type": "waitForElement", "selectors": ["#outdated", "xpath///span"], "visible": false, "timeout": 300}`,
-		`{"type": "waitForExpression", "expression": "window.ready", "timeout": 1000}`,
-		`{"type": "click", "selectors": ["#terms"], "assertedEvents": [{"type": "navigation", "url": "http://a.example/"}], "timeout": 2000}`,
+		`{"type": "waitForExpression", "expression": "window.ready", "timeout": 3000}`,
+		`{"type": "click", "selectors": ["#terms"], "assertedEvents": [{"type": "navigation", "url": "http://a.example/"}], "timeout": 3000}`,
 	} {
 		t.Run("", func(t *testing.T) {
 			t.Parallel()
