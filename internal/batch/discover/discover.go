@@ -119,9 +119,9 @@ func Each(environment string, files []string, verbs []spec.VerbDef) (found []Fou
 	return found, nil
 }
 
-// Files lists the files under a folder that may be flows, apart from those under skip, and reads none.
+// Files lists the files under a folder that may be flows, and reads none. It leaves out skip, and any folder below that cannot be read.
 func Files(dir, skip string) (paths []string, err error) {
-	err = walk(dir, skip, func(path string) { paths = append(paths, path) })
+	err = walk(dir, func(folder string, err error) bool { return folder == skip || err != nil }, func(path string) { paths = append(paths, path) })
 	return paths, err
 }
 
@@ -141,7 +141,7 @@ func list(paths []string) ([]*candidate, error) {
 		case errors.Is(err, fs.ErrNotExist):
 			return nil, noSuchPath(path)
 		case err == nil && info.IsDir():
-			err = walk(path, "", func(path string) { add(path, false) })
+			err = walk(path, nil, func(path string) { add(path, false) })
 		case err == nil && !isProjectFile(path):
 			add(path, true)
 		}
@@ -172,15 +172,18 @@ func noSuchPath(path string) error {
 	return missing
 }
 
-func walk(root, skip string, found func(path string)) error {
+// walk asks leaveOut, which may be nil, of each folder below root, and again if it cannot be read.
+func walk(root string, leaveOut func(folder string, err error) bool, found func(path string)) error {
 	// The separator makes a root that is a link count as its folder.
 	root += string(filepath.Separator)
 	return filepath.WalkDir(root, func(path string, entry fs.DirEntry, err error) error {
 		name := filepath.Base(path)
 		switch {
+		case path != root && leaveOut != nil && entry.IsDir() && leaveOut(path, err):
+			return filepath.SkipDir
 		case err != nil || path == root:
 			return err
-		case entry.IsDir() && (path == skip || name[0] == '.' || name == "node_modules" || name == "rpa-results" || journal.Exists(path)):
+		case entry.IsDir() && (name[0] == '.' || name == "node_modules" || name == "rpa-results" || journal.Exists(path)):
 			return filepath.SkipDir
 		case !entry.IsDir() && name[0] != '.' && isYAML(name) && !isProjectFile(name):
 			found(path)

@@ -192,7 +192,11 @@ func (q *Queue) remove(e *entry) {
 }
 
 func (q *Queue) ended(run *store.Run) {
-	q.Log.Info("end", "run", run.ID, "flow", run.Flow, "status", run.Status)
+	facts := []any{"run", run.ID, "flow", run.Flow, "status", run.Status}
+	if run.Error != nil {
+		facts = append(facts, "error", run.Error.Message)
+	}
+	q.Log.Info("end", facts...)
 	q.OnEnd(run.Run)
 }
 
