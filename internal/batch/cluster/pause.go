@@ -146,13 +146,13 @@ func (c *Client) answerPauses(ctx context.Context, j job.Job) (stop func()) {
 func (c *Client) followQuestions(ctx context.Context, id string, report func(open *question)) error {
 	call, cancel := context.WithTimeout(ctx, callTimeout)
 	defer cancel()
-	state, err := c.server.DescribeWorkflowExecution(call, id, "")
-	if err != nil || state.GetWorkflowExecutionInfo().GetStatus() != enums.WORKFLOW_EXECUTION_STATUS_RUNNING {
+	state, err := c.server.DescribeWorkflow(call, id, "")
+	if err != nil || state.RawResponse.GetWorkflowExecutionInfo().GetStatus() != enums.WORKFLOW_EXECUTION_STATUS_RUNNING {
 		return err
 	}
 	var open openQuestion
 	return follow(ctx, c.server, id, func(event *history.HistoryEvent) bool {
-		if open.read(event); event.GetEventId() >= state.GetWorkflowExecutionInfo().GetHistoryLength() {
+		if open.read(event); event.GetEventId() >= state.RawResponse.GetWorkflowExecutionInfo().GetHistoryLength() {
 			report(open.question)
 		}
 		return true

@@ -151,7 +151,7 @@ func (p *pause) reload() bool {
 
 // allows keeps a decision from repeating or leaving out an effect unawares.
 func (p *pause) allows(ctx context.Context, decision runner.Decision) bool {
-	question := ""
+	var question string
 	switch {
 	case p.replaced && (decision == runner.Skip || decision == runner.Continue):
 		fmt.Fprintln(p.out, "Another step now stands in the failed one's place, and it has not run. retry runs it.")

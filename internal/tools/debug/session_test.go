@@ -170,7 +170,7 @@ const payment = `steps:
   - goto: /
   - click: "#pay"
     once: true
-    until: page.title == "Payed"
+    until: page.title == "Settled"
     timeout: 2s
   - script: hit("end")
 `
@@ -183,7 +183,7 @@ func TestAOnceStepIsNeverRepeatedOrSkippedUnasked(t *testing.T) {
 		"retry", p.says("Send it again? [y/N]"), "",
 		p.edits("a.yaml", "  - click", "  - log: new\n  - click"), "reload", p.says("may have had its effect"),
 		"skip", p.says("it has not run"),
-		p.edits("a.yaml", "  - log: new\n", ""), p.edits("a.yaml", "Payed", "Paid"), p.edits("a.yaml", `"end"`, `"new end"`), "reload", p.says("skip goes on after it"),
+		p.edits("a.yaml", "  - log: new\n", ""), p.edits("a.yaml", "Settled", "Paid"), p.edits("a.yaml", `"end"`, `"new end"`), "reload", p.says("skip goes on after it"),
 		"skip", p.says("counts as sent"), "y",
 	), "a.yaml passed flaky")
 	p.site.ExpectHits(t, "pay", "new end")
