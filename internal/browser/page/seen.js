@@ -67,7 +67,8 @@ function showsAnything(element, look) {
   const texts = children.filter((child) => child instanceof Text && /\S/.test(child.data));
   const boxShows = style.visibility === "visible" && showsIn(element.getBoundingClientRect(), own);
   // An element that draws nothing but text is seen only if the text is.
-  if (boxShows && (texts.length === 0 || isPainted(element, style))) return true;
+  // The text of a list box's option has no place that could be measured.
+  if (boxShows && (texts.length === 0 || element instanceof HTMLOptionElement || isPainted(element, style))) return true;
   // Content can show outside its parent's box, as a fixed dialog does in a wrapper with no height.
   return children.some((child) => (child instanceof Element ? showsAnything(child, look) : texts.includes(child) && isTextSeen(child, look)));
 }

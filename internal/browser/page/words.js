@@ -37,6 +37,7 @@ function isIconWord(element) {
  * @returns {string}
  */
 function seenText(element, look = newLook(), countsAnyway) {
+  if (element instanceof HTMLOptionElement) return asRead(element.label);
   if (element.matches("input, select")) return asRead(textOf(element));
   let text = "", icons = "", sameAsInnerText = element instanceof HTMLElement;
   /** @param {Element} parent */
