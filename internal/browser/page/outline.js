@@ -12,6 +12,7 @@
  * @property {string[]} [options]
  * @property {string} [hint] what tells an element with no name from others
  * @property {Element} [element] what the line's ref names
+ * @property {Element | null} [holder] the innermost element that holds all of the line's text
  */
 
 /** @type {[string, string][]} */
@@ -145,7 +146,7 @@ function lineFor(element, depth, look) {
   if (role === "canvas" && !inView) states.push("not in the screenshot");
   const named = clicks || scrolling.length > 0 || /^(row|listitem|gridcell|canvas)$/.test(role);
   const shownRole = known ? role : scrolling.length > 0 ? "panel" : clicks ? "clickable" : "item";
-  return { depth, role: shownRole, name: declaredName(element), inView, states, ...(named && { element }) };
+  return { depth, role: shownRole, name: declaredName(element), inView, states, holder: element, ...(named && { element }) };
 }
 
 /**
@@ -157,16 +158,21 @@ function outlineLines(root = document.body ?? document.documentElement) {
   const lines = [];
   const look = { ...newLook(), fadesIn: true };
   let run = "";
+  /** @type {Element | null} */
+  let holder = null;
   /** @param {Element} at @param {number} depth */
   const endRun = (at, depth) => {
     const name = asRead(run);
-    if (name) lines.push({ depth, role: "text", name, inView: liesInView(at) });
+    if (name) lines.push({ depth, role: "text", name, inView: liesInView(at), holder });
     run = "";
+    holder = null;
   };
   /** @param {Node} node @param {number} depth */
   const visit = (node, depth) => {
     if (!(node instanceof Element) || isBlanked(node)) {
-      if (!(node instanceof Text) || !/\S/.test(node.data) || isTextSeen(node, look)) run += wordsIn(node);
+      const words = !(node instanceof Text) || !/\S/.test(node.data) || isTextSeen(node, look) ? wordsIn(node) : "";
+      run += words;
+      if (/\S/.test(words)) for (holder ??= node.parentElement; holder && !holder.contains(node); ) holder = holder.parentElement;
       return;
     }
     const line = lineFor(node, depth, look), breaks = line !== null || breaksText(node);
@@ -206,13 +212,18 @@ function foldContent(line, lines, start) {
   }
 }
 
+/** The lines for Go. Each that can be acted on has an id, and a mark by which its ref is checked before use. */
+function outline() {
+  const rows = new Map();
+  return outlineLines().map(({ element, holder, ...line }) => (element ? { ...line, id: hold(element), mark: markOf(element, rows) } : line));
+}
+
 /**
- * The lines for Go. Each that can be acted on has an id, and a mark by which its ref is checked before use.
+ * The lines with the ids of their elements and holders, to make targets from.
  * @param {Element} [root]
  */
-function outline(root) {
-  const rows = new Map();
-  return outlineLines(root).map(({ element, ...line }) => (element ? { ...line, id: hold(element), mark: markOf(element, rows) } : line));
+function outlineWithIds(root) {
+  return outlineLines(root).map(({ element, holder, ...line }) => ({ ...line, id: element ? hold(element) : 0, holder: holder ? hold(holder) : 0 }));
 }
 
 /** The words that a person could read here by scrolling. Those in fields come apart, since anyone may have typed them. */
@@ -238,11 +249,11 @@ function legibleText() {
 }
 
 /**
- * What takes the clicks for a field that has no area of its own, as a styled checkbox has not.
+ * What takes the clicks for a styled checkbox or radio button, which has no area of its own.
  * @param {Element} element
  */
 function drawnInPlaceOf(element) {
-  if (isVisible(element)) return null;
+  if (isVisible(element) || !element.matches("input:is([type=checkbox], [type=radio])")) return null;
   const drawn = [element.closest("label"), ...labelsOf(element).filter((label) => label.textContent?.trim()), ...lineage(element).slice(1, 3)].find((at) => at && isVisible(at));
   return drawn ? summarize(drawn) : null;
 }

@@ -72,6 +72,9 @@ steps:
 	if got := a.read(flow); got != want {
 		t.Fatalf("got\n%s", got)
 	}
+	a.call("save", args{"flow": "tidy.yaml", "drop": []int{2, 3, 6}, "finally": []int{7}}, "step 8 follows")
+	a.call("save", args{"flow": "tidy.yaml", "drop": []int{2, 3, 6}, "finally": []int{8, 9}}, "15| finally:\n 16|   - extract")
+	a.call("save", args{"flow": "tidy.yaml", "lines": "7", "yaml": "goto: /help"}, "7|   - goto: /help", "gone:\n  - goto: /login")
 	a.call("close", nil, "Closed p1")
 
 	// The flow has never run, so only the fingerprint from the trial can heal this.
@@ -110,7 +113,7 @@ func TestEveryTargetOfTheOutlineFindsItsOwnControl(t *testing.T) {
 		fmt.Fprintf(&rows, "<tr><td>Order %d.<td>%s<td><button>Open</button>", i, strings.Repeat("words ", 5))
 	}
 	site := flowtest.Serve(t, flowtest.Pages{
-		"/": report + `<button data-n=2>Save</button><button data-n=3>Save draft</button><button data-n=4>Sure? {a, b}: "c" #1</button>
+		"/": report + `<nav>Home</nav><button data-n=2>Save</button><button data-n=3>Save draft</button><button data-n=4>Sure? {a, b}: "c" #1</button>
 <button data-n=5>${{ secrets.PASSWORD }}</button><a data-n=6 href=/x>/^a/</a><button data-n=7>true</button>
 <button data-n=8><i class=icon-trash>&nbsp;</i></button><span data-n=9 style="cursor: pointer">Today</span>
 <table><tr><td>Ann<td><button data-n=10>Edit</button><tr><td>Anna<td><button data-n=11>Edit</button></table>
@@ -120,12 +123,17 @@ func TestEveryTargetOfTheOutlineFindsItsOwnControl(t *testing.T) {
 <label data-n=16><input type=checkbox style="width: 0; height: 0; margin: 0; opacity: 0"><b>Styled</b></label>
 <section id=frames><iframe src="/frame?17"></iframe><iframe src="/frame?18"></iframe></section>
 <div role=dialog aria-label=Draft><button data-n=1>Save</button></div>`,
+		"/report": `<nav>Home</nav><ul class=messages><li>It was <b>saved</b>.</ul>
+<table class=live><tr><td class="col code">200<td class=col>Real</table><table><tr><td class="col code">200<td class=col>Documented</table>
+<table><tr><td>Al<td class=mail>al@example.com<tr><td>Bo<td class=mail>bo@example.com</table><select><option>Closed</select>
+<label for=rights>Available rights Choose some by selecting them, and then press the arrow button.</label>
+<select id=rights multiple><option>Users | add user<option>Users | view user</select>`,
 		"/frame": report + `<button>Save</button><script>document.querySelector('button').dataset.n = location.search.slice(1)</script>`,
 		"/long":  "<p style='font: 60px sans-serif; margin: 0; position: fixed; top: 0; left: 0'>" + password + "</p><table>" + rows.String() + "</table>" + strings.Repeat("<p>"+strings.Repeat("prose ", 100), 300),
 	})
 	a := connect(t, mcp.Options{Dir: t.TempDir(), Origins: []string{site.URL}, Secrets: []string{"PASSWORD"}}, nil)
 	a.call("open", args{"url": "/"})
-	outline := a.call("observe", nil, "options: Norway | Peru", `row "Anna"`, "!no target")
+	outline := a.call("observe", nil, `options: "Norway", "Peru"`, `row "Anna"`, "!no target")
 	var steps, want []string
 	for i, found := range regexp.MustCompile(`(?m)\{(?:role|selector|label|text): .*\}`).FindAllString(outline, -1) {
 		steps, want = append(steps, "- hover: "+found), append(want, fmt.Sprint(i+1))
@@ -139,7 +147,14 @@ func TestEveryTargetOfTheOutlineFindsItsOwnControl(t *testing.T) {
 	a.call("observe", args{"scope": "button"}, "matches")
 	a.call("observe", args{"expression": `texts("td")`}, `["Ann","Edit","Anna","Edit"]`)
 
-	if text := a.step("goto: /long", "292 more rows", "(cut:"); len(text) > 6500 {
+	a.step("goto: /report", "[as on the page before]", "!Home")
+	a.call("observe", args{"search": "saved"}, `text "It was saved." {selector: ul.messages li}`)
+	a.call("observe", args{"scope": ".live"}, `cell "200" {selector: table.live td.code}`)
+	a.call("observe", args{"search": "bo@"}, `{selector: td.mail, within: {role: row, has_text: Bo}}`)
+	a.call("observe", args{"search": "view user"}, `{role: listbox, name: Available rights}`, `options: "Users | view user" and 1 more`)
+	a.call("observe", args{"expression": `texts("option")`}, `["Users | add user","Users | view user"]`)
+
+	if text := a.step("goto: /long", "292 more rows", "(cut:"); len(text) > 7500 {
 		t.Errorf("a step's answer has %d bytes", len(text))
 	}
 	a.call("observe", args{"search": "order 177."}, "{role: button, name: Open, within: {role: row, has_text: Order 177.}}", `| words words words words words" {role: row, has_text: Order 177.}`, "!Order 176")

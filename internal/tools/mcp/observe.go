@@ -12,12 +12,12 @@ import (
 // The most characters of an outline that was asked for, and of one that comes with something else.
 const (
 	fullOutline  = 10_000
-	briefOutline = 5000
+	briefOutline = 6000
 )
 
 type observeInput struct {
-	Search     string `json:"search,omitempty" jsonschema:"Show only the lines that hold these words, in any letter case, with their rows"`
-	Scope      string `json:"scope,omitempty" jsonschema:"Show only what lies inside this target, such as {role: dialog} or main"`
+	Search     string `json:"search,omitempty" jsonschema:"Show only the lines that hold these words, in any letter case, with their rows. Texts and cells then get targets too, for an assert."`
+	Scope      string `json:"scope,omitempty" jsonschema:"Show only what lies inside this target, such as {role: dialog} or main. Texts and cells then get targets too."`
 	From       int    `json:"from,omitempty" jsonschema:"Go on from this line of an outline that was cut"`
 	Picture    bool   `json:"picture,omitempty" jsonschema:"Add a screenshot, with secrets painted over"`
 	Expression string `json:"expression,omitempty" jsonschema:"Show this expression's value in place of the outline, such as text(\"h1\"). It is not kept as a step."`
@@ -135,7 +135,9 @@ func (p *page) sayChanges(ctx context.Context, out *reply) error {
 	before, address := p.seen, p.Session().URL()
 	moved := address != p.seenAt
 	p.seen, p.seenAt = tree, address
-	if !moved {
+	if moved {
+		tree = withoutRepeats(before, tree)
+	} else {
 		var gone []string
 		if tree, gone = changes(before, tree); gone != nil {
 			out.say("Gone: %s", cut(strings.Join(gone, ", "), longestText))

@@ -43,7 +43,7 @@ func (s *server) reference(_ context.Context, out *reply, in referenceInput) err
 		}
 	}
 	if topic == "" {
-		out.say("A step is one verb. Keys such as if, until, as, timeout and optional stand beside it, on lines of their own.\n")
+		out.say("A step is one verb. Keys such as if, until, as, timeout and optional stand beside it, on lines of their own. An if beside `steps:` holds for the whole block.\n")
 		for _, verb := range verbs {
 			out.say("- %s", strings.ReplaceAll(verb.Example, "\n", "\n  "))
 			titles = slices.DeleteFunc(titles, func(title string) bool { return title == verb.Name })

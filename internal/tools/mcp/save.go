@@ -9,7 +9,6 @@ import (
 	"path/filepath"
 	"regexp"
 	"slices"
-	"strconv"
 	"strings"
 
 	"golang.org/x/text/encoding/unicode"
@@ -27,8 +26,9 @@ type saveInput struct {
 	Flow      string `json:"flow,omitempty" jsonschema:"The flow's path, such as flows/login.yaml. By default, the one given to open."`
 	Name      string `json:"name,omitempty" jsonschema:"A title for a new flow"`
 	Drop      []int  `json:"drop,omitempty" jsonschema:"The numbers of steps to leave out: detours, and those that failed after they had acted"`
-	Lines     string `json:"lines,omitempty" jsonschema:"To mend a flow: the line of the step that the page's steps replace, such as 12, or the lines of the first and the last, such as 12-15. The rest of the file stays."`
-	YAML      string `json:"yaml,omitempty" jsonschema:"The flow's whole text, to write it yourself. It needs no page."`
+	Finally   []int  `json:"finally,omitempty" jsonschema:"For a new flow: the numbers of the steps that clean up. They go into finally, which also runs after a failure."`
+	Lines     string `json:"lines,omitempty" jsonschema:"To mend a flow: the line of the step that the page's steps replace, such as 12, or the lines of the first and the last, such as 12-15. The rest of the file stays, and so do comments between them."`
+	YAML      string `json:"yaml,omitempty" jsonschema:"The flow's whole text, to write it yourself; or with lines, the steps to put there. It needs no page."`
 	Overwrite bool   `json:"overwrite,omitempty" jsonschema:"Replace a flow that exists. Not needed with lines, or for one that you saved."`
 	Page      string `json:"page,omitempty" jsonschema:"The page's name from open. By default, the one used last."`
 }
@@ -49,6 +49,7 @@ func (s *server) save(_ context.Context, out *reply, in saveInput) error {
 	if err != nil {
 		return err
 	}
+	old, _ := readFlow(path)
 	text, line, err := s.compose(p, path, kept, in)
 	if err != nil {
 		return err
@@ -58,10 +59,13 @@ func (s *server) save(_ context.Context, out *reply, in saveInput) error {
 	}
 	out.say("Saved %s:", path)
 	out.sayFlow(text, line)
+	if gone := linesGone(old, text); in.Lines != "" && gone != "" {
+		out.say("These lines are gone:\n%s", out.short(gone, longestPart))
+	}
 	if in.YAML == "" {
 		p.sayDoubts(out, path, kept)
 	}
-	if in.Lines != "" {
+	if in.Lines != "" && in.YAML == "" {
 		p.tried = nil
 		out.say("The page's steps are numbered from 1 again.")
 	}
@@ -99,30 +103,49 @@ func (s *server) compose(p *page, path string, kept []*tried, in saveInput) (tex
 		}
 	}
 	switch {
-	case in.YAML != "" && (in.Lines != "" || in.Name != ""):
-		return "", 0, fault.BadUsage("yaml is the flow's whole text, so it takes no lines or name")
+	case in.YAML+in.Lines != "" && (in.Name != "" || in.Finally != nil):
+		return "", 0, fault.BadUsage("name and finally are for a new flow from the page's steps, so they do not go with yaml or lines")
 	case strings.TrimSpace(old) != "" && !stepsKey().MatchString(old):
 		return "", 0, fault.BadUsage("%s exists, and is not a flow", path).WithHint("choose another path")
 	case in.Lines == "" && old != "" && old != s.saved[path] && !in.Overwrite:
 		return "", 0, fault.BadUsage("%s exists already", path).WithHint("to replace some of its steps, give lines; to replace all of it, give overwrite: true")
+	case in.YAML != "" && in.Lines != "":
+		return replaceLines(old, in.Lines, splitSteps(in.YAML))
 	case in.YAML != "":
 		return strings.TrimRight(in.YAML, "\n") + "\n", 0, nil
 	case len(kept) == 0:
 		return "", 0, fault.BadUsage("the page has no steps to save").WithHint("try some with step, or give the flow's text in yaml")
 	case in.Lines != "":
-		return replaceLines(old, in.Lines, kept)
+		var texts []string
+		for _, step := range kept {
+			texts = append(texts, step.text)
+		}
+		return replaceLines(old, in.Lines, texts)
 	case p.header == nil:
 		return "", 0, fault.BadUsage("this page began with the steps of %s, which its own do not include", p.path).WithHint("give lines, or the whole text in yaml")
 	}
 	flow, texts := *p.header, ""
 	flow.Name = in.Name
+	var cleanup []string
 	for _, step := range kept {
-		lines := strings.Split(step.text, "\n")
-		flow.Steps, texts = append(flow.Steps, flowfile.Step{Line: lines[0], Keys: lines[1:]}), texts+step.text+"\n"
+		if texts += step.text + "\n"; slices.Contains(in.Finally, slices.Index(p.tried, step)+1) {
+			cleanup = append(cleanup, listItem(step.text, "  ", "\n")+"\n")
+		} else if cleanup != nil {
+			return "", 0, fault.BadUsage("finally must have the last steps, and step %d follows some of them", slices.Index(p.tried, step)+1).WithHint("add it to finally or to drop")
+		} else {
+			lines := strings.Split(step.text, "\n")
+			flow.Steps = append(flow.Steps, flowfile.Step{Line: lines[0], Keys: lines[1:]})
+		}
+	}
+	if len(cleanup) != len(in.Finally) {
+		return "", 0, fault.BadUsage("finally must name steps that are kept, each once")
+	}
+	if cleanup != nil {
+		cleanup = slices.Insert(cleanup, 0, "finally:\n")
 	}
 	return s.withSecrets(flow, path, func(name string) bool {
 		return regexp.MustCompile(`\bsecrets\W+` + name + `\b`).MatchString(texts)
-	}).String(), 0, nil
+	}).String() + strings.Join(cleanup, ""), 0, nil
 }
 
 var stepsKey = lazy.Regexp(`(?m)(^|[{,] *)["']?steps["']? *:`)
@@ -147,42 +170,6 @@ func (s *server) withSecrets(flow flowfile.Flow, path string, names func(string)
 		flow.Keys = slices.Concat(flow.Keys, keys)
 	}
 	return flow
-}
-
-var lineRange = lazy.Regexp(`^\s*(\d{1,7})\s*(?:-\s*(\d{1,7})\s*)?$`)
-
-// replaceLines puts steps in place of the whole steps that the lines belong to.
-func replaceLines(old, given string, steps []*tried) (text string, line int, err error) {
-	ending := "\n"
-	if strings.Contains(old, "\r\n") {
-		ending = "\r\n"
-	}
-	lines, parts := strings.Split(strings.TrimSuffix(old, ending), ending), lineRange().FindStringSubmatch(given)
-	if parts == nil {
-		return "", 0, fault.BadUsage("lines cannot be %q", given).WithHint("give a line such as 12, or two such as 12-15")
-	}
-	first, _ := strconv.Atoi(parts[1])
-	last, _ := strconv.Atoi(cmp.Or(parts[2], parts[1]))
-	if first < 1 || last < first || last > len(lines) || !strings.HasPrefix(strings.TrimLeft(lines[first-1], " "), "- ") {
-		return "", 0, fault.BadUsage("lines %s do not begin with a step's dash and end inside the file", given).WithHint("validate shows the flow with its line numbers")
-	}
-	indent := indentOf(lines[first-1])
-	if slices.ContainsFunc(lines[first:last], func(line string) bool {
-		return !isBlank(line) && (indentOf(line) < indent || indentOf(line) == indent && line[indent] != '-')
-	}) {
-		return "", 0, fault.BadUsage("lines %s reach past the list that they begin in", given).WithHint("validate shows the flow with its line numbers")
-	}
-	for next := last; next < len(lines) && (isBlank(lines[next]) || indentOf(lines[next]) > indent); next++ {
-		if !isBlank(lines[next]) {
-			last = next + 1
-		}
-	}
-	var own []string
-	for _, step := range steps {
-		margin := strings.Repeat(" ", indent)
-		own = append(own, margin+"- "+strings.ReplaceAll(step.text, "\n", ending+margin+"  "))
-	}
-	return strings.Join(slices.Replace(lines, first-1, last, own...), ending) + ending, first, nil
 }
 
 func readFlow(path string) (string, error) {

@@ -208,7 +208,7 @@ func describeEvent(event result.Event) string {
 	case result.Warned:
 		return "warning: " + event.Message
 	case result.Healed:
-		return fmt.Sprintf("healed: %s no longer matches, and %s was used (%s). Put that target into the flow if it is right.", event.Heal.From, event.Heal.To, event.Heal.Reason)
+		return fmt.Sprintf("healed: %s no longer matches, and %s was used (%s). If that is right, save the step with the new target, in lines and yaml.", event.Heal.From, event.Heal.To, event.Heal.Reason)
 	case result.Refused:
 		return fmt.Sprintf("healing refused %s: %s", cmp.Or(event.Refusal.Element, "to guess"), event.Refusal.Reason)
 	}

@@ -30,16 +30,23 @@ func TestReplaceLines(t *testing.T) {
 	const old = "steps:\n  - a:\n    if: x\n\n  # b's\n  - steps:\n      - b\n      - c\nfinally:\n  - d\n"
 	for lines, want := range map[string]string{
 		"2":     "steps:\n  - new:\n    as: y\n\n  # b's\n  - steps:\n      - b\n      - c\nfinally:\n  - d\n",
-		"2 - 6": "steps:\n  - new:\n    as: y\nfinally:\n  - d\n",
+		"2 - 6": "steps:\n  # b's\n  - new:\n    as: y\nfinally:\n  - d\n",
 		"7":     "steps:\n  - a:\n    if: x\n\n  # b's\n  - steps:\n      - new:\n        as: y\n      - c\nfinally:\n  - d\n",
 		"3":     "", "0": "", "7-10": "", "10-11": "", "6-2": "", "two": "",
 	} {
 		for _, ending := range []string{"\n", "\r\n"} {
-			got, _, err := replaceLines(strings.ReplaceAll(old, "\n", ending), lines, []*tried{{text: "new:\nas: y"}})
+			got, _, err := replaceLines(strings.ReplaceAll(old, "\n", ending), lines, []string{"new:\nas: y"})
 			if got != strings.ReplaceAll(want, "\n", ending) || (err == nil) != (want != "") {
 				t.Errorf("lines %s: got %q, %v", lines, got, err)
 			}
 		}
+	}
+}
+
+func TestACommentStaysWithItsVerb(t *testing.T) {
+	got, _, err := replaceLines("steps:\n- click: a\n# The proof.\n- assert: b\n", "2-4", []string{"click: c", "click: d", "assert: e"})
+	if want := "steps:\n- click: c\n- click: d\n# The proof.\n- assert: e\n"; err != nil || got != want {
+		t.Errorf("got %q, %v", got, err)
 	}
 }
 

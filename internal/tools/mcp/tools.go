@@ -29,7 +29,7 @@ func (s *server) addTools(protocol *sdk.Server) {
 	}, s.step)
 	addTool(s, protocol, sdk.Tool{
 		Name: "save", Annotations: &sdk.ToolAnnotations{OpenWorldHint: new(false)},
-		Description: "Write a flow and its lock file, if it is valid: the page's kept steps as a new flow, those steps in place of some lines of a flow, or a whole text in yaml. It runs nothing.",
+		Description: "Write a flow and its lock file, if it is valid: the page's kept steps as a new flow, or a whole text in yaml. With lines, the kept steps or those in yaml replace only these steps of a flow. It runs nothing.",
 	}, s.save)
 	addTool(s, protocol, sdk.Tool{
 		Name: "close", Annotations: &sdk.ToolAnnotations{OpenWorldHint: new(false)},

@@ -15,8 +15,10 @@ const cellMark = " | "
 type node struct {
 	browser.Line
 	children []*node
-	// cells are a row's own, whose text has moved into its Name.
+	// cells are a row's cells and texts, which have moved into its Name.
 	cells []*node
+	// matching are the options that a search has found.
+	matching []string
 }
 
 // treeOf makes the outline smaller, and puts dialogs first, since they usually stand at a page's end and cover the rest.
@@ -63,7 +65,7 @@ func tidy(nodes []*node, dialogs *[]*node) (kept []*node) {
 		case bare && n.is("listitem", "group") && len(n.children) <= 1,
 			n.is("listitem") && n.Name == "" && slices.Equal(n.States, []string{"clickable"}) && len(n.children) == 1 && n.children[0].Element != nil:
 			kept = append(kept, n.children...)
-		case bare && n.Element == nil && n.children == nil && !n.isCell():
+		case bare && n.Element == nil && n.children == nil && !n.isCell(), n.is("text") && strings.Trim(n.Name, "/|›»·•") == "":
 		case last >= 0 && kept[last].is("text") && n.Element != nil && sameWords(kept[last].Name, n.Name):
 			kept[last] = n // The text is the field's label.
 		case last >= 0 && n.is("text") && kept[last].Element != nil && sameWords(kept[last].Name, n.Name):
@@ -98,13 +100,13 @@ func (n *node) foldCells() {
 			if text != "" && !repeats {
 				words = append(words, text)
 			}
-			if inner.Element == nil || repeats && inner.is("clickable") && cell.Element != nil {
-				return
-			}
-			if own := (&node{Line: inner.Line}); inner.isCell() && !inner.clickable() {
+			switch own := (&node{Line: inner.Line}); {
+			case inner.Element != nil && (!inner.isCell() || inner.clickable()):
+				if !repeats || !inner.is("clickable") || cell.Element == nil {
+					controls = append(controls, own)
+				}
+			case inner.Name != "" || inner.Element != nil:
 				n.cells = append(n.cells, own)
-			} else {
-				controls = append(controls, own)
 			}
 		})
 		texts = append(texts, strings.Join(words, " "))
@@ -133,8 +135,45 @@ func search(nodes []*node, words string) []*node {
 		})
 	}
 	return filter(nodes, func(n *node) bool {
+		// Of a long list of options, those that are looked for must not be cut off.
+		if wanted := slices.DeleteFunc(slices.Clone(n.Options), func(option string) bool { return !strings.Contains(strings.ToLower(option), words) }); len(wanted) > 0 {
+			n.matching = wanted
+		}
 		return holds(n) || n.is("listitem", "article") && slices.ContainsFunc(n.children, holds)
 	})
+}
+
+// identity stays the same while a line's value or state changes, and a row's later cells.
+func (n *node) identity() string {
+	first, _, _ := strings.Cut(strings.TrimPrefix(n.Name, cellMark), cellMark)
+	return n.Role + " " + first
+}
+
+// withoutRepeats folds each navigation that the page before had too. Which of its links is current makes no difference.
+func withoutRepeats(before, now []*node) []*node {
+	content := func(n *node) (names string) {
+		walk([]*node{n}, func(inner *node) { names += inner.Role + inner.Name + "\n" })
+		return names
+	}
+	known := map[string]bool{}
+	walk(before, func(n *node) {
+		if n.is("navigation") {
+			known[content(n)] = true
+		}
+	})
+	var fold func([]*node) []*node
+	fold = func(nodes []*node) (kept []*node) {
+		for _, n := range nodes {
+			own := *n
+			if n.is("navigation") && len(n.children) > 0 && known[content(n)] {
+				own.States, own.children = []string{"as on the page before"}, nil
+			}
+			own.children = fold(own.children)
+			kept = append(kept, &own)
+		}
+		return kept
+	}
+	return fold(now)
 }
 
 // changes gives what is new in an outline, and the names of what has left it. A line that only changed has not left.
@@ -151,12 +190,12 @@ func changes(before, now []*node) (fresh []*node, gone []string) {
 	isNew := map[*node]bool{}
 	count(now, "", func(n *node, key string) {
 		counts[key]--
-		names[n.Role+n.Name]++
+		names[n.identity()]++
 		// A box that has only scrolled or grown must not bring all that it holds.
-		isNew[n] = counts[key] < 0 && !(n.is("panel") && n.children != nil)
+		isNew[n] = counts[key] < 0 && (!n.is("panel") || n.children == nil)
 	})
 	walk(before, func(n *node) {
-		if names[n.Role+n.Name]--; names[n.Role+n.Name] < 0 && (n.Name != "" || n.is("dialog", "alertdialog", "menu", "listbox")) {
+		if names[n.identity()]--; names[n.identity()] < 0 && (n.Name != "" || n.is("dialog", "alertdialog", "menu", "listbox")) {
 			gone = append(gone, strings.TrimSuffix(fmt.Sprintf("%s %q", n.Role, cut(n.Name, 40)), ` ""`))
 		}
 	})

@@ -11,6 +11,7 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
+	"github.com/rpa/rpa/internal/base/lazy"
 	"github.com/rpa/rpa/internal/base/secret"
 	"github.com/rpa/rpa/internal/browser"
 	"github.com/rpa/rpa/internal/healing/locatorgen"
@@ -20,7 +21,6 @@ import (
 
 const (
 	longestText = 200
-	mostOptions = 15
 	mostRows    = 8
 	// A target costs several calls to the page, so a few are made at once, and the outline ends where they take too long.
 	atOnce      = 8
@@ -32,7 +32,7 @@ type view struct {
 	redactor *secret.Redactor
 	// budget is in characters, and from counts lines from 0.
 	budget, from int
-	// detailed is for a part of the page that was asked for: all of its rows, targets for them and their cells, and longer texts.
+	// detailed is for a part of the page that was asked for: all of its rows, targets for them and for cells and texts, and longer texts.
 	detailed bool
 }
 
@@ -103,30 +103,53 @@ func (v view) flatten(nodes []*node, depth int) (lines []placed) {
 	return lines
 }
 
+func (v view) givesTarget(n *node) bool {
+	if n.Element != nil {
+		return v.detailed || n.clickable() || !n.is("row", "listitem")
+	}
+	return v.detailed && n.Holder != nil && (n.isCell() || n.is("text", "heading"))
+}
+
 func (v view) targetOf(ctx context.Context, n *node) (target.Target, error) {
 	rules := locatorgen.Rules{Redactor: v.redactor, AnyText: true}
+	if n.Element == nil {
+		return locatorgen.ForText(ctx, n.Holder, rules)
+	}
 	found, err := locatorgen.For(ctx, n.Element, rules)
 	if errors.Is(err, locatorgen.ErrNone) {
 		if drawn, _ := n.Element.DrawnInPlace(ctx); drawn != nil {
 			return locatorgen.For(ctx, drawn, rules)
 		}
 	}
-	if err != nil || found.Role != "row" {
+	if err != nil {
 		return found, err
 	}
-	// A row's name is all of its text, which changes with any cell.
-	const cellsToTry = 3
-	cells := strings.Split(n.Name, cellMark)
-	for _, text := range cells[:min(len(cells), cellsToTry)] {
-		if text == "" || len(text) > longestText || strings.Contains(text, "${{") || strings.Contains(text, secret.Mask) {
+	for _, plainer := range plainerTargets(n, found) {
+		if words := plainer.Name + plainer.HasText; words == "" || len(words) > longestText || strings.Contains(words, "${{") || strings.Contains(words, secret.Mask) {
 			continue
 		}
-		byCell := target.Target{Role: "row", HasText: text, Frame: found.Frame}
-		if matches, err := n.Element.Frame.Find(ctx, byCell, browser.Query{}); err == nil && matches.Count == 1 && matches.Elements[0].ID == n.Element.ID {
-			return byCell, nil
+		if matches, err := n.Element.Frame.Find(ctx, plainer, browser.Query{}); err == nil && matches.Count == 1 && matches.Elements[0].ID == n.Element.ID {
+			plainer.Frame = found.Frame
+			return plainer, nil
 		}
 	}
 	return found, nil
+}
+
+var secondSentence = lazy.Regexp(`\pL{2}[.:]?( )\p{Lu}\p{Ll}`)
+
+// plainerTargets may stand for one that holds a row's whole text, which changes with any cell, or a label together with its help text.
+func plainerTargets(n *node, found target.Target) (plainer []target.Target) {
+	const cellsToTry = 3
+	if found.Role == "row" {
+		cells := strings.Split(n.Name, cellMark)
+		for _, text := range cells[:min(len(cells), cellsToTry)] {
+			plainer = append(plainer, target.Target{Role: "row", HasText: text})
+		}
+	} else if at := secondSentence().FindStringSubmatchIndex(found.Label); at != nil && len(found.Label) < len(strings.TrimRight(n.Name, ":* ")) {
+		plainer = append(plainer, target.Target{Role: n.Role, Name: found.Label[:at[2]]})
+	}
+	return plainer
 }
 
 // describe leaves out the role and the name where the target has them.
@@ -137,12 +160,15 @@ func (v view) describe(ctx context.Context, n *node) string {
 	}
 	var found target.Target
 	written := ""
-	if n.Element != nil && (v.detailed || n.clickable() || !n.is("row", "listitem")) {
+	if v.givesTarget(n) {
 		var err error
 		if found, err = v.targetOf(ctx, n); err != nil {
-			found, written = target.Target{}, "(it has no target)"
+			found, written = target.Target{}, "(it has no target now; it may show on hover)"
 		} else if written = flowfile.Target(found); !strings.HasPrefix(written, "{") {
 			written = "{selector: " + written + "}"
+		}
+		if err != nil && n.Element == nil {
+			written = ""
 		}
 	}
 	var parts []string
@@ -163,17 +189,30 @@ func (v view) describe(ctx context.Context, n *node) string {
 		parts = append(parts, "= "+strconv.Quote(cut(n.Value, longest)))
 	}
 	if len(n.Options) > 0 {
-		shown := mostOptions
-		if v.detailed {
-			shown = len(n.Options)
-		}
-		parts = append(parts, "options: "+cut(strings.Join(n.Options[:min(len(n.Options), shown)], " | "), 2*longest))
-		if more := len(n.Options) - shown; more > 0 {
-			parts = append(parts, fmt.Sprintf("and %d more", more))
-		}
+		parts = append(parts, describeOptions(n, 2*longest))
 	}
 	if n.Hint != "" && (found.Selector == "" && found.OwnWords() == "" || found.Nth != nil) {
 		parts = append(parts, "markup: "+strconv.Quote(cut(n.Hint, longestText/3)))
 	}
 	return strings.Join(parts, " ")
+}
+
+// describeOptions ends after a whole option, since part of one would be of no use to select.
+func describeOptions(n *node, room int) string {
+	options := n.Options
+	if n.matching != nil {
+		options = n.matching
+	}
+	var shown []string
+	for _, option := range options {
+		if room -= len(option) + len(`"", `); room < 0 && shown != nil {
+			break
+		}
+		shown = append(shown, strconv.Quote(cut(option, longestText)))
+	}
+	text := "options: " + strings.Join(shown, ", ")
+	if more := len(n.Options) - len(shown); more > 0 {
+		text += fmt.Sprintf(" and %d more, which observe's search finds", more)
+	}
+	return text
 }
