@@ -60,7 +60,7 @@ func (h *Host) NewSession(ctx context.Context, settings Settings) (*Session, err
 	}
 	s := &Session{host: h, process: h.acquire(1), settings: settings, changed: make(chan struct{})}
 	s.Navigation = Navigation{session: s, origins: map[string]bool{}}
-	s.Network = Network{session: s, requests: map[playwright.Request]time.Time{}, opening: map[playwright.Request]bool{}}
+	s.Network = Network{session: s, requests: map[playwright.Request]time.Time{}, opening: map[playwright.Request]bool{}, sending: map[playwright.Request]bool{}}
 	s.Traffic = Traffic{session: s, stubbed: map[playwright.Request]bool{}}
 	s.PageLog = PageLog{session: s, counts: map[string]int{}}
 	s.life, s.end = context.WithCancel(s.process.Alive)

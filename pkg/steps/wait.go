@@ -16,7 +16,7 @@ func waitVerb() Verb {
 			Summary: "Wait for a time, for a target to show or go, or for a condition. It is never healed.",
 			Example: "wait: {selector: .spinner, state: hidden}",
 			Short:   "duration",
-			OneOf:   []string{"duration", "target", "until"},
+			OneOf:   []string{"duration", "target", "until", "idle"},
 			Fields: []spec.Field{
 				{Name: "duration", Type: spec.TypeDuration, Place: spec.Bare, Doc: "How long to pause."},
 				optionalTarget("The element to wait for."),
@@ -25,6 +25,10 @@ func waitVerb() Verb {
 					Doc: "What to wait for.",
 				},
 				{Name: "until", Type: spec.TypeCondition, Doc: "An expression that must come to hold.", Example: `elements(".row") > 10`},
+				{
+					Name: "idle", Type: spec.TypeBoolean, Example: "true",
+					Doc: "Wait until the page's requests are answered and it has stopped changing: up to the timeout for what it has sent, and 2s for the rest. It never fails.",
+				},
 			},
 		},
 		Run: builtin(runWait),
@@ -35,6 +39,10 @@ func runWait(ctx context.Context, s *stepenv.Step) (any, error) {
 	switch {
 	case s.Args.Has("duration"):
 		return nil, browser.Pause(ctx, s.Args.Duration("duration"))
+	case s.Args.Bool("idle"):
+		return nil, s.Page.SettleFully(ctx, s.Timeout)
+	case s.Args.Has("idle"):
+		return nil, nil
 	case s.Args.Has("until"):
 		return nil, s.Expect(ctx, s.Args.Text("until"))
 	}

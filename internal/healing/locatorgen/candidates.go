@@ -63,6 +63,17 @@ func (w *writer) worded(f facts) []target.Target {
 	return candidates
 }
 
+// byClassAndText finds a box by the words that a part of it shows.
+func (w *writer) byClassAndText(f facts) []target.Target {
+	var candidates []target.Target
+	for _, class := range w.classes(f.Classes) {
+		for _, words := range w.wordings(f.Text, nil) {
+			candidates = append(candidates, target.Target{Selector: f.Tag + "." + class, HasText: words.text})
+		}
+	}
+	return candidates
+}
+
 // shownText is what an element shows together with its closest list item, and whether it is in a list at all.
 type shownText struct {
 	text   string
@@ -200,7 +211,7 @@ func (w *writer) containers(scope node) []target.Target {
 // byRowText names a list's item by the run's values, or else by words of its own.
 func (w *writer) byRowText(item node) []target.Target {
 	kind := item.Tag
-	if classes := w.classes(item.Classes); len(classes) > 0 && (kind == "div" || kind == "span") {
+	if classes := w.classes(item.Classes); len(classes) > 0 && (kind == "div" || kind == "span" || kind == "g") {
 		kind += "." + classes[0]
 	}
 	holding := func(text string) target.Target {

@@ -3,6 +3,7 @@
 package locatorgen
 
 import (
+	"cmp"
 	"context"
 	"embed"
 	"errors"
@@ -43,6 +44,8 @@ type Rules struct {
 	Hidden bool
 	// Whole prefers an exact match of the element's own words.
 	Whole bool
+	// Itself refuses a locator that finds the element's label or its text instead, as a point within it would then be another.
+	Itself bool
 }
 
 // For gives a locator for a flow or a lock, with ${{ }} for the Values. It tries a test id, a label, role and name and the
@@ -61,7 +64,11 @@ func For(ctx context.Context, element *browser.Element, rules Rules) (target.Tar
 	if rules.Hidden {
 		s.among = browser.All
 	}
-	found, err := s.run(ctx, w.worded(s.facts), w.css(s.facts))
+	worded := w.worded(s.facts)
+	if rules.Itself {
+		s.facts.StandIns, worded = []int64{element.ID}, append(worded, w.byClassAndText(s.facts)...)
+	}
+	found, err := s.run(ctx, worded, w.css(s.facts))
 	if err != nil {
 		return target.Target{}, err
 	}
@@ -132,12 +139,40 @@ func (s *search) run(ctx context.Context, worded, css []target.Target) (target.T
 	if len(wide) == 0 || s.needsValues && len(s.values) > 0 {
 		return target.Target{}, ErrNone
 	}
+	if found, err := s.byPlaceInRow(ctx, wide[0]); found != nil || err != nil {
+		return *cmp.Or(found, &target.Target{}), err
+	}
 	index, _, err := s.match(ctx, wide[0])
 	if err == nil && index < 0 {
 		err = browser.ErrPageChanged
 	}
 	wide[0].Nth = &index
 	return wide[0], err
+}
+
+// byPlaceInRow counts within the element's row, as for an empty cell. That holds when other rows come and go.
+func (s *search) byPlaceInRow(ctx context.Context, own target.Target) (*target.Target, error) {
+	for _, scope := range s.facts.Scopes {
+		if !s.AnyText || !scope.Item {
+			continue
+		}
+		for _, row := range s.byRowText(scope) {
+			own.Within = &row
+			_, rows, err := s.match(ctx, row)
+			index := -1
+			if err == nil && rows == 1 {
+				index, _, err = s.match(ctx, own)
+			}
+			if err != nil {
+				return nil, err
+			}
+			if index >= 0 {
+				own.Nth = &index
+				return &own, nil
+			}
+		}
+	}
+	return nil, nil
 }
 
 // first gives the first candidate that matches the element alone, or else those that match it among others.

@@ -50,6 +50,10 @@ func TestLocatorsAreThoseACarefulPersonWouldWrite(t *testing.T) {
 			page: `<table><tr><td><input type=checkbox name=pick value=3><td>Sales<tr><td><input it type=checkbox name=pick value=4><td>Audit 2024</table>`,
 			want: `{selector: "input[name=\"pick\"]", within: {role: row, has_text: Audit 2024}}`, rules: locatorgen.Rules{AnyText: true},
 		},
+		{
+			page: `<table><tr><td>Bolts<td><td><tr><td>Nuts<td><td it></table>`,
+			want: `{selector: td, nth: 2, within: {role: row, has_text: Nuts}}`, rules: locatorgen.Rules{AnyText: true},
+		},
 		{page: `<input id=line-1><p><input it id=line-2>`, want: `"#line-2"`},
 		{page: `<button it>a "b" >> c\</button>`, want: `{role: button, name: "a \"b\" >> c\\"}`},
 		{page: `<button it id=go>${{ secrets.x }}</button>`, want: `"#go"`},

@@ -1,10 +1,12 @@
 package recorder_test
 
 import (
+	"net/http"
 	"os"
 	"slices"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/mxschmitt/playwright-go"
 
@@ -107,6 +109,7 @@ func TestDragsByTheBrowserAndByScript(t *testing.T) {
 	p, site := recordPage(t, `<p>Words to select by accident</p><div id=card draggable=true style="width: 80px">Card</div>
 		<div id=bin style="height: 60px" ondragover="return false" ondrop="hit('dropped')">Bin</div>
 		<ul id=list style="user-select: none"><li>One<li>Two<li>Three<li>Four</ul>
+		<div class=tool style="cursor: pointer; padding-left: 50px; width: 50px; user-select: none" onpointerdown="hit('tool ' + event.clientX)"><div>Pen</div></div>
 		<div id=track style="position: relative; width: 400px; height: 20px; user-select: none">
 			<div id=knob role=slider aria-label=Volume aria-valuenow=0 style="position: absolute; width: 20px; height: 20px"></div></div>
 		<input type=range max=10 value=5 style="width: 300px" onchange="hit('range ' + value)">
@@ -119,13 +122,14 @@ func TestDragsByTheBrowserAndByScript(t *testing.T) {
 		};
 		onpointerup = () => { if (held) hit(held === knob ? "volume " + knob.ariaValueNow : list.innerText.replaceAll("\n", " ")); held = null };
 		</script>`)
-	p.drags("p", "p", 0.01, 0.5)
-	p.drags("#card", "#bin", 0.1, 0.5)
-	p.drags("text=One", "text=Three", 0.5, 0.5)
-	p.drags("#knob", "#track", 0.7, 0.5)
-	p.drags("input", "input", 0.99, 0.5)
-	_, verbs := p.replays(site, "dropped", "Two Three One Four", "volume 7", "range 10")
-	expectVerbs(t, verbs, "goto drag drag drag assert fill")
+	p.drags("p", "p", 0.01)
+	p.drags("#card", "#bin", 0.1)
+	p.drags("text=One", "text=Three", 0.5)
+	p.drags(".tool", "#bin", 0.5)
+	p.drags("#knob", "#track", 0.7)
+	p.drags("input", "input", 0.99)
+	_, verbs := p.replays(site, "dropped", "Two Three One Four", "tool 58", "volume 7", "range 10")
+	expectVerbs(t, verbs, "goto drag drag drag drag assert fill")
 }
 
 func TestAScrollIsAStepWhereAListDrawsItsRowsForIt(t *testing.T) {
@@ -176,4 +180,36 @@ func TestWhatCannotBeRecordedFailsTheFlowInItsPlace(t *testing.T) {
 	}
 	p.project.Run(p.project.Read("flow.yaml")).Fails("TODO: a drawing by hand was not recorded")
 	site.ExpectHits(t, "signed")
+}
+
+func TestAReplayWaitsForTheServerWhereThePersonDid(t *testing.T) {
+	p, site := recordPage(t, `<p id=state>old</p><button onclick="send('sorted')">Sort</button><button onclick="hit(state.innerText)">Export</button>
+		<button onclick="send('<button onclick=hit(1)>Confirm</button>')">Close</button>
+		<button onclick="setTimeout(() => panel.remove(), 250)">Done</button><p id=panel>Editing</p>
+		<script>const send = async (html) => { await (await fetch("/slow", {method: "POST"})).text(); state.innerHTML = html };
+		onkeydown = ({key}) => key === "F2" && hit(window.panel ? "too soon" : "deployed")</script>`)
+	site.Handle("/slow", func(http.ResponseWriter, *http.Request) { time.Sleep(600 * time.Millisecond) })
+	p.goesTo("text=Done")
+	p.does(p.Locator("#panel").WaitFor(playwright.LocatorWaitForOptions{State: playwright.WaitForSelectorStateDetached}))
+	p.presses("F2")
+	p.goesTo("text=Sort")
+	p.does(p.GetByText("sorted").WaitFor())
+	p.goesTo("text=Export")
+	p.goesTo("text=Close")
+	p.goesTo("text=Confirm")
+	if flow, _ := p.replays(site, "deployed", "sorted", "1"); strings.Contains(flow, "Close button}\n  - wait") {
+		t.Error("a step that waits for its own element got a wait too")
+	}
+}
+
+func TestBlocksThatAKeyAddsAreToldApart(t *testing.T) {
+	p, site := recordPage(t, `<main class=with-toolbar style="height: 300px"><div id=blocks><p contenteditable role=textbox aria-label=Paragraph></p></div>
+		<button onclick="hit([...blocks.children].map((block) => block.innerText))">Save</button></main>
+		<script>onkeydown = ({key, target}) => key !== "Enter" || (blocks.appendChild(target.cloneNode()).focus(), false)</script>`)
+	p.goesTo("p")
+	p.presses("a", "Enter", "b")
+	p.goesTo("button")
+	if _, verbs := p.replays(site, "a,b"); !strings.HasSuffix(verbs, "assert assert click") {
+		t.Errorf("the steps are %q, want a check of each block before the click", verbs)
+	}
 }

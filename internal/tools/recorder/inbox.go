@@ -26,6 +26,8 @@ type report struct {
 	Again bool
 	// Focused is a key whose element is known only by its having the focus.
 	Focused bool
+	// Early is a shortcut that would come too soon without a wait: it goes ahead while a panel is still closing.
+	Early bool
 	// Upload joins an upload to the later report that has the Contents of its files.
 	Upload   string
 	Contents [][]byte

@@ -20,6 +20,8 @@ const longestWords = 60
 type named struct {
 	id     int64
 	target target.Target
+	// itself is the target for a step with a position, where target finds only the element's text.
+	itself *target.Target
 	// seen is nil where the target is a guess, as the element was gone before it could be looked at, or is only the focus.
 	seen    *fingerprint.Description
 	focused bool
@@ -32,12 +34,16 @@ func (n *named) byFocus(tag string) *named {
 	return &named{id: n.id, target: target.Target{Selector: tag + ":focus", Frame: n.target.Frame}, focused: true}
 }
 
-// named is nil for a report that has no element.
-func (r *recorder) named(element *browser.Summary) *named {
+// named is nil for a report that has no element. The position is the step's point in it, if it has one.
+func (r *recorder) named(element *browser.Summary, position *browser.Point) *named {
 	if element == nil {
 		return nil
 	}
-	return cmp.Or(r.elements[element.ID], &named{id: element.ID, target: guess(*element)})
+	known := *cmp.Or(r.elements[element.ID], &named{id: element.ID, target: guess(*element)})
+	if position != nil && known.itself != nil {
+		known.target = *known.itself
+	}
+	return &known
 }
 
 // name looks at an element while it is still there. A later failure to do so keeps what was learned before.
@@ -74,7 +80,17 @@ func look(ctx context.Context, element *browser.Element, rules locatorgen.Rules)
 		element.Name = ""
 	}
 	locator.Describe = describe(element.Summary, locator)
-	return &named{id: element.ID, target: locator, seen: &seen}, err
+	looked := &named{id: element.ID, target: locator, seen: &seen}
+	if err != nil || locator.Text == "" {
+		return looked, err
+	}
+	if found, err := element.Frame.Find(ctx, locator, browser.Query{}); err == nil && found.Count == 1 && found.Elements[0].Is(element) {
+		return looked, nil
+	}
+	rules.Itself = true
+	itself, err := locatorgen.For(ctx, element, rules)
+	itself.Describe, looked.itself = locator.Describe, &itself
+	return looked, err
 }
 
 func guess(element browser.Summary) target.Target {
@@ -103,6 +119,9 @@ func describe(element browser.Summary, locator target.Target) string {
 	noun, known := nouns[element.Role]
 	if !known {
 		noun = element.Role
+	}
+	if element.Role == "" && !usable(element.Name) {
+		return ""
 	}
 	words := "the " + noun
 	if name := strings.TrimRight(element.Name, ":* "); usable(name) {

@@ -158,7 +158,7 @@ func (p *person) recorded(golden string) string {
 	p.t.Helper()
 	p.stop()
 	flow := p.project.Read("flow.yaml")
-	_, steps, _ := strings.Cut(flow, "\n")
+	_, steps, _ := strings.Cut(withoutWaits(flow), "\n")
 	if golden = filepath.Join("testdata", golden); os.Getenv("UPDATE_GOLDEN") != "" {
 		p.does(os.WriteFile(golden, []byte(steps), 0o644))
 	}
@@ -183,11 +183,11 @@ func (p *person) goesTo(selector string) {
 	p.does(p.Mouse().Down(), p.Mouse().Up())
 }
 
-func (p *person) drags(from, to string, across, down float64) {
+func (p *person) drags(from, to string, across float64) {
 	p.t.Helper()
 	p.pointsAt(from, 0.5, 0.5)
 	p.does(p.Mouse().Down())
-	p.pointsAt(to, across, down)
+	p.pointsAt(to, across, 0.5)
 	p.does(p.Mouse().Up())
 }
 
@@ -209,8 +209,13 @@ func (p *person) replays(site *flowtest.Site, hits ...string) (flow, verbs strin
 	p.project.Options.Fallback = "off"
 	p.project.Run(flow).Passes()
 	site.ExpectHits(p.t, slices.Concat(hits, hits)...)
-	for _, found := range regexp.MustCompile(`(?m)^  - (\w+)`).FindAllStringSubmatch(flow, -1) {
+	for _, found := range regexp.MustCompile(`(?m)^  - (\w+)`).FindAllStringSubmatch(withoutWaits(flow), -1) {
 		verbs += found[1] + " "
 	}
 	return flow, strings.TrimSpace(verbs)
+}
+
+// withoutWaits leaves out the waits that a page's calls of hit bring, as any request does.
+func withoutWaits(flow string) string {
+	return strings.ReplaceAll(flow, "  - wait: {idle: true}\n", "")
 }

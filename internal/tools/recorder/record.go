@@ -115,6 +115,9 @@ func (r *recorder) follow(ctx context.Context) error {
 			close(report.handled)
 		}
 		r.noticeDownloads()
+		if over {
+			r.awaitLoad()
+		}
 		if err := r.file.save(r.steps, over); err != nil || over {
 			return err
 		}

@@ -23,6 +23,8 @@ type recorder struct {
 	leaving   map[int]bool
 	arrivals  map[int]int
 	downloads int
+	// loading is set while the last action has had the page ask its server, and no step waits for the answer.
+	loading bool
 }
 
 func (r *recorder) handle(ctx context.Context, report *report) {
@@ -42,6 +44,11 @@ func (r *recorder) handle(ctx context.Context, report *report) {
 		if last := r.last(); last.verb == "click" {
 			last.opensChooser = true
 		}
+	case "loaded":
+		r.loading = true
+	case "appeared":
+		// The next step waits for its element, and so for what has brought that.
+		r.loading = false
 	case "files":
 		r.keepFiles(report)
 	case "missing":
@@ -53,7 +60,19 @@ func (r *recorder) handle(ctx context.Context, report *report) {
 	}
 }
 
-func (r *recorder) add(next *step) { r.steps = append(r.steps, next) }
+func (r *recorder) add(next *step) {
+	// An assertion waits for its own condition.
+	if next.verb != "assert" {
+		r.awaitLoad()
+	}
+	r.steps = append(r.steps, next)
+}
+
+func (r *recorder) awaitLoad() {
+	if r.loading {
+		r.steps, r.loading = append(r.steps, &step{verb: "wait"}), false
+	}
+}
 
 func (r *recorder) last() *step { return r.steps[len(r.steps)-1] }
 
@@ -65,7 +84,9 @@ func (r *recorder) miss(what string) {
 }
 
 func (r *recorder) acted(report *report) {
-	next := &step{verb: report.Kind, text: report.Text, count: report.Count, report: report, element: r.named(report.Element), onto: r.named(report.To)}
+	next := &step{verb: report.Kind, text: report.Text, count: report.Count, report: report}
+	next.element, next.onto = r.named(report.Element, report.Position), r.named(report.To, report.ToPosition)
+	r.loading = r.loading || report.Early
 	if report.Focused && next.element != nil {
 		next.element = next.element.byFocus(report.Element.Tag)
 	}
@@ -93,6 +114,8 @@ func (r *recorder) arrived(tab int, report *report) {
 	first, byPage := r.arrivals[tab] == 0, r.leaving[tab]
 	r.arrivals[tab]++
 	r.leaving[tab] = false
+	// A page that leaves by itself, as after a login, does so when it is ready.
+	r.loading = r.loading && !byPage
 	if byPage || first || !slices.Contains([]string{"goto", "back", "forward", "reload"}, report.Read) {
 		return
 	}

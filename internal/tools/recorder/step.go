@@ -96,6 +96,8 @@ func (s *step) line(base string, secrets *flowfile.Secrets) string {
 	switch s.verb {
 	case "goto":
 		return "goto: " + secrets.Text(flowfile.Relative(base, s.text))
+	case "wait":
+		return "wait: {idle: true}"
 	case "tab":
 		return "tab: " + s.text
 	case "dialog":

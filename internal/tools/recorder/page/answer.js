@@ -20,6 +20,7 @@ function noteMutations(records) {
   // document.open, with which many editors fill their frame, drops the window's listeners.
   if (records.some(({ target }) => target === document)) attachListeners();
   noteDrawnContent(records);
+  noteLateChange(records);
   scheduleScan();
   // Once the pointer has moved on, a changed class is more likely its doing.
   if (records.some(({ type }) => type !== "attributes") || (!question?.pointerLeft && changesAnAttribute(records))) noteChange();
@@ -77,9 +78,4 @@ function watchAnswers() {
   // A popover opens and closes with no change to the document.
   listen("beforetoggle", () => noteChange());
   listen("hashchange", () => noteChange());
-  new PerformanceObserver((list) => {
-    for (const entry of /** @type {PerformanceResourceTiming[]} */ (list.getEntries())) {
-      if (question && /fetch|xmlhttprequest/.test(entry.initiatorType)) noteChange(entry.startTime);
-    }
-  }).observe({ type: "resource" });
 }

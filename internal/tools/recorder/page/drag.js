@@ -4,7 +4,6 @@
  * @typedef {object} Drag
  * @property {Map<Element, string>} places where each element lay as the drag began
  * @property {MouseEvent[]} path
- * @property {number} changesBefore
  * @property {boolean} [native]
  */
 
@@ -49,7 +48,7 @@ function onDragMove(event) {
   const distance = Math.hypot(event.clientX - press.event.clientX, event.clientY - press.event.clientY);
   if (!press.drag && distance <= clickSlack && event.type !== "dragstart") return;
   if (!press.drag) reportScrolls(press.subject);
-  press.drag ??= { places: measurePlaces(), path: [], changesBefore: countChanges() };
+  press.drag ??= { places: measurePlaces(), path: [] };
   press.drag.native ||= event.type === "dragstart";
   const { drag } = press;
   drag.path.push(event);
@@ -101,8 +100,8 @@ function endsDrag(pressed, event) {
     afterEvent(() => checkSlider(subject));
   };
   const selectsText = !drag.native && getSelection()?.type === "Range";
-  if (editor || subject instanceof HTMLCanvasElement || event.type === "drop") reportDrag();
-  else if (!selectsText || drag.places.get(subject) !== measurePlaces().get(subject)) ifAnswered(drag.changesBefore, reportDrag);
+  if (editor || (pressed.isControl && !drag.native && !selectsText) || event.type === "drop") reportDrag();
+  else if (!selectsText || drag.places.get(subject) !== measurePlaces().get(subject)) ifAnswered(pressed.changesBefore, reportDrag);
   return true;
 }
 

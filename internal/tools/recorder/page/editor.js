@@ -67,6 +67,11 @@ function onCopy(event) {
   addEventListener(event.type, () => (copied = (keyIsDown && event.clipboardData?.getData("text/plain")) || copied), { once: true });
 }
 
+/** @param {Element} element */
+function isInToolbar(element) {
+  return (element.closest("[role=toolbar], [class*=toolbar i]")?.clientHeight ?? Infinity) < 2 * largestIcon;
+}
+
 /** Keys and points may give other text on replay, so the flow checks what the person got before it goes on. */
 function checkEditors() {
   for (const editor of [...edited]) {
@@ -76,7 +81,7 @@ function checkEditors() {
     const parts = (selector) => [...editor.querySelectorAll(selector)].filter((part) => rpa.isSeen(part));
     const selector = formatting.filter((tag) => parts(tag).length > (tag === "p" ? 1 : 0)).join(", ");
     catchUp();
-    introduce(editor);
+    introduceAnew(editor);
     report("assert", editor, { read: "editor", text, selector, texts: selector ? parts(selector).map((part) => rpa.seenText(part)) : [] });
   }
   edited.clear();

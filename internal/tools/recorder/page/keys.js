@@ -44,12 +44,11 @@ function chordOf(event) {
  * @returns {(kind: string, text: string) => void} reports what the key did
  */
 function keyReporter(element) {
-  if (element.matches("html, body") && !editorOf(element)) return (kind, text) => act(kind, null, { text });
-  const isField = rpa.hasValue(element) && !editorOf(element);
-  if (!isField) introduce(element);
+  const editor = editorOf(element), isField = rpa.hasValue(element) && !editor, isPage = element.matches("html, body") && !editor;
+  if (!isField && !isPage) introduce(element);
   // A name that Go finds only after the key would describe what the key has made of the element.
   const focused = !isField && !introduced.get(element)?.done && element !== document.body;
-  return (kind, text) => act(kind, element, { text, focused });
+  return (kind, text) => act(kind, isPage ? null : element, { text, focused, early: !isField && !editor && changedLate });
 }
 
 /**
@@ -104,6 +103,6 @@ function watchKeys() {
   onTrusted("focusin", (_, target) => {
     isSecret(target);
     // A click names its own subject.
-    if (!press || rpa.takesText(target) || !rpa.encloses(target, press.subject)) introduce(target);
+    if (!press || !rpa.encloses(target, press.subject)) introduceAnew(target);
   });
 }

@@ -38,17 +38,13 @@ function report(kind, element = null, details = {}) {
  * @param {object} [details]
  */
 function act(kind, element, details) {
-  leadUpTo(element);
-  report(kind, element, details);
-}
-
-/** @param {Element | null} element */
-function leadUpTo(element) {
   catchUp();
+  reportLoad(element);
   reportScrolls(element);
-  if (!element) return;
-  reportHovers(element);
-  if (!introduced.has(element)) introduce(element);
+  if (element) reportHovers(element);
+  if (element && !introduced.has(element)) introduce(element);
+  report(kind, element, details);
+  expectLoad();
 }
 
 /** @param {string} what an action that no step can repeat, as the subject of a sentence */
@@ -72,6 +68,7 @@ function runDeferred() {
 /** Decides on all earlier input, so that steps keep their order. */
 function catchUp() {
   runDeferred();
+  noteRequests(requestObserver.takeRecords());
   closeQuestion();
 }
 
@@ -80,11 +77,21 @@ function catchUp() {
  * @param {Element} element
  */
 function introduce(element) {
-  const name = rpa.nameOf(element);
+  // A container's name is all that it shows, and no part of its locator.
+  const name = element.childElementCount > 1 && !rpa.roleOf(element) ? "" : rpa.nameOf(element);
   if (introduced.get(element)?.name === name) return;
   const naming = { name, done: false };
   introduced.set(element, naming);
   holdUntil(report("sighted", element).then(() => (naming.done = true)));
+}
+
+/**
+ * A locator that was unique may no longer be, although the element is as it was.
+ * @param {Element} element
+ */
+function introduceAnew(element) {
+  introduced.delete(element);
+  introduce(element);
 }
 
 /** @param {Promise<unknown>} work */
@@ -113,7 +120,8 @@ function release() {
   const replay = heldAction;
   if (!replay) return;
   heldAction = null;
-  if (question) question.askedAt = performance.now();
+  actedAt = performance.now();
+  if (question) question.askedAt = actedAt;
   replaying = true;
   try {
     replay();

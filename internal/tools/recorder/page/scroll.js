@@ -45,7 +45,7 @@ function reportScrolls(subject) {
     // Something on a page always changes, so there the subject itself must be new. Terms may have to be read to their end.
     const matters = isPage ? subject && rpa.lineage(subject).some((outer) => drawnSinceScroll.has(outer)) : redrawn || isAtEnd(box);
     if (!matters || !rpa.isVisible(box)) continue;
-    introduce(box);
+    introduceAnew(box);
     report("scroll", box, { position: { x: Math.round(scrollLeft), y: Math.round(scrollTop) } });
   }
   scrolled.clear();

@@ -11,6 +11,8 @@ const largestIcon = 64;
  */
 function controlAt(hit) {
   if (hit instanceof HTMLCanvasElement) return hit;
+  // A click below the text of an editor's frame places the caret too.
+  if (hit === document.documentElement && document.body?.isContentEditable) return hit;
   const editor = editorOf(hit) ?? editorOf(rpa.fieldOf(hit));
   if (editor) return rpa.surfaceOf(editor);
   const control = rpa.pressedControl(hit);

@@ -88,7 +88,7 @@ function startWatching() {
     // What is held or undecided goes first, to keep the order.
     for (const type of /** @type {const} */ (["pointerdown", "keydown"])) onTrusted(type, () => (release(), catchUp()));
     onTrusted("beforeinput", release);
-    for (const watch of [watchAnswers, watchClicks, watchDrags, watchHovers, watchScrolling, watchEditors, watchKeys, watchFields, watchNavigation]) watch();
+    for (const watch of [watchAnswers, watchLoads, watchClicks, watchDrags, watchHovers, watchScrolling, watchEditors, watchKeys, watchFields, watchNavigation]) watch();
     rpa.onMainWorld("dialog", onDialog);
   }
   attachListeners();
