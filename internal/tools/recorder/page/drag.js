@@ -99,7 +99,7 @@ function endsDrag(pressed, event) {
     introduced.delete(to);
     afterEvent(() => checkSlider(subject));
   };
-  const selectsText = !drag.native && getSelection()?.type === "Range";
+  const selection = getSelection(), selectsText = !drag.native && selection?.type === "Range" && subject.contains(selection.anchorNode);
   if (editor || (pressed.isControl && !drag.native && !selectsText) || event.type === "drop") reportDrag();
   else if (!selectsText || drag.places.get(subject) !== measurePlaces().get(subject)) ifAnswered(pressed.changesBefore, reportDrag);
   return true;
