@@ -149,6 +149,7 @@ func withEnvFiles(getenv func(string) string, paths []string) (func(string) stri
 			return nil, fault.BadUsage("the env file %s is larger than %d KB", path, maxEnvFile>>10).WithHint("give a long secret a file of its own, as in {file: key.pem}")
 		}
 		content, _, _ = transform.Bytes(unicode.BOMOverride(transform.Nop), content)
+		content = []byte(strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(string(content)))
 		if at := ambiguousValue.FindIndex(content); at != nil {
 			return nil, fault.BadUsage("%s:%d: this value has a # or a quote that may or may not be part of it", path, 1+bytes.Count(content[:at[0]], []byte("\n"))).
 				WithHint(quoteHint)

@@ -15,7 +15,7 @@ func TestReferenceIsCurrent(t *testing.T) {
 	page.printf("# Reference\n\n<!-- `make generate` writes this page from the definitions in pkg/spec and pkg/steps. -->\n\n")
 	page.printf("Every key and verb of the flow language. [The flow language](language.md) explains how they work together.\n\n")
 	page.printf("[Top-level keys](#top-level-keys) · [Targets](#targets) · [Keys beside a verb](#keys-beside-a-verb) · [Verbs](#verbs)\n\n")
-	page.printf("## Top-level keys\n\nKeys that start with `x-` are ignored. `rpa.yaml` takes `version`, `base_url`, `timeout`, `browser`, `vision`, `mailbox` and `notify`.\n\n")
+	page.printf("## Top-level keys\n\nKeys that start with `x-` are ignored. [Projects](suites.md#projects) lists the keys of `rpa.yaml`.\n\n")
 	page.table(spec.FlowFields(), false)
 	for _, field := range spec.FlowFields() {
 		if field.Fields != nil {

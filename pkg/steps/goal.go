@@ -29,7 +29,7 @@ func goalVerb() Verb {
 				},
 				{
 					Name: "replay", Type: spec.TypeBoolean, Place: spec.Beside, Default: true, Example: "false",
-					Doc: "Record the steps in the lock file, and replay them later with no model.",
+					Doc: "Save the steps in the lock file, and replay them later with no model.",
 				},
 			},
 		},

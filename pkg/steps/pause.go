@@ -52,7 +52,7 @@ func runPause(ctx context.Context, s *stepenv.Step) (any, error) {
 	}
 	if s.Run.OnPause == nil && (until == "" || !s.Page.Headed()) {
 		return nil, fault.Failed("it needs a person, and nobody is there").With("asked", s.Args.Text("message")).
-			WithHint("run it at a terminal to approve it, or give it until and run it with --headed; a Go program sets Request.OnPause")
+			WithHint("run it at a terminal or with rpa serve to approve it, or give it until and run it with --headed; a Go program sets Request.OnPause")
 	}
 	s.Run.Picture(ctx, "paused", nil)
 	pause := s.Events.Paused(result.Pause{Message: s.Args.Text("message"), Until: until, Deadline: time.Now().Add(limit)})

@@ -11,7 +11,6 @@ import (
 	"strings"
 
 	"golang.org/x/sync/errgroup"
-	"gopkg.in/yaml.v3"
 
 	"github.com/rpa/rpa/internal/base/fault"
 	"github.com/rpa/rpa/internal/base/safefile"
@@ -29,9 +28,6 @@ type candidate struct {
 	flow  *spec.Flow
 	err   error
 }
-
-// tableExtensions leaves out JSON and YAML, in which flows are written too.
-var tableExtensions = []string{".csv", ".tsv", ".xlsx", ".jsonl"}
 
 // Flows loads the named flows, and those under the named folders. In a folder it skips YAML that is
 // clearly not a flow, flows that another one names in use or session, and the given table files.
@@ -73,6 +69,8 @@ func FlowsBy(loader *spec.Loader, paths []string, verbs []spec.VerbDef, tables .
 			flows = append(flows, c.flow)
 		case c.named && slices.Contains(tableExtensions, strings.ToLower(filepath.Ext(c.path))):
 			mistakes = append(mistakes, spec.Diagnostic{File: c.path, Message: "this is a table, not a flow", Hint: "give it to rpa run as --data " + suggest.ShellWord(c.path)})
+		case c.named && isRecording(c.path):
+			mistakes = append(mistakes, spec.Diagnostic{File: c.path, Message: "this is a recording, not a flow", Hint: "make a flow of it with rpa import " + suggest.ShellWord(c.path)})
 		case c.named || meantAsFlow(c.path, verbs):
 			mistakes = append(mistakes, diagnosticsOf(c)...)
 		}
@@ -94,6 +92,7 @@ type Found struct {
 }
 
 // Each is FlowsIn for the Files of a folder, with every mistake beside the flow that it breaks.
+// It keeps a flow with a schedule even where another one uses it, since the schedule would otherwise never start.
 func Each(environment string, files []string, verbs []spec.VerbDef) (found []Found, _ error) {
 	var candidates []*candidate
 	for _, path := range files {
@@ -109,7 +108,7 @@ func Each(environment string, files []string, verbs []spec.VerbDef) (found []Fou
 	support := supportFiles(candidates)
 	for _, c := range candidates {
 		switch {
-		case support[c.real]:
+		case support[c.real] && (c.err != nil || c.flow.Schedule == nil):
 		case c.err == nil:
 			found = append(found, Found{Path: c.path, Flow: c.flow})
 		case meantAsFlow(c.path, verbs):
@@ -237,41 +236,6 @@ func supportFiles(candidates []*candidate) map[string]bool {
 		}
 	}
 	return support
-}
-
-var flowKeys = []string{"steps", "finally", "handlers", "inputs", "outputs", "base_url", "session", "name", "goto"}
-
-// meantAsFlow is false only for valid YAML that has no flow keys and no list of steps.
-func meantAsFlow(path string, verbs []spec.VerbDef) bool {
-	const largest = 16 << 20
-	var document yaml.Node
-	if info, err := os.Stat(path); err != nil || info.Size() > largest || !info.Mode().IsRegular() {
-		return true
-	}
-	if text, err := os.ReadFile(path); err != nil || yaml.Unmarshal(text, &document) != nil || len(document.Content) != 1 {
-		return true
-	}
-	top := document.Content[0]
-	if top.Kind != yaml.MappingNode {
-		return top.Kind != yaml.SequenceNode || startWithVerbs(top, verbs)
-	}
-	for i := 0; i+1 < len(top.Content); i += 2 {
-		if key := top.Content[i].Value; slices.Contains(flowKeys, key) || suggest.Closest(key, flowKeys[:1]) != "" || startWithVerbs(top.Content[i+1], verbs) {
-			return true
-		}
-	}
-	return false
-}
-
-// startWithVerbs tells a list of steps from a table, one of whose columns may have a verb's name too.
-func startWithVerbs(list *yaml.Node, verbs []spec.VerbDef) bool {
-	return list.Kind == yaml.SequenceNode && slices.ContainsFunc(list.Content, func(item *yaml.Node) bool {
-		if item.Kind != yaml.MappingNode || len(item.Content) != 2 {
-			return false
-		}
-		name := item.Content[0].Value
-		return name == spec.VerbUse || slices.ContainsFunc(verbs, func(verb spec.VerbDef) bool { return verb.Name == name })
-	})
 }
 
 func diagnosticsOf(c *candidate) spec.Diagnostics {

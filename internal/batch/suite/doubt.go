@@ -141,7 +141,7 @@ func (r *run) savedResult(t task) result.Flow {
 	switch {
 	case entry.MarkedDone:
 		flow.Status, flow.Error = result.Passed, nil
-		flow.Warnings = append(flow.Warnings, t.String()+" was in doubt, and was marked as done with --mark-done")
+		flow.Warnings = append(flow.Warnings, t.String()+" was in doubt, and was marked as done")
 	case entry.State() == journal.Done:
 		flow.Status = entry.Status
 	case entry.State() == journal.Pending:
