@@ -8,6 +8,7 @@ import (
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 
+	"github.com/rpa/rpa/internal/base/fault"
 	"github.com/rpa/rpa/internal/browser"
 	"github.com/rpa/rpa/internal/exec/stepenv"
 	"github.com/rpa/rpa/pkg/spec"
@@ -35,13 +36,16 @@ func scriptVerb() Verb {
 		Run: builtin(func(ctx context.Context, s *stepenv.Step) (any, error) {
 			source := s.Args.Text("run")
 			if file := s.Spec.Args.Get("file"); file != nil {
-				_, content, err := s.Flow.ReadFile(ctx, file)
+				path, content, err := s.Flow.ReadFile(ctx, file)
 				if err != nil {
 					return nil, err
 				}
 				// Editors on Windows may save a byte order mark, UTF-16, and line ends with a carriage return.
 				content, _, _ = transform.Bytes(unicode.BOMOverride(transform.Nop), content)
 				source = strings.ReplaceAll(string(content), "\r\n", "\n")
+				if strings.TrimSpace(source) == "" {
+					return nil, stepenv.At(file.Pos, fault.Failed("%s is empty", path).WithHint("put an expression or a function into it"))
+				}
 			}
 			value, err := stepenv.Env{Step: s}.Script(ctx, source, s.Args["args"])
 			if errors.Is(err, browser.ErrScriptCutOff) && s.Spec.As == "" {

@@ -73,14 +73,22 @@ func (l *Ledger) checkOwner(flow Flow, rows []string) error {
 	return nil
 }
 
-// refuseRenamed notices a flow whose file was renamed, all of whose rows would look new.
+// refuseRenamed notices a flow whose rows are in another folder of the ledger, and would all look new: its file was
+// renamed, or a server, which names the folder by the flow's path, now serves a folder above or below the earlier one.
 func (l *Ledger) refuseRenamed(flow Flow, rows []string) error {
 	root := filepath.Dir(l.dir)
 	folders, _ := os.ReadDir(root) // A new ledger has none.
 	for _, folder := range folders {
 		dir := filepath.Join(root, folder.Name())
 		h, err := readHeader(dir)
-		if err != nil || h.Version == 0 || h.By != flow.By || safefile.IsFile(h.flowPath(root)) {
+		if err != nil || h.Version == 0 || dir == l.dir {
+			continue
+		}
+		if log, err := os.Stat(filepath.Join(dir, logFile)); err == nil && log.Size() > 0 && samePlace(h.flowPath(root), flow.File) {
+			return fault.BadUsage("the ledger knows %s as %s, and now it would be %s, so all of its rows would look new", flow.File, folder.Name(), flow.Folder).
+				WithHint("serve the same folder of flows as before, or rename %s to %s", dir, l.dir)
+		}
+		if h.By != flow.By || safefile.IsFile(h.flowPath(root)) {
 			continue
 		}
 		wanted, shared := newIndex(rows).latest, false
@@ -94,6 +102,11 @@ func (l *Ledger) refuseRenamed(flow Flow, rows []string) error {
 		}
 	}
 	return nil
+}
+
+// samePlace follows links to folders but not to the files, as two links to one flow may be two jobs.
+func samePlace(a, b string) bool {
+	return filepath.Base(a) == filepath.Base(b) && safefile.Real(filepath.Dir(a)) == safefile.Real(filepath.Dir(b))
 }
 
 // updateHeader refuses a change under which the entries would mean something else.

@@ -100,6 +100,30 @@ func TestALedgerThatCannotBeTrustedIsRefused(t *testing.T) {
 	}
 }
 
+func TestAFlowIsNotTakenForNewUnderAnotherFolderName(t *testing.T) {
+	project := t.TempDir()
+	root, file := filepath.Join(project, "ledger"), filepath.Join(project, "pay.yaml")
+	must(t, os.WriteFile(file, nil, 0o600))
+	l, err := ledger.Open(root, ledger.Flow{Folder: "flows.pay", File: file}, []string{rowA})
+	must(t, err)
+	must(t, l.Append(entry(rowA, ledger.Sent), ledger.Details{}), l.Close())
+
+	// Today's rows being new does not help: tomorrow's may not be.
+	moved := ledger.Flow{Folder: "pay", File: file}
+	if _, err = ledger.Open(root, moved, []string{rowB}); err == nil || !strings.Contains(err.Error(), "as flows.pay") {
+		t.Fatalf("got %v, want a refusal that names the earlier folder", err)
+	}
+	l, err = ledger.Open(root, ledger.Flow{Folder: "other.pay", File: filepath.Join(project, "other", "pay.yaml")}, []string{rowA})
+	must(t, err)
+	must(t, l.Close(), os.Rename(filepath.Join(root, "flows.pay"), filepath.Join(root, "pay")))
+	l, err = ledger.Open(root, moved, []string{rowA})
+	must(t, err)
+	if got := l.Latest(rowA).State; got != ledger.Sent {
+		t.Errorf("after the rename, the row is %v", got)
+	}
+	must(t, l.Close())
+}
+
 func TestLargeOutputsAreLeftOut(t *testing.T) {
 	l := open(t, t.TempDir())
 	must(t, l.Append(entry(rowA, ledger.Done), ledger.Details{Name: "a b\nc", Outputs: map[string]any{"page": strings.Repeat("x", 1<<20)}}))

@@ -111,11 +111,19 @@ func (r *run) nameOf(t task) string {
 	return t.name()
 }
 
+// TableDetail labels the detail that says where a row in doubt stands in a table with no key.
+const TableDetail = "table"
+
 // markInDoubt sets the status to in doubt, with a hint on how to resolve it.
 func (r *run) markInDoubt(t task, flow result.Flow, why string) result.Flow {
 	failure := *cmp.Or(flow.Error, &result.Failure{Message: why})
 	name := suggest.ShellWord(r.nameOf(t))
 	failure.Hint = fmt.Sprintf("check on the site whether it went through; then run with --resume and either --mark-done %s or --rerun %s", name, name)
+	if t.rows != nil && t.rows.key < 0 {
+		// A number is all that names this row, and a spreadsheet shows another one beside it.
+		place := result.Detail{Label: TableDetail, Text: t.rows.Place(t.index)}
+		failure.Details = append(slices.DeleteFunc(slices.Clone(failure.Details), func(d result.Detail) bool { return d.Label == place.Label }), place)
+	}
 	flow.Status, flow.Error, flow.NotSent = result.InDoubt, &failure, false
 	return flow
 }

@@ -134,6 +134,10 @@ func TestRerunAndMarkDoneResolveARowInDoubt(t *testing.T) {
 
 	in(t, files{"pay.yaml": keyless, "pay.csv": table})
 	crash(t, true, local)
+	for range 2 {
+		doubt = wantRun(t, resume, "", "passed in_doubt passed").Flows[1]
+		equal(t, doubt.Error.Details, []result.Detail{{Label: "table", Text: "row 2 (line 3)"}})
+	}
 	wantRun(t, suite.Options{MarkDone: []string{"2"}}, "", "passed passed passed")
 	refused(t, suite.Options{}, "row 1, row 2, row 3 already reached")
 }

@@ -10,6 +10,8 @@ import (
 	"slices"
 
 	"golang.org/x/net/http/httpguts"
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
 
 	"github.com/rpa/rpa/internal/base/fault"
 	"github.com/rpa/rpa/internal/base/origin"
@@ -266,7 +268,8 @@ func (r *flowRun) readState(ctx context.Context, env *expr.Env, written *spec.Va
 		return nil, stepenv.At(written.Pos, fault.Failed("%s could not be read: %w", path, safefile.Cause(err)).
 			WithHint("make it with save_state; the path is relative to this file"))
 	}
-	return state, nil
+	state, _, err = transform.Bytes(unicode.BOMOverride(transform.Nop), state)
+	return state, err
 }
 
 func loginOf(args stepenv.Args) *browser.Login {

@@ -105,7 +105,7 @@ func TestSessionStorageIsCarriedOnce(t *testing.T) {
 	r.Write("login.yaml", "steps: [goto: /login]")
 	r.Run(r.expand("session: login.yaml\nsteps: [goto: /, save_state: $DIR/state.json, script: sessionStorage.clear(), reload]")).Passes()
 	r.Run("browser: {storage_state: state.json, headers: {X-Token: a}}\nsteps: [goto: /, back, back]").Fails("no earlier page")
-	r.Write("old.json", `{"cookies": [], "origins": []}`)
+	r.Write("old.json", "\ufeff"+`{"cookies": [], "origins": []}`)
 	r.Run("browser: {storage_state: old.json}\nsteps: [goto: /]").Passes()
 	r.site.ExpectHits(t, "t1", "none", "t1", "none")
 }
