@@ -71,7 +71,7 @@ func (e *stepEcho) saved(steps []string) {
 
 func (e *stepEcho) flush(count int) {
 	for ; e.printed < count; e.printed++ {
-		fmt.Fprintln(e.stdout, "  -", e.steps[e.printed])
+		fmt.Fprintln(e.stdout, "  -", strings.ReplaceAll(e.steps[e.printed], "\n", "\n    "))
 	}
 }
 

@@ -27,7 +27,13 @@ var tuning = []string{
 // It is for the headless shell only: desktop Chrome can crash with its network service in the main process.
 var shellTuning = []string{"--enable-features=NetworkServiceInProcess2", "--no-unsandboxed-zygote"}
 
+// A headless browser gives scroll bars no room. With these a window does the same, so that a recorded point holds in both.
+var overlayScrollBars = []string{"--enable-features=OverlayScrollbar"}
+
 func switches(executable string, options Options) []string {
+	if options.Headed {
+		return slices.Concat(tuning, overlayScrollBars)
+	}
 	if options.Sandbox || !isHeadlessShell(executable, options.Headed) {
 		return tuning
 	}

@@ -28,26 +28,27 @@ func expectVerbs(t *testing.T, got, want string) {
 }
 
 func TestDoubleAndRightClicksAndShortcuts(t *testing.T) {
-	p, site := recordPage(t, `<h1>Stock</h1><table><tr><td>Bolts<td>Nuts</table><button ondblclick="hit('twice')">Open</button>
+	p, site := recordPage(t, `<h1>Stock</h1><table><tr><td>{{ vars.bolts }}<td>Nuts</table><button ondblclick="hit('twice')">Open</button>
 		<div role=treeitem style="width: 300px"><i class=arrow style="display: inline-block; width: 16px; height: 16px"></i>Parts</div><p id=log>Ready</p>
 		<script>
 		const saw = (what) => { log.textContent = what; hit(what) };
 		document.ondblclick = (event) => event.target.matches("td") && saw("edit " + event.target.innerText);
 		document.oncontextmenu = (event) => (saw("menu " + event.target.innerText), false);
 		document.onclick = (event) => event.target.matches(".arrow") && saw("expand");
+		document.addEventListener("keydown", ({key}) => key === "ArrowRight" && saw("next"));
 		document.onkeydown = ({key, ctrlKey}) => ctrlKey && key === "s" || key === "?" || key === "Delete" ? (saw(key), false) : true;
 		</script>`)
 	p.goesTo("h1")
 	p.does(p.Keyboard().Type("hunter"))
 	p.does(p.GetByText("Nuts").Dblclick())
 	p.awaitsHit(site, "edit Nuts")
-	p.does(p.GetByText("Bolts").Click(playwright.LocatorClickOptions{Button: playwright.MouseButtonRight}))
-	p.presses("Control+s", "?", "Control+f", "Delete")
+	p.does(p.GetByText("bolts").Click(playwright.LocatorClickOptions{Button: playwright.MouseButtonRight}))
+	p.presses("Control+s", "?", "Control+f", "Delete", "ArrowLeft", "ArrowRight")
 	p.does(p.Locator("button").Dblclick())
 	p.awaitsHit(site, "twice")
 	p.goesTo(".arrow")
-	_, verbs := p.replays(site, "edit Nuts", "menu Bolts", "s", "?", "Delete", "twice", "expand")
-	expectVerbs(t, verbs, "goto click click press press press click click")
+	_, verbs := p.replays(site, "edit Nuts", "menu {{ vars.bolts }}", "s", "?", "Delete", "next", "twice", "expand")
+	expectVerbs(t, verbs, "goto click click press press press press click click")
 }
 
 func TestRichTextReplaysWithItsParagraphsAndFormatting(t *testing.T) {

@@ -71,7 +71,7 @@ func look(ctx context.Context, element *browser.Element, rules locatorgen.Rules)
 		return nil, err
 	}
 	rules.Hidden = isFile
-	locator, err := locatorgen.For(ctx, element, rules)
+	locator, err := locatorFor(ctx, element, rules)
 	if isFile {
 		element.Role = "file field"
 	}
@@ -88,9 +88,15 @@ func look(ctx context.Context, element *browser.Element, rules locatorgen.Rules)
 		return looked, nil
 	}
 	rules.Itself = true
-	itself, err := locatorgen.For(ctx, element, rules)
+	itself, err := locatorFor(ctx, element, rules)
 	itself.Describe, looked.itself = locator.Describe, &itself
 	return looked, err
+}
+
+// locatorFor keeps the page's words, such as {{ vars.name }}, from being taken for a template.
+func locatorFor(ctx context.Context, element *browser.Element, rules locatorgen.Rules) (target.Target, error) {
+	locator, err := locatorgen.For(ctx, element, rules)
+	return locator.MapText(func(_, text string) string { return flowfile.Literal(text) }), err
 }
 
 func guess(element browser.Summary) target.Target {

@@ -48,7 +48,9 @@ function keyReporter(element) {
   if (!isField && !isPage) introduce(element);
   // A name that Go finds only after the key would describe what the key has made of the element.
   const focused = !isField && !introduced.get(element)?.done && element !== document.body;
-  return (kind, text) => act(kind, isPage ? null : element, { text, focused, early: !isField && !editor && changedLate });
+  // In a field, these keys choose from suggestions.
+  const early = changedLate, chooses = /^(Enter|Tab|Arrow(Up|Down))$/;
+  return (kind, text) => act(kind, isPage ? null : element, { text, focused, early: early && kind === "press" && (!(isField || editor) || chooses.test(text)) });
 }
 
 /**
@@ -68,6 +70,8 @@ function onKey(event, target) {
   if (!/^[a-z]$/.test(chord)) leadingKey = null;
   const send = keyReporter(editor ?? target), before = countChanges(), pressIt = () => send("press", chord);
   const ifTaken = () => afterEvent(() => event.defaultPrevented && pressIt());
+  // What a key does to a canvas cannot be seen.
+  const hasEffect = () => event.defaultPrevented || countChanges() > before || lastPointerAction?.element instanceof HTMLCanvasElement;
   scrollsByHand = !editor && scrollingKeys.test(chord) && target.matches("html, body, a, button");
   if (editor) edited.add(editor);
   if (pasteKeys.test(chord) || browserKeys.test(chord)) ifTaken();
@@ -80,8 +84,9 @@ function onKey(event, target) {
     else if (/^(Shift\+)?Tab$/.test(chord) && !filled.delete(target)) ifTaken();
     else if (/^(Shift\+)?(Tab|Backspace|Arrow\w+|Page\w+)$/.test(chord)) ifAnswered(before, pressIt);
     else pressIt();
-  } else if (/^(Shift\+)?Tab$/.test(chord) || (scrollsByHand && !(chord === "Space" && target.matches("button")))) ifTaken();
-  else if (isCharacter(event) && chord !== "Space") afterEvent(() => onLetter(chord, event.defaultPrevented || countChanges() > before, send));
+  } else if (/^(Shift\+)?Tab$/.test(chord)) ifTaken();
+  else if (scrollsByHand && !(chord === "Space" && target.matches("button"))) afterEvent(() => hasEffect() && pressIt());
+  else if (isCharacter(event) && chord !== "Space") afterEvent(() => onLetter(chord, hasEffect(), send));
   else pressIt();
 }
 
