@@ -17,10 +17,10 @@ import (
 )
 
 type options struct {
-	packages, stored, only string
-	workers                int
-	timeout                time.Duration
-	verbose, offline, save bool
+	packages, stored, only        string
+	workers                       int
+	timeout                       time.Duration
+	verbose, offline, save, flows bool
 }
 
 type bench struct {
@@ -41,6 +41,7 @@ func main() {
 	flag.BoolVar(&o.verbose, "v", false, "give the reason of each refusal")
 	flag.BoolVar(&o.offline, "offline", false, "score the stored captures, with no browser")
 	flag.BoolVar(&o.save, "save", false, "replace the stored captures, as a change to the page scripts or the cases needs")
+	flag.BoolVar(&o.flows, "flows", true, "repeat each heal as a step of a flow, which takes most of the time")
 	flag.Parse()
 	if err := run(o); err != nil {
 		fmt.Fprintln(os.Stderr, "healing:", err)
@@ -106,8 +107,8 @@ func measure(ctx context.Context, o options, pairs []pagePair) ([]caseResult, er
 		}
 	}
 	results, err := score(o.stored, pairs, captures)
-	if err != nil {
-		return nil, err
+	if err != nil || !o.flows {
+		return results, err
 	}
 	return results, b.runFlows(ctx, results)
 }

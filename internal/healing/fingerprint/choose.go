@@ -27,7 +27,9 @@ type candidate struct {
 	index   int
 	control Control
 	traits  traits
-	score   float64
+	// wholeName has the hint or count that the name in traits may have lost.
+	wholeName set
+	score     float64
 }
 
 // text is all the words around the candidate, of which its traits hold only the first.
@@ -100,7 +102,7 @@ func (o original) refusal(best candidate, rest []candidate) string {
 		if best.score-rival.score >= margin {
 			break
 		}
-		if o.veto(rival) == "" {
+		if o.veto(rival) == "" && !rival.control.leadsWhere(best.control) {
 			return fmt.Sprintf("another control, %s, fits about as well", rival.control)
 		}
 	}
@@ -110,7 +112,7 @@ func (o original) refusal(best candidate, rest []candidate) string {
 // veto says why a control is something else than the original, or returns "".
 func (o original) veto(c candidate) string {
 	for _, check := range []func(candidate) string{
-		o.otherMeaning, o.notThePart, o.splitArrow, o.otherWords, o.otherDialog, o.otherColumn, o.otherRow, o.otherRecord, o.wasThereBefore,
+		o.otherMeaning, o.notThePart, o.splitArrow, o.otherWords, o.hiddenNumber, o.otherDialog, o.otherColumn, o.otherRow, o.otherRecord, o.wasThereBefore,
 	} {
 		if reason := check(c); reason != "" {
 			return reason

@@ -25,6 +25,7 @@ type Control struct {
 	IDs       string   `json:"ids,omitempty"`     // Its id, name and test id.
 	Keys      []string `json:"keys,omitempty"`    // The same, one by one.
 	Refs      string   `json:"refs,omitempty"`    // The end of its href, and its data attributes.
+	Address   string   `json:"address,omitempty"` // A link's whole href.
 	Classes   string   `json:"classes,omitempty"`
 	Part      bool     `json:"part,omitempty"`   // It is inside a control, as the × of a tab is.
 	Holder    []string `json:"holder,omitempty"` // The other texts of that control.
@@ -118,6 +119,11 @@ func familyOf(role string) Family {
 		return Range
 	}
 	return Press
+}
+
+// leadsWhere reports whether two links do the same, so that it does not matter which is clicked.
+func (c Control) leadsWhere(other Control) bool {
+	return c.Address != "" && c.Address == other.Address && c.Refs == other.Refs
 }
 
 // String is the control in words, such as `button "Sign up"`.

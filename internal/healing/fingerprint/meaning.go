@@ -16,20 +16,25 @@ var (
 	// Each group of synonyms means one thing on a control.
 	synonyms = synonymTable(
 		"login signin logon", "logout signout logoff", "signup register", "delete remove trash destroy del bin",
-		"previous prev", "refresh reload sync", "setting preference cog gear", "close × ✕ ✖ dismiss times xmark",
+		"previous prev ‹ ←", "next › →", "forgot forgotten lost", "refresh reload sync", "setting preference cog gear", "close × ✕ ✖ dismiss times xmark",
 		"search magnifier magnifying", "edit pencil pen", "image picture photo", "email mail envelope", "phone telephone tel",
 		"add + plus", "minus −", "menu bars hamburger burger", "notification bell", "print printer", "cart basket bag trolley", "postcode zipcode",
 	)
 
 	// Qualifiers turn an action into another one when a name gains or loses them.
 	qualifiers = union(negations, widening, setOf("other only as and with new old current confirm repeat retype again "+
-		"later draft copy first last next previous more less"))
+		"later draft copy first last next previous more less left right up down another second secondary additional alternative backup background"))
 
 	// These words make an action apply to more than was asked.
 	widening = setOf("all every everything selected permanently forever alle alles tout tous todo todos все всё 全 الكل 모두 전체")
 
 	// Padding are words that make a name longer without changing what it means.
-	padding = setOf("address change field button click show toggle go")
+	padding = setOf("address change field button click show toggle go « » ▾ ▼")
+
+	// These words are in the classes of a whole icon set.
+	iconStyles = setOf("outline outlined fill filled solid regular light rounded fw lg sm svg inline single keyboard button btn label")
+	// Icon sets name a picture after what it shows or after what it stands for.
+	iconSynonyms = synonymTable("save floppy", "home house", "filter funnel", "help question", "link chain", "arrow caret chevron angle")
 
 	// A name that only says what it is about may gain a verb that leads there, as in "Insert table", and a name
 	// that says no action, or only a direction, may gain the kind of thing that it opens, as in "Next page".
@@ -114,13 +119,43 @@ func (s set) meaning() set {
 	if len(words) == 0 {
 		return s
 	}
+	if words.equals(createAccount) {
+		return setOf("signup")
+	}
+	return words.respelled(synonyms)
+}
+
+var createAccount = setOf("create account")
+
+func (s set) respelled(table map[string]string) set {
+	words := slices.Clone(s)
 	for i, word := range words {
-		if common, ok := synonyms[word]; ok {
+		if common, ok := table[word]; ok {
 			words[i] = common
 		}
 	}
-	return union(words)
+	slices.Sort(words)
+	return slices.Compact(words)
 }
+
+// iconMeaning is the meaning of an icon's words. A single arrow to the left or right stands for Previous or Next.
+func (s set) iconMeaning() set {
+	if len(s) == 0 {
+		return nil
+	}
+	words := s.meaning().respelled(iconSynonyms)
+	if plain := words.minus(iconStyles); len(plain) > 0 {
+		words = plain
+	}
+	for _, way := range arrowMeanings {
+		if words.equals(way[0]) {
+			return way[1]
+		}
+	}
+	return words
+}
+
+var arrowMeanings = [][2]set{{setOf("arrow left"), setOf("previous")}, {setOf("arrow right"), setOf("next")}}
 
 // aside is a question's number, a count or a shortcut, as in "2. Name", "Inbox (3)" and "Bold (Ctrl+B)".
 var aside = lazy.Regexp(`(?i)^\d\d?[.)]\s|\s*[(\[](\d+\+?|(ctrl|cmd|alt|shift|⌘)[^)\]]*)[)\]]|\s(ctrl|cmd|alt)\s?\+\S+`)
@@ -130,7 +165,7 @@ func bareName(name string) string { return aside().ReplaceAllString(name, "") }
 
 // decoration is a keyboard shortcut or a required mark in the forms that aside does not know, or the two verbs of a toggle.
 var decoration = lazy.Regexp(`(?i)\s*[(\[]?((\b(ctrl|strg|cmd|command|alt|option|shift|meta)\s?[+-]\s?|[⌘⌥⇧⌃]\s?\+?\s?)+[^\s)\]]+)[)\]]?` +
-	`|^(insert|add|show|expand)/(remove|edit|hide|collapse)\s|\s(keyboard )?shortcut:?|\s*[(\[](esc|enter|del|backspace|⌫|f\d\d?|\d+ (new|unread|items?))[)\]]` +
+	`|^(insert|add|show|expand)/(remove|edit|hide|collapse)\s|\s(keyboard )?shortcut:?|<br ?/?>|\s*[(\[](esc|enter|del|backspace|⌫|f\d\d?|\d+ (new|unread|items?))[)\]]` +
 	`|[\s,*(\[]+(required|optional|mandatory|pflichtfeld|erforderlich|obligatoire|facultatif|obligatorio|obrigatório|opcional)( field)?[)\]]?[\s:*]*$`)
 
 // coreName is bareName without decoration.

@@ -52,7 +52,13 @@ func (o original) isHolder(c candidate) bool {
 	if o.Part {
 		return shown.shared(o.own.near) > 0
 	}
-	return len(o.own.name) == 0 && shown.within(o.own.near)
+	if len(o.own.name) == 0 {
+		return shown.within(o.own.near)
+	}
+	// A card or row that is clicked as a whole, and still shows the original's text.
+	isContainer := c.control.Role != o.Role && c.control.Role != "button" && c.control.Role != "link"
+	gained := c.wholeName.minus(o.own.name)
+	return isContainer && o.own.name.within(c.wholeName) && (gained.within(o.own.near) || o.Cells != "" && len(gained) > 0)
 }
 
 // isLabelledByIcon reports whether the original was an icon that said the same as a button's text, as a bin beside "Delete" does.
@@ -64,6 +70,7 @@ func (o original) isLabelledByIcon(c candidate) bool {
 var (
 	splitWords = setOf("split splitbutton")
 	expanders  = setOf("caret chevron arrow dropdown toggle")
+	downwards  = setOf("down")
 )
 
 // splitArrow vetoes the arrow of a split button, which often has the name of the button itself.

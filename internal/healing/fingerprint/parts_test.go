@@ -74,6 +74,7 @@ func TestAnIconThatRepeatsItsButtonStandsForIt(t *testing.T) {
 func TestAVersion1FingerprintMayBeOfAPartsHolder(t *testing.T) {
 	card := fingerprint.Fingerprint{Role: "element", Tag: "div", Name: "Invoice March", Icon: "trash", ID: "invoice", Class: "card"}
 	split := fingerprint.Fingerprint{Role: "button", Tag: "button", Name: "Save", Icon: "caret", ID: "save", Class: "btn"}
+	link := fingerprint.Fingerprint{Role: "link", Tag: "a", Name: "Dashboard", Icon: "gauge"}
 	for _, c := range []struct {
 		f        fingerprint.Fingerprint
 		selector string
@@ -95,6 +96,8 @@ func TestAVersion1FingerprintMayBeOfAPartsHolder(t *testing.T) {
 		{split, "#save", false},
 		{split, "form button[type=submit]", false},
 		{split, "text=Save", false},
+		{link, `#menu [href="index.html"]`, false},
+		{link, `#menu [href="index.html"] .pin`, true},
 	} {
 		now := fingerprint.Control{Role: c.f.Role, Name: c.f.Name, ShowsText: true}
 		if reason := c.f.CheckOutdatedPart(target.Target{Selector: c.selector}, now); (reason != "") != c.refused {

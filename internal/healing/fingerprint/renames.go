@@ -15,12 +15,15 @@ func (o original) otherWords(c candidate) string {
 	switch was, now := o.own.names(), c.traits.names(); {
 	case o.isNamedByValue():
 		alike = len(c.traits.name) == 0 && strings.Contains(c.control.Name, blank)
+	case len(was) > 0 && len(now) > 0 && o.own.family != c.traits.family && o.own.name.meaning().shared(c.traits.name.meaning()) == 0:
+		// A column's header is not the checkbox beside it, so a name does not pass for a caption here.
+		alike = o.own.caption.equals(c.traits.caption) || o.own.caption.equals(c.traits.name) && o.own.family == Press && c.traits.family == Select
 	case len(was) > 0 && len(now) > 0:
 		alike = o.sameName(c, was[0], now[0])
 	case len(was) > 0:
 		// If the name still stands beside an icon, the icon is something else that belongs to it.
 		isBeside := o.own.family == Press && was[0].within(c.traits.near.meaning()) && !was[0].within(o.own.near.meaning())
-		alike = was[0].within(c.traits.ownWords()) || o.sameIcon(c) && !isBeside || o.sameField(c)
+		alike = was[0].within(c.traits.ownWords()) || o.sameIcon(c) && !isBeside || o.sameField(c) || o.Name == "" && o.inSamePlace(c)
 	default:
 		alike = o.sameWithoutName(c)
 	}
@@ -95,17 +98,29 @@ func (o original) sameName(c candidate, was, now set) bool {
 		return true
 	case o.own.mainText.meaning().equals(now) && o.areExtras(lost, numbersOf(o.Name), true):
 		return true
+	case o.own.family != Press && c.traits.mainText.meaning().equals(was) && o.sameKey(c):
+		return true
 	case was.shared(now) > 0 && o.qualifies(c, union(lost, gained)):
 		return false
 	case nameLikeness(o.own, c.traits) == 1 || o.sameField(c):
 		return true
-	case was.shared(now) == 0:
+	case was.shared(now) == 0 || o.markupChangedToo(c, lost, gained):
 		return false
 	case o.isReworded(c, lost, gained):
 		return true
 	}
 	return len(gained.minus(o.mayGain(c, len(lost) == 0))) == 0 &&
 		(len(lost.minus(padding).minus(c.traits.ownWords())) == 0 || o.isShortened(c, lost))
+}
+
+// markupChangedToo reports whether a word that came or went in the name did so in the id, address or class as well.
+// Then the page's author meant another control: "next" and "next-year", /orders and /order-detail, or option1 and option2.
+func (o original) markupChangedToo(c candidate, lost, gained set) bool {
+	markup := func(t traits) set { return union(t.ids, t.refs, t.classes).meaning() }
+	was, now := markup(o.own), markup(c.traits)
+	harmless := union(padding, leadingVerbs, screenAreas, fieldWords, genericWords)
+	renumbered := o.own.ids.equals(c.traits.ids) && o.own.refs.differs(c.traits.refs)
+	return !o.sameKey(c) && (renumbered || lost.minus(harmless).minus(now).shared(was) > 0 || gained.minus(harmless).minus(was).shared(now) > 0)
 }
 
 // changedToPlural tells "Delete item" from "Delete items", which split does not.
@@ -165,10 +180,11 @@ func (o original) isReworded(c candidate, lost, gained set) bool {
 	return (len(lost) == 0 || len(gained) == 0) && (o.sameKey(c) || kept.within(markup(o.own)) && kept.within(markup(c.traits)) || sameIcon)
 }
 
-// markupNames reports whether the control has the original's id or address, and that holds one of the words.
+// markupNames reports whether the control has the original's id, address or command, and that holds one of the words.
 func (o original) markupNames(c candidate, words set) bool {
 	sameAddress := o.Role == "link" && c.control.Role == "link" && o.own.refs.equals(c.traits.refs)
-	return sameAddress && words.shared(o.own.refs.meaning()) > 0 || o.sameKey(c) && words.shared(o.own.ids.meaning()) > 0
+	sameCommand := o.own.refs.equals(c.traits.refs) && o.own.name.within(o.own.refs)
+	return (sameAddress || sameCommand) && words.shared(o.own.refs.meaning()) > 0 || o.sameKey(c) && words.shared(o.own.ids.meaning()) > 0
 }
 
 // sameKey reports whether the control has an id or name attribute that only the original had.
@@ -201,7 +217,8 @@ func (o original) sameField(c candidate) bool {
 	if o.own.family == Press {
 		return false
 	}
-	return id.equals(c.traits.ids.meaning()) && id.within(was) || o.sameKey(c) && (id.shared(union(was, now)) > 0 || was.overlap(now) >= 0.5)
+	sameID := id.equals(c.traits.ids.meaning()) && !o.own.refs.differs(c.traits.refs) // phone1 is not phone2.
+	return sameID && id.within(was) || o.sameKey(c) && (id.shared(union(was, now)) > 0 || was.overlap(now) >= 0.5)
 }
 
 // sameOption reports whether a radio button or checkbox still sends the same value under the same name.
@@ -212,11 +229,11 @@ func (o original) sameOption(c candidate) bool {
 
 // sameIcon leaves out the words that an icon set puts on all its icons.
 func (o original) sameIcon(c candidate) bool {
-	icon := o.own.icon.meaning()
+	icon := o.own.icon.iconMeaning()
 	core := slices.DeleteFunc(slices.Clone(icon), func(word string) bool {
 		sharers := 0
 		for _, other := range o.lookAlikes {
-			if other.icon.meaning().has(word) && !other.icon.meaning().equals(icon) {
+			if other.icon.iconMeaning().has(word) && !other.icon.iconMeaning().equals(icon) {
 				sharers++
 			}
 		}
@@ -225,11 +242,21 @@ func (o original) sameIcon(c candidate) bool {
 	if len(core) == 0 {
 		core = icon
 	}
-	if core.within(expanders) && len(c.traits.name) > 0 {
+	if core.minus(downwards).within(expanders) && (len(c.traits.name) > 0 || o.own.near.overlap(c.traits.near) < 0.5) {
 		return false // Every drop-down has this arrow.
 	}
-	gained := union(c.traits.icon, c.traits.name).meaning().minus(icon)
-	return core.foundIn(c.traits.ownWords()) == 1 && gained.shared(union(qualifiers, actions)) == 0
+	now := c.traits.icon.iconMeaning()
+	if len(core.minus(fillers).minus(iconStyles)) == 0 || union(now, c.traits.name.meaning()).minus(icon).shared(union(qualifiers, actions)) > 0 {
+		return false
+	}
+	if core.within(now) {
+		return !o.page.drawsOtherIcons(c.control)
+	}
+	// Elsewhere the icon's word must stand alone: three bars are a Menu, and not the "Account menu".
+	known := union(o.own.ownWords(), o.own.classes.meaning(), padding, leadingVerbs, screenAreas, genericWords)
+	return slices.ContainsFunc(append(c.traits.names(), c.traits.ids.meaning(), c.traits.refs.meaning().minus(c.traits.name.meaning()).minus(digits)), func(words set) bool {
+		return core.within(words) && words.within(known)
+	})
 }
 
 func (o original) sameWithoutName(c candidate) bool {
@@ -253,11 +280,13 @@ func (o original) sameWithoutName(c candidate) bool {
 	return was.ids.equals(now.ids) || union(was.classes, was.refs).equals(union(now.classes, now.refs))
 }
 
-// sameClass reports whether the control has kept all its classes, and one of them says what it does, as "btn-next" does.
+// sameClass reports whether an icon has only gained or only lost classes, and has kept one that says what it does, as "btn-next" does.
 func (o original) sameClass(c candidate) bool {
-	classes := o.own.classes.minus(stateWords)
-	return classes.within(c.traits.classes) && classes.meaning().shared(union(actions, destructive)) > 0 &&
-		!o.own.icon.minus(fillers).meaning().conflicts(c.traits.icon.minus(fillers).meaning())
+	was, now := o.own.classes.minus(stateWords).meaning(), c.traits.classes.minus(stateWords).meaning()
+	verbs := union(actions, destructive)
+	kept := was.minus(was.minus(now))
+	newWords := union(now, c.traits.icon.meaning()).minus(union(was, o.own.icon.meaning(), o.own.icon.iconMeaning()))
+	return !c.control.ShowsText && !was.conflicts(now) && kept.shared(verbs) > 0 && newWords.shared(union(verbs, qualifiers)) == 0
 }
 
 // isNamedAfterMarkup reports whether the name that an icon has gained only spells out what its markup said before.
@@ -266,6 +295,13 @@ func (o original) isNamedAfterMarkup(c candidate) bool {
 	return slices.ContainsFunc(c.traits.names(), func(name set) bool {
 		return name.minus(union(padding, leadingVerbs, screenAreas).minus(markup)).within(markup)
 	})
+}
+
+// inSamePlace reports whether a field with no caption stands where the original did, among the very same words.
+func (o original) inSamePlace(c candidate) bool {
+	was, now := o.own, c.traits
+	return was.family != Press && len(now.caption) == 0 && was.near.equals(now.near) && was.inputType == now.inputType &&
+		closeness(was, now) > 0.9 && !was.ids.conflicts(now.ids)
 }
 
 // sameUnnamedField accepts a field that had no name if its new name, or else its id, holds nothing new.
@@ -278,7 +314,7 @@ func (o original) sameUnnamedField(c candidate) bool {
 		const cellWidth = 60 // pixels
 		sameColumn := was.column.equals(now.column) || len(was.column) == 0 && max(was.at[0]-now.at[0], now.at[0]-was.at[0]) < cellWidth
 		inSameCell := o.Cells != "" && !o.Outdated() && sameColumn && !was.ids.conflicts(now.ids)
-		return inSameCell || names[0].minus(fieldWords).within(union(was.markup(), was.near, was.heading).meaning())
+		return inSameCell || o.inSamePlace(c) || names[0].minus(fieldWords).within(union(was.markup(), was.near, was.heading).meaning())
 	}
 	return len(was.ids) == 0 || len(now.ids) == 0 || was.ids.overlap(now.ids) > 0.5
 }

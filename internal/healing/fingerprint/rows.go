@@ -64,7 +64,7 @@ func identifyingCells(control Control, others []Control) (cells, times set) {
 		}
 		theirs := cellsOf(slices.Concat(other.Near, other.Scope))
 		hasTwin, cells = true, union(cells, all.minus(theirs))
-		if len(steady.minus(theirs)) == 0 {
+		if itemTexts(other) != nil && len(steady.minus(theirs)) == 0 {
 			times = nil
 		}
 	}
@@ -80,6 +80,9 @@ func identifyingCells(control Control, others []Control) (cells, times set) {
 // otherRow vetoes a control whose row has lost a text of the original's and has a new one instead. Two orders may
 // differ in their number alone, so no share of equal texts makes up for that.
 func (o original) otherRow(c candidate) string {
+	if c.control.Row && c.control.Column != "" && !o.Listed && len(o.own.name) > 0 && len(c.traits.name) == 0 {
+		return fmt.Sprintf("it stands in a row of a table, and %s did not", o)
+	}
 	cells := parseSet(o.Cells)
 	kept := cells.shared(cellsAround(c.control))
 	if o.templated || kept == len(cells) || o.sameLink(c) || o.onlyTimesChanged(c) {

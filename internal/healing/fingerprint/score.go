@@ -72,7 +72,7 @@ func (t traits) names() []set {
 
 // ownWords are the words of the control's names, icon and attributes.
 func (t traits) ownWords() set {
-	return union(union(t.names()...), t.icon.meaning(), t.ids.meaning(), t.refs.meaning())
+	return union(union(t.names()...), t.icon.iconMeaning(), t.ids.meaning(), t.refs.meaning())
 }
 
 // text is every word that a person sees around the control.
@@ -91,7 +91,7 @@ func score(was, now traits) float64 {
 			sum, total = sum+weight*likeness, total+weight
 		}
 	}
-	words, icon := now.ownWords(), was.icon.meaning()
+	words, icon := now.ownWords(), was.icon.iconMeaning()
 	// A control with no name is known by its icon, or by its class if no icons can be compared.
 	iconWeight, classWeight := 3.0, 0.5
 	if names := was.names(); len(names) > 0 {
@@ -100,7 +100,7 @@ func score(was, now traits) float64 {
 	} else if was.family == Press && (len(icon) == 0 || len(now.icon.minus(fillers)) == 0 && icon.shared(words) == 0) {
 		iconWeight, classWeight = 0.5, 2
 	}
-	add(iconWeight, icon, max(icon.overlap(now.icon.meaning()), 0.8*icon.foundIn(words), oneIf(was.shape.equals(now.shape))))
+	add(iconWeight, icon, max(icon.overlap(now.icon.iconMeaning()), 0.8*icon.foundIn(words), oneIf(was.shape.equals(now.shape))))
 	attributes := union(was.ids, was.refs).meaning()
 	add(1, attributes, max(attributes.foundIn(words), oneIf(was.keys.shared(now.keys) > 0)))
 	add(1.5, was.near, was.near.overlap(now.near))

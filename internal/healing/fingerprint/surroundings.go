@@ -46,14 +46,23 @@ func (p pageFacts) rowsWith(cells set) (count int) {
 	return count
 }
 
-// neighbours are the words in the names of the controls just before and after one.
-func (p pageFacts) neighbours(index int) set {
+// drawsOtherIcons reports whether a control's icon classes are also on other drawings, and so do not say which icon it is.
+func (p pageFacts) drawsOtherIcons(c Control) bool {
+	return c.Drawing != "" && slices.ContainsFunc(p.controls, func(other Control) bool {
+		return other.Icon == c.Icon && other.Drawing != c.Drawing && other.Shape != c.Shape
+	})
+}
+
+// neighbours are the words in the names of the controls just before and after one. Version 1 took names only.
+func (p pageFacts) neighbours(index int, unnamedToo bool) set {
 	const reach = 3 // as in describe.js
 	var names []string
 	for _, step := range []int{-1, 1} {
 		for i, found := index+step, 0; i >= 0 && i < len(p.controls) && found < reach; i += step {
 			if control := p.controls[i]; !control.Part {
-				names, found = append(names, cmp.Or(control.Name, control.Icon)), found+1
+				if found++; unnamedToo || control.Name != "" {
+					names = append(names, cmp.Or(control.Name, control.Caption, control.Icon))
+				}
 			}
 		}
 	}
@@ -63,9 +72,9 @@ func (p pageFacts) neighbours(index int) set {
 func neighbourWords(names []string) set {
 	var words set
 	for _, name := range names {
-		words = union(words, firstWords(3, coreName(name)))
+		words = append(words, firstWords(3, coreName(name))...)
 	}
-	return words
+	return union(words)
 }
 
 // otherSurroundings vetoes a control of the same name from another part of the page, or from another page.
@@ -85,7 +94,7 @@ func (o original) otherSurroundings(c candidate) string {
 // signs of that, so one strong sign is enough, and a missing one does not count against it.
 func (o original) support(c candidate) float64 {
 	was, now := o.own, c.traits
-	near, neighbours := was.near.meaning(), o.page.neighbours(c.index).meaning()
+	near, neighbours := was.near.meaning(), o.page.neighbours(c.index, !o.Outdated()).meaning()
 	attributes := union(was.ids, was.refs).meaning().minus(was.name.meaning())
 	doubt := 1.0
 	for _, sign := range []float64{

@@ -19,7 +19,7 @@ func (o original) wasThereBefore(c candidate) string {
 			if !o.toldApart(c, other) {
 				return fmt.Sprintf("the page had several of %s, and this may be another of them", o)
 			}
-		case c.score-score(other, c.traits) < minLead && o.labelsVote(c, other) != forOriginal:
+		case c.score-score(other, c.traits) < minLead && !o.labelsOrClassTell(c, other):
 			return another
 		}
 	}
@@ -35,7 +35,7 @@ func (o original) isNameOfLookAlike(name set) bool {
 
 func calledAlike(was, now traits) float64 {
 	if len(was.names()) == 0 {
-		return was.icon.meaning().overlap(now.icon.meaning())
+		return was.icon.iconMeaning().overlap(now.icon.iconMeaning())
 	}
 	return nameLikeness(was, now)
 }
@@ -84,6 +84,14 @@ func (o original) labelsVote(c candidate, other traits) vote {
 		caption = forOther
 	}
 	return max(dialog, caption, compare(own.column, other.column, now.column), compare(own.keys, other.keys, now.keys))
+}
+
+// labelsOrClassTell takes a class into account only if it says what the control does, as "spinner-decrease" does.
+func (o original) labelsOrClassTell(c candidate, other traits) bool {
+	if v := o.labelsVote(c, other); v != undecided {
+		return v == forOriginal
+	}
+	return o.sameClass(c) && o.classesVote(c, other) == forOriginal
 }
 
 // toldApart reports whether a control has what told the original from a twin, rather than what told the twin from it.
@@ -136,6 +144,9 @@ func (o original) markupTells(c candidate, twin traits) bool {
 	own, others, found := o.own.markup().minus(stateWords), twin.markup().minus(stateWords), c.traits.markup()
 	pro, con := own.minus(others).foundIn(found), others.minus(own).foundIn(found)
 	return pro >= 0.5 && pro-con >= 0.5 || forOriginal == max(
-		compare(o.own.classes.minus(stateWords), twin.classes.minus(stateWords), c.traits.classes.minus(stateWords)),
-		compare(o.own.ids, twin.ids, c.traits.ids), compare(o.own.shape, twin.shape, c.traits.shape))
+		o.classesVote(c, twin), compare(o.own.ids, twin.ids, c.traits.ids), compare(o.own.shape, twin.shape, c.traits.shape))
+}
+
+func (o original) classesVote(c candidate, other traits) vote {
+	return compare(o.own.classes.minus(stateWords), other.classes.minus(stateWords), c.traits.classes.minus(stateWords))
 }

@@ -68,6 +68,7 @@ var (
 	textOnly  = lazy.Regexp(`(?:^|>>)\s*(?:text|id|data-[\w-]+)=([^>]*)$`)
 	lastPiece = lazy.Regexp(`(?:\[(?:"[^"]*"|'[^']*'|[^\]])*\]|\([^)]*\)|[^\s>+~/\[(])+$`)
 	tagName   = lazy.Regexp(`^[a-zA-Z][\w-]*`)
+	hrefTest  = lazy.Regexp(`\[@?href\b`)
 	// What is left after the names of attributes, pseudo-classes and XPath functions are the author's own words.
 	syntax = lazy.Regexp(`\[@?[\w-]+(\(\))?[~|^$*]?[=\](]|:[\w-]+|@[\w-]+`)
 )
@@ -81,5 +82,9 @@ func lastElementOf(t target.Target) (tag, asked string) {
 	}
 	last := lastPiece().FindString(selector)
 	tag = tagName().FindString(last)
-	return strings.ToLower(tag), asked + " " + syntax().ReplaceAllString(last[len(tag):], " ")
+	asked += " " + syntax().ReplaceAllString(last[len(tag):], " ")
+	if tag == "" && hrefTest().MatchString(last) {
+		tag = "a"
+	}
+	return strings.ToLower(tag), asked
 }

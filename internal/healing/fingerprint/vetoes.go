@@ -1,6 +1,7 @@
 package fingerprint
 
 import (
+	"fmt"
 	"slices"
 )
 
@@ -56,8 +57,12 @@ func (o original) candidate(control Control) candidate {
 	if o.Outdated() {
 		control = o.asVersion1(control)
 	}
-	c := candidate{control: o.withoutExtras(o.clean.control(control))}
+	control = o.clean.control(control)
+	c := candidate{control: o.withoutExtras(control)}
 	c.traits = traitsOf(c.control)
+	if c.wholeName = c.traits.name; c.control.Name != control.Name {
+		c.wholeName = setOf(coreName(control.Name))
+	}
 	c.score = score(o.own, c.traits)
 	return c
 }
@@ -88,6 +93,14 @@ func (o original) mayBecome(c Control) bool {
 func (o original) otherState(c candidate) string {
 	if c.control.Disabled && !o.Disabled {
 		return "it is disabled"
+	}
+	return ""
+}
+
+// hiddenNumber vetoes the "next" arrow of a pager, which is often labelled with the page that it leads to.
+func (o original) hiddenNumber(c candidate) string {
+	if !c.control.ShowsText && o.own.family == Press && o.own.name.within(numbersOf(o.Name)) {
+		return fmt.Sprintf("it does not show the number of %s", o)
 	}
 	return ""
 }

@@ -4,7 +4,8 @@ const FIELDS = "input:not([type=hidden]),select,textarea,[contenteditable]:not([
 const ROLES = ("button link checkbox radio switch tab menuitem menuitemcheckbox menuitemradio option treeitem " +
   "textbox searchbox combobox slider spinbutton").split(" ");
 const CONTROLS = `a,button,summary,${FIELDS},${ROLES.map((role) => `[role=${role}]`).join(",")}`;
-const MAYBE_CONTROLS = `${CONTROLS},[onclick],[tabindex="0"]`;
+const HANDLES_CLICKS = '[onclick],[aria-sort],[tabindex="0"]:not([role=tabpanel],[role=region],[role=dialog],[role=document])';
+const MAYBE_CONTROLS = `${CONTROLS},${HANDLES_CLICKS}`;
 
 /** @type {Record<string, string>} */
 const INPUT_ROLES = {
@@ -132,11 +133,41 @@ const hasPointer = memo((/** @type {Element} */ element) => getComputedStyle(ele
 function isClickable(element) {
   const parent = parentOf(element);
   if (!parent || element === document.body) return false;
-  if (!element.matches('[onclick],[tabindex="0"]') && (!hasPointer(element) || hasPointer(parent))) return false;
+  if (!element.matches(HANDLES_CLICKS) && (!hasPointer(element) || hasPointer(parent))) return false;
   if (parent.closest(CONTROLS) || element.closest("label")?.control) return false;
   const inner = (element.shadowRoot ?? element).querySelector(CONTROLS);
-  return !inner || (!element.shadowRoot && inner.textContent?.trim() !== element.textContent?.trim());
+  return !inner || (!element.shadowRoot && !saysTheSame(element, inner));
 }
+
+/**
+ * Whether an element shows no text but that of one inside it, as a menu's item does while its submenu is closed.
+ * @param {Element} outer
+ * @param {Element} inner
+ */
+function saysTheSame(outer, inner) {
+  return outer.textContent?.trim() === inner.textContent?.trim() || (textsOf(inner).length > 0 && textsOf(outer).length === textsOf(inner).length);
+}
+
+/**
+ * Whether an element with no role holds another that shows all its text. A click on the inner one reaches both.
+ * @param {Element} outer
+ * @param {Element} inner
+ */
+function wraps(outer, inner) {
+  return outer.contains(inner) && !outer.matches(CONTROLS) && textsOf(inner).some(hasWords) && saysTheSame(outer, inner);
+}
+
+/**
+ * Whether an element is in a box that is folded to no height or width, as a closed menu may be.
+ * @type {(element: Element) => boolean}
+ */
+const isFolded = memo((/** @type {Element} */ element) => {
+  const parent = parentOf(element);
+  if (!parent || parent === document.body) return false;
+  const box = boxOf(parent);
+  const folds = (box.width < 1 || box.height < 1) && getComputedStyle(parent).overflow !== "visible" && parent.getClientRects().length > 0;
+  return (folds || isFolded(parent)) && !/absolute|fixed/.test(getComputedStyle(element).position);
+});
 
 /**
  * Whether a control only repeats the one around it, as a button inside a link does.

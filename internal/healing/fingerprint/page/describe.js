@@ -6,9 +6,17 @@ const BIG_PAGE = 2500; // elements
 const REACH = 300; // elements
 const NEIGHBOURS = 3; // controls on each side
 
+// The synonyms of meaning.go that pages use as names. A control that has one is a twin of those that have another.
+const SYNONYMS = Object.entries({
+  login: /\b(log|sign) ?[io]n\b/, logout: /\b(log|sign) ?(out|off)\b/, register: /\bsign ?up\b|^create (an )?account$/, delete: /\b(remove|trash)\b/, previou: /\bprev\b/,
+  refresh: /\b(reload|sync)\b/, setting: /\bpreference\b/, close: /\bdismis\b|^[×✕✖]$/, image: /\b(picture|photo)\b/, cart: /\b(basket|bag)\b/,
+  email: /\b(e )?mail\b/, phone: /\btel(ephone)?\b/,
+});
+
 /** @param {string} name */
 function plain(name) {
-  return name.toLowerCase().replace(/[!-/:-@]+|s\b/g, " ").trim() || name;
+  const words = name.toLowerCase().replace(/[!-/:-@]+|s\b/g, " ").trim() || name;
+  return words.length > 40 ? words : SYNONYMS.reduce((text, [word, others]) => text.replace(others, word), words);
 }
 
 /**
@@ -48,6 +56,7 @@ function describe(subject, twins) {
     ids: idsOf(control),
     keys: keysOf(control),
     refs: refsOf(control),
+    address: addressOf(control),
     classes: tidy(attribute(control, "class")),
     part: !!subject.holder,
     holder: holderTextsOf(subject),
@@ -89,7 +98,11 @@ function describeAll(subjects) {
 const controlsAround = memo((/** @type {Element} */ control) => {
   const like = control.matches(CONTROLS) ? "" : `,${CSS.escape(control.localName)}${control.classList[0] ? `.${CSS.escape(control.classList[0])}` : ""}`;
   const selector = (isPressed(control) ? MAYBE_CONTROLS : CONTROLS) + like;
-  return isBigPage() ? findAround(control, selector) : findAll(selector);
+  const [text, hasNoRole] = [control.textContent?.trim(), roleOf(control) === "element"];
+  // Only its style shows that an element with no role is clickable. That is slow to read, so it is read where a mix-up is likely.
+  const test = (/** @type {Element} */ element) => element.matches(selector) ||
+    ((hasNoRole || (!!text && element.childElementCount < 4 && element.textContent?.trim() === text)) && isClickable(element));
+  return isBigPage() ? findAround(control, test) : findDeep(document, test);
 });
 
 /** @param {Element} control */
@@ -123,7 +136,8 @@ function rivalsOf(subject) {
   for (const rival of ranked) {
     const other = all[rival.i];
     if (shown.filter(({ rank }) => rank === rival.rank).length === MAX_OTHERS) continue;
-    if (surfaceOf(other) && !isEcho(other) && other !== subject.holder && shown.push(rival) === 2 * MAX_OTHERS) break;
+    const isWrapper = other === subject.holder || wraps(other, control) || wraps(control, other);
+    if (surfaceOf(other) && !isEcho(other) && !isWrapper && shown.push(rival) === 2 * MAX_OTHERS) break;
   }
   // The rows of one list must not crowd out a control of another kind that has the same name.
   const odd = shown.slice(MAX_OTHERS).find(({ rank }) => rank >= SAME_NAME);
@@ -137,28 +151,19 @@ function isBigPage() {
   return !!document.getElementsByTagName("*").item(BIG_PAGE);
 }
 
-/** @param {string} selector */
-function findAll(selector) {
-  const walker = document.createTreeWalker(document, NodeFilter.SHOW_ELEMENT);
-  while (walker.nextNode()) {
-    if (/** @type {Element} */ (walker.currentNode).shadowRoot) return findDeep(document, (element) => element.matches(selector));
-  }
-  return [...document.querySelectorAll(selector)];
-}
-
 /**
  * The matches close to a control and at both ends of the page, so that a long table costs no more than a short one.
  * @param {Element} control
- * @param {string} selector
+ * @param {(element: Element) => boolean} test
  */
-function findAround(control, selector) {
+function findAround(control, test) {
   const walk = (/** @type {Element} */ from, /** @type {"nextNode" | "previousNode"} */ step) => {
     const walker = document.createTreeWalker(from.getRootNode(), NodeFilter.SHOW_ELEMENT);
     walker.currentNode = from;
     const found = [];
     for (let n = 0; n < REACH && walker[step](); n++) {
       const element = /** @type {Element} */ (walker.currentNode);
-      if (element.matches(selector)) found.push(element);
+      if (test(element)) found.push(element);
     }
     return step === "nextNode" ? found : found.reverse();
   };
@@ -186,7 +191,10 @@ function likenessTo(control) {
     const cell = element.closest("td,[role=cell],[role=gridcell]");
     return cell && [...(cell.parentElement?.children ?? [])].indexOf(cell);
   };
-  const own = { column: column(control), drawn: drawn(control), family: familyOf(control), caption: captionOf(control), classes: attribute(control, "class") };
+  const own = {
+    column: column(control), drawn: drawn(control), family: familyOf(control), caption: captionOf(control),
+    classes: attribute(control, "class"), address: addressOf(control),
+  };
   const name = plain(namesOf(control)[0] ?? "");
   const words = name.split(" ").filter(Boolean).slice(0, 8);
   return (other) => {
@@ -194,7 +202,8 @@ function likenessTo(control) {
     const names = quickNamesOf(other);
     const shared = words.filter((word) => names.some((text) => text.includes(word))).length / (words.length || 1);
     return ((name ? names.includes(name) : !names.length) ? SAME_NAME : 0) + 3 * shared +
-      (own.drawn && drawn(other) === own.drawn ? 2 : 0) + (attribute(other, "class") === own.classes ? (name ? 0.4 : 2.5) : 0) +
+      (own.address && addressOf(other) === own.address ? 3 : 0) + (own.drawn && drawn(other) === own.drawn ? 2 : 0) +
+      (attribute(other, "class") === own.classes ? (name ? 0.4 : 2.5) : 0) +
       (own.column !== null && column(other) === own.column ? 0.5 : 0) + (own.caption && captionOf(other) === own.caption ? 0.6 : 0);
   };
 }
@@ -211,7 +220,7 @@ function quickNamesOf(control) {
 }
 
 /**
- * The names, or else the icons, of the controls just before and after one.
+ * The names, or else the captions or icons, of the controls just before and after one.
  * @param {Element} control
  */
 function neighboursOf(control) {
@@ -221,7 +230,7 @@ function neighboursOf(control) {
     const names = [];
     for (let n = 0; n < REACH && names.length < NEIGHBOURS && walker[step](); n++) {
       const other = /** @type {Element} */ (walker.currentNode);
-      if (isCandidate(other)) names.push(namesOf(other)[0] ?? iconOf(other));
+      if (isCandidate(other)) names.push(namesOf(other)[0] || captionOf(other) || iconOf(other));
     }
     return names;
   });
@@ -271,7 +280,11 @@ function describeWithRivals(element) {
 /** @param {boolean} withParts */
 function listControls(withParts) {
   return answer(() => {
-    const subjects = findDeep(document, isCandidate).flatMap((element) => [{ element }, ...(withParts ? partsOf(element) : [])]);
+    const all = findDeep(document, (element) => isCandidate(element) && !isFolded(surfaceOf(element) ?? element));
+    const subjects = all.flatMap((element, i) => {
+      const isWrapper = all.slice(i + 1, i + 1 + MAX_OTHERS).some((inner) => wraps(element, inner));
+      return [...(isWrapper ? [] : [{ element }]), ...(withParts ? partsOf(element) : [])];
+    });
     const ids = subjects.map(({ element }) => rpa.hold(surfaceOf(element) ?? element));
     return { controls: describeAll(subjects).map((described, i) => ({ id: ids[i], ...described })) };
   });

@@ -131,26 +131,6 @@ function mainTextOf(control) {
 }
 
 /**
- * The text that stands beside a field with no label, as a person would read it.
- * @param {Element} field
- */
-function captionOf(field) {
-  const label = labelOf(field);
-  if (!field.matches(FIELDS) || roleOf(field) === "button" || (label && textsOf(label).length)) return "";
-  const after = field.matches("[type=checkbox],[type=radio]");
-  for (const up of lineage(field).slice(0, 4)) {
-    /** @type {Node | null} */
-    let node = up;
-    for (let steps = 0; steps < 8 && (node = after ? node.nextSibling : node.previousSibling); steps++) {
-      if (node instanceof Element && (node.matches(FIELDS) || node.querySelector(FIELDS))) return "";
-      const text = textsOf(node).find(hasWords);
-      if (text) return text;
-    }
-  }
-  return "";
-}
-
-/**
  * Names of the pictures in a control. An icon set's prefix, as in "set-trash", says nothing and is cut.
  * @type {(control: Element) => string}
  */
@@ -211,6 +191,14 @@ function keysOf(element) {
   const names = element.getAttributeNames().filter((name) => /^(id|name|formcontrolname|data-(test|qa|cy).*)$/.test(name));
   const option = element.matches("[type=radio],[type=checkbox],button") ? attribute(element, "value") : "";
   return names.map((name) => tidy(`${attribute(element, name)} ${name === "name" ? option : ""}`)).filter(Boolean);
+}
+
+/**
+ * Where a link leads, unless that only stands in for a script.
+ * @param {Element} control
+ */
+function addressOf(control) {
+  return attribute(control, "href").replace(/^(javascript:.*|#(?!!?\/.).*|\?)$/, "").slice(0, 500);
 }
 
 /**

@@ -10,7 +10,7 @@ const isDialog = memo((/** @type {Element} */ element) => element.matches(DIALOG
 const titleOfDialog = memo((/** @type {Element} */ dialog) => {
   const root = /** @type {Document} */ (dialog.getRootNode());
   const titles = [root.getElementById(attribute(dialog, "aria-labelledby")), dialog.querySelector(`${HEADINGS},[class*=title]`)];
-  return titles.map((title) => (title && textsOf(title).length <= 4 ? tidy(textsOf(title).join(" ")) : "")).find(hasWords) ?? tidy(attribute(dialog, "aria-label"));
+  return titles.map((title) => (title && dialog.contains(title) && textsOf(title).length <= 4 ? tidy(textsOf(title).join(" ")) : "")).find(hasWords) ?? tidy(attribute(dialog, "aria-label"));
 });
 
 // A grid may keep its headers in another table than its cells, or use no table, so the two are matched by position.

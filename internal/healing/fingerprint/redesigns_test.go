@@ -1,0 +1,106 @@
+package fingerprint_test
+
+import (
+	"testing"
+
+	"github.com/rpa/rpa/internal/healing/fingerprint"
+)
+
+func wrapped(depth int, markup string) string {
+	for range depth {
+		markup = "<div>" + markup + "</div>"
+	}
+	return markup
+}
+
+// The usual ways in which a redesign changes a control, each beside a look-alike that must be refused.
+func TestUsualRedesigns(t *testing.T) {
+	const (
+		svg     = `<svg width=9 height=9><path d="M1 1"/></svg>`
+		pointer = ` style="cursor: pointer"`
+		box     = ` style="display: inline-block; width: 16px; height: 16px"`
+	)
+	named := func(name string) string { return form(`<button it aria-label="` + name + `">` + svg + `</button>`) }
+	deep := func(label, mark string) string {
+		return `<div><b>` + label + `</b>` + wrapped(5, `<input `+mark+`>`) + `</div>`
+	}
+	floating := func(label, mark string) string {
+		return `<div style="position: relative"><input ` + mark + `><label style="position: absolute; left: 4px">` + label + `</label></div>`
+	}
+	drawnBoxes := form(`<p><span role=checkbox` + box + `></span><label>Gift</label><span it role=checkbox` + box + `></span><label>Urgent</label>`)
+	pickers := form(`<p><label>Size</label><span it class=dropdown` + pointer + `>Choose</span><label>Colour</label><span class=multiselect` + pointer + `>Choose</span>`)
+	pager := form(`<a href=#>1</a> <a it href=#>2</a> <a href=#>3</a>`)
+	for name, c := range map[string]struct {
+		before, after string
+		heals         bool
+	}{
+		"a page number gains a label": {pager, form(`<button>1</button><button it aria-label="Page 2">2</button><button>3</button>`), true},
+		"the arrow to that page":      {pager, form(`<button>1</button><button>3</button><button aria-label="Page 2">›</button>`), false},
+		"an arrow icon gains a name":  {icon("ic-chevron-left"), named("Previous page"), true},
+		"the other arrow":             {icon("ic-chevron-left"), named("Next page"), false},
+		"a double arrow":              {icon("ic-angle-double-left"), named("Previous page"), false},
+		"a name loses its arrow":      {button("Next »"), button("Next"), true},
+		"an icon is spelled out":      {icon("ic-bars"), named("Open menu"), true},
+		"its word in another name":    {icon("ic-bars"), named("Account menu"), false},
+		"another icon style":          {icon("ic-funnel-outline"), icon("ic-filter-fill"), true},
+		"only the style is the same":  {icon("ic-funnel-outline"), icon("ic-bell-outline"), false},
+		"an icon's word as a direction": {
+			form(`<button it title=Align><i class=ic-align-left></i></button>`), form(`<button title="Align left"><i class=ic-align-left></i></button>`), false},
+		// The first of these is the same control, and nothing but its new name tells it from the second.
+		"an arrow gains a name":       {icon("caret"), form(`<button it aria-label=Columns><i class=caret></i></button>`), false},
+		"another menu with the arrow": {icon("caret"), form(`<button aria-label=Export><i class=caret></i></button>`), false},
+
+		"a class says what it does": {
+			form(`<button it class="pager-next flat"><i class=ic-skip></i></button>`), form(`<button it class=pager-next aria-label="Pagina seguente">` + svg + `</button>`), true},
+		"that class on a wider action": {
+			form(`<button it class=btn-delete><i class=ic-x1></i></button>`), form(`<button class=btn-delete>Delete account</button>`), false},
+		"reworded, same command": {
+			form(`<button it data-cmd=hiliteColor>Hilite color</button>`), form(`<button it data-cmd=hiliteColor>Highlight color</button>`), true},
+		"reworded, a general command": {
+			form(`<button it data-cmd=add>Add user</button>`), form(`<button data-cmd=add>Add group</button>`), false},
+		"a shorter name, same address": {
+			form(`<a it href=/order-detail>Order detail</a>`), form(`<a it href=/order-detail>Order</a>`), true},
+		"the address is shorter too": {form(`<a it href=/order-detail>Order detail</a>`), form(`<a href=/orders>Orders</a>`), false},
+		"the next numbered field":    {field("Home phone", "id=phone1"), field("Work phone", "id=phone2"), false},
+		"Register in other words":    {button("Register"), button("Create an account"), true},
+		"another thing to create":    {button("Register"), button("Create an invoice"), false},
+		"a backup field":             {field("Email", ""), field("Backup email", ""), false},
+
+		"two links to one address": {form(`<a it href=/plans>Plans</a>`), form(`<a it href=/plans>Plans</a> <a it href=/plans>Plans</a>`), true},
+		"two links run by script":  {form(`<a it href=#>Plans</a>`), form(`<a href=#>Plans</a> <a href=#>Plans</a>`), false},
+		"a wrapper is clickable too": {
+			button("Filters"), form(`<div tabindex=0><span it` + pointer + `>Filters</span></div>`), true},
+		"a twin in a folded menu": {button("Print"), form(`<a it href=#>Print</a><div style="height: 0; overflow: hidden"><button class=primary>Print</button></div>`), true},
+		"only in a folded menu":   {button("Print"), form(`<div style="height: 0; overflow: hidden"><button class=primary>Print</button></div>`), false},
+		"a twin with no role":     {form(`<button it>Archive</button><p><span` + pointer + `>Archive</span>`), form(`<p><span` + pointer + `>Archive</span>`), false},
+		"a twin by a synonym": {
+			form(`<a it href=#>Log in</a><a href=#>A</a><a href=#>B</a><a href=#>C</a><a href=#>D</a><a href=#>E</a><a href=#>F</a><p><button>Sign in</button>`),
+			form(`<a href=#>A</a><a href=#>B</a><a href=#>C</a><a href=#>D</a><a href=#>E</a><a href=#>F</a><p><button>Sign in</button>`), false},
+		"a row's icon for the toolbar's button": {
+			`<h1>People</h1><button it>Delete</button><table><tr><th>Name<th>Actions<tr><td>Ann<td></table>`,
+			`<h1>People</h1><table><tr><th>Name<th>Actions<tr><td>Ann<td><button><i class=ic-trash></i></button></table>`, false},
+		"the card that held the button": {
+			`<h1>Files</h1><div><button it>Archive</button> <small>Invoice March</small></div>`,
+			`<h1>Files</h1><div` + pointer + `><span>Archive</span> <small>Invoice March</small></div>`, false},
+
+		"fields are wrapped many times": {`<label>Town <input></label><label>Street <input it></label>`, deep("Street", "it") + deep("Town", ""), true},
+		"the other wrapped field":       {deep("Town", "") + deep("Street", "it"), deep("Town", ""), false},
+		"labels float over the fields":  {form(`<input placeholder=Town><input it placeholder=Street>`), form(floating("Street", "it") + floating("Town", "")), true},
+		"the field after that label":    {form(`<input it placeholder=Street>`), form(`<div><label>Street</label></div>` + floating("Town", "")), false},
+		"a drawn checkbox becomes real": {drawnBoxes, form(`<p><label><input type=checkbox>Gift</label><label><input it type=checkbox>Urgent</label>`), true},
+		"the other drawn checkbox":      {drawnBoxes, form(`<p><label><input type=checkbox>Gift</label>`), false},
+		"drawn drop-downs swap": {
+			pickers, form(`<p><label>Colour</label><span class=select` + pointer + `>Choose</span><label>Size</label><span it class=select` + pointer + `>Choose</span>`), true},
+		"the other drawn drop-down": {pickers, form(`<p><label>Colour</label><span class=multiselect` + pointer + `>Choose</span>`), false},
+		"a header for its checkbox": {
+			`<h1>Tickets</h1><table><tr><th><th it` + pointer + `>Ticket</table>`, `<h1>Tickets</h1><table><tr><th><input type=checkbox><th>Ticket</table>`, false},
+	} {
+		t.Run(name, func(t *testing.T) {
+			f := take(t, c.before)
+			controls := list(t, c.after)
+			if choice := f.Choose(controls, fingerprint.Run{}); choice.Healed != c.heals || choice.Healed && !isIt(t, controls[choice.Index]) {
+				t.Errorf("got %+v, want healed = %v", choice, c.heals)
+			}
+		})
+	}
+}
