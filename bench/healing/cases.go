@@ -13,7 +13,7 @@ var files embed.FS
 // An app is one real redesign, and a line of the table.
 type app struct {
 	name, title string
-	// setAside apps took no part in tuning until their first run. docs/healing-benchmark.md says what was changed after it.
+	// setAside apps take no part in tuning. docs/healing-benchmark.md says how they and their cases were chosen.
 	setAside bool
 }
 
@@ -46,6 +46,15 @@ var (
 		{name: "datepicker", title: "Air Datepicker 2 to 3, in Russian"},
 		{name: "prime", title: "PrimeVue 2 to 4, in Italian"},
 		{name: "argon", title: "Argon Dashboard 1 to 2"},
+		{name: "tabulator", title: "Tabulator 4 to 6", setAside: true},
+		{name: "w2ui", title: "w2ui 1.4 to 2", setAside: true},
+		{name: "mde", title: "SimpleMDE to EasyMDE", setAside: true},
+		{name: "wang", title: "wangEditor 3 to 5, in Chinese", setAside: true},
+		{name: "alert", title: "SweetAlert2 4 to 11, in Dutch", setAside: true},
+		{name: "uppy", title: "Uppy 0.27 to 4", setAside: true},
+		{name: "start", title: "SB Admin 4 to 7", setAside: true},
+		{name: "iview", title: "iView 2 to View UI Plus, in Korean", setAside: true},
+		{name: "vuetify", title: "Vuetify 1.5 to 3, in Polish", setAside: true},
 		{name: "orders"}, // Our own page of twin buttons. It has mutations, and no new version.
 	}
 	mutations = []string{"unchanged", "scramble", "wrap", "reorder", "retag"}
