@@ -3,8 +3,10 @@ package main
 import (
 	"errors"
 	"fmt"
+	"runtime"
 	"slices"
 
+	"golang.org/x/sync/errgroup"
 	"gopkg.in/yaml.v3"
 
 	"github.com/rpa/rpa/internal/healing/fingerprint"
@@ -51,18 +53,26 @@ func score(stored string, pairs []pagePair, captures map[string]*capture) ([]cas
 	if err := readStored(stored, "released", &released); err != nil {
 		return nil, err
 	}
-	var results []caseResult
-	for _, p := range pairs {
-		for _, c := range p.Cases {
-			r, err := scoreCase(c, captures[p.app.name], released[c.ID])
-			if err != nil {
-				return nil, fmt.Errorf("%s: %w", c.ID, err)
+	var group errgroup.Group
+	group.SetLimit(runtime.GOMAXPROCS(0))
+	byPair := make([][]caseResult, len(pairs))
+	for i, p := range pairs {
+		group.Go(func() error {
+			for _, c := range p.Cases {
+				r, err := scoreCase(c, captures[p.app.name], released[c.ID])
+				if err != nil {
+					return fmt.Errorf("%s: %w", c.ID, err)
+				}
+				r.pair = p
+				byPair[i] = append(byPair[i], r)
 			}
-			r.pair = p
-			results = append(results, r)
-		}
+			return nil
+		})
 	}
-	return results, nil
+	if err := group.Wait(); err != nil {
+		return nil, err
+	}
+	return slices.Concat(byPair...), nil
 }
 
 func scoreCase(c testCase, pages *capture, released releasedCase) (caseResult, error) {

@@ -19,7 +19,7 @@ func TestTheScorerOnStoredPages(t *testing.T) {
 		name  string
 		among func(pagePair) bool
 		right int
-	}{{"tuned", isTuned, 203}, {"set aside", isSetAside, 103}, {"mutations", isMutation, 135}} {
+	}{{"tuned", isTuned, 461}, {"set aside", isSetAside, 130}, {"mutations", isMutation, 241}} {
 		got := total(results, group.among)
 		if got.ours.allWrong()+got.oldLock.allWrong() > 0 {
 			t.Errorf("%s: wrong heals:%s", group.name, details(results, false))
@@ -27,8 +27,11 @@ func TestTheScorerOnStoredPages(t *testing.T) {
 		if got.ours.right < group.right {
 			t.Errorf("%s: %d right, and before there were %d", group.name, got.ours.right, group.right)
 		}
-		if got.oldLock.right < got.releaseHealed {
-			t.Errorf("%s: locks of version 1 heal %d, and their own release healed %d", group.name, got.oldLock.right, got.releaseHealed)
+	}
+	for _, r := range results {
+		// docs/healing-benchmark.md says why this one is refused.
+		if r.releaseHealed && r.oldLock[heal].outcome != right && r.ID != "bstable-columns" {
+			t.Errorf("%s: its own release healed the lock of version 1, and now: %s", r.ID, r.oldLock[heal].reason)
 		}
 	}
 }

@@ -84,6 +84,8 @@ type Matches struct {
 	Otherwise *Matches
 	// Idle is set with Otherwise, if no timer, request or load was pending that could change the matches.
 	Idle bool
+	// Status is set with Otherwise too: the HTTP status of the frame's document, or 0 where it came from no server.
+	Status int
 }
 
 // Find looks once, and never waits.

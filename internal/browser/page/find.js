@@ -96,7 +96,7 @@ function findFrom(ids, query) {
     // An error in the second target must not fail the first. A later search for the second alone reports it.
     try {
       const otherwise = find(root, query.otherwise, look);
-      return otherwise.invalid ? found : { ...found, otherwise, idle: isIdle() };
+      return otherwise.invalid ? found : { ...found, otherwise, idle: isIdle(), status: documentStatus() };
     } catch {
       return found;
     }

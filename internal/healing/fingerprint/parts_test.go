@@ -75,6 +75,7 @@ func TestAVersion1FingerprintMayBeOfAPartsHolder(t *testing.T) {
 	card := fingerprint.Fingerprint{Role: "element", Tag: "div", Name: "Invoice March", Icon: "trash", ID: "invoice", Class: "card"}
 	split := fingerprint.Fingerprint{Role: "button", Tag: "button", Name: "Save", Icon: "caret", ID: "save", Class: "btn"}
 	link := fingerprint.Fingerprint{Role: "link", Tag: "a", Name: "Dashboard", Icon: "gauge"}
+	box := fingerprint.Fingerprint{Role: "checkbox", Tag: "input", Type: "checkbox", Name: "Insure it", ID: "insure"}
 	for _, c := range []struct {
 		f        fingerprint.Fingerprint
 		selector string
@@ -96,6 +97,16 @@ func TestAVersion1FingerprintMayBeOfAPartsHolder(t *testing.T) {
 		{split, "#save", false},
 		{split, "form button[type=submit]", false},
 		{split, "text=Save", false},
+		{box, "#insure", false},
+		{box, "label.extras", false},
+		{box, "#insure-label", false},
+		{box, ".fancy-checkbox", false},
+		{box, "text=Insure it", false},
+		{box, ".rating-item", false},
+		{box, ".item-pin", true},
+		{box, "#why", true},
+		{box, "label i", true},
+		{box, ".checkbox-help", true},
 		{link, `#menu [href="index.html"]`, false},
 		{link, `#menu [href="index.html"] .pin`, true},
 	} {

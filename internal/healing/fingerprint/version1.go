@@ -11,6 +11,12 @@ import (
 // textWords name the text of a control in a selector.
 var textWords = setOf("text label title name caption content inner wrapper span")
 
+// boxWords name a checkbox or radio button that a page draws itself, and helpWords something else in its label.
+var (
+	boxWords  = setOf("checkbox check checkmark radio box toggle switch slider indicator option choice input item control")
+	helpWords = union(destructive, setOf("help info tooltip link"))
+)
+
 // asVersion1 gives a control the shape and heading that version 1 would have stored for it.
 func (o original) asVersion1(c Control) Control {
 	c.Drawing = c.Shape
@@ -32,21 +38,25 @@ func (f Fingerprint) CheckOutdatedPart(locator target.Target, now Control) strin
 		return ""
 	}
 	tag, asked := lastElementOf(locator)
-	if f.mayHaveBeenPart(tag, setOf(plainWords(asked)).meaning(), traitsOf(now)) {
+	if f.mayHaveBeenPart(tag, plainWords(asked), traitsOf(now)) {
 		return fmt.Sprintf("the step may have acted on a part of %s, and a lock of version 1 does not say which", f)
 	}
 	return ""
 }
 
-func (f Fingerprint) mayHaveBeenPart(tag string, asked set, now traits) bool {
-	was := f.traits()
+func (f Fingerprint) mayHaveBeenPart(tag, words string, now traits) bool {
+	was, asked := f.traits(), setOf(words).meaning()
 	name, attributes := was.name.meaning(), union(was.ids, was.classes, was.refs, union(was.aliases...), setOf(f.Type, f.Role)).meaning()
 	foreign := asked.minus(union(name, attributes))
 	isButton := f.Role == "button" || f.Role == "link"
 	switch {
 	case was.family != Press:
-		// The fingerprint has the field, and the locator may name its label.
-		return tag != "input" && tag != "label" && foreign.shared(union(destructive, setOf("help info tooltip link"))) > 0
+		// The fingerprint has the field. The locator may name its label or the box drawn for it, but nothing else in the label.
+		if tag == "input" || tag == "label" {
+			return false
+		}
+		noun := lastOf(words, foreign) // "rating-item" is an item, and "item-pin" is a pin.
+		return tag != "" && len(asked) == 0 || foreign.shared(helpWords) > 0 || len(noun.minus(union(textWords, boxWords))) > 0
 	case tag == f.Tag && (tag == "a" || tag == "button" || tag == "input"):
 		return false // These cannot stand inside themselves.
 	case len(foreign) == 0 && (tag == f.Tag || tag == "" && len(asked) > 0):
@@ -60,6 +70,16 @@ func (f Fingerprint) mayHaveBeenPart(tag string, asked set, now traits) bool {
 		return f.Icon != "" && (!isButton || was.icon.meaning().minus(name).shared(union(destructive, expanders)) > 0)
 	}
 	return !isButton || len(was.icon)+len(now.icon)+len(now.shape) > 0 || len(name) > 2
+}
+
+// lastOf is the last word of a text that is among some words, if there is one.
+func lastOf(text string, among set) (last set) {
+	for _, word := range split(text) {
+		if hashed := setOf(word).meaning(); hashed.within(among) {
+			last = hashed
+		}
+	}
+	return last
 }
 
 var (

@@ -61,7 +61,8 @@ func (c *search) choose(ctx context.Context, chosen choice, described fingerprin
 }
 
 func (c *search) checkOutdatedPart(now fingerprint.Control) string {
-	if own := c.known().Fingerprint; own != nil {
+	// To check any part of a label is to check its field.
+	if own := c.known().Fingerprint; own != nil && c.Kind != browser.Check && c.Kind != browser.Uncheck {
 		return own.CheckOutdatedPart(c.Target.Template, now)
 	}
 	return ""

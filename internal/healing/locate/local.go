@@ -12,8 +12,8 @@ import (
 	"github.com/rpa/rpa/pkg/result"
 )
 
-// listTimeout is how long a page may take to list its controls. A very large one needs longer than a short step allows a call.
-const listTimeout = 30 * time.Second
+// scoringTimeout is how long a page may take to answer one call of a heal. A very large one needs longer than a short step allows.
+const scoringTimeout = 30 * time.Second
 
 // byLocal scores the page's controls against the fingerprint. It returns nil if there is no fingerprint, or if it refuses.
 func (c *search) byLocal(ctx context.Context) (*choice, error) {
@@ -25,7 +25,8 @@ func (c *search) byLocal(ctx context.Context) (*choice, error) {
 		return nil, nil
 	}
 	withParts := slices.ContainsFunc(fingerprints, func(f *fingerprint.Fingerprint) bool { return f.Part })
-	controls, frames, err := c.controls(browser.WithCallTimeout(ctx, max(c.Timeout, listTimeout)), withParts)
+	ctx = browser.WithCallTimeout(ctx, max(c.Timeout, scoringTimeout))
+	controls, frames, err := c.controls(ctx, withParts)
 	if err != nil {
 		return nil, err
 	}

@@ -108,7 +108,7 @@ func (c *search) findHealed(ctx context.Context, heal *lockfile.Heal) (*browser.
 }
 
 func (c *search) checkSavedHeal(ctx context.Context, element *browser.Element, heal *lockfile.Heal) (bool, error) {
-	if status, err := c.page.Status(ctx); err != nil || isErrorStatus(status) {
+	if status, err := c.status(ctx); err != nil || isErrorStatus(status) {
 		return false, err
 	}
 	described, err := fingerprint.ParseDescription(element.Inspection)
@@ -126,6 +126,14 @@ func (c *search) checkSavedHeal(ctx context.Context, element *browser.Element, h
 		c.last.refused = &refusal{method: result.ByLock, element: element, words: described.Control.String(), reason: reason}
 	}
 	return reason == "", nil
+}
+
+// status needs no call if the latest attempt brought the page's status with it.
+func (c *search) status(ctx context.Context) (int, error) {
+	if status := c.last.matches.Status; status != 0 && len(c.Target.Target.Frames()) == 0 {
+		return status, nil
+	}
+	return c.page.Status(ctx)
 }
 
 // needsSameRecord is false where any row will do, as for a step that counts rows. A heal's words match by part,
