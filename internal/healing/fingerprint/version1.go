@@ -55,7 +55,7 @@ func (f Fingerprint) mayHaveBeenPart(tag, words string, now traits) bool {
 		if tag == "input" || tag == "label" {
 			return false
 		}
-		noun := lastOf(words, foreign) // "rating-item" is an item, and "item-pin" is a pin.
+		noun := lastOf(words, union(foreign, boxWords)) // "rating-item" is an item, and "item-pin" is a pin.
 		return tag != "" && len(asked) == 0 || foreign.shared(helpWords) > 0 || len(noun.minus(union(textWords, boxWords))) > 0
 	case tag == f.Tag && (tag == "a" || tag == "button" || tag == "input"):
 		return false // These cannot stand inside themselves.

@@ -1,0 +1,97 @@
+package fingerprint
+
+import "slices"
+
+// These checks stand in for the comparison of names where one of the two controls has none.
+
+// sameIcon leaves out the words that an icon set puts on all its icons.
+func (o original) sameIcon(c candidate) bool {
+	icon := o.own.icon.iconMeaning()
+	core := slices.DeleteFunc(slices.Clone(icon), func(word string) bool {
+		sharers := 0
+		for _, other := range o.lookAlikes {
+			if other.icon.iconMeaning().has(word) && !other.icon.iconMeaning().equals(icon) {
+				sharers++
+			}
+		}
+		return sharers > 1
+	})
+	if len(core) == 0 {
+		core = icon
+	}
+	if core.minus(downwards).within(expanders) && (len(c.traits.name) > 0 || o.own.near.overlap(c.traits.near) < 0.5) {
+		return false // Every drop-down has this arrow.
+	}
+	now := c.traits.icon.iconMeaning()
+	if len(core.minus(fillers).minus(iconStyles)) == 0 || union(now, c.traits.name.meaning()).minus(icon).shared(union(qualifiers, actions)) > 0 {
+		return false
+	}
+	if core.within(now) {
+		return !o.page.drawsOtherIcons(c.control)
+	}
+	// Elsewhere the icon's word must stand alone: three bars are a Menu, and not the "Account menu".
+	known := union(o.own.ownWords(), o.own.classes.meaning(), padding, leadingVerbs, screenAreas, genericWords)
+	return slices.ContainsFunc(append(c.traits.names(), c.traits.ids.meaning(), c.traits.refs.meaning().minus(c.traits.name.meaning()).minus(digits)), func(words set) bool {
+		return core.within(words) && words.within(known)
+	})
+}
+
+func (o original) sameWithoutName(c candidate) bool {
+	was, now := o.own, c.traits
+	switch {
+	case o.Name != "" && c.control.Name != "":
+		return o.Name == c.control.Name // Punctuation, such as "?" or "...".
+	case was.classes.equals(now.classes) && was.refs.differs(now.refs) && len(was.ids)+len(now.ids) == 0:
+		return false // Buttons of one class that send different values.
+	case was.shape.equals(now.shape) || o.sameKey(c) || o.sameClass(c):
+		return true
+	case was.family != Press || now.family != Press:
+		return o.sameUnnamedField(c)
+	case len(was.icon.minus(fillers)) > 0:
+		return o.sameIcon(c) || o.isNamedAfterMarkup(c)
+	case len(now.names()) > 0:
+		return o.isNamedAfterMarkup(c)
+	case len(was.shape) > 0 && len(now.shape) > 0:
+		return was.ids.equals(now.ids)
+	}
+	return was.ids.equals(now.ids) || union(was.classes, was.refs).equals(union(now.classes, now.refs))
+}
+
+// sameClass reports whether an icon has only gained or only lost classes, and has kept one that says what it does, as "btn-next" does.
+func (o original) sameClass(c candidate) bool {
+	was, now := o.own.classes.minus(stateWords).meaning(), c.traits.classes.minus(stateWords).meaning()
+	verbs := union(actions, destructive)
+	kept := was.minus(was.minus(now))
+	newWords := union(now, c.traits.icon.meaning()).minus(union(was, o.own.icon.meaning(), o.own.icon.iconMeaning()))
+	return !c.control.ShowsText && !was.conflicts(now) && kept.shared(verbs) > 0 && newWords.shared(union(verbs, qualifiers)) == 0
+}
+
+// isNamedAfterMarkup reports whether the name that an icon has gained only spells out what its markup said before.
+func (o original) isNamedAfterMarkup(c candidate) bool {
+	markup := union(o.own.ownWords(), o.own.classes.meaning())
+	return slices.ContainsFunc(c.traits.names(), func(name set) bool {
+		return name.minus(union(padding, leadingVerbs, screenAreas).minus(markup)).within(markup)
+	})
+}
+
+// inSamePlace reports whether a field with no caption stands where the original did, among the very same words.
+func (o original) inSamePlace(c candidate) bool {
+	was, now := o.own, c.traits
+	return was.family != Press && len(now.caption) == 0 && was.near.equals(now.near) && was.inputType == now.inputType &&
+		closeness(was, now) > 0.9 && !was.ids.conflicts(now.ids)
+}
+
+// sameUnnamedField accepts a field that had no name if its new name, or else its id, holds nothing new.
+func (o original) sameUnnamedField(c candidate) bool {
+	was, now := o.own, c.traits
+	if was.family != now.family && !setOf(c.control.Role).within(union(was.classes, was.icon)) && !setOf(o.Role).within(now.classes) {
+		return false
+	}
+	if names := now.names(); len(names) > 0 {
+		const cellWidth = 60 // pixels
+		sameColumn := was.column.equals(now.column) || len(was.column) == 0 && max(was.at[0]-now.at[0], now.at[0]-was.at[0]) < cellWidth
+		inSameCell := o.Cells != "" && !o.Outdated() && sameColumn && !was.ids.conflicts(now.ids)
+		return inSameCell || o.inSamePlace(c) || names[0].minus(fieldWords).within(union(was.markup(), was.near, was.heading).meaning())
+	}
+	return len(was.ids) == 0 || len(now.ids) == 0 || was.ids.overlap(now.ids) > 0.5
+}
