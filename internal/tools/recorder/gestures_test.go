@@ -214,3 +214,23 @@ func TestBlocksThatAKeyAddsAreToldApart(t *testing.T) {
 		t.Errorf("the steps are %q, want a check of each block before the click", verbs)
 	}
 }
+
+func TestAReplayLeavesAHoverMenuThatLiesOverTheNextTarget(t *testing.T) {
+	p, site := recordPage(t, `<style>ul {display: none; position: absolute; margin: 0; height: 90px; background: white} nav:hover ul {display: block}</style>
+		<h1>Orders</h1><nav style="width: 100px"><button>Filter</button><ul><li><button onclick="hit('paid')">Paid</button></ul></nav>
+		<p><button onclick="hit('go')">Go</button></p><div id=chart style="position: absolute; left: 300px; top: 0; width: 200px; height: 150px"></div>
+		<script>const load = () => document.body.insertAdjacentHTML("beforeend", "<button style='position: absolute; left: 505px; top: 20px' onclick=hit(1)>Late</button>")</script>`)
+	// What loads beside the pointer needs no hover.
+	p.pointsAt("#chart", 0.5, 0.5)
+	must(p.Evaluate("load()"))
+	p.goesTo("text=Late")
+	p.awaits("name: Late")
+	site.Set("/", strings.Replace(must(must(p.Request().Get(site.URL)).Text()), `</button>")`, `</button>"); load()`, 1))
+	p.pointsAt("text=Filter", 0.5, 0.5)
+	p.goesTo("text=Paid")
+	p.awaitsHit(site, "paid")
+	p.pointsAt("h1", 0.9, 0.5)
+	p.goesTo("text=Go")
+	_, verbs := p.replays(site, "1", "paid", "go")
+	expectVerbs(t, verbs, "goto click hover click hover click")
+}

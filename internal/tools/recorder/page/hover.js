@@ -19,6 +19,10 @@ let lastPointerAction = null;
 let shownElements = new Set();
 /** @type {Map<Element, Element>} for each element that a hover has shown, what to hover over */
 const triggers = new Map();
+/** @type {{menu: Element, box: DOMRect} | null} the hover menu of the last action, where a replay's pointer stays */
+let usedMenu = null;
+/** @type {WeakSet<Element>} the elements that were in the document at some scan, shown or not */
+const scanned = new WeakSet();
 let scanScheduled = false;
 let nextScanAt = 0;
 
@@ -57,8 +61,11 @@ function scanForReveals() {
   shownElements = new Set();
   /** @type {Element[]} the outermost of those that have appeared */
   const revealed = [];
+  const inserted = new Set();
   /** @param {Element} element @param {boolean} insideRevealed */
   const visit = (element, insideRevealed) => {
+    if (!scanned.has(element)) inserted.add(element);
+    scanned.add(element);
     if (!element.checkVisibility({ opacityProperty: true }) && getComputedStyle(element).display !== "contents") return;
     const { width, height, right, bottom } = element.getBoundingClientRect(), hasArea = width > 1 && height > 1;
     if (!hasArea && element.childElementCount && getComputedStyle(element).overflow !== "visible") return;
@@ -70,7 +77,7 @@ function scanForReveals() {
   };
   if (document.body) visit(document.body, false);
   for (const element of revealed) {
-    const trigger = triggerOf(element, before);
+    const trigger = triggerOf(element, before, inserted.has(element));
     if (trigger) triggers.set(element, trigger);
     else triggers.delete(element);
   }
@@ -81,8 +88,9 @@ function scanForReveals() {
 /**
  * @param {Element} revealed
  * @param {Set<Element>} before what showed before it did
+ * @param {boolean} isInserted
  */
-function triggerOf(revealed, before) {
+function triggerOf(revealed, before, isInserted) {
   const now = performance.now(), box = revealed.getBoundingClientRect();
   if (!pointerPath.length || box.bottom < 0 || box.top > innerHeight) return null;
   // A list that draws more rows is no menu.
@@ -92,6 +100,8 @@ function triggerOf(revealed, before) {
   const clicked = lastPointerAction?.element, followsClick = lastPointerAction && now - lastPointerAction.at < openingMs;
   for (const { element, enteredAt } of pointerPath.toReversed()) {
     if (now - enteredAt > openingMs || !before.has(element) || !shownElements.has(element)) continue;
+    // What a page draws as it loads is not for a pointer that happens to lie on a large region nearby.
+    if (isInserted && !controlAt(element) && element.clientHeight > largestIcon && !element.contains(revealed)) continue;
     const owner = rpa.lineage(revealed).slice(1, 5).find((outer) => rpa.encloses(outer, element));
     const isNear = owner && owner !== document.body && owner.getBoundingClientRect().height < innerHeight / 3 && !revealed.matches("tr, li, [role=row]");
     if (isNear && !(clicked && followsClick && rpa.encloses(owner, clicked))) return hoverTarget(element, owner, revealed);
@@ -142,9 +152,28 @@ function introduceWithHovers(element) {
   for (const trigger of hoversFor(element)) if (!introduced.has(trigger)) introduce(trigger);
 }
 
+/**
+ * The person has left a menu that would still be open on replay, over the next element.
+ * @param {Element} next
+ */
+function placeOutsideUsedMenu(next) {
+  if (!usedMenu || !usedMenu.menu.isConnected || shownElements.has(usedMenu.menu)) return undefined;
+  const { menu, box } = usedMenu;
+  /** @param {Element} element */
+  const isUnder = (element) => {
+    const { left, right, top, bottom } = element.getBoundingClientRect();
+    return left < box.right && right > box.left && top < box.bottom && bottom > box.top;
+  };
+  return isUnder(next) ? plainTextInView((text) => !isUnder(text) && !menu.parentElement?.contains(text)) : undefined;
+}
+
 /** @param {Element} element */
 function reportHovers(element) {
-  const chain = hoversFor(element);
+  const chain = hoversFor(element), menu = rpa.lineage(element).findLast((outer) => triggers.has(outer));
+  const outside = placeOutsideUsedMenu(chain[0] ?? element);
+  if (outside) chain.unshift(outside);
+  if (menu) usedMenu = { menu, box: menu.getBoundingClientRect() };
+  else if (outside || !usedMenu?.menu.contains(element)) usedMenu = null;
   for (const trigger of chain) {
     if (!introduced.has(trigger)) introduce(trigger);
     report("hover", trigger);

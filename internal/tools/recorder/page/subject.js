@@ -71,10 +71,14 @@ function positionIn(element, { clientX, clientY }) {
  */
 function standInFor(hit) {
   const closesPopup = [...document.querySelectorAll(popups)].some((popup) => rpa.isVisible(popup) && !popup.contains(hit));
-  if (!closesPopup || hit instanceof SVGElement || !needsPosition(hit)) return undefined;
+  return closesPopup && !(hit instanceof SVGElement) && needsPosition(hit) ? plainTextInView() : undefined;
+}
+
+/** @param {(element: Element) => boolean} suits */
+function plainTextInView(suits = () => true) {
   return [...document.querySelectorAll("h1, h2, h3, h4"), ...document.querySelectorAll("body :not(:has(*))")].find((element) => {
     const { x, y, width, height } = element.getBoundingClientRect();
-    return document.elementFromPoint(x + width / 2, y + height / 2) === element && isPlainText(element) && !element.closest(popups);
+    return document.elementFromPoint(x + width / 2, y + height / 2) === element && isPlainText(element) && !element.closest(popups) && suits(element);
   });
 }
 
