@@ -73,8 +73,9 @@ func (s *testServer) write(name, content string) {
 	}
 }
 
-// storesNowhere stops the server, and looks for a text in its log and in every file of its data folder.
-func (s *testServer) storesNowhere(text string) {
+// showsNoCanary stops the server, and looks for the tests' secret in its log and in every file of its data folder.
+func (s *testServer) showsNoCanary() {
+	const text = "canary"
 	s.T.Helper()
 	s.stop()
 	if bytes.Contains(s.log.Bytes(), []byte(text)) {

@@ -112,7 +112,7 @@ func TestBadRequestsAreExplainedAndQueueNothing(t *testing.T) {
 	if left, _ := os.ReadDir(filepath.Join(s.options.Data, ".tmp")); len(s.Runs("")) > 0 || len(left) > 0 {
 		t.Errorf("refused requests left the runs %v and the files %v", s.Runs(""), left)
 	}
-	s.storesNowhere("canary")
+	s.showsNoCanary()
 }
 
 func TestAKeyGivesOneRunAndAFullQueueRefusesMore(t *testing.T) {
@@ -186,13 +186,13 @@ func TestASecretInputIsOnlyInMemory(t *testing.T) {
 	s.env["KEY"] = "canary-2"
 	id := s.start().Post(`{"flow": "in.yaml", "inputs": {"user": "ann", "newPassword": "canary-1", "note": "it is canary-2"}}`).
 		Is(202, `"inputs":{"user":"ann"},"secret_inputs":["newPassword","note"]`).ID()
-	s.storesNowhere("canary")
+	s.showsNoCanary()
 	s.start().Get("/api/v1/runs/"+id).Is(200, `"interrupted"`, "only in memory")
 	s.Act(id, "resume", "").Is(422, "newPassword, note")
 	s.Act(id, "resume", `{"inputs": {"newPassword": "canary-1", "note": "canary-2", "user": "bob"}}`).Is(422)
 	s.Act(id, "cancel", "").Is(200, `"cancelled"`)
 	s.Act(id, "resume", `{"inputs": {"newPassword": "canary-1", "note": "canary-2"}}`).Is(202, `"attempt":2`)
-	s.storesNowhere("canary")
+	s.showsNoCanary()
 }
 
 func TestOpenRefusesWhatItCannotServeSafely(t *testing.T) {

@@ -43,7 +43,7 @@ func TestARowIsSentOnceByFormOrTable(t *testing.T) {
 	if run := s.Await(second, api.Passed); !strings.HasPrefix(run.Note, "skipped: ran 2") {
 		t.Errorf("the second run says %q", run.Note)
 	}
-	s.storesNowhere("canary")
+	s.showsNoCanary()
 	run := s.start().Await(s.Upload("send.yaml", "rows.csv", "ID;Count\r\na;1\r\nb;2\r\n").ID(), api.Passed)
 	if run.Counts[result.Skipped] != 1 || run.Counts[result.Passed] != 1 {
 		t.Errorf("the table's rows ended as %v", run.Counts)
@@ -90,7 +90,7 @@ func TestRowsInDoubtAreSettledOnceAndInOnePlace(t *testing.T) {
 	s.Act(single.ID, "resume", `{"mark_done": ["one.yaml"], "inputs": {"password": "canary-2"}}`).Is(202)
 	s.Await(single.ID, api.Passed)
 	s.Get("/metrics").Is(200, "rpa_runs_in_doubt 0\n", `rpa_runs_total{flow="many.yaml",status="in_doubt"} 2`)
-	s.storesNowhere("canary")
+	s.showsNoCanary()
 	site.ExpectHits(t, "lost-1", "lost-2", "lost-1", "lost-3")
 }
 
@@ -223,7 +223,7 @@ outputs: {text: "${{ vars.file.text }}"}`,
 	if rest := s.Get("/api/v1/runs/"+id+"/events", "Last-Event-ID", firstID).Body; strings.Count(rest, "event: progress") != strings.Count(stream, "event: progress")-1 {
 		t.Errorf("after %s comes %s", firstID, rest)
 	}
-	s.storesNowhere("canary")
+	s.showsNoCanary()
 }
 
 func TestHealsAreAcceptedAndRejectedAsTheyWereShown(t *testing.T) {

@@ -11,7 +11,6 @@ import (
 	"strings"
 	"unicode/utf8"
 
-	"github.com/rpa/rpa/internal/lang/expr"
 	"github.com/rpa/rpa/internal/lang/jsonvalue"
 	"github.com/rpa/rpa/internal/tools/serve/api"
 )
@@ -119,7 +118,11 @@ func searchText(run *Run) string {
 		parts = append(parts, tag("in doubt", ""))
 	}
 	for _, value := range run.Inputs {
-		parts = append(parts, expr.Format(jsonvalue.Settle(value)))
+		text, isText := value.(string)
+		if !isText {
+			text = jsonvalue.JSON(value)
+		}
+		parts = append(parts, text)
 	}
 	if run.Error != nil {
 		parts = append(parts, run.Error.Message)
