@@ -13,6 +13,8 @@ import (
 	"github.com/spf13/pflag"
 
 	"github.com/rpa/rpa/internal/base/fault"
+	"github.com/rpa/rpa/internal/base/safefile"
+	"github.com/rpa/rpa/internal/base/suggest"
 	"github.com/rpa/rpa/internal/batch/suite"
 	"github.com/rpa/rpa/internal/tools/serve"
 )
@@ -35,6 +37,11 @@ func newServe(c *console) *cobra.Command {
 		Args: needs("one folder of flows, or none for this one", cobra.MaximumNArgs(1)),
 		RunE: func(command *cobra.Command, args []string) error {
 			f.Dir = append(args, ".")[0]
+			if !command.Flags().Changed("data") {
+				if err := refuseSecondLedger(f.Dir, f.Data); err != nil {
+					return err
+				}
+			}
 			return f.serve(command.Context(), c)
 		},
 	}
@@ -60,6 +67,18 @@ func newServe(c *console) *cobra.Command {
 	f.cluster.add(flags, "send the runs to workers, through the Temporal server at `HOST:PORT`")
 	flags.StringVar(&f.request.Store, "store", "", "bring the workers' pictures and downloads into the reports, through `s3://BUCKET/PREFIX`")
 	return command
+}
+
+// refuseSecondLedger notices a start from another working folder, where the default --data knows of no row that was sent.
+func refuseSecondLedger(dir, data string) error {
+	isUsed := func(data string) bool { return safefile.IsFile(filepath.Join(data, serve.DatabaseFile)) }
+	for dir, last := safefile.Abs(dir), ""; dir != last && !isUsed(data); dir, last = filepath.Dir(dir), dir {
+		if other := filepath.Join(dir, data); isUsed(other) {
+			return fault.BadUsage("%s may hold the ledger of these flows, and a new one in %s would send their rows again", other, safefile.Abs(data)).
+				WithHint("go on with it by --data %s, or start a new one by --data %s", suggest.ShellWord(other), data)
+		}
+	}
+	return nil
 }
 
 func (f *serveFlags) resolve(c *console) (options serve.Options, err error) {
@@ -109,5 +128,6 @@ func (f *serveFlags) serve(ctx context.Context, c *console) error {
 	default:
 		fmt.Fprintf(c.stdout, "Serving %s at %s with the token in %s\n", f.Dir, server.URL, filepath.Join(f.Data, serve.TokenFile))
 	}
+	fmt.Fprintf(c.stdout, "The history and the ledger are in %s\n", safefile.Abs(f.Data))
 	return server.Serve(ctx)
 }

@@ -35,6 +35,7 @@ func TestServePrintsItsTokenOnlyAtTheFirstStart(t *testing.T) {
 	second.untilSaid(t, "with the token in .rpa")
 	servetest.Client{T: t, URL: regexp.MustCompile(`http://\S+`).FindString(second.said()), Token: link[2]}.Get("/").Is(200)
 	second.kill()
+	startRPA(t, t.TempDir(), append(command, dir)...).exits(t, 2, "would send their rows again")
 	for flag, saying := range map[string]string{"--data=": "--data is empty", "--max-queued=0": "count from 1", "--store=s3://a/b": "--temporal"} {
 		startRPA(t, dir, append(command, flag)...).exits(t, 2, saying)
 	}

@@ -55,8 +55,9 @@ func TestOnlyRequestsWithTheTokenFromThisSiteGetThrough(t *testing.T) {
 func TestBadRequestsAreExplainedAndQueueNothing(t *testing.T) {
 	s := newServer(t, 0, map[string]string{
 		"order.yaml": orderFlow, "broken.yaml": "steps: [{clik: x}]", "plain.yaml": "steps: [{log: hi}]", ".hidden/flow.yaml": "steps: [{log: hi}]",
-		"site.yaml": "inputs: {host: {default: a.example}, id: {default: a}}\nbase_url: https://${{ inputs.host }}\nsteps: [{goto: /}]",
-		"env.yaml":  "inputs: {limit: {type: number, env: LIMIT}}\nsteps: [{log: hi}]",
+		"site.yaml":  "inputs: {host: {default: a.example}, id: {default: a}}\nbase_url: https://${{ inputs.host }}\nsteps: [{goto: /}]",
+		"unset.yaml": "inputs: {host: {env: MAIL_HOST}}\nsteps: [{log: hi}]",
+		"env.yaml":   "inputs: {limit: {type: number, env: LIMIT}}\nsteps: [{log: hi}]",
 	})
 	s.env["LIMIT"] = "canary"
 	s.start()
@@ -83,6 +84,7 @@ func TestBadRequestsAreExplainedAndQueueNothing(t *testing.T) {
 		{s.Post(`{"flow": "order.yaml", "inputs": {"id": "a", "count": "many"}}`), 422, `\"many\" is not a number`},
 		{s.Post(`{"flow": "order.yaml", "inputs": {"id": "a", "pin": "canary"}}`), 422, "input pin"},
 		{s.Post(`{"flow": "env.yaml"}`), 422, "from LIMIT"},
+		{s.Post(`{"flow": "unset.yaml"}`), 422, "set MAIL_HOST on the server"},
 		{s.Post(`{"flow": "site.yaml", "inputs": {"host": "evil.example"}}`), 422, "base_url"},
 		{s.Upload("site.yaml", "a.csv", "id,Host\na,evil.example\n"), 422, "base_url"},
 		{s.Upload("plain.yaml", "a.csv", "id\na\n"), 422, "takes no table"},
@@ -204,6 +206,7 @@ func TestOpenRefusesWhatItCannotServeSafely(t *testing.T) {
 		"--url cannot be":         func(o *Options) { o.URL = "rpa.example.com" },
 		"too short":               func(o *Options) { o.URL, o.Token = "https://rpa.example.com", "short" },
 		"there is no folder":      func(o *Options) { o.Dir = filepath.Join(o.Dir, "rpa.yaml") },
+		"is a file":               func(o *Options) { o.Data = filepath.Join(o.Dir, "rpa.yaml") },
 		"lie inside --data":       func(o *Options) { o.Data = o.Dir },
 	} {
 		options := s.options

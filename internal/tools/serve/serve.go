@@ -94,6 +94,9 @@ func Open(options Options) (_ *Server, err error) {
 	if safefile.Within(data, dir) != "" {
 		return nil, fault.BadUsage("the flows in %s lie inside --data %s", options.Dir, options.Data).WithHint("give --data a folder of its own")
 	}
+	if safefile.IsFile(data) {
+		return nil, fault.BadUsage("--data %s is a file, and here --data is the server's own folder", options.Data).WithHint("upload a table in the page, or name it under data in the flow")
+	}
 	if err := s.takeFolder(data); err != nil {
 		return nil, err
 	}

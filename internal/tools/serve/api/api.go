@@ -149,8 +149,10 @@ type Answer struct {
 // Doubt is a row that may or may not have gone through.
 type Doubt struct {
 	// Name is what rerun and mark_done take: the row's key, else its number, else the flow's file.
-	Name       string `json:"name"`
-	Row        int    `json:"row,omitempty"`
+	Name string `json:"name"`
+	Row  int    `json:"row,omitempty"`
+	// Place is where the row stands in its file, as in "row 2 (line 3)". It may be empty.
+	Place      string `json:"place,omitempty"`
 	Message    string `json:"message"`
 	Screenshot string `json:"screenshot,omitempty"`
 }

@@ -39,6 +39,11 @@ func doubtOf(run *store.Run, flow result.Flow) api.Doubt {
 	if flow.Row != nil {
 		doubt.Name, doubt.Row = strconv.Itoa(*flow.Row), *flow.Row
 	}
+	for _, detail := range flow.Error.Details {
+		if detail.Label == suite.TableDetail {
+			doubt.Place = detail.Text
+		}
+	}
 	if flow.Key != nil {
 		doubt.Name = *flow.Key
 	}

@@ -54,6 +54,9 @@ func callersHint(hint string) string {
 	case strings.HasPrefix(hint, "add a column"):
 		before, _, _ := strings.Cut(hint, ", or add --input")
 		return before + ", or give the input a value"
+	case strings.HasPrefix(hint, "add --input") && strings.Contains(hint, ", or set "):
+		_, variable, _ := strings.Cut(hint, ", or set ")
+		return "set " + variable + " on the server; or, if the flow lists this input, give it a value"
 	case strings.HasPrefix(hint, "add --input"):
 		return "give it a value"
 	case strings.Contains(hint, "--mark-done"):
