@@ -174,6 +174,11 @@ func TestFlowsAreReadAgainWhenTheyChange(t *testing.T) {
 		t.Errorf("a secret default is listed: %s", list.Body)
 	}
 	s.Get("/metrics").Is(200, "rpa_flows_broken 2\n", `rpa_runs_total{flow="b.yaml",status="failed"} 0`)
+	s.write("parts/login.yaml", "schedule: '0 6 * * *'\nsteps: [{log: hi}]")
+	s.write("a.yaml", "steps: [{use: parts/login.yaml}, {lgo: hi}]")
+	expect("a.yaml! b.yaml parts/login.yaml")
+	s.write("a.yaml", "steps: [{use: parts/login.yaml}]")
+	expect("a.yaml b.yaml parts/login.yaml")
 	s.write("parts/login.yaml", "steps: [{log: hi}]")
 	s.write("rpa.yaml", "timeout: soon\n")
 	expect("a.yaml! b.yaml! parts/login.yaml!")

@@ -54,7 +54,7 @@ func (c *Catalog) Flows() ([]*Flow, error) {
 	c.flows, c.stamp = nil, stamp
 	parts := partsOfBroken(found)
 	for _, each := range found {
-		if each.Flow == nil || !parts[each.Path] {
+		if each.Flow == nil || each.Flow.Schedule != nil || !parts[each.Path] {
 			c.flows = append(c.flows, c.describe(each))
 		}
 		c.needed = append(c.needed, filesRead(each.Flow)...)

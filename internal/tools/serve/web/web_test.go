@@ -211,6 +211,7 @@ func TestATablesRowsInDoubtAreSettled(t *testing.T) {
 	o := newOffice(t, "")
 	o.do(fmt.Sprintf(`
 - goto: "/?token=%s#/flows/orders.yaml"
+- assert: text("form") contains "reads the columns Order. Download"
 - upload: {label: Table, files: %q}
 - click: {role: button, name: Start}
 - assert: text("form [role=alert]") contains "is also that of row 1"
@@ -240,6 +241,17 @@ func TestATablesRowsInDoubtAreSettled(t *testing.T) {
 - click: {role: button, name: Cancel the run}
 - assert: text("main [role=status]") == "Cancelled"`)
 	o.expectPaid("A", "slow-1", "slow-2", "slow-3", "slow-2")
+
+	// With no key, a row's number is not the one that a spreadsheet shows.
+	keyed, _ := os.ReadFile(filepath.Join(o.options.Dir, "orders.yaml"))
+	if err := os.WriteFile(filepath.Join(o.options.Dir, "keyless.yaml"), []byte(strings.Replace(string(keyed), ", key: Order", "", 1)), 0o600); err != nil {
+		t.Fatal(err)
+	}
+	o.do(fmt.Sprintf(`
+- goto: "/#/flows/keyless.yaml"
+- upload: {label: Table, files: %q}
+- click: {role: button, name: Start}
+- assert: text("fieldset") contains "row 1 (line 3)"`, o.write("titled.csv", "\nOrder\nslow-4\n")))
 }
 
 func TestFlowsHealsAndHistory(t *testing.T) {

@@ -32,9 +32,17 @@ function typedInputs(inputs, form) {
   }));
 }
 
+/** The key and the inputs. A key may spell an input in another way, and is then the same column. @param {ApiFlow} flow */
+function tableColumns(flow) {
+  const key = flow.table?.key ?? "";
+  /** @param {string} name */
+  const folded = (name) => name.normalize().toLowerCase().replace(/[\s_\p{Pd}\p{Cf}]/gu, "");
+  return [key || [], flow.inputs.filter((input) => !input.secret && folded(input.name) !== folded(key)).map((input) => input.name)].flat();
+}
+
 /** @param {ApiFlow} flow @param {boolean} chosen whether a file is @param {() => void} remove */
 function tableField(flow, chosen, remove) {
-  const columns = [...new Set([flow.table?.key ?? [], flow.inputs.filter((input) => !input.secret).map((input) => input.name)].flat())];
+  const columns = tableColumns(flow);
   const template = having(make("a", "", "Download an empty table"), {
     href: `data:text/csv;charset=utf-8,${encodeURIComponent(`\ufeff${columns.join(",")}\r\n`)}`, download: `${flow.name}.csv`,
   });

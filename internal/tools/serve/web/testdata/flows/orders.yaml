@@ -1,6 +1,6 @@
 name: Enter orders
 timeout: 1m
-data: {file: orders.csv, key: order}
+data: {file: orders.csv, key: Order}
 inputs: {order: {}}
 steps:
   - goto: /
