@@ -10,7 +10,7 @@ PAGE_SCRIPT_FOLDERS = $(sort $(dir $(filter-out $(NODE_SCRIPTS),$(shell find cmd
 GO_TEST := go test -vet=off -timeout 30m
 SYSTEM = $(shell grep -rlE --include='*_test.go' '^//go:build .*system' cmd internal pkg | xargs -n1 dirname | sort -u | sed 's|^|./|')
 # The race detector runs on the code that flows share, and on the code that the driver's events call.
-CONCURRENT := $(addprefix ./internal/,base/secret batch/... browser/... exec/... healing/lockfile model/...) ./pkg/runner
+CONCURRENT := $(addprefix ./internal/,base/secret batch/... browser/... exec/... healing/lockfile model/... tools/serve tools/serve/queue) ./pkg/runner
 RACE := GORACE='suppressions="$(CURDIR)/make/race-suppressions.txt" atexit_sleep_ms=0' $(GO_TEST) -race
 SUDO := $(shell [ "$$(id -u)" = 0 ] || echo sudo)
 apt-install = command -v apt-get >/dev/null && echo "Installing from Debian: $(1)" && $(SUDO) apt-get update -qq && \
