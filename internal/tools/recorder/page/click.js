@@ -130,6 +130,8 @@ function watchClicks() {
   onTrusted("pointerdown", onPress);
   onTrusted("mousedown", (event) => press && countClicks(press, event));
   onTrusted("pointerup", onRelease);
+  // The browser's own list or picker takes the release of the press that opened it.
+  onTrusted("pointerover", (event) => void (!event.buttons && press?.subject.matches(valueControls) && (press = null)));
   onTrusted("click", onClick);
   onTrusted("auxclick", (event, target) => event.button === 1 && onClick(event, target));
   onTrusted("contextmenu", onContextMenu);

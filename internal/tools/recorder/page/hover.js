@@ -100,8 +100,9 @@ function triggerOf(revealed, before, isInserted) {
   const clicked = lastPointerAction?.element, followsClick = lastPointerAction && now - lastPointerAction.at < openingMs;
   for (const { element, enteredAt } of pointerPath.toReversed()) {
     if (now - enteredAt > openingMs || !before.has(element) || !shownElements.has(element)) continue;
-    // What a page draws as it loads is not for a pointer that happens to lie on a large region nearby.
-    if (isInserted && !controlAt(element) && element.clientHeight > largestIcon && !element.contains(revealed)) continue;
+    // What a page draws as it loads is not for a pointer that happens to lie nearby.
+    const mayBeLoaded = element.clientHeight > largestIcon || now - lastResponseAt < requestDelayMs;
+    if (isInserted && mayBeLoaded && !controlAt(element) && !element.contains(revealed)) continue;
     const owner = rpa.lineage(revealed).slice(1, 5).find((outer) => rpa.encloses(outer, element));
     const isNear = owner && owner !== document.body && owner.getBoundingClientRect().height < innerHeight / 3 && !revealed.matches("tr, li, [role=row]");
     if (isNear && !(clicked && followsClick && rpa.encloses(owner, clicked))) return hoverTarget(element, owner, revealed);

@@ -8,6 +8,7 @@ let actedAt = 0;
 /** Whether the page went on changing for a while after the last action. */
 let changedLate = false;
 let loadReported = false;
+let lastResponseAt = -Infinity;
 /** @type {Set<Element>} */
 let shownAtAction = new Set();
 
@@ -23,6 +24,7 @@ function noteLateChange(records) {
 
 /** @param {number} startedAt of a request by a script, which has ended */
 function noteRequest(startedAt) {
+  lastResponseAt = performance.now();
   if (question) noteChange(startedAt);
   // A click is reported after its press, on which the page may have acted already.
   if (loadReported || startedAt < actedAt - answerMs || startedAt > actedAt + requestDelayMs) return;
