@@ -10,7 +10,7 @@
 
 // No action reaches the application, so its cases can share the page.
 const BLOCKED = ("pointerover pointerenter pointermove pointerdown pointerup mouseover mouseenter mousemove mousedown mouseup click " +
-  "focus focusin blur focusout keydown keyup beforeinput input change").split(" ");
+  "focus focusin blur focusout keydown keypress keyup beforeinput input change").split(" ");
 
 /**
  * Returns the function that prepares a case. That function says whether the page's elements differ from those of the case before.
