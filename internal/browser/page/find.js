@@ -12,8 +12,25 @@ let engines;
  * @param {Node} [root]
  */
 function match(selector, root = document) {
+  if (!engines) speedUpButtonLabels();
   const loaded = (engines ??= loadEngines());
   return matchAsRead(selector, () => loaded.querySelectorAll(loaded.parseSelector(selector), root));
+}
+
+/**
+ * The engines read each button's labels for its name, and the browser searches the whole document for those of each one.
+ * Few buttons have a label, so this world's copy of the property first checks that. The page's own stays as it is.
+ */
+function speedUpButtonLabels() {
+  const search = Object.getOwnPropertyDescriptor(HTMLButtonElement.prototype, "labels")?.get;
+  const labels = document.getElementsByTagName("label");
+  Object.defineProperty(HTMLButtonElement.prototype, "labels", {
+    /** @this {HTMLButtonElement} */
+    get() {
+      const mayHaveOne = this.getRootNode() !== document || this.closest("label") || (this.id && [...labels].some((label) => label.htmlFor === this.id));
+      return mayHaveOne ? search?.call(this) : [];
+    },
+  });
 }
 
 /**

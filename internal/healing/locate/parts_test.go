@@ -75,3 +75,13 @@ func TestAPageOf50000ElementsHeals(t *testing.T) {
 	a.learned().becomes(page("b")).passesBy(result.ByLocal)
 	a.saw("1003")
 }
+
+// A shortcut keeps large pages quick by skipping the search for the labels of a button that has none.
+func TestAButtonIsStillNamedByItsLabel(t *testing.T) {
+	t.Parallel()
+	const page = `<label for=b>Outer</label><button id=b onclick="hit('for')"></button><label>Around <button onclick="hit('around')"></button></label>
+		<button id=c onclick="hit(this.labels instanceof NodeList ? 'untouched' : 'changed')">Plain</button>`
+	a := newApp(t, page, "click: {role: button, name: Outer}", "click: {role: button, name: Around}", "click: {role: button, name: Plain}")
+	a.run().Passes()
+	a.saw("for", "around", "untouched")
+}
