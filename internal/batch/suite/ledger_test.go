@@ -64,6 +64,11 @@ func TestALedgerAfterACrash(t *testing.T) {
 		wantRun(t, nightly, c.keys, c.ends)
 	}
 	wantRun(t, suite.Options{Ledger: "ledger", Rerun: []string{"b"}}, "b", "skipped passed passed")
+
+	in(t, files{"pay.yaml": keyless, "pay.csv": table})
+	crashWith(t, nightly, true, local)
+	doubt := wantRun(t, nightly, "", "skipped in_doubt passed").Flows[1]
+	equal(t, doubt.Error.Details[0], result.Detail{Label: "table", Text: "row 2 (line 3)"})
 }
 
 func TestALedgerCollectsWhatAClusterStillHas(t *testing.T) {

@@ -176,7 +176,7 @@ func (r *run) ledgerResult(t task) result.Flow {
 		flow = r.markNotCollected(t, flow)
 	case entry.State == ledger.Sent:
 		flow = r.markInDoubt(t, flow, details.Error)
-		flow.Error.Details = []result.Detail{{Label: "sent", Text: when}}
+		flow.Error.Details = append(flow.Error.Details, result.Detail{Label: "sent", Text: when})
 	case t.ledger.edited(t):
 		flow.SkipReason = "ran " + when + NotEntered
 	case details.MarkedDone:
