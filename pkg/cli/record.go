@@ -104,7 +104,9 @@ func (c *console) offerReplay(ctx context.Context, r *runner.Runner, path string
 		fmt.Fprintln(c.stdout, "It has not been replayed. "+replayWarning)
 		return nil
 	}
-	ctx = context.WithoutCancel(ctx)
+	if interrupted {
+		ctx = context.WithoutCancel(ctx) // The next Ctrl-C is the second, which quits at once.
+	}
 	// The results of the project's last run stay as they are.
 	out := filepath.Join(os.TempDir(), "rpa-replay-"+rand.Text())
 	terminal := report.NewTerminal(c.stdout, out, c.getenv)

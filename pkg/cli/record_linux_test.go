@@ -51,7 +51,10 @@ steps:
 	t.Setenv("TMPDIR", t.TempDir())
 	offer := func(typed string, signal os.Signal, missing ...string) (string, error) {
 		ctx, interrupt := context.WithCancelCause(t.Context())
-		interrupt(interruption{signal})
+		if signal != nil {
+			interrupt(interruption{signal})
+		}
+		interrupt(nil) // With no signal, this stands for one that comes after the window was closed.
 		var shown sharedBuffer
 		c := &console{stdin: strings.NewReader(typed), stdout: &shown, stderr: &shown, getenv: func(string) string { return "" }}
 		if typed, atTerminal := strings.CutPrefix(typed, "terminal "); atTerminal {
@@ -69,6 +72,7 @@ steps:
 		"Enter":            func() (string, error) { return offer("terminal \n", os.Interrupt) },
 		"the end of input": func() (string, error) { return offer("terminal \x04", os.Interrupt) },
 		"SIGTERM":          func() (string, error) { return offer("terminal y\n", syscall.SIGTERM) },
+		"a later signal":   func() (string, error) { return offer("terminal y\n", nil) },
 		"a missing action": func() (string, error) { return offer("terminal y\n", os.Interrupt, "a drawing") },
 	} {
 		if shown, err := declined(); err != nil || shown != "" {
