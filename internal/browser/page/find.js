@@ -19,7 +19,7 @@ function match(selector, root = document) {
 
 /**
  * The engines read each button's labels for its name, and the browser searches the whole document for those of each one.
- * Few buttons have a label, so this world's copy of the property first checks that. The page's own stays as it is.
+ * Few buttons have a label, so this world's copy of the property first checks that.
  */
 function speedUpButtonLabels() {
   const search = Object.getOwnPropertyDescriptor(HTMLButtonElement.prototype, "labels")?.get;
