@@ -10,14 +10,13 @@ import (
 	"path/filepath"
 	"strings"
 
-	"github.com/rpa/rpa/internal/report"
-	"github.com/rpa/rpa/pkg/runner"
-
 	"github.com/spf13/cobra"
 
 	"github.com/rpa/rpa/internal/base/fault"
 	"github.com/rpa/rpa/internal/base/origin"
+	"github.com/rpa/rpa/internal/report"
 	"github.com/rpa/rpa/internal/tools/recorder"
+	"github.com/rpa/rpa/pkg/runner"
 )
 
 func newRecord(c *console) *cobra.Command {
@@ -48,7 +47,9 @@ func newRecord(c *console) *cobra.Command {
 			}
 			echo.flush(len(echo.steps))
 			c.sayRecorded(options.Path, summary)
-			return c.offerReplay(command.Context(), r, options.Path, summary)
+			// The results of the project's last run stay as they are.
+			out := filepath.Join(os.TempDir(), "rpa-replay-"+rand.Text())
+			return c.offerReplay(command.Context(), r, options.Path, out, summary)
 		},
 	}
 	command.Flags().StringVarP(&options.Path, "output", "o", "flow.yaml", "the `file` to write, which must be new")
@@ -94,7 +95,7 @@ func (c *console) sayRecorded(path string, summary recorder.Summary) {
 }
 
 // offerReplay runs the new flow if the person at the terminal agrees. Nothing heals, so a step that does not hold fails.
-func (c *console) offerReplay(ctx context.Context, r *runner.Runner, path string, summary recorder.Summary) error {
+func (c *console) offerReplay(ctx context.Context, r *runner.Runner, path, out string, summary recorder.Summary) error {
 	// Ctrl-C is how a recording ends. Another signal means that nobody wants more.
 	signalled, interrupted := errors.AsType[interruption](context.Cause(ctx))
 	if len(summary.Missing) > 0 || interrupted && signalled.signal != os.Interrupt {
@@ -107,8 +108,6 @@ func (c *console) offerReplay(ctx context.Context, r *runner.Runner, path string
 	if interrupted {
 		ctx = context.WithoutCancel(ctx) // The next Ctrl-C is the second, which quits at once.
 	}
-	// The results of the project's last run stay as they are.
-	out := filepath.Join(os.TempDir(), "rpa-replay-"+rand.Text())
 	terminal := report.NewTerminal(c.stdout, out, c.getenv)
 	defer terminal.Close()
 	if agreed, _ := c.newPrompter(terminal).ask(ctx, replayWarning+"\nReplay it now, to check that every step holds?"); !agreed {

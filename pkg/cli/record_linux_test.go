@@ -48,7 +48,6 @@ steps:
     timeout: 100ms
 `)
 	host := flowtest.NewRunner(t)
-	t.Setenv("TMPDIR", t.TempDir())
 	offer := func(typed string, signal os.Signal, missing ...string) (string, error) {
 		ctx, interrupt := context.WithCancelCause(t.Context())
 		if signal != nil {
@@ -61,7 +60,7 @@ steps:
 			terminal := terminalWith(t, typed)
 			c.stdin, c.stderr = terminal, terminal
 		}
-		err := c.offerReplay(ctx, host, flow, recorder.Summary{Typed: map[string]string{"PASSWORD": "quince"}, Missing: missing})
+		err := c.offerReplay(ctx, host, flow, t.TempDir(), recorder.Summary{Typed: map[string]string{"PASSWORD": "quince"}, Missing: missing})
 		return shown.String(), err
 	}
 
