@@ -12,6 +12,7 @@ import (
 
 	"github.com/santhosh-tekuri/jsonschema/v5"
 
+	"github.com/rpa/rpa/internal/lang/jsonvalue"
 	"github.com/rpa/rpa/internal/testing/flowtest"
 	"github.com/rpa/rpa/internal/testing/servetest"
 	"github.com/rpa/rpa/internal/tools/serve/api"
@@ -92,6 +93,37 @@ func TestRowsInDoubtAreSettledOnceAndInOnePlace(t *testing.T) {
 	s.Get("/metrics").Is(200, "rpa_runs_in_doubt 0\n", `rpa_runs_total{flow="many.yaml",status="in_doubt"} 2`)
 	s.showsNoCanary()
 	site.ExpectHits(t, "lost-1", "lost-2", "lost-1", "lost-3")
+}
+
+func TestARowInDoubtWithoutAKeyShowsItsValuesButNoSecret(t *testing.T) {
+	flow := strings.Replace(sendFlow, "inputs: {", "secrets: {key: {env: KEY}}\ninputs: {note: {default: ''}, ", 1)
+	s, _ := siteServer(t, map[string]string{
+		"send.yaml": flow, "own.yaml": "data: own.csv\n" + strings.Replace(flow, "steps:\n", "steps:\n  - pause: Go on?\n", 1), "own.csv": "id\nlost-5\n",
+	})
+	s.env["KEY"] = "canary-key"
+	s.start()
+	run := s.Await(s.Upload("send.yaml", "rows.csv", `ID,Password,Note,Unused
+fine,,,
+lost-1,canary-1,urgent,canary
+lost-2,canary-2,it is canary-2,
+lost-3,,with canary-key,
+`).ID(), api.InDoubt)
+	var values []map[string]any
+	for _, doubt := range run.Doubts {
+		values = append(values, doubt.Values)
+	}
+	if got := jsonvalue.JSON(values); got != `[{"id":"lost-1","note":"urgent"},{"id":"lost-2"},{"id":"lost-3"}]` {
+		t.Errorf("the rows in doubt show %s", got)
+	}
+
+	// The table changes under the run, so its first row is no longer the one that was sent.
+	id := s.Post(`{"flow": "own.yaml"}`).ID()
+	s.Await(id, api.Paused)
+	s.write("own.csv", "id\nanother\n")
+	s.Act(id, "approve", "").Is(200)
+	if doubt := s.Await(id, api.InDoubt).Doubts[0]; doubt.Values != nil {
+		t.Errorf("the row in doubt shows %v", doubt.Values)
+	}
 }
 
 // checkAgainstDescription checks an answer against one of the schemas in /openapi.json.

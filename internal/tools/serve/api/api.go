@@ -152,9 +152,11 @@ type Doubt struct {
 	Name string `json:"name"`
 	Row  int    `json:"row,omitempty"`
 	// Place is where the row stands in its file, as in "row 2 (line 3)". It may be empty.
-	Place      string `json:"place,omitempty"`
-	Message    string `json:"message"`
-	Screenshot string `json:"screenshot,omitempty"`
+	Place string `json:"place,omitempty"`
+	// Values are the cells of a row that has no key, apart from the secret ones.
+	Values     map[string]any `json:"values,omitempty"`
+	Message    string         `json:"message"`
+	Screenshot string         `json:"screenshot,omitempty"`
 }
 
 // Resume is the body of resume.

@@ -26,11 +26,13 @@ func IsSecretName(name string) bool {
 }
 
 // Redactor knows the values of the flow's own secrets, and of the secret ones among the inputs.
-func (c *Catalog) Redactor(flow *Flow, inputs map[string]any) *secret.Redactor {
+func (c *Catalog) Redactor(flow *Flow, inputs ...map[string]any) *secret.Redactor {
 	var known secret.Redactor
-	for name, value := range inputs {
-		if slices.Contains(flow.Secret, name) {
-			known.Add(expr.Format(value))
+	for _, given := range inputs {
+		for name, value := range given {
+			if slices.Contains(flow.Secret, name) {
+				known.Add(expr.Format(value))
+			}
 		}
 	}
 	for _, file := range withRelated(flow.Spec) {

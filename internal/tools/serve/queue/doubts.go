@@ -15,7 +15,7 @@ import (
 
 // listDoubts gives a run its rows in doubt. Other runs stop listing any row that this one has met,
 // so that each is settled in one place, and with the latest news of it. It needs the mutex.
-func (q *Queue) listDoubts(run *store.Run, flow *catalog.Flow, outcome *result.Run, rowIDs []string) {
+func (q *Queue) listDoubts(run *store.Run, flow *catalog.Flow, outcome *result.Run, rowIDs []string, values map[int]map[string]any) {
 	if outcome == nil {
 		return
 	}
@@ -25,6 +25,7 @@ func (q *Queue) listDoubts(run *store.Run, flow *catalog.Flow, outcome *result.R
 			continue
 		}
 		doubt := doubtOf(run, row)
+		doubt.Values = values[doubt.Row]
 		if run.Doubts = append(run.Doubts, doubt); rowIDs != nil {
 			run.DoubtIDs[doubt.Name] = rowIDs[i]
 		}

@@ -27,7 +27,7 @@ const maxKeys = 10_000
 // request is what the runner needs for an attempt at a run. The runner fills in the rows' IDs in served.
 func (q *Queue) request(run *store.Run, flow *catalog.Flow, secrets map[string]any, served *suite.Served) runner.Request {
 	request := q.Request
-	request.ID, request.Link = run.ID, q.URL+"/#/runs/"+run.ID
+	request.ID, request.Link = run.ID, q.link(run)
 	request.Paths, request.Data, request.Resume = []string{flow.Path}, q.tablePath(run), run.Attempt > 1
 	request.Out, request.Reports, request.Ledger = q.ResultsDir(run.ID), true, filepath.Join(q.Data, "ledger")
 	request.Dir = filepath.Join(request.Out, WorkFolder)
@@ -38,6 +38,8 @@ func (q *Queue) request(run *store.Run, flow *catalog.Flow, secrets map[string]a
 	wiring.SetServed(&request, served)
 	return request
 }
+
+func (q *Queue) link(run *store.Run) string { return q.URL + "/#/runs/" + run.ID }
 
 // EventsFile has a line of JSON for each event of a run's current attempt.
 func (q *Queue) EventsFile(run *store.Run) string {
@@ -63,13 +65,14 @@ func (q *Queue) execute(ctx context.Context, e *entry, flow *catalog.Flow, rerun
 			failure = &q.explain(err, flow, request.Inputs, request.Data)[0]
 		}
 	}
+	values := q.rowValues(run, flow, e.secrets, outcome)
 
 	q.mutex.Lock()
 	defer q.mutex.Unlock()
 	e.stop()
 	next := e.snapshot()
 	q.conclude(next, outcome, failure)
-	q.listDoubts(next, flow, outcome, served.RowIDs)
+	q.listDoubts(next, flow, outcome, served.RowIDs, values)
 	if next.Status == api.Interrupted && e.cancelled {
 		next.Status, next.Error = api.Cancelled, nil
 	} else if next.Status == api.Interrupted {

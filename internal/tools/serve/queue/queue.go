@@ -62,6 +62,8 @@ type entry struct {
 	cancelled bool
 	// exclusive is a run that holds its flow's part of the ledger.
 	exclusive bool
+	// heldUp says that a due time has been missed since this scheduled run was queued.
+	heldUp bool
 	// answers has a channel for each of Pauses, and pausesSeen counts those of this attempt.
 	answers    map[string]chan bool
 	pausesSeen int
@@ -83,7 +85,7 @@ func (q *Queue) Run(ctx context.Context) {
 	for lastProblem := ""; ctx.Err() == nil; {
 		flows, err := q.Catalog.Flows()
 		if err == nil {
-			err = q.schedule(flows, time.Now())
+			err = q.schedule(ctx, flows, time.Now())
 			q.dispatch(ctx, flows)
 		}
 		if err == nil {

@@ -2,7 +2,10 @@ package queue
 
 import (
 	"errors"
+	"io"
 	"log/slog"
+	"net/http"
+	"net/http/httptest"
 	"os"
 	"path/filepath"
 	"slices"
@@ -53,7 +56,9 @@ func (q *testQueue) restart(at string) {
 	q.tick(at)
 }
 
-func (q *testQueue) tick(at string) { must(0, q.schedule(must(q.Catalog.Flows()), utc(at))) }
+func (q *testQueue) tick(at string) {
+	must(0, q.schedule(q.t.Context(), must(q.Catalog.Flows()), utc(at)))
+}
 
 func (q *testQueue) cancelAll() {
 	for len(q.entries) > 0 {
@@ -118,6 +123,44 @@ func TestTimesThatDoNotRunAreMissed(t *testing.T) {
 	if len(runs) != 6+maxMissed || !strings.Contains(runs[maxMissed-1].Error.Message, "140 times before") || runs[maxMissed].Status != api.Errored {
 		t.Errorf("%d runs, with %+v after the broken flow's %+v", len(runs), runs[maxMissed-1].Error, runs[maxMissed])
 	}
+}
+
+func TestMissedTimesSendOneMessageForEachCause(t *testing.T) {
+	q := newQueue(t, "schedule: {cron: '0 * * * *', timezone: UTC}\nnotify: [{on: failure, webhook: {env: FAILURES}}, {on: heal, webhook: {env: HEALS}}]")
+	messages := make(chan string, 10)
+	hook := httptest.NewServer(http.HandlerFunc(func(_ http.ResponseWriter, r *http.Request) {
+		messages <- r.URL.Path + string(must(io.ReadAll(r.Body)))
+	}))
+	defer hook.Close()
+	q.Catalog.Getenv = func(name string) string {
+		return map[string]string{"FAILURES": hook.URL + "/failures", "HEALS": hook.URL + "/heals"}[name]
+	}
+	expectMessage := func(parts ...string) {
+		t.Helper()
+		if q.running.Wait(); len(messages) != min(len(parts), 1) {
+			t.Fatalf("%d messages, where one with %q is due", len(messages), parts)
+		}
+		if len(parts) > 0 {
+			message := <-messages
+			for _, part := range append(parts, "/failures", "/#/runs/"+must(q.List(store.Filter{Limit: 1})).Runs[0].ID) {
+				if !strings.Contains(message, part) {
+					t.Errorf("%s lacks %q", message, part)
+				}
+			}
+		}
+	}
+	q.restart("03-01 00:30:00")
+	q.restart("03-01 03:30:00")
+	expectMessage("3 runs were missed, the last for 2027-03-01 03:00 UTC: the server was not running")
+	q.tick("03-01 04:00:00")
+	expectMessage()
+	q.tick("03-01 05:00:00")
+	expectMessage("the run for 2027-03-01 05:00 UTC was missed: the last scheduled run")
+	q.tick("03-01 06:00:00")
+	expectMessage()
+	q.cancelAll()
+	q.tick("03-01 07:20:00")
+	expectMessage("07:00 UTC was missed: the server was held up")
 }
 
 func TestPruningKeepsWhatIsStillNeeded(t *testing.T) {

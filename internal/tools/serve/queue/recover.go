@@ -50,10 +50,11 @@ func (q *Queue) endCutOff(run *store.Run) error {
 	var served suite.Served
 	flow, _ := q.Catalog.Find(run.Flow)
 	outcome := q.lastKnown(run, flow, &served)
+	values := q.rowValues(run, flow, nil, outcome)
 	q.mutex.Lock()
 	defer q.mutex.Unlock()
 	q.conclude(run, outcome, nil)
-	q.listDoubts(run, flow, outcome, served.RowIDs)
+	q.listDoubts(run, flow, outcome, served.RowIDs, values)
 	run.Status, run.Error, run.Rerun, run.MarkDone = api.Interrupted, why, nil, nil
 	q.ended(run)
 	return q.Store.Save(run)

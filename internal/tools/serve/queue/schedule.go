@@ -1,16 +1,19 @@
 package queue
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"slices"
 	"time"
 
 	"github.com/rpa/rpa/internal/lang/schedule"
+	"github.com/rpa/rpa/internal/report/notify"
 	"github.com/rpa/rpa/internal/tools/serve/api"
 	"github.com/rpa/rpa/internal/tools/serve/catalog"
 	"github.com/rpa/rpa/internal/tools/serve/store"
 	"github.com/rpa/rpa/pkg/result"
+	"github.com/rpa/rpa/pkg/spec"
 )
 
 const (
@@ -22,7 +25,7 @@ const (
 
 // schedule gives each due time up to now its run, and then notes the schedules that have changed.
 // A broken flow keeps its last schedule, so that its due times show as errors.
-func (q *Queue) schedule(flows []*catalog.Flow, now time.Time) error {
+func (q *Queue) schedule(ctx context.Context, flows []*catalog.Flow, now time.Time) error {
 	q.mutex.Lock()
 	defer q.mutex.Unlock()
 	stored, err := q.Store.Schedules()
@@ -34,7 +37,7 @@ func (q *Queue) schedule(flows []*catalog.Flow, now time.Time) error {
 		if flow := catalog.Named(flows, s.Flow); flow == nil || flow.Spec != nil && flow.Schedule == nil {
 			err = errors.Join(err, q.Store.DeleteSchedule(s.Flow))
 		} else {
-			known[s.Flow], err = s.Schedule, errors.Join(err, q.startDue(s, flow, now))
+			known[s.Flow], err = s.Schedule, errors.Join(err, q.startDue(ctx, s, flow, now))
 		}
 	}
 	for _, flow := range flows {
@@ -74,16 +77,17 @@ func dueTimes(s store.Schedule, now time.Time) (times []time.Time, earlier int, 
 	return times, earlier, nil
 }
 
-func (q *Queue) startDue(s store.Schedule, flow *catalog.Flow, now time.Time) error {
+func (q *Queue) startDue(ctx context.Context, s store.Schedule, flow *catalog.Flow, now time.Time) error {
 	times, earlier, err := dueTimes(s, now)
 	if len(times) == 0 {
 		return err
 	}
 	var runs []*store.Run
+	last := q.lastScheduled(flow)
 	for i, due := range times {
 		run := newRun(flow)
 		run.ScheduledFor = &due
-		if why := q.whyMissed(flow, due, now, i == len(times)-1); why != "" {
+		if why := q.whyMissed(last, due, now, i == len(times)-1); why != "" {
 			if i == 0 && earlier > 0 {
 				why += fmt.Sprintf(", as at the %d times before this one", earlier)
 			}
@@ -94,8 +98,10 @@ func (q *Queue) startDue(s store.Schedule, flow *catalog.Flow, now time.Time) er
 	if err := q.Store.SaveSchedule(s, runs...); err != nil {
 		return err
 	}
+	var missed []*store.Run
 	for _, run := range runs {
 		if run.Status == api.Missed {
+			missed = append(missed, run)
 			q.ended(run)
 			continue
 		}
@@ -103,19 +109,47 @@ func (q *Queue) startDue(s store.Schedule, flow *catalog.Flow, now time.Time) er
 		q.entries = append(q.entries, e)
 		err = q.change(e, func(*store.Run) {}, action("start", "schedule", ""))
 	}
+	// A run that waits overnight must not cause a message for each time that it holds up.
+	if len(missed) > 0 && flow.Spec != nil && (last == nil || !last.heldUp) {
+		q.notifyMissed(ctx, flow, missed[len(missed)-1], earlier+len(missed))
+	}
+	if last != nil {
+		last.heldUp = true
+	}
 	return err
 }
 
-// whyMissed is empty where a due time is to run.
-func (q *Queue) whyMissed(flow *catalog.Flow, due, now time.Time, latest bool) string {
-	last := slices.IndexFunc(q.entries, func(e *entry) bool { return e.Flow == flow.File && e.ScheduledFor != nil })
+// notifyMissed sends one message for the times that were found missed together.
+func (q *Queue) notifyMissed(ctx context.Context, flow *catalog.Flow, latest *store.Run, count int) {
+	due := latest.ScheduledFor.Format("2006-01-02 15:04 MST")
+	what := "the run for " + due + " was missed"
+	if count > 1 {
+		what = fmt.Sprintf("%d runs were missed, the last for %s", count, due)
+	}
+	notifier := &notify.Notifier{RunID: latest.ID, Link: q.link(latest), Getenv: q.Catalog.Getenv, Warn: func(message string) { q.Log.Warn(message, "run", latest.ID) }}
+	notifier.Add([]*spec.Flow{flow.Spec})
+	q.running.Go(func() { notifier.Finish(ctx, nil, fmt.Errorf("%s: %s", what, latest.Error.Message)) })
+}
+
+// lastScheduled is the flow's scheduled run that has not ended, or nil.
+func (q *Queue) lastScheduled(flow *catalog.Flow) *entry {
+	if at := slices.IndexFunc(q.entries, func(e *entry) bool { return e.Flow == flow.File && e.ScheduledFor != nil }); at >= 0 {
+		return q.entries[at]
+	}
+	return nil
+}
+
+// whyMissed is empty where a due time is to run. Last is the scheduled run that has not ended, or nil.
+func (q *Queue) whyMissed(last *entry, due, now time.Time, latest bool) string {
 	switch {
 	case due.Before(q.opened):
 		return "the server was not running"
 	case !latest || now.Sub(due) > maxDelay:
 		return "the server was held up or asleep, or its clock jumped"
-	case last >= 0:
-		return "the last scheduled run, " + q.entries[last].ID + ", had not ended"
+	case last != nil && last.Status == api.Paused:
+		return "the last scheduled run was still waiting for approval"
+	case last != nil:
+		return "the last scheduled run had not ended"
 	}
 	return ""
 }

@@ -204,7 +204,6 @@ func refuseFixed(flow *catalog.Flow, names []string) error {
 
 // takeInputs puts the inputs into a run, apart from the secret ones, which it returns.
 func (q *Queue) takeInputs(run *store.Run, flow *catalog.Flow, inputs map[string]any) (secrets map[string]any) {
-	const longestShown = 200
 	known := q.Catalog.Redactor(flow, inputs)
 	run.Given, run.Inputs, secrets = map[string]any{}, map[string]any{}, map[string]any{}
 	for name, value := range inputs {
@@ -212,13 +211,19 @@ func (q *Queue) takeInputs(run *store.Run, flow *catalog.Flow, inputs map[string
 			secrets[name] = value
 			continue
 		}
-		run.Given[name], run.Inputs[name] = value, value
-		if text := expr.Format(value); len([]rune(text)) > longestShown {
-			run.Inputs[name] = fmt.Sprintf("%.*s…", longestShown, text)
-		}
+		run.Given[name], run.Inputs[name] = value, shortened(value)
 	}
 	run.SecretInputs = slices.Sorted(maps.Keys(secrets))
 	return secrets
+}
+
+// shortened is a value as lists show it.
+func shortened(value any) any {
+	const longest = 200
+	if text := expr.Format(value); len([]rune(text)) > longest {
+		return fmt.Sprintf("%.*s…", longest, text)
+	}
+	return value
 }
 
 // keepTable moves an upload into its run's folder.

@@ -14,7 +14,8 @@ function doubtChoices(run, doubt) {
   return keyed(doubt.name, make("fieldset", "",
     make("legend", "", rowText({ row: doubt.row, key: doubt.name === String(doubt.row) ? "" : doubt.name }) || run.name),
     make("div", "beside",
-      make("div", "", doubt.place && make("p", "", `Its values are in the table, at ${doubt.place}.`), make("p", "quiet", capitalized(doubt.message)),
+      make("div", "", valueList(doubt.values ?? {}), doubt.place && make("p", "", `In the table, this is ${doubt.place}.`),
+        make("p", "quiet", capitalized(doubt.message)),
         choice("done", "It went through: mark it as done"), choice("again", "It did not go through: send it again"), choice("", "I do not know yet")),
       !onWorker && runPicture(run, doubt.screenshot, "The page when the flow stopped"))));
 }

@@ -9,7 +9,7 @@
  *   scheduled_for?: string, created_at: string, started_at?: string, finished_at?: string, attempt: number, total: number,
  *   counts?: Record<string, number>, healed?: boolean, error?: ReportFailure, note?: string, pauses?: ApiPause[]}} ApiRun
  * @typedef {{runs: ApiRun[], next?: string}} ApiRuns
- * @typedef {{name: string, row?: number, place?: string, message: string, screenshot?: string}} ApiDoubt
+ * @typedef {{name: string, row?: number, place?: string, values?: Record<string, unknown>, message: string, screenshot?: string}} ApiDoubt
  * @typedef {{time: string, action: string, by: string, detail?: string}} ApiAction
  * @typedef {ApiRun & {result: ?ReportRun, doubts: ApiDoubt[], files: {path: string, size: number}[], actions: ApiAction[]}} ApiDetail
  * @typedef {{type: string, row?: number, message?: string, step?: ReportStep, result?: ReportFlow}} ApiEvent
