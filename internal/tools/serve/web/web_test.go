@@ -27,6 +27,8 @@ func TestMain(m *testing.M) { flowtest.Main(m) }
 
 const token = "the-token-of-this-test"
 
+const copyLink = `<p><a href=/ download=march.html>Copy</a>`
+
 // office is a real server over testdata/flows, the site that those flows work on, and a person's browser.
 type office struct {
 	*testing.T
@@ -43,7 +45,7 @@ type office struct {
 func newOffice(t *testing.T, device string) *office {
 	o := &office{T: t, site: flowtest.Serve(t, flowtest.Pages{
 		"/":          `<form method=post action=/pay><label>Invoice <input name=invoice></label><button>Pay</button></form>`,
-		"/statement": `<h1>Statements</h1><button id=show>Show the statement</button>`,
+		"/statement": `<h1>Statements</h1><button id=show>Show the statement</button>` + copyLink,
 	})}
 	o.site.Handle("/pay", func(w http.ResponseWriter, r *http.Request) {
 		o.mutex.Lock()
@@ -251,7 +253,7 @@ func TestATablesRowsInDoubtAreSettled(t *testing.T) {
 - goto: "/#/flows/keyless.yaml"
 - upload: {label: Table, files: %q}
 - click: {role: button, name: Start}
-- assert: text("fieldset") contains "row 1 (line 3)"`, o.write("titled.csv", "\nOrder\nslow-4\n")))
+- assert: text("fieldset") contains "row 1 (line 3)" and texts("fieldset dd") == ["slow-4"]`, o.write("titled.csv", "\nOrder\nslow-4\n")))
 }
 
 func TestFlowsHealsAndHistory(t *testing.T) {
@@ -263,10 +265,14 @@ func TestFlowsHealsAndHistory(t *testing.T) {
 - assert: 'text(".note") contains "clik" and not visible({role: "link", name: "Run broken"})'`)
 	o.looksRight()
 	o.do(`
+- assert: elements("main .note") == 1
+- click: {role: link, name: See 2 more mistakes}
+- assert: elements("main .note") == 3
+- back
 - click: {role: link, name: Run Statement}
 - click: {role: button, name: Start}
-- assert: text("main [role=status]") == "Passed"`)
-	o.site.Set("/statement", `<h1>Statements</h1><button id=open>Show the statement</button>`)
+- assert: text("main [role=status]") == "Passed" and text("dd a") == "downloads/march.html"`)
+	o.site.Set("/statement", `<h1>Statements</h1><button id=open>Show the statement</button>`+copyLink)
 	o.do(`
 - click: {role: link, name: Start a new run}
 - click: {role: button, name: Start}
@@ -310,6 +316,29 @@ func TestFlowsHealsAndHistory(t *testing.T) {
 	o.options.Token = "another-token"
 	o.start()
 	o.do(`- wait: {role: heading, name: Sign in}`)
+}
+
+func TestARejectedHealIsNotMadeAgain(t *testing.T) {
+	t.Parallel()
+	o := newOffice(t, "")
+	const runIt = `
+- goto: "/#/flows/statement.yaml"
+- click: {role: button, name: Start}
+- assert: text("main [role=status]") == `
+	o.do(`- goto: /?token=` + token + runIt + `"Passed"`)
+	o.site.Set("/statement", `<h1>Statements</h1><button id=open onclick="hit('opened')">Show the statement</button>`+copyLink)
+	o.do(runIt + `"Passed"
+- click: {role: link, name: Review the heals}
+- assert: text("nav .count") == "1" and elements("button[aria-disabled=true]") == 0
+- click: {role: button, name: Reject}
+- wait: {text: rpa will not make this heal again}
+- assert: text("main") contains "There is nothing to review" and not visible("nav .count")` + runIt + `"Failed"
+- click: summary
+- assert: text("details") contains "this heal was rejected"`)
+	o.site.ExpectHits(t, "opened")
+	if flow, _ := os.ReadFile(filepath.Join(o.options.Dir, "statement.yaml")); !strings.Contains(string(flow), "#show") {
+		t.Errorf("the flow has changed:\n%s", flow)
+	}
 }
 
 func TestThePageHasEveryScriptAndAllowsNoOther(t *testing.T) {

@@ -1,9 +1,11 @@
 // The first screen: each flow with its last and next run.
 
-/** @param {ApiFlow} flow */
-function flowErrors(flow) {
+/** @param {ApiFlow} flow @param {number} [most] how many of its mistakes to show */
+function flowErrors(flow, most = Infinity) {
+  const left = flow.errors.length - most;
   return flow.errors.length > 0 && make("div", "",
-    make("p", "", "This flow cannot run until its author has corrected ", make("code", "", flow.file), "."), flow.errors.map(problemBox));
+    make("p", "", "This flow cannot run until its author has corrected ", make("code", "", flow.file), "."), flow.errors.slice(0, most).map(problemBox),
+    left > 0 && make("p", "", link(flowRoute(flow.file), "", `See ${countText(left, "more mistake")}`)));
 }
 
 /** @param {ApiFlow} flow */
@@ -15,7 +17,7 @@ function flowItem(flow) {
       link(flowRoute(flow.file), "title", flow.name || flow.file),
       flow.description && make("p", "clamp", flow.description),
       flow.schedule && make("p", "quiet", scheduleText(flow.schedule)),
-      flowErrors(flow)),
+      flowErrors(flow, 1)),
     flow.errors.length === 0 && [
       make("div", "flow-times",
         last ? make("p", "", link(runPath(last.id), `tone ${shownStatus(last)}`, styleOf(shownStatus(last)).word), make("span", "quiet", ` ${whenText(runTime(last))}`))

@@ -32,9 +32,22 @@ function runButtons(run) {
     !isActive(run) && keyed("again", link(flowRoute(run.flow), "button", "Start a new run…")));
 }
 
-/** @param {Record<string, unknown>} values */
-function valueList(values) {
-  return pairList(Object.entries(values).filter(([, value]) => value !== null).map(([name, value]) => [labelText(name), valueText(value)]));
+/** @param {Record<string, unknown>} values @param {(value: unknown) => string | HTMLElement} [show] */
+function valueList(values, show = valueText) {
+  return pairList(Object.entries(values).filter(([, value]) => value !== null).map(([name, value]) => [labelText(name), show(value)]));
+}
+
+/** @param {ApiDetail} run @param {string} path */
+function madeFileLink(run, path) {
+  return fileLink(runFile(run, path), path.replace(/^files\//, ""));
+}
+
+/** A path on the server is of no use to a reader, so one of the run's files becomes its link. @param {ApiDetail} run @param {ReportFlow} flow */
+function outputList(run, flow) {
+  return valueList(flow.outputs ?? {}, (value) => {
+    const path = typeof value === "string" && value.replaceAll("\\", "/").split(`/${run.id}/results/`)[1];
+    return path && run.files.some((file) => file.path === path) ? madeFileLink(run, path) : valueText(value);
+  });
 }
 
 /** @param {ReportFlow} flow */
@@ -50,12 +63,12 @@ function rowItem(run, flow) {
     make("div", "grow", make("b", "", rowText(flow)), " ", statusWord(flow.status),
       reason && make("p", "quiet", capitalized(reason), picture && " · ", picture && fileLink(runFile(run, picture), "See the page")),
       (flow.warnings ?? []).map((warning) => make("p", "quiet", capitalized(warning))),
-      valueList(flow.outputs ?? {}))));
+      outputList(run, flow))));
 }
 
 /** The result of a run without a table. @param {ApiDetail} run @param {ReportFlow} flow */
 function singleResult(run, flow) {
-  const outputs = valueList(flow.outputs ?? {});
+  const outputs = outputList(run, flow);
   return [
     flow.status === "passed" && section("Results", outputs && make("div", "card", outputs)),
     run.doubts.length === 0 && section("The page when it stopped", runPicture(run, failurePicture(flow), "The page when the flow stopped")),
@@ -68,7 +81,7 @@ function runRecord(run) {
   const given = valueList({ ...(run.table && { table: run.table }), ...run.inputs, ...Object.fromEntries((run.secret_inputs ?? []).map((name) => [name, "(not stored)"])) });
   return [
     section("Files", listOf(made.map(({ path, size }) =>
-      keyed(path, make("li", "", make("span", "grow", fileLink(runFile(run, path), path.replace(/^files\//, ""))), make("span", "quiet", sizeText(size))))))),
+      keyed(path, make("li", "", make("span", "grow", madeFileLink(run, path)), make("span", "quiet", sizeText(size))))))),
     section("Started with", given && make("div", "card", given)),
     section("Who did what", run.actions.length > 0 && make("div", "card", pairList(run.actions.map(({ time, action, by, detail }) =>
       [capitalized(whenText(time)), factsText(`${actionWords[action] ?? action} by ${by === "schedule" ? "the schedule" : by}`, detail)])))),

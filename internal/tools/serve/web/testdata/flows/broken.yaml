@@ -1,1 +1,1 @@
-steps: [clik: button]
+steps: [clik: button, fil: input, gto: /]

@@ -4,3 +4,8 @@ steps:
     timeout: 1m
   - click: "#show"
     timeout: 4s
+  - download: a
+    as: copy
+    timeout: 1m
+outputs:
+  copy: ${{ vars.copy.path }}
