@@ -14,8 +14,14 @@ const serveToken = "the-token-of-the-tests"
 func startServer(t testing.TB, dir string, flags ...string) (*rpaProcess, servetest.Client) {
 	t.Helper()
 	server := startRPA(t, dir, slices.Concat([]string{"RPA_TOKEN=" + serveToken, "serve", "--listen", "127.0.0.1:0"}, flags)...)
+	return server, clientOf(t, server)
+}
+
+// clientOf waits until a server has started.
+func clientOf(t testing.TB, server *rpaProcess) servetest.Client {
+	t.Helper()
 	server.untilSaid(t, "with the token")
-	return server, servetest.Client{T: t, URL: regexp.MustCompile(`http://\S+`).FindString(server.said()), Token: serveToken}
+	return servetest.Client{T: t, URL: regexp.MustCompile(`http://\S+`).FindString(server.said()), Token: serveToken}
 }
 
 func TestServePrintsItsTokenOnlyAtTheFirstStart(t *testing.T) {

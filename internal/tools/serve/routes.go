@@ -50,7 +50,7 @@ func (s *Server) routes() []route {
 		{post, run + "/resume", "resumeRun", "Go on with a run that has ended, and settle its rows in doubt", nil, api.Resume{}, api.Run{}, accepted, s.resumeRun},
 		{get, "/api/v1/heals", "listHeals", "List the heals to review, by file", nil, nil, api.Heals{}, ok, s.listHeals},
 		{post, "/api/v1/heals/{id}/accept", "acceptEdit", "Write an edit into its file", nil, nil, api.Heals{}, ok, s.acceptEdit},
-		{post, "/api/v1/heals/{id}/reject", "rejectHeal", "Forget a heal, and never make it again", nil, nil, api.Heals{}, ok, s.rejectHeal},
+		{post, "/api/v1/heals/{id}/reject", "rejectHeal", "Forget the heals of this heal's step, and never make them again", nil, nil, api.Heals{}, ok, s.rejectHeal},
 		{get, "/openapi.json", "describe", "Get this description", nil, nil, "application/json", ok, s.describe},
 		{get, "/metrics", "getMetrics", "Get the metrics, for Prometheus", nil, nil, "text/plain", ok, s.getMetrics},
 		{get, "/healthz", "getHealth", "See that the server is up; this alone needs no token", nil, nil, "text/plain", ok, getHealth},
