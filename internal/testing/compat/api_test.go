@@ -16,7 +16,7 @@ import (
 // Lines may be added, and none may go. An interface is one line, because a new method breaks users' fakes.
 func TestReleasedAPIStillExists(t *testing.T) {
 	t.Parallel()
-	expectAll(t, read(t, "api.txt"), listAPI(t, "../../.."))
+	expectAll(t, read(t, first, "api.txt")+read(t, second, "api.txt"), listAPI(t, "../../.."))
 }
 
 func listAPI(t *testing.T, checkout string) (lines []string) {

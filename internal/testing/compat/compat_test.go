@@ -19,7 +19,14 @@ import (
 	"github.com/rpa/rpa/pkg/cli"
 )
 
-const released = "testdata/released"
+// A dataSet is what one release added to the promises. It is the end of the names of its folders and of its make script.
+type dataSet string
+
+const first, second dataSet = "", "-2"
+
+func (set dataSet) path(name string) string {
+	return filepath.Join("testdata", "released"+string(set), name)
+}
 
 func TestMain(m *testing.M) {
 	testscript.Main(m, map[string]func(){"rpa": func() { cli.Main() }})
@@ -27,15 +34,22 @@ func TestMain(m *testing.M) {
 
 var scriptCommands = map[string]func(*testscript.TestScript, bool, []string){
 	"exits": flowtest.ScriptExits, "hits": flowtest.ScriptHits, "address": cmdAddress, "keeps": cmdKeeps,
+	"serve": cmdServe, "stopserver": cmdStopServer, "call": cmdCall, "upload": cmdUpload, "run": cmdRun,
 }
 
-func setUp(env *testscript.Env) error {
-	return cmp.Or(os.CopyFS(env.WorkDir, os.DirFS(released+"/project")), serveShop(env))
+func (set dataSet) setUp(env *testscript.Env) error {
+	env.Values[serverKey{}] = &scriptServer{env: env}
+	return cmp.Or(os.CopyFS(env.WorkDir, os.DirFS(set.path("project"))), serveShop(env))
 }
 
 func TestStoredFilesStillWork(t *testing.T) {
 	t.Parallel()
-	testscript.Run(t, testscript.Params{Dir: "testdata/script", Cmds: scriptCommands, Setup: setUp})
+	for _, set := range []dataSet{first, second} {
+		t.Run("released"+string(set), func(t *testing.T) {
+			t.Parallel()
+			testscript.Run(t, testscript.Params{Dir: "testdata/script" + string(set), Cmds: scriptCommands, Setup: set.setUp})
+		})
+	}
 }
 
 // keeps OLD NEW: every value in the JSON file OLD is at the same place in NEW, which may have more keys.
@@ -68,20 +82,20 @@ func firstLoss(place string, before, after any) (err error) {
 
 func TestReleasedExamplesAreValid(t *testing.T) {
 	t.Parallel()
-	output(t, released, "rpa", "validate", "examples")
+	output(t, first.path("."), "rpa", "validate", "examples")
 }
 
 func TestReleasedProgramPrintsTheSame(t *testing.T) {
 	flowtest.NeedsBrowser(t)
 	t.Parallel()
-	if got, want := output(t, released+"/program", "go", "run", ".", t.TempDir()), read(t, "program/output.txt"); got != want {
+	if got, want := output(t, first.path("program"), "go", "run", ".", t.TempDir()), read(t, first, "program/output.txt"); got != want {
 		t.Errorf("the program printed\n%s\nwant\n%s", got, want)
 	}
 }
 
 func TestReleasedFlagsStillExist(t *testing.T) {
 	t.Parallel()
-	expectAll(t, read(t, "flags.txt"), listFlags(t, "rpa"))
+	expectAll(t, read(t, first, "flags.txt")+read(t, second, "flags.txt"), listFlags(t, "rpa"))
 }
 
 var (
@@ -113,9 +127,9 @@ func expectAll(t *testing.T, promised string, now []string) {
 	}
 }
 
-func read(t *testing.T, name string) string {
+func read(t *testing.T, set dataSet, name string) string {
 	t.Helper()
-	content, err := os.ReadFile(filepath.Join(released, name))
+	content, err := os.ReadFile(set.path(name))
 	if err != nil {
 		t.Fatal(err)
 	}

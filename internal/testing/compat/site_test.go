@@ -17,6 +17,7 @@ func serveShop(env *testscript.Env) error {
 	site.Set("/login", `<label>Password <input type=password></label><button onclick="document.cookie = 'in=yes'">Log in</button>`)
 	site.Set("/code", `<label>Code <input id=code></label><button onclick="hit(code.value); document.title = 'Verified'">Verify</button>`)
 	site.Set("/pay", payPage(""))
+	site.Set("/box", `<div id=box style="width: 40px; height: 20px; background: teal"></div>`)
 	env.Setenv("RPA_BASE_URL", "http://shop.test")
 	env.Setenv("SHOP_PASSWORD", "orange-crate-42")
 	return os.WriteFile(env.WorkDir+"/rpa.yaml", fmt.Appendf(nil, "timeout: 30s\nbrowser: {proxy: {server: %q}}\n", site.URL), 0o600)
