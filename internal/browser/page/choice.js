@@ -96,6 +96,14 @@ function drawnOptionsNamed(options, wanted) {
 }
 
 /**
+ * An option that is drawn with no role has no aria-disabled either, and only the pointer tells.
+ * @param {Element} option
+ */
+function isDisabledOption(option) {
+  return !isEnabled(option) || getComputedStyle(option).cursor === "not-allowed";
+}
+
+/**
  * The texts that the widget shows outside its lists, each with the class of its element.
  * @param {Element} widget
  * @param {Element[]} options
@@ -133,7 +141,7 @@ function choiceState(widget, otherLists, wanted) {
     value: asRead(field?.value ?? ""),
     options: options.map((option) => ({
       id: hold(option), role: "option", name: asRead(textOf(option)) || option.ariaLabel, wanted: named.includes(option),
-      selected: option.ariaSelected === "true" || option.ariaChecked === "true", disabled: !isEnabled(option),
+      selected: option.ariaSelected === "true" || option.ariaChecked === "true", disabled: isDisabledOption(option),
     })),
   };
 }
