@@ -13,7 +13,7 @@ import (
 
 const mostBlockedOrigins = 10
 
-// requestGuard keeps all of a browser's requests within its host's limits: those of every tab, frame and redirect.
+// requestGuard keeps all of a browser's HTTP requests within its host's limits: those of every tab, frame and redirect.
 type requestGuard struct {
 	mutex   sync.Mutex
 	started bool

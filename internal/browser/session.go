@@ -106,6 +106,9 @@ func (s *Session) openContext(ctx context.Context) error {
 	}
 	// A Playwright server has a driver of its own, which does not know SameAsBefore.
 	s.process.hasScript.Store(s.host.options.Connect == "")
+	if err := s.guardSockets(ctx); err != nil {
+		return err
+	}
 	if err := s.Capture.start(ctx); err != nil {
 		return err
 	}
