@@ -67,7 +67,7 @@ func (c *console) conclude(ctx context.Context, err error) int {
 	case !said && (!interrupted || !errors.Is(err, signalled) && !errors.Is(err, context.Canceled)):
 		code = c.printError(err)
 	}
-	if interrupted {
+	if interrupted && !c.signalSpent {
 		return signalled.exitCode()
 	}
 	return int(code)

@@ -107,6 +107,7 @@ func (c *console) offerReplay(ctx context.Context, r *runner.Runner, path, out s
 	}
 	if interrupted {
 		ctx = context.WithoutCancel(ctx) // The next Ctrl-C is the second, which quits at once.
+		c.signalSpent = true
 	}
 	terminal := report.NewTerminal(c.stdout, out, c.getenv)
 	defer terminal.Close()

@@ -48,7 +48,7 @@ steps:
     timeout: 100ms
 `)
 	host := flowtest.NewRunner(t)
-	offer := func(typed string, signal os.Signal, missing ...string) (string, error) {
+	offer := func(typed string, signal os.Signal, missing ...string) (string, int) {
 		ctx, interrupt := context.WithCancelCause(t.Context())
 		if signal != nil {
 			interrupt(interruption{signal})
@@ -61,28 +61,28 @@ steps:
 			c.stdin, c.stderr = terminal, terminal
 		}
 		err := c.offerReplay(ctx, host, flow, t.TempDir(), recorder.Summary{Typed: map[string]string{"PASSWORD": "quince"}, Missing: missing})
-		return shown.String(), err
+		return shown.String(), c.conclude(ctx, err)
 	}
 
-	if shown, err := offer("y\n", os.Interrupt); err != nil || !strings.Contains(shown, "has not been replayed. A replay repeats what you did") {
-		t.Errorf("without a terminal: %v, %q", err, shown)
+	if shown, code := offer("y\n", os.Interrupt); code != 0 || !strings.Contains(shown, "has not been replayed. A replay repeats what you did") {
+		t.Errorf("without a terminal: exit code %d, %q", code, shown)
 	}
-	for name, declined := range map[string]func() (string, error){
-		"Enter":            func() (string, error) { return offer("terminal \n", os.Interrupt) },
-		"the end of input": func() (string, error) { return offer("terminal \x04", os.Interrupt) },
-		"SIGTERM":          func() (string, error) { return offer("terminal y\n", syscall.SIGTERM) },
-		"a later signal":   func() (string, error) { return offer("terminal y\n", nil) },
-		"a missing action": func() (string, error) { return offer("terminal y\n", os.Interrupt, "a drawing") },
+	for name, declined := range map[string]func() (string, int){
+		"Enter":            func() (string, int) { return offer("terminal \n", os.Interrupt) },
+		"the end of input": func() (string, int) { return offer("terminal \x04", os.Interrupt) },
+		"SIGTERM":          func() (string, int) { return offer("terminal y\n", syscall.SIGTERM) },
+		"a later signal":   func() (string, int) { return offer("terminal y\n", nil) },
+		"a missing action": func() (string, int) { return offer("terminal y\n", os.Interrupt, "a drawing") },
 	} {
-		if shown, err := declined(); err != nil || shown != "" {
-			t.Errorf("after %s: %v, %q", name, err, shown)
+		if shown, code := declined(); code != 0 || shown != "" {
+			t.Errorf("after %s: exit code %d, %q", name, code, shown)
 		}
 	}
 	site.ExpectHits(t)
 
-	shown, err := offer("terminal y\n", os.Interrupt)
-	if err == nil || !strings.Contains(shown, "The step at "+flow+":7 does not hold") || strings.Contains(shown, "quince") {
-		t.Errorf("after a yes: %v\n%s", err, shown)
+	shown, code := offer("terminal y\n", os.Interrupt)
+	if code != 1 || !strings.Contains(shown, "The step at "+flow+":7 does not hold") || strings.Contains(shown, "quince") {
+		t.Errorf("after a yes: exit code %d\n%s", code, shown)
 	}
 	site.ExpectHits(t, "quince")
 }

@@ -20,6 +20,8 @@ type console struct {
 	getenv         func(string) string
 	// verbs are the program's own, beside the built-in ones.
 	verbs []steps.Verb
+	// signalSpent is set where a signal was the ordinary end of a command's first part, and says nothing of how the rest went.
+	signalSpent bool
 }
 
 func (c *console) verbDefs() []spec.VerbDef {
