@@ -234,3 +234,27 @@ func TestAReplayLeavesAHoverMenuThatLiesOverTheNextTarget(t *testing.T) {
 	_, verbs := p.replays(site, "1", "paid", "go")
 	expectVerbs(t, verbs, "goto click hover click hover click")
 }
+
+func TestCodeIsCheckedBeforeItIsSent(t *testing.T) {
+	// Like many editors, this one takes keys in a hidden textarea, and Enter takes a suggestion if one is ready.
+	p, site := recordPage(t, `<div role=toolbar><button onclick="send()">Run</button></div>
+		<div id=code style="height: 100px" onclick="keys.focus()"><textarea id=keys style="position: absolute; opacity: 0; width: 1px; height: 1px"></textarea><div id=lines></div></div>
+		<script>const suggests = "";
+		const draw = () => (lines.innerHTML = keys.value.split("\n").map((line) => "<div class=ace_line>" + line + "</div>").join(""));
+		const send = () => { hit(keys.value.replace("\n", "/")); keys.value = ""; draw() };
+		keys.oninput = draw;
+		keys.onkeydown = ({key, ctrlKey}) => key !== "Enter" || (ctrlKey ? (send(), false) : keys.value !== suggests || (keys.value += "ggested", false));
+		</script>`)
+	p.goesTo("#code")
+	p.presses("a", "Enter", "b", "Control+Enter", "c", "Enter", "d")
+	p.goesTo("text=Run")
+	flow, _ := p.replays(site, "a/b", "c/d")
+
+	html := must(must(p.Request().Get(site.URL)).Text())
+	p.project.Options.Timeout = shortWait
+	for _, word := range []string{"a", "c"} {
+		site.Set("/", strings.Replace(html, `suggests = ""`, `suggests = "`+word+`"`, 1))
+		p.project.Run(flow).Fails(word + "ggested")
+	}
+	site.ExpectHits(t, "a/b", "c/d", "a/b", "c/d", "a/b")
+}

@@ -174,7 +174,7 @@ func (s *step) assertion(located target.Target, redactor *secret.Redactor) strin
 	return fmt.Sprintf("%s(%s) == %s", read, subject, flowfile.Quote(text))
 }
 
-// editorCheck compares an editor's text, and that of each of its paragraphs and formatted parts.
+// editorCheck compares an editor's text, and that of each of its paragraphs and formatted parts, or else its lines of code.
 func editorCheck(editor target.Target, content *report) string {
 	check := fmt.Sprintf("text(%s) == %s", flowfile.TargetExpression(editor), flowfile.Quote(content.Text))
 	if content.Selector == "" {
@@ -186,5 +186,12 @@ func editorCheck(editor target.Target, content *report) string {
 	for i, text := range content.Texts {
 		texts[i] = flowfile.Quote(text)
 	}
-	return fmt.Sprintf("%s and texts(%s) == [%s]", check, flowfile.TargetExpression(parts), strings.Join(texts, ", "))
+	got, want := "texts("+flowfile.TargetExpression(parts)+")", "["+strings.Join(texts, ", ")+"]"
+	switch {
+	case content.Unordered:
+		return fmt.Sprintf("sort(%s) == sort(%s)", got, want)
+	case content.Code:
+		return got + " == " + want
+	}
+	return fmt.Sprintf("%s and %s == %s", check, got, want)
 }

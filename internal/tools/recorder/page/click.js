@@ -31,7 +31,11 @@ function onPress(event, hit) {
   scanForReveals();
   const control = controlAt(hit), subject = control ?? standInFor(hit) ?? hit;
   introduceWithHovers(subject);
-  if (!editorOf(subject) && !editorOf(rpa.fieldOf(subject)) && !document.body?.isContentEditable && !isInToolbar(hit)) checkEditors();
+  if (!editorOf(subject) && !editorOf(rpa.fieldOf(subject)) && !document.body?.isContentEditable) {
+    // A toolbar formats rich text, but runs or saves code.
+    if (isInToolbar(hit)) checkCode();
+    else checkEditors();
+  }
   const byPosition = (subject === hit || subject === control) && needsPosition(subject);
   press = { subject, isControl: !!control, event, position: positionIn(subject, event), byPosition, count: 1, changesBefore: countChanges() };
 }

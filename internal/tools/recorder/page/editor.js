@@ -2,6 +2,8 @@
 
 const formatting = ["h1", "h2", "h3", "h4", "p", "li", "blockquote", "b", "strong", "i", "em", "u", "s", "code", "a"];
 const longestCheckedText = 2000;
+// The lines of CodeMirror 5, Ace and Monaco. What else collects keys, as a terminal does, shows more than was typed.
+const codeLines = [".CodeMirror-line", ".ace_line", ".view-line"];
 
 /** @type {Set<Element>} the editors that the person has used since they were last checked */
 const edited = new Set();
@@ -74,8 +76,9 @@ function isInToolbar(element) {
 
 /** Keys and points may give other text on replay, so the flow checks what the person got before it goes on. */
 function checkEditors() {
+  checkCode();
   for (const editor of [...edited]) {
-    const text = editor.isConnected && !rpa.isKeyCollector(editor) && rpa.isSeen(editor) ? rpa.seenText(editor) : "";
+    const text = editor.isConnected && rpa.isSeen(editor) ? rpa.seenText(editor) : "";
     if (!text || text.length > longestCheckedText) continue;
     /** @param {string} selector */
     const parts = (selector) => [...editor.querySelectorAll(selector)].filter((part) => rpa.isSeen(part));
@@ -85,6 +88,21 @@ function checkEditors() {
     report("assert", editor, { read: "editor", text, selector, texts: selector ? parts(selector).map((part) => rpa.seenText(part)) : [] });
   }
   edited.clear();
+}
+
+/** A suggestion that comes at another moment on replay changes what the same keys write. */
+function checkCode() {
+  for (const editor of [...edited].filter((used) => rpa.isKeyCollector(used))) {
+    edited.delete(editor);
+    const surface = rpa.surfaceOf(editor), selector = codeLines.find((lines) => surface.querySelector(lines));
+    if (!selector || !surface.isConnected) continue;
+    const texts = [...surface.querySelectorAll(selector)].filter((line) => rpa.isSeen(line)).map((line) => rpa.seenText(line));
+    if (!texts.length) continue;
+    catchUp();
+    introduceAnew(surface);
+    // Monaco keeps its lines in the order that it drew them.
+    report("assert", surface, { read: "editor", code: true, unordered: selector === ".view-line", text: texts.join(" "), selector, texts });
+  }
 }
 
 function watchEditors() {
@@ -98,6 +116,8 @@ function watchEditors() {
   onTrusted("paste", onPaste);
   onTrusted("copy", onCopy);
   onTrusted("cut", onCopy);
+  // Scrolling has an editor draw other lines, and is no step.
+  onTrusted("wheel", checkCode);
   // An editor in a frame sees no press outside it.
   listen("blur", (event) => event.target === window && window !== top && checkEditors());
 }

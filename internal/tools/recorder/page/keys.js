@@ -7,6 +7,8 @@ const keyCodes = /^(Key[A-Z]|Digit\d|Backquote|Minus|Equal|Backslash|Bracket(Lef
 const browserKeys = /^(F([135-7]|1[0-2])|(Control|Shift)\+F5|Alt\+(Tab|ArrowLeft|ArrowRight|Home|d)|Control(OrMeta)?\+(Shift\+)?([-+=\d[\]dfghjlnopqrstw]|Tab|Page(Up|Down)))$/i;
 // In a field these only move the caret or change the text.
 const editingKeys = /(^|\+)(Backspace|Delete|Insert|Home|End|Arrow(Left|Right))$|^Control(OrMeta)?\+(Shift\+)?[acvxyz]$/i;
+// In a code editor, any of these that is no editing key may run or save the code.
+const commandKeys = /^((Control|Meta|Alt).*|Shift\+Enter|(Shift\+)?F\d+)$/;
 const scrollingKeys = /^(Shift\+)?(Space|Home|End|Page(Up|Down)|Arrow\w+)$/;
 const pasteKeys = /^(Control(OrMeta)?\+(Shift\+)?v|Shift\+Insert)$/i;
 
@@ -68,6 +70,7 @@ function onKey(event, target) {
   if (editor && isCharacter(event)) return typeInEditor(editor, event.key, true);
   if (!chord) return;
   if (!/^[a-z]$/.test(chord)) leadingKey = null;
+  if (editor && commandKeys.test(chord) && !editingKeys.test(chord)) checkCode();
   const send = keyReporter(editor ?? target), before = countChanges(), pressIt = () => send("press", chord);
   const ifTaken = () => afterEvent(() => event.defaultPrevented && pressIt());
   // What a key does to a canvas cannot be seen.
