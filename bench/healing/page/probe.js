@@ -129,7 +129,11 @@ function isClickableWrapper(outer, inner) {
  * @returns {Element[]}
  */
 function withLabels(element) {
-  if (element instanceof HTMLLabelElement && element.control) return [element, element.control];
+  if (element instanceof HTMLLabelElement) {
+    // A label that is tied to no field still stands for the field that repeats its text.
+    const field = element.control ?? document.querySelector(`input[aria-label="${CSS.escape(element.textContent?.trim() ?? "")}"]`);
+    return field ? [element, field] : [element];
+  }
   return [element, ...(element instanceof HTMLInputElement && /^(checkbox|radio)$/.test(element.type) ? element.labels ?? [] : [])];
 }
 

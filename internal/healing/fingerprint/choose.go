@@ -7,7 +7,7 @@ import (
 )
 
 const (
-	threshold = 0.45
+	threshold = 0.4
 	margin    = 0.15
 	// minLead is how much better a control must fit the original than a look-alike.
 	minLead = 0.1
@@ -102,7 +102,7 @@ func (o original) refusal(best candidate, rest []candidate) string {
 		if best.score-rival.score >= margin {
 			break
 		}
-		if o.veto(rival) == "" && !rival.control.leadsWhere(best.control) {
+		if o.veto(rival) == "" && !rival.control.leadsWhere(best.control) && !o.standsElsewhere(rival, best) {
 			return fmt.Sprintf("another control, %s, fits about as well", rival.control)
 		}
 	}

@@ -23,6 +23,20 @@ func (f Fingerprint) CheckSavedHeal(described Description, run Run) string {
 	return cmp.Or(o.drift(c), o.isLookAlike(c))
 }
 
+// KnownByName reports whether any element with this role, tag and name is the healed one, so that it need not be described.
+// That does not hold where a look-alike of that tag would fail CheckSavedHeal if it took the name.
+func (f Fingerprint) KnownByName() bool {
+	if f.Outdated() || f.Part || f.Name == "" || len(f.Values) > 0 {
+		return false
+	}
+	o := f.original(Run{})
+	return !slices.ContainsFunc(o.lookAlikes, func(other traits) bool {
+		renamed := other
+		renamed.name = o.own.name
+		return other.isTwinOf(o.own) || other.tag == f.Tag && score(other, renamed)-score(o.own, renamed) >= minLead
+	})
+}
+
 // CheckDrift checks what a positional selector matches now. Rows of one list whose data changed pass.
 func (f Fingerprint) CheckDrift(described Description, run Run) string {
 	o := f.original(run)

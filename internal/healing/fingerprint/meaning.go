@@ -53,6 +53,13 @@ var (
 	destructive = setOf("delete cancel close reset clear discard revoke stop end leave disable deactivate archive " +
 		"löschen entfernen abbrechen schließen supprimer annuler fermer eliminar borrar excluir cancelar cerrar fechar удалить отменить закрыть 删 削 消").meaning()
 
+	// These words add nothing to a command in a data attribute, such as "insertTable" or "group-image".
+	commandFillers = union(digits, leadingVerbs, padding, setOf("group root"))
+
+	// jobs are words that say what a control does even in a class, where most words are about its looks.
+	jobs      = union(actions.minus(positions), destructive, setOf("sort filter search refresh print setting help mute fullscreen zoom transform").meaning())
+	positions = setOf("left right up down top bottom in out on off no ok min max from start end new old current show hide open collapse block public private view more less")
+
 	// These classes come and go while a page is used.
 	stateWords = setOf("is has active selected current focus focused hover open show collapsed checked disabled odd even first last")
 

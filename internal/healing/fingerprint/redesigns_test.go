@@ -29,6 +29,24 @@ func TestUsualRedesigns(t *testing.T) {
 	}
 	drawnBoxes := form(`<p><span role=checkbox` + box + `></span><label>Gift</label><span it role=checkbox` + box + `></span><label>Urgent</label>`)
 	pickers := form(`<p><label>Size</label><span it class=dropdown` + pointer + `>Choose</span><label>Colour</label><span class=multiselect` + pointer + `>Choose</span>`)
+	// frozen draws the checkboxes in a table of their own, beside that of the names.
+	frozen := func(gap string, names ...string) string {
+		boxes, cells := "", ""
+		for _, name := range names {
+			mark := map[bool]string{true: " it"}[name == "Bob"]
+			boxes, cells = boxes+`<tr height=30><td><input type=checkbox`+mark+`>`, cells+`<tr height=30><td>`+name+`<td>Admin`
+		}
+		return `<h1>People</h1><div style="display: flex; gap: ` + gap + `"><div><table>` + boxes + `</table></div><div><table>` + cells + `</table></div></div>`
+	}
+	editor := func(before string) string {
+		return `<h1>New post</h1>` + before + `<div it contenteditable style="height: 40px"></div>`
+	}
+	tool := func(class, attributes string) string {
+		return form(`<button it class="` + class + `" ` + attributes + `>` + svg + `</button>`)
+	}
+	filters := func(cells string) string {
+		return `<h1>People</h1><table><tr><th width=200>Name<th width=200>Age<tr>` + cells + `</table>`
+	}
 	pager := form(`<a href=#>1</a> <a it href=#>2</a> <a href=#>3</a>`)
 	for name, c := range map[string]struct {
 		before, after string
@@ -92,6 +110,31 @@ func TestUsualRedesigns(t *testing.T) {
 		"drawn drop-downs swap": {
 			pickers, form(`<p><label>Colour</label><span class=select` + pointer + `>Choose</span><label>Size</label><span it class=select` + pointer + `>Choose</span>`), true},
 		"the other drawn drop-down": {pickers, form(`<p><label>Colour</label><span class=multiselect` + pointer + `>Choose</span>`), false},
+		"a loose label is tied to its box": {
+			form(`<div><input type=checkbox aria-label=Urgent><label it` + pointer + `>Urgent</label></div>`), form(`<label><input it type=checkbox>Urgent</label>`), true},
+
+		"a row with a frozen column moves": {frozen("0", "Ann", "Bob", "Cy"), frozen("0", "Bob", "Cy", "Ann"), true},
+		"that row is gone":                 {frozen("0", "Ann", "Bob", "Cy"), frozen("0", "Ann", "Cy", "Di"), false},
+		"two tables that stand apart":      {frozen("40px", "Ann", "Bob", "Cy"), frozen("40px", "Bob", "Cy", "Ann"), false},
+		"a filter loses its placeholder":   {filters(`<td><td><input it placeholder=Filter>`), filters(`<td><td><input it>`), true},
+		"that column loses its filter":     {filters(`<td><td><input it placeholder=Filter>`), filters(`<td><input><td>`), false},
+		"an editor gains a toolbar":        {editor(""), editor(`<button>Paragraph</button>`), true},
+		"the other of two editors":         {editor(`<div contenteditable style="height: 9px"></div>`), editor(""), false},
+		"an editor for something else":     {editor(`<b>Summary</b>`), editor(`<b>Private note</b>`), false},
+
+		"an icon's word is the command": {icon("ic-bold"), tool("t", `title="Fett Ctrl+B" data-key=bold`), true},
+		"another command":               {icon("ic-bold"), tool("t", `title=Kursiv data-key=italic`), false},
+		"a font icon is drawn": {
+			form(`<button it class="head-maximize flat"><i class=ic-window></i></button>`), tool("round pane-maximize", ""), true},
+		"a drawing with another job": {
+			form(`<button it class="head-maximize flat"><i class=ic-window></i></button>`), tool("round pane-maximize-all", ""), false},
+		"Close is translated":     {tool("pane-close", "title=Close"), tool("pane-close", "title=Sluiten"), true},
+		"Close now does more":     {tool("pane-close", "title=Close"), tool("pane-close", `title="Discard draft"`), false},
+		"Delete gets a new title": {tool("btn-delete", "title=Delete"), tool("btn-delete", `title="Empty folder"`), false},
+		"a second pager elsewhere": {
+			`<h1>Orders</h1><p><a href=#>1</a> <a href=#>2</a> <a href=#>3</a> of twelve pages <button it>Next</button>`,
+			`<h1>Orders</h1><p>Tip of the day, and more <button>Next</button><p><a href=#>1</a> <a href=#>2</a> <a href=#>3</a> of twelve pages <button it>Next</button>`, true},
+
 		"a header for its checkbox": {
 			`<h1>Tickets</h1><table><tr><th><th it` + pointer + `>Ticket</table>`, `<h1>Tickets</h1><table><tr><th><input type=checkbox><th>Ticket</table>`, false},
 	} {

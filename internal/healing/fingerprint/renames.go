@@ -15,6 +15,8 @@ func (o original) otherWords(c candidate) string {
 	switch was, now := o.own.names(), c.traits.names(); {
 	case o.isNamedByValue():
 		alike = len(c.traits.name) == 0 && strings.Contains(c.control.Name, blank)
+	case o.isOnlyEditor(c):
+		alike = true
 	case len(was) > 0 && len(now) > 0 && o.own.family != c.traits.family && o.own.name.meaning().shared(c.traits.name.meaning()) == 0:
 		// A column's header is not the checkbox beside it, so a name does not pass for a caption here.
 		alike = o.own.caption.equals(c.traits.caption) || o.own.caption.equals(c.traits.name) && o.own.family == Press && c.traits.family == Select
@@ -23,7 +25,7 @@ func (o original) otherWords(c candidate) string {
 	case len(was) > 0:
 		// If the name still stands beside an icon, the icon is something else that belongs to it.
 		isBeside := o.own.family == Press && was[0].within(c.traits.near.meaning()) && !was[0].within(o.own.near.meaning())
-		alike = was[0].within(c.traits.ownWords()) || o.sameIcon(c) && !isBeside || o.sameField(c) || o.Name == "" && o.inSamePlace(c)
+		alike = was[0].within(c.traits.ownWords()) || o.sameIcon(c) && !isBeside || o.sameField(c) || o.Name == "" && o.inSamePlace(c) || o.inSameCell(c)
 	default:
 		alike = o.sameWithoutName(c)
 	}
@@ -104,7 +106,9 @@ func (o original) sameName(c candidate, was, now set) bool {
 		return false
 	case nameLikeness(o.own, c.traits) == 1 || o.sameField(c):
 		return true
-	case was.shared(now) == 0 || o.markupChangedToo(c, lost, gained):
+	case was.shared(now) == 0:
+		return o.isTranslatedIcon(c)
+	case o.markupChangedToo(c, lost, gained):
 		return false
 	case o.isReworded(c, lost, gained):
 		return true
@@ -200,10 +204,8 @@ func (o original) sameKey(c candidate) bool {
 // In a list it would be other data: Ann is not Ann Lee.
 func (o original) isShortened(c candidate, lost set) bool {
 	return !o.Listed && c.traits.name.foundIn(o.own.name) == 1 && len(lost) <= len(c.traits.name) &&
-		lost.shared(actions) == 0 && o.support(c) >= supportForShorterName
+		lost.shared(actions) == 0 && o.support(c) >= strongSupport
 }
-
-const supportForShorterName = 0.8
 
 // qualifies reports whether words that a name gained or lost change what the control does.
 func (o original) qualifies(c candidate, changed set) bool {

@@ -16,6 +16,8 @@ type traits struct {
 	name, mainText, caption               set
 	aliases                               []set
 	icon, shape, ids, keys, refs, classes set
+	// command is what refs say besides the name, as data-command="bold" does. Only a control on the page has it.
+	command set
 	// heading includes the words of column.
 	near, heading, column, dialog, area, scope set
 }
@@ -36,6 +38,7 @@ func traitsOf(c Control) traits {
 		heading: firstWords(maxFewWords, c.Column, c.Heading), column: firstWords(maxFewWords, c.Column),
 		dialog: firstWords(maxFewWords, c.Dialog), area: firstWords(maxFewWords, c.Area),
 	}
+	t.command = firstWords(maxFewWords, coreName(c.Refs)).minus(t.name).minus(commandFillers).meaning()
 	if c.Drawing != "" {
 		t.shape = set{hash(c.Drawing)}
 	}
@@ -97,16 +100,17 @@ func score(was, now traits) float64 {
 	if names := was.names(); len(names) > 0 {
 		add(3, names[0], nameLikeness(was, now))
 		iconWeight = 0.5
-	} else if was.family == Press && (len(icon) == 0 || len(now.icon.minus(fillers)) == 0 && icon.shared(words) == 0) {
+	} else if was.family == Press && (len(icon) == 0 || len(now.icon.minus(fillers))+len(now.name) == 0 && icon.shared(words) == 0) {
 		iconWeight, classWeight = 0.5, 2
 	}
-	add(iconWeight, icon, max(icon.overlap(now.icon.iconMeaning()), 0.8*icon.foundIn(words), oneIf(was.shape.equals(now.shape))))
+	namedAfterClass := 0.8 * oneIf(len(was.name) == 0 && now.name.meaning().within(was.classes.meaning()))
+	add(iconWeight, icon, max(icon.overlap(now.icon.iconMeaning()), 0.8*icon.foundIn(words), namedAfterClass, oneIf(was.shape.equals(now.shape))))
 	attributes := union(was.ids, was.refs).meaning()
 	add(1, attributes, max(attributes.foundIn(words), oneIf(was.keys.shared(now.keys) > 0)))
 	add(1.5, was.near, was.near.overlap(now.near))
 	add(1, was.heading, was.heading.overlap(now.heading))
 	add(0.5, was.area, was.area.overlap(now.area))
-	add(classWeight, was.classes, max(was.classes.overlap(now.classes), 0.8*oneIf(len(was.name) == 0 && now.name.meaning().within(was.classes.meaning()))))
+	add(classWeight, was.classes, max(was.classes.overlap(now.classes), namedAfterClass))
 	add(1, was.scope, was.scope.foundIn(now.text()))
 
 	sum += 0.5*closeness(was, now) + 0.5*oneIf(was.tag == now.tag) + 0.5*oneIf(was.inputType == now.inputType)

@@ -13,6 +13,8 @@ import (
 const (
 	supportForCommonName = 0.4
 	supportForRareName   = 0.15
+	// strongSupport makes up for a name or icon that says less than before.
+	strongSupport = 0.8
 )
 
 // pageFacts are what some vetoes need to know about all the controls of the new page.
@@ -108,6 +110,11 @@ func (o original) support(c candidate) float64 {
 		doubt *= 1 - sign
 	}
 	return 1 - doubt
+}
+
+// standsElsewhere reports whether a rival has little of the text around the original, where the best control has all of it.
+func (o original) standsElsewhere(rival, best candidate) bool {
+	return o.own.near.equals(best.traits.near) && o.own.near.overlap(rival.traits.near) < 0.5
 }
 
 // otherSection vetoes a control under another heading, if the original's heading still stands over other controls.

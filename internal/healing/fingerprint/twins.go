@@ -35,7 +35,8 @@ func (o original) isNameOfLookAlike(name set) bool {
 
 func calledAlike(was, now traits) float64 {
 	if len(was.names()) == 0 {
-		return was.icon.iconMeaning().overlap(now.icon.iconMeaning())
+		icon := was.icon.iconMeaning()
+		return max(icon.overlap(now.icon.iconMeaning()), oneIf(icon.equals(now.command)))
 	}
 	return nameLikeness(was, now)
 }
@@ -96,7 +97,8 @@ func (o original) labelsOrClassTell(c candidate, other traits) bool {
 
 // toldApart reports whether a control has what told the original from a twin, rather than what told the twin from it.
 func (o original) toldApart(c candidate, twin traits) bool {
-	if o.Cells != "" && len(parseSet(o.Cells).minus(digits)) == 0 {
+	isPaging := o.own.name.within(numbersOf(o.Name)) || o.own.name.meaning().within(directions)
+	if o.Cells != "" && len(parseSet(o.Cells).minus(digits)) == 0 && !isPaging {
 		return false // The rows were only numbered, and the next one takes the number of one that goes.
 	}
 	if v := o.labelsVote(c, twin); v != undecided {

@@ -31,7 +31,7 @@ func (o original) sameIcon(c candidate) bool {
 	}
 	// Elsewhere the icon's word must stand alone: three bars are a Menu, and not the "Account menu".
 	known := union(o.own.ownWords(), o.own.classes.meaning(), padding, leadingVerbs, screenAreas, genericWords)
-	return slices.ContainsFunc(append(c.traits.names(), c.traits.ids.meaning(), c.traits.refs.meaning().minus(c.traits.name.meaning()).minus(digits)), func(words set) bool {
+	return slices.ContainsFunc(append(c.traits.names(), c.traits.ids.meaning(), c.traits.command), func(words set) bool {
 		return core.within(words) && words.within(known)
 	})
 }
@@ -57,14 +57,33 @@ func (o original) sameWithoutName(c candidate) bool {
 	return was.ids.equals(now.ids) || union(was.classes, was.refs).equals(union(now.classes, now.refs))
 }
 
-// sameClass reports whether an icon has only gained or only lost classes, and has kept one that says what it does, as "btn-next" does.
+// sameClass reports whether an icon has kept a class that says what it does, as "btn-next" does. Unless it has only
+// gained or only lost classes, it must also stand where it stood.
 func (o original) sameClass(c candidate) bool {
 	was, now := o.own.classes.minus(stateWords).meaning(), c.traits.classes.minus(stateWords).meaning()
 	verbs := union(actions, destructive)
 	kept := was.minus(was.minus(now))
 	newWords := union(now, c.traits.icon.meaning()).minus(union(was, o.own.icon.meaning(), o.own.icon.iconMeaning()))
-	return !c.control.ShowsText && !was.conflicts(now) && kept.shared(verbs) > 0 && newWords.shared(union(verbs, qualifiers)) == 0
+	if c.control.ShowsText {
+		return false
+	}
+	if !was.conflicts(now) && kept.shared(verbs) > 0 && newWords.shared(union(verbs, qualifiers)) == 0 {
+		return true
+	}
+	changed := union(was.minus(union(now, c.traits.ownWords())), newWords, c.traits.name.meaning().minus(union(was, o.own.ownWords())))
+	return kept.shared(jobs) > 0 && changed.shared(union(jobs, widening, directions)) == 0 && o.support(c) >= strongSupport
 }
+
+// isTranslatedIcon accepts any new tooltip on a Close, Previous or Next icon whose markup still says that.
+// Libraries often label these in English first, and in the page's language later.
+func (o original) isTranslatedIcon(c candidate) bool {
+	name, now := o.own.name.meaning(), c.traits
+	markup := union(now.icon.iconMeaning(), now.classes.meaning())
+	return name.within(union(directions, closeWord)) && !c.control.ShowsText && name.within(markup) &&
+		now.name.meaning().shared(union(actions, destructive, qualifiers)) == 0 && o.own.classes.overlap(now.classes) >= 0.5 && o.support(c) >= strongSupport
+}
+
+var closeWord = setOf("close")
 
 // isNamedAfterMarkup reports whether the name that an icon has gained only spells out what its markup said before.
 func (o original) isNamedAfterMarkup(c candidate) bool {
@@ -81,6 +100,24 @@ func (o original) inSamePlace(c candidate) bool {
 		closeness(was, now) > 0.9 && !was.ids.conflicts(now.ids)
 }
 
+// inSameCell reports whether a field that has lost its name stands under the same column header, at the same place.
+func (o original) inSameCell(c candidate) bool {
+	was, now := o.own, c.traits
+	return was.family != Press && was.column.equals(now.column) && was.inputType == now.inputType && closeness(was, now) > 0.98
+}
+
+// isOnlyEditor reports whether both pages have one rich-text editor, which had no name. The text before it is mostly its toolbar's.
+func (o original) isOnlyEditor(c candidate) bool {
+	isEditor := func(family Family, tag string) bool { return family == Text && tag != "input" && tag != "textarea" }
+	editors := 0
+	for _, control := range o.page.controls {
+		editors += int(oneIf(isEditor(control.Family(), control.Tag)))
+	}
+	hadLabel := len(o.own.name) > 0 || len(o.own.caption) > 0 && !o.own.caption.equals(o.own.heading)
+	return editors == 1 && !hadLabel && isEditor(o.own.family, o.Tag) && isEditor(c.traits.family, c.traits.tag) && o.own.heading.equals(c.traits.heading) &&
+		!slices.ContainsFunc(o.lookAlikes, func(other traits) bool { return isEditor(other.family, other.tag) })
+}
+
 // sameUnnamedField accepts a field that had no name if its new name, or else its id, holds nothing new.
 func (o original) sameUnnamedField(c candidate) bool {
 	was, now := o.own, c.traits
@@ -90,8 +127,8 @@ func (o original) sameUnnamedField(c candidate) bool {
 	if names := now.names(); len(names) > 0 {
 		const cellWidth = 60 // pixels
 		sameColumn := was.column.equals(now.column) || len(was.column) == 0 && max(was.at[0]-now.at[0], now.at[0]-was.at[0]) < cellWidth
-		inSameCell := o.Cells != "" && !o.Outdated() && sameColumn && !was.ids.conflicts(now.ids)
-		return inSameCell || o.inSamePlace(c) || names[0].minus(fieldWords).within(union(was.markup(), was.near, was.heading).meaning())
+		inSameRow := o.Cells != "" && !o.Outdated() && sameColumn && !was.ids.conflicts(now.ids)
+		return inSameRow || o.inSamePlace(c) || names[0].minus(fieldWords).within(union(was.markup(), was.near, was.heading).meaning())
 	}
 	return len(was.ids) == 0 || len(now.ids) == 0 || was.ids.overlap(now.ids) > 0.5
 }

@@ -74,7 +74,7 @@ func (o original) mayBecome(c Control) bool {
 	if was == now {
 		return true
 	}
-	if o.Outdated() || o.Namesake {
+	if o.Outdated() || o.Namesake && o.Tag != "label" { // A label's namesake is its own field.
 		return false
 	}
 	pressed, other, otherTag := o.Role, now, c.Tag

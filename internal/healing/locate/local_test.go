@@ -220,6 +220,23 @@ func TestASavedHealIsChecked(t *testing.T) {
 	a.saw()
 }
 
+func TestASavedHealIsNotTrustedByItsNameAlone(t *testing.T) {
+	t.Parallel()
+	section := func(title, text, control string) string {
+		return `<section id=` + title + ` style="height: 600px"><h2>` + title + `</h2><p>` + text + `</p>` + control + `</section>`
+	}
+	team := func(name string) string {
+		return section("team", "Colleagues may change everything", button(`id=staff class=wide`, name))
+	}
+	guests := func(id string) string { return section("guests", "Visitors can only read", button(`id=`+id, "Invite")) }
+	a := newApp(t, guests("a")+team("Enrol"), `click: "#a"`).learned()
+	a.becomes(guests("visitor") + team("Enrol")).passesBy(result.ByLocal)
+	a.saw("Invite")
+	a.Options.Frozen = true
+	a.becomes(section("guests", "Closed", "") + team("Invite")).run().Fails("lock:", "it is another control")
+	a.saw()
+}
+
 func TestABrokenHealIsNotBlamedOnTheAuthorsTarget(t *testing.T) {
 	t.Parallel()
 	a := newApp(t, settings("save"), `click: "#save"`).learned()

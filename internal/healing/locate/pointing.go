@@ -108,7 +108,8 @@ type shownPage struct {
 }
 
 func (c *search) observe(ctx context.Context) (shown shownPage, err error) {
-	for _, prepare := range []func(context.Context) error{c.page.Settle, c.Handlers, c.page.Screen.AwaitAnimations, c.lookForOwn} {
+	findOwn := func(ctx context.Context) error { return c.findOwn(ctx, nil) }
+	for _, prepare := range []func(context.Context) error{c.page.Settle, c.Handlers, c.page.Screen.AwaitAnimations, findOwn} {
 		if err := prepare(ctx); err != nil {
 			return shown, err
 		}

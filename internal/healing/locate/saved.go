@@ -75,10 +75,19 @@ func (c *search) matchesOf(ctx context.Context, saved lockfile.Locator, inspect 
 func (c *search) healAsAlternative(ctx context.Context) *browser.Alternative {
 	if heal := c.last.known.Heal; heal != nil && c.Fallback != Off {
 		if resolved, err := c.Eval.RenderTarget(ctx, heal.To.Target); err == nil {
-			return &browser.Alternative{Target: resolved.Target, Inspect: heal.Fingerprint.SavedHealScript(), Name: heal.Fingerprint.Name}
+			return &browser.Alternative{Target: resolved.Target, Inspect: c.healInspection(heal), Name: heal.Fingerprint.Name}
 		}
 	}
 	return nil
+}
+
+// healInspection is none where the element's name will most likely do. The first description in a document takes
+// about a fifth of a step's time, since its scripts must be compiled.
+func (c *search) healInspection(heal *lockfile.Heal) page.Function {
+	if !c.needsSameRecord(heal, heal.Fingerprint.Name) && heal.Fingerprint.KnownByName() {
+		return ""
+	}
+	return heal.Fingerprint.SavedHealScript()
 }
 
 // healMatches needs no call for the lock's own heal, if the latest attempt already found its matches.
@@ -112,11 +121,17 @@ func (c *search) checkSavedHeal(ctx context.Context, element *browser.Element, h
 		return false, err
 	}
 	described, err := fingerprint.ParseDescription(element.Inspection)
+	if saved := heal.Fingerprint; element.Inspection == "" {
+		if element.Role == saved.Role && element.Tag == saved.Tag && element.Name == saved.Name {
+			return true, nil
+		}
+		described, err = describe(ctx, element, saved.SavedHealScript())
+	}
 	if err != nil {
 		return false, err
 	}
 	reason := heal.Fingerprint.CheckSavedHeal(described, c.run)
-	if reason == "" && c.needsSameRecord(heal, described.Control) {
+	if reason == "" && c.needsSameRecord(heal, described.Control.Name) {
 		reason = fingerprint.CheckPointed(&heal.Fingerprint, nil, described, c.run)
 	}
 	if reason == "" && heal.Fingerprint.Outdated() {
@@ -138,7 +153,7 @@ func (c *search) status(ctx context.Context) (int, error) {
 
 // needsSameRecord is false where any row will do, as for a step that counts rows. A heal's words match by part,
 // so another name than before may be that of "Invoice 123" for "Invoice 12".
-func (c *search) needsSameRecord(heal *lockfile.Heal, now fingerprint.Control) bool {
-	own, renamed := c.Target.Template, now.Name != heal.Fingerprint.Name && len(matchedTexts(heal.To.Target)) > 0
+func (c *search) needsSameRecord(heal *lockfile.Heal, name string) bool {
+	own, renamed := c.Target.Template, name != heal.Fingerprint.Name && len(matchedTexts(heal.To.Target)) > 0
 	return len(c.run.Values) > 0 || !isPositional(own) && (renamed || namesRecord(own) || isPositional(heal.To.Target))
 }

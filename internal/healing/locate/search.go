@@ -92,7 +92,7 @@ func (c *search) wait(ctx context.Context, limit time.Duration, otherwise fallba
 		if err := c.Handlers(ctx); err != nil {
 			return false, err
 		}
-		if err := c.findOwn(ctx, c.early); err != nil {
+		if err := c.findOwn(ctx, c.early()); err != nil {
 			return false, err
 		}
 		defer c.last.matches.Abandon(ctx)
@@ -119,19 +119,14 @@ func (c *search) wait(ctx context.Context, limit time.Duration, otherwise fallba
 	return false, nil
 }
 
-// lookForOwn is findOwn with no action to follow.
-func (c *search) lookForOwn(ctx context.Context) error {
-	return c.findOwn(ctx, func() *browser.Early { return nil })
-}
-
 // findOwn finds the author's locator. To save round trips, the same call describes the match, or finds the saved heal.
-func (c *search) findOwn(ctx context.Context, early func() *browser.Early) (err error) {
+func (c *search) findOwn(ctx context.Context, early *browser.Early) (err error) {
 	origin := c.origin()
 	if c.last.known = c.lock.Known(c.Step, c.Field, origin); !c.locates() {
 		return nil
 	}
 	query := c.query
-	query.Inspect, query.Otherwise, query.Early = c.ownInspection(), c.healAsAlternative(ctx), early()
+	query.Inspect, query.Otherwise, query.Early = c.ownInspection(), c.healAsAlternative(ctx), early
 	c.last.matches, err = c.page.Find(ctx, c.Target.Target, query)
 	if err == nil && c.origin() != origin {
 		// A heal holds for one origin.

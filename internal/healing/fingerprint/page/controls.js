@@ -4,7 +4,7 @@ const FIELDS = "input:not([type=hidden]),select,textarea,[contenteditable]:not([
 const ROLES = ("button link checkbox radio switch tab menuitem menuitemcheckbox menuitemradio option treeitem " +
   "textbox searchbox combobox slider spinbutton").split(" ");
 const CONTROLS = `a,button,summary,${FIELDS},${ROLES.map((role) => `[role=${role}]`).join(",")}`;
-const HANDLES_CLICKS = '[onclick],[aria-sort],[tabindex="0"]:not([role=tabpanel],[role=region],[role=dialog],[role=document])';
+const HANDLES_CLICKS = '[onclick],[aria-sort],th[class*=sortable],[tabindex="0"]:not([role=tabpanel],[role=region],[role=dialog],[role=document])';
 const MAYBE_CONTROLS = `${CONTROLS},${HANDLES_CLICKS}`;
 
 /** @type {Record<string, string>} */

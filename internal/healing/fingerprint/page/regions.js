@@ -1,4 +1,4 @@
-// The dialog and the column that a control is in.
+// The dialog, the row and the column that a control is in.
 
 const DIALOGS = "dialog,[role=dialog],[role=alertdialog],[aria-modal=true]";
 const CELLS = "td,th,[role=cell],[role=gridcell],[role=columnheader],[class*=cell],[class*=-col]";
@@ -44,3 +44,37 @@ function columnOf(line, box) {
   }
   return "";
 }
+
+const PANES = "table,[role=rowgroup]";
+const SLACK = 2; // pixels
+
+const panesIn = memo((/** @type {Element} */ element) => [...element.querySelectorAll(PANES)].slice(0, 20));
+
+/**
+ * The tables that touch or overlap one at its side.
+ * @type {(pane: Element) => Element[]}
+ */
+const panesBeside = memo((/** @type {Element} */ pane) => {
+  const own = boxOf(pane);
+  return panesIn(lineage(pane).slice(0, 6).at(-1) ?? pane).filter((other) => {
+    if (other.contains(pane) || pane.contains(other) || !isRendered(other)) return false;
+    const box = boxOf(other);
+    return box.left <= own.right + SLACK && own.left <= box.right + SLACK && box.top < own.bottom - SLACK && own.top < box.bottom - SLACK;
+  });
+});
+
+const rowsByTop = memo((/** @type {Element} */ pane) =>
+  new Map([...pane.querySelectorAll("tr,[role=row]")].map((row) => [Math.round(boxOf(row).top), row])));
+
+/**
+ * A grid with frozen columns draws each row in several tables, side by side. These are a row's other pieces.
+ * @type {(row: Element) => Element[]}
+ */
+const restOfRow = memo((/** @type {Element} */ row) => {
+  const pane = row.closest(PANES);
+  return (pane ? panesBeside(pane) : []).flatMap((other) => {
+    const { top, height } = boxOf(row);
+    const level = [0, -1, 1].map((offset) => rowsByTop(other).get(Math.round(top) + offset));
+    return level.find((piece) => piece && Math.abs(boxOf(piece).height - height) <= SLACK) ?? [];
+  });
+});

@@ -12,9 +12,11 @@ const MAX_AROUND = 40;
 const textsBeside = memo((/** @type {Element} */ node) => {
   /** @type {Node[]} */
   const siblings = [];
-  const reach = node.matches("td,th,[role=cell],[role=gridcell]") ? 60 : 12;
+  const isCell = node.matches("td,th,[role=cell],[role=gridcell]");
+  const reach = isCell ? 60 : 12;
   for (let at = node.previousSibling; at && siblings.length < reach; at = at.previousSibling) siblings.unshift(at);
   for (let at = node.nextSibling, n = 0; at && n < reach; at = at.nextSibling, n++) siblings.push(at);
+  if (isCell && node.parentElement) siblings.push(...restOfRow(node.parentElement));
   return siblings.flatMap(textsOf).slice(0, MAX_AROUND);
 });
 
