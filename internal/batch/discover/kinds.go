@@ -15,9 +15,12 @@ import (
 // tableExtensions leaves out JSON and YAML, in which flows are written too.
 var tableExtensions = []string{".csv", ".tsv", ".xlsx", ".jsonl"}
 
-var flowKeys = []string{"steps", "finally", "handlers", "inputs", "outputs", "base_url", "session", "name", "goto"}
+var flowKeys = []string{"steps", "finally", "handlers", "inputs", "outputs", "base_url", "session", "goto"}
 
-// meantAsFlow is false only for valid YAML that has no flow keys and no list of steps.
+// otherToolsKeys stand beside a name in the files of GitHub Actions, Docker Compose and Helm.
+var otherToolsKeys = []string{"jobs", "runs", "services", "apiVersion"}
+
+// meantAsFlow is false only for valid YAML that has no flow keys and no list of steps. A name counts, except in another tool's file.
 func meantAsFlow(path string, verbs []spec.VerbDef) bool {
 	top := topOf(path)
 	if top == nil {
@@ -26,12 +29,15 @@ func meantAsFlow(path string, verbs []spec.VerbDef) bool {
 	if top.Kind != yaml.MappingNode {
 		return top.Kind != yaml.SequenceNode || startWithVerbs(top, verbs)
 	}
+	named, anothers := false, false
 	for i := 0; i+1 < len(top.Content); i += 2 {
-		if key := top.Content[i].Value; slices.Contains(flowKeys, key) || suggest.Closest(key, flowKeys[:1]) != "" || startWithVerbs(top.Content[i+1], verbs) {
+		key := top.Content[i].Value
+		if slices.Contains(flowKeys, key) || suggest.Closest(key, flowKeys[:1]) != "" || startWithVerbs(top.Content[i+1], verbs) {
 			return true
 		}
+		named, anothers = named || key == "name", anothers || slices.Contains(otherToolsKeys, key)
 	}
-	return false
+	return named && !anothers
 }
 
 // startWithVerbs tells a list of steps from a table, one of whose columns may have a verb's name too.

@@ -191,13 +191,13 @@ func TestFlowsAreReadAgainWhenTheyChange(t *testing.T) {
 func TestYAMLThatIsNoFlowIsLeftOutAsByRun(t *testing.T) {
 	s := newServer(t, 0, map[string]string{
 		"a.yaml": "steps: [{log: hi}]", "typo.yaml": "stpes: [{log: hi}]", "torn.yaml": "steps: [",
-		"rows.yaml": "- {id: 1, amount: 2}", "settings.yml": "services: {db: {image: postgres}}", ".github/ci.yml": "name: CI\njobs: {}",
+		"rows.yaml": "- {id: 1, amount: 2}", "settings.yml": "services: {db: {image: postgres}}", "stub.yaml": "name: Pay", "ci/github.yml": "name: CI\njobs: {}",
 	}).start()
 	var listed []string
 	for _, flow := range servetest.Decode[api.Flows](s.Get("/api/v1/flows")).Flows {
 		listed = append(listed, flow.File+strings.Repeat("!", min(len(flow.Errors), 1)))
 	}
-	if got := strings.Join(listed, " "); got != "a.yaml torn.yaml! typo.yaml!" {
+	if got := strings.Join(listed, " "); got != "a.yaml stub.yaml! torn.yaml! typo.yaml!" {
 		t.Errorf("the flows are %s", got)
 	}
 }
