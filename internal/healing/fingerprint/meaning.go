@@ -16,9 +16,9 @@ var (
 	// Each group of synonyms means one thing on a control.
 	synonyms = synonymTable(
 		"login signin logon", "logout signout logoff", "signup register", "delete remove trash destroy del bin",
-		"previous prev ‹ ←", "next › →", "forgot forgotten lost", "refresh reload sync", "setting preference cog gear", "close × ✕ ✖ dismiss times xmark",
+		"previous prev ‹ ←", "next › →", "forgot forgotten lost", "refresh reload sync", "setting preference cog gear", "close × ✕ ✖ dismiss xmark",
 		"search magnifier magnifying", "edit pencil pen", "image picture photo", "email mail envelope", "phone telephone tel",
-		"add + plus", "minus −", "menu bars hamburger burger", "notification bell", "print printer", "cart basket bag trolley", "postcode zipcode",
+		"add + plus", "minus −", "menu hamburger burger", "notification bell", "print printer", "cart basket bag trolley", "postcode zipcode",
 	)
 
 	// Qualifiers turn an action into another one when a name gains or loses them.
@@ -32,9 +32,15 @@ var (
 	padding = setOf("address change field button click show toggle go « » ▾ ▼")
 
 	// These words are in the classes of a whole icon set.
-	iconStyles = setOf("outline outlined fill filled solid regular light rounded fw lg sm svg inline single keyboard button btn label")
+	iconStyles = setOf("outline outlined fill filled solid regular light rounded fw lg sm svg inline single keyboard button btn label " +
+		"alternate sharp round thin simple empty circle square ios mdi format type")
 	// Icon sets name a picture after what it shows or after what it stands for.
-	iconSynonyms = synonymTable("save floppy", "home house", "filter funnel", "help question", "link chain", "arrow caret chevron angle")
+	iconSynonyms = synonymTable(
+		"save floppy", "home house", "filter funnel", "help question", "link chain", "arrow caret chevron angle",
+		"edit write", "user person account profile avatar", "close cross times", "menu bars", "check tick done checkmark", "eye visibility",
+		"comment chat bubble", "more ellipsis dots kebab", "copy clone duplicate", "attachment attach paperclip", "emoji smile happy emoticon emotion",
+		"quote blockquote", "heading header", "video film movie", "dashboard tachometer speedometer gauge", "strikethrough strike",
+	)
 
 	// A name that only says what it is about may gain a verb that leads there, as in "Insert table", and a name
 	// that says no action, or only a direction, may gain the kind of thing that it opens, as in "Next page".

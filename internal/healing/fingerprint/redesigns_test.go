@@ -135,6 +135,22 @@ func TestUsualRedesigns(t *testing.T) {
 			`<h1>Orders</h1><p><a href=#>1</a> <a href=#>2</a> <a href=#>3</a> of twelve pages <button it>Next</button>`,
 			`<h1>Orders</h1><p>Tip of the day, and more <button>Next</button><p><a href=#>1</a> <a href=#>2</a> <a href=#>3</a> of twelve pages <button it>Next</button>`, true},
 
+		"a header for a tab of that name": {
+			`<h1>Costs</h1><nav><a it href=#>Claims</a> <a href=#>Reports</a></nav>`,
+			`<h1>Costs</h1><nav><a href=#>Reports</a></nav><table><tr><th aria-sort=none>Claims<th>Sum<tr><td>Taxi<td>12</table>`, false},
+		"the only row's button for the toolbar's": {
+			`<h1>People</h1><button it>Delete</button><table><tr><th>Name<th>Actions<tr><td>Ann<td></table>`,
+			`<h1>People</h1><table><tr><th>Name<th>Actions<tr><td>Ann<td><button>Delete</button></table>`, false},
+		"Time is no cross":        {button("Time"), button("Close"), false},
+		"a Bar is no menu":        {button("Bar"), button("Menu"), false},
+		"a name loses its space":  {button("Full screen"), button("Fullscreen"), true},
+		"a number loses its dash": {button("Room 1-12"), button("Room 112"), false},
+		"a picture in other words": {
+			form(`<button it title=Grafik><i class=ic-picture></i></button>`), form(`<button it title=Bild><i class=bi-image></i></button>`), true},
+		"a plus in other words": {
+			form(`<button it title=Person><i class=ic-plus></i></button>`), form(`<button title=Gruppe><i class=ic-plus></i></button>`), false},
+		"an overlay gains the role of a dialog": {
+			`<div><p>Photo 2 of the old town</p><button it>Close</button></div>`, `<div role=dialog><p>Photo 2 of the old town</p><button it>Close</button></div>`, true},
 		"a header for its checkbox": {
 			`<h1>Tickets</h1><table><tr><th><th it` + pointer + `>Ticket</table>`, `<h1>Tickets</h1><table><tr><th><input type=checkbox><th>Ticket</table>`, false},
 	} {

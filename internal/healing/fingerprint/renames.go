@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"unicode"
 
 	"github.com/rpa/rpa/internal/base/lazy"
 )
@@ -56,8 +57,11 @@ func (c Control) mainText() string {
 	return short
 }
 
-// withoutExtras shortens the name of a control that has the original's name and a hint or count beside it.
+// withoutExtras gives the original's name to a control that has it with a hint or count beside it, or with other spaces, as in "Full screen".
 func (o original) withoutExtras(c Control) Control {
+	if c.Name != o.Name && letters(c.Name) != "" && letters(c.Name) == letters(o.Name) {
+		c.Name = o.Name
+	}
 	main := c.mainText()
 	if main == "" {
 		return c
@@ -69,6 +73,14 @@ func (o original) withoutExtras(c Control) Control {
 		c.Name, c.MainText = main, ""
 	}
 	return c
+}
+
+// letters is a name without its spaces and hyphens. It is "" for one with digits, where they matter.
+func letters(name string) string {
+	if strings.ContainsFunc(name, unicode.IsDigit) {
+		return ""
+	}
+	return strings.ToLower(strings.NewReplacer(" ", "", "-", "").Replace(name))
 }
 
 // areExtras reports whether words that are set off from a name leave its meaning alone. "(line 2)" and "(again)" do not.
@@ -107,7 +119,7 @@ func (o original) sameName(c candidate, was, now set) bool {
 	case nameLikeness(o.own, c.traits) == 1 || o.sameField(c):
 		return true
 	case was.shared(now) == 0:
-		return o.isTranslatedIcon(c)
+		return o.isRetitledIcon(c)
 	case o.markupChangedToo(c, lost, gained):
 		return false
 	case o.isReworded(c, lost, gained):
@@ -127,10 +139,10 @@ func (o original) markupChangedToo(c candidate, lost, gained set) bool {
 	return !o.sameKey(c) && (renumbered || lost.minus(harmless).minus(now).shared(was) > 0 || gained.minus(harmless).minus(was).shared(now) > 0)
 }
 
-// changedToPlural tells "Delete item" from "Delete items", which split does not.
+// changedToPlural tells "Delete item" from "Delete items", which split does not, and a Claims tab from a Claim somewhere else.
 func (o original) changedToPlural(c candidate) bool {
 	was, now := strings.ToLower(coreName(o.Name)), strings.ToLower(coreName(c.control.Name))
-	return (was == now+"s" || now == was+"s") && isCommand(was) && !o.sameKey(c)
+	return (was == now+"s" || now == was+"s") && !o.sameKey(c) && (isCommand(was) || o.support(c) < strongSupport)
 }
 
 // onlyCountChanged accepts "Inbox 4" for "Inbox" if the id or address says that it is the inbox.

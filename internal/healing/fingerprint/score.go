@@ -98,7 +98,8 @@ func score(was, now traits) float64 {
 	// A control with no name is known by its icon, or by its class if no icons can be compared.
 	iconWeight, classWeight := 3.0, 0.5
 	if names := was.names(); len(names) > 0 {
-		add(3, names[0], nameLikeness(was, now))
+		spelledByIcon := len(now.names()) == 0 && names[0].within(words)
+		add(3, names[0], max(nameLikeness(was, now), 0.8*oneIf(spelledByIcon)))
 		iconWeight = 0.5
 	} else if was.family == Press && (len(icon) == 0 || len(now.icon.minus(fillers))+len(now.name) == 0 && icon.shared(words) == 0) {
 		iconWeight, classWeight = 0.5, 2
@@ -124,6 +125,9 @@ func closeness(was, now traits) float64 {
 // nameLikeness compares each control's best name with all the names of the other.
 func nameLikeness(was, now traits) float64 {
 	best, names := 0.0, now.names()
+	if len(names) == 0 && was.name.equals(now.icon) {
+		return 1 // An icon font draws its pictures from words.
+	}
 	for i, a := range was.names() {
 		for j, b := range names {
 			if i == 0 || j == 0 {

@@ -137,11 +137,12 @@ func (o original) otherSection(c candidate) string {
 }
 
 // otherDialog vetoes a control on the other side of a dialog's edge, or in another dialog. Not every dialog is
-// recognised as one, so a heading with the dialog's title counts too.
+// recognised as one, so a heading with the dialog's title counts too, and so does the very same text around the control.
 func (o original) otherDialog(c candidate) string {
+	const fewWords = 4
 	was, now := o.own, c.traits
 	switch {
-	case o.Outdated() || o.sameKey(c) && was.inDialog != now.inDialog:
+	case o.Outdated() || was.inDialog != now.inDialog && (o.sameKey(c) || len(was.near) >= fewWords && was.near.equals(now.near)):
 	case was.inDialog && !now.inDialog && !was.dialog.within(union(now.heading, now.near)):
 		return fmt.Sprintf("it is outside the dialog that held %s", o)
 	case !was.inDialog && now.inDialog && !now.dialog.within(union(was.heading, was.near)):
@@ -152,9 +153,9 @@ func (o original) otherDialog(c candidate) string {
 	return ""
 }
 
-// otherColumn vetoes a control with no name, or one of several like controls, under another column header.
+// otherColumn vetoes a field, a control with no name, or one of several like controls, under another column header.
 func (o original) otherColumn(c candidate) string {
-	namedByColumn := len(o.own.name) == 0 ||
+	namedByColumn := len(o.own.name) == 0 || o.own.family != Press ||
 		slices.ContainsFunc(o.lookAlikes, func(other traits) bool { return other.isTwinOf(o.own) && other.column.differs(o.own.column) })
 	if namedByColumn && o.own.column.meaning().conflicts(c.traits.column.meaning()) && !o.sameKey(c) {
 		return fmt.Sprintf("it stands in another column than %s did", o)

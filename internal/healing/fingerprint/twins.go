@@ -19,7 +19,7 @@ func (o original) wasThereBefore(c candidate) string {
 			if !o.toldApart(c, other) {
 				return fmt.Sprintf("the page had several of %s, and this may be another of them", o)
 			}
-		case c.score-score(other, c.traits) < minLead && !o.labelsOrClassTell(c, other):
+		case c.score-score(other, c.traits) < minLead && !o.labelsOrLooksTell(c, other):
 			return another
 		}
 	}
@@ -36,7 +36,8 @@ func (o original) isNameOfLookAlike(name set) bool {
 func calledAlike(was, now traits) float64 {
 	if len(was.names()) == 0 {
 		icon := was.icon.iconMeaning()
-		return max(icon.overlap(now.icon.iconMeaning()), oneIf(icon.equals(now.command)))
+		namedAfterID := now.name.meaning().minus(leadingVerbs).within(was.ids.meaning())
+		return max(icon.overlap(now.icon.iconMeaning()), oneIf(icon.equals(now.command) || namedAfterID))
 	}
 	return nameLikeness(was, now)
 }
@@ -87,10 +88,14 @@ func (o original) labelsVote(c candidate, other traits) vote {
 	return max(dialog, caption, compare(own.column, other.column, now.column), compare(own.keys, other.keys, now.keys))
 }
 
-// labelsOrClassTell takes a class into account only if it says what the control does, as "spinner-decrease" does.
-func (o original) labelsOrClassTell(c candidate, other traits) bool {
+// labelsOrLooksTell adds the icon, and a class that says what the control does, as "spinner-decrease" does.
+func (o original) labelsOrLooksTell(c candidate, other traits) bool {
 	if v := o.labelsVote(c, other); v != undecided {
 		return v == forOriginal
+	}
+	icon := o.own.icon.iconMeaning()
+	if !c.control.ShowsText && icon.equals(c.traits.icon.iconMeaning()) && icon.conflicts(other.icon.iconMeaning()) {
+		return true
 	}
 	return o.sameClass(c) && o.classesVote(c, other) == forOriginal
 }

@@ -30,8 +30,9 @@ func (o original) sameIcon(c candidate) bool {
 		return !o.page.drawsOtherIcons(c.control)
 	}
 	// Elsewhere the icon's word must stand alone: three bars are a Menu, and not the "Account menu".
-	known := union(o.own.ownWords(), o.own.classes.meaning(), padding, leadingVerbs, screenAreas, genericWords)
+	known := union(o.own.ownWords(), o.own.classes.meaning(), padding, leadingVerbs, screenAreas, genericWords).respelled(iconSynonyms)
 	return slices.ContainsFunc(append(c.traits.names(), c.traits.ids.meaning(), c.traits.command), func(words set) bool {
+		words = words.respelled(iconSynonyms)
 		return core.within(words) && words.within(known)
 	})
 }
@@ -74,16 +75,24 @@ func (o original) sameClass(c candidate) bool {
 	return kept.shared(jobs) > 0 && changed.shared(union(jobs, widening, directions)) == 0 && o.support(c) >= strongSupport
 }
 
-// isTranslatedIcon accepts any new tooltip on a Close, Previous or Next icon whose markup still says that.
-// Libraries often label these in English first, and in the page's language later.
-func (o original) isTranslatedIcon(c candidate) bool {
-	name, now := o.own.name.meaning(), c.traits
-	markup := union(now.icon.iconMeaning(), now.classes.meaning())
-	return name.within(union(directions, closeWord)) && !c.control.ShowsText && name.within(markup) &&
-		now.name.meaning().shared(union(actions, destructive, qualifiers)) == 0 && o.own.classes.overlap(now.classes) >= 0.5 && o.support(c) >= strongSupport
+// isRetitledIcon accepts a whole new tooltip, as in another language, on a control that stands where it stood and shows only an icon.
+// The icon or class must say all that there is to say: a Close, an arrow or a picture does, and a plus or a bin does not.
+func (o original) isRetitledIcon(c candidate) bool {
+	was, now := o.own, c.traits
+	if was.family != Press || c.control.ShowsText || o.Cells != "" || now.name.meaning().shared(union(actions, destructive, qualifiers)) > 0 || o.support(c) < strongSupport {
+		return false
+	}
+	if name := was.name.meaning(); name.within(union(directions, closeWord)) {
+		return name.within(union(now.icon.iconMeaning(), now.classes.meaning())) && was.classes.overlap(now.classes) >= 0.5
+	}
+	icon := was.icon.iconMeaning()
+	return icon.within(formatting) && icon.equals(now.icon.iconMeaning())
 }
 
-var closeWord = setOf("close")
+var (
+	closeWord  = setOf("close")
+	formatting = setOf("bold italic underline strikethrough subscript superscript image link table quote code heading emoji video").iconMeaning()
+)
 
 // isNamedAfterMarkup reports whether the name that an icon has gained only spells out what its markup said before.
 func (o original) isNamedAfterMarkup(c candidate) bool {
