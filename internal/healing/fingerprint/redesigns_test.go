@@ -141,6 +141,7 @@ func TestUsualRedesigns(t *testing.T) {
 		"the only row's button for the toolbar's": {
 			`<h1>People</h1><button it>Delete</button><table><tr><th>Name<th>Actions<tr><td>Ann<td></table>`,
 			`<h1>People</h1><table><tr><th>Name<th>Actions<tr><td>Ann<td><button>Delete</button></table>`, false},
+		"Right is no alignment":   {named("Right"), icon("ic-align-right"), false},
 		"Time is no cross":        {button("Time"), button("Close"), false},
 		"a Bar is no menu":        {button("Bar"), button("Menu"), false},
 		"a name loses its space":  {button("Full screen"), button("Fullscreen"), true},

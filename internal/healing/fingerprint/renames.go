@@ -26,7 +26,8 @@ func (o original) otherWords(c candidate) string {
 	case len(was) > 0:
 		// If the name still stands beside an icon, the icon is something else that belongs to it.
 		isBeside := o.own.family == Press && was[0].within(c.traits.near.meaning()) && !was[0].within(o.own.near.meaning())
-		alike = was[0].within(c.traits.ownWords()) || o.sameIcon(c) && !isBeside || o.sameField(c) || o.Name == "" && o.inSamePlace(c) || o.inSameCell(c)
+		saysMore := was[0].within(positions) && len(c.traits.icon.iconMeaning().minus(was[0]).minus(expanders)) > 0 // Right is not "align right".
+		alike = was[0].within(c.traits.ownWords()) && !saysMore || o.sameIcon(c) && !isBeside || o.sameField(c) || o.Name == "" && o.inSamePlace(c) || o.inSameCell(c)
 	default:
 		alike = o.sameWithoutName(c)
 	}

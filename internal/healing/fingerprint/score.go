@@ -98,7 +98,7 @@ func score(was, now traits) float64 {
 	// A control with no name is known by its icon, or by its class if no icons can be compared.
 	iconWeight, classWeight := 3.0, 0.5
 	if names := was.names(); len(names) > 0 {
-		spelledByIcon := len(now.names()) == 0 && names[0].within(words)
+		spelledByIcon := len(now.names()) == 0 && names[0].respelled(iconSynonyms).equals(now.icon.iconMeaning())
 		add(3, names[0], max(nameLikeness(was, now), 0.8*oneIf(spelledByIcon)))
 		iconWeight = 0.5
 	} else if was.family == Press && (len(icon) == 0 || len(now.icon.minus(fillers))+len(now.name) == 0 && icon.shared(words) == 0) {

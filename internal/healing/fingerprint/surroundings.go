@@ -153,9 +153,10 @@ func (o original) otherDialog(c candidate) string {
 	return ""
 }
 
-// otherColumn vetoes a field, a control with no name, or one of several like controls, under another column header.
+// otherColumn vetoes a control under another column header, unless its name is enough to identify it.
 func (o original) otherColumn(c candidate) string {
-	namedByColumn := len(o.own.name) == 0 || o.own.family != Press ||
+	name := o.own.name.meaning()
+	namedByColumn := len(name) == 0 || o.own.family != Press && (name.within(commonWords) || !name.equals(c.traits.name.meaning())) ||
 		slices.ContainsFunc(o.lookAlikes, func(other traits) bool { return other.isTwinOf(o.own) && other.column.differs(o.own.column) })
 	if namedByColumn && o.own.column.meaning().conflicts(c.traits.column.meaning()) && !o.sameKey(c) {
 		return fmt.Sprintf("it stands in another column than %s did", o)
