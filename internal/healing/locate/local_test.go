@@ -233,7 +233,7 @@ func TestASavedHealIsNotTrustedByItsNameAlone(t *testing.T) {
 	a.becomes(guests("visitor") + team("Enrol")).passesBy(result.ByLocal)
 	a.saw("Invite")
 	a.Options.Frozen = true
-	a.becomes(section("guests", "Closed", "") + team("Invite")).run().Fails("lock:", "it is another control")
+	a.becomes(section("guests", "Closed", "")+team("Invite")).run().Fails("lock:", "it is another control")
 	a.saw()
 }
 
