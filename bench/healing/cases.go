@@ -63,6 +63,21 @@ var (
 		{name: "start", title: "SB Admin 4 to 7"},
 		{name: "iview", title: "iView 2 to View UI Plus, in Korean"},
 		{name: "vuetify", title: "Vuetify 1.5 to 3, in Polish"},
+		{name: "vant", title: "Vant 1 to 4"},
+		{name: "bsvue", title: "BootstrapVue 1 to BootstrapVueNext, in Czech"},
+		{name: "query", title: "jQuery QueryBuilder 2.4 to 3"},
+		{name: "rjsf", title: "react-jsonschema-form 1 to 5"},
+		{name: "trix", title: "Trix 0.10 to 2"},
+		{name: "media", title: "MediaElement 2 to 7"},
+		{name: "tabulator", title: "Tabulator 4 to 6", setAside: true},
+		{name: "w2ui", title: "w2ui 1.4 to 2", setAside: true},
+		{name: "mde", title: "SimpleMDE to EasyMDE", setAside: true},
+		{name: "wang", title: "wangEditor 3 to 5, in Chinese", setAside: true},
+		{name: "alert", title: "SweetAlert2 4 to 11, in Dutch", setAside: true},
+		{name: "uppy", title: "Uppy 0.27 to 4", setAside: true},
+		{name: "start", title: "SB Admin 4 to 7", setAside: true},
+		{name: "iview", title: "iView 2 to View UI Plus, in Korean", setAside: true},
+		{name: "vuetify", title: "Vuetify 1.5 to 3, in Polish", setAside: true},
 		{name: "orders"}, // Our own page of twin buttons. It has mutations, and no new version.
 	}
 	mutations = []string{"unchanged", "scramble", "wrap", "reorder", "retag"}
