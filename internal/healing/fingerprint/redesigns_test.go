@@ -141,7 +141,11 @@ func TestUsualRedesigns(t *testing.T) {
 		"the only row's button for the toolbar's": {
 			`<h1>People</h1><button it>Delete</button><table><tr><th>Name<th>Actions<tr><td>Ann<td></table>`,
 			`<h1>People</h1><table><tr><th>Name<th>Actions<tr><td>Ann<td><button>Delete</button></table>`, false},
-		"Right is no alignment":   {named("Right"), icon("ic-align-right"), false},
+		"Right is no alignment": {named("Right"), icon("ic-align-right"), false},
+		"a page's label is reworded": {
+			form(`<a it href=# aria-label="Page 2">2</a>`), form(`<button it aria-label="Go to page 2">2</button>`), true},
+		"a caption is tied to its field": {
+			form(`<p><b>Street</b><input it placeholder="Street and number">`), form(`<label>Street <input it placeholder="Street and number"></label>`), true},
 		"Time is no cross":        {button("Time"), button("Close"), false},
 		"a Bar is no menu":        {button("Bar"), button("Menu"), false},
 		"a name loses its space":  {button("Full screen"), button("Fullscreen"), true},

@@ -115,6 +115,8 @@ func (o original) sameName(c candidate, was, now set) bool {
 		return true
 	case o.own.family != Press && c.traits.mainText.meaning().equals(was) && o.sameKey(c):
 		return true
+	case o.own.family != Press && o.own.caption.equals(c.traits.name) && slices.ContainsFunc(c.traits.aliases, o.own.name.equals):
+		return true // Its caption has become its label, and it has kept its placeholder.
 	case was.shared(now) > 0 && o.qualifies(c, union(lost, gained)):
 		return false
 	case nameLikeness(o.own, c.traits) == 1 || o.sameField(c):

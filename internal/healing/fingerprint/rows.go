@@ -123,7 +123,7 @@ func (o original) sameLink(c candidate) bool {
 func (o original) hasTwin() bool { return slices.ContainsFunc(o.lookAlikes, o.own.isTwinOf) }
 
 // otherRecord vetoes the same control for another record: a link to order 1002 for one to order 1001, or the
-// day "6" whose tooltip gives another month.
+// day "6" whose tooltip gives another month. The tooltip of a pager's "6" may be reworded.
 func (o original) otherRecord(c candidate) string {
 	if o.templated {
 		return ""
@@ -133,11 +133,13 @@ func (o original) otherRecord(c candidate) string {
 		len(gained.minus(setOf(longNumber().FindAllString(c.control.Refs, -1)...))) == 0
 	redated := len(o.own.aliases) > 0 && len(numbersOf(strings.Join(c.control.Aliases, " "))) > 0 &&
 		!slices.ContainsFunc(c.traits.aliases, func(alias set) bool { return slices.ContainsFunc(o.own.aliases, alias.equals) })
-	if renumbered || redated {
+	if renumbered || redated && !(pageWord.within(union(o.own.aliases...)) && pageWord.within(union(c.traits.aliases...))) {
 		return fmt.Sprintf("it carries another number than %s did", o)
 	}
 	return ""
 }
+
+var pageWord = setOf("page")
 
 // Single digits mostly count a control's place among its siblings.
 var (
