@@ -102,11 +102,19 @@ func (o original) refusal(best candidate, rest []candidate) string {
 		if best.score-rival.score >= margin {
 			break
 		}
-		if o.veto(rival) == "" && !rival.control.leadsWhere(best.control) && !o.standsElsewhere(rival, best) {
+		if o.veto(rival) == "" && !rival.control.leadsWhere(best.control) && !o.isOutranked(rival, best) {
 			return fmt.Sprintf("another control, %s, fits about as well", rival.control)
 		}
 	}
 	return ""
+}
+
+// isOutranked reports whether a rival with a close score lacks what the best control has kept exactly: the text around
+// the original, or its whole name and its tag.
+func (o original) isOutranked(rival, best candidate) bool {
+	was := o.own
+	return was.near.equals(best.traits.near) && was.near.overlap(rival.traits.near) < 0.5 ||
+		was.name.equals(best.wholeName) && was.tag == best.traits.tag && was.name.differs(rival.wholeName) && was.tag != rival.traits.tag
 }
 
 // veto says why a control is something else than the original, or returns "".

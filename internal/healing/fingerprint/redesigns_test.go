@@ -146,6 +146,9 @@ func TestUsualRedesigns(t *testing.T) {
 			form(`<a it href=# aria-label="Page 2">2</a>`), form(`<button it aria-label="Go to page 2">2</button>`), true},
 		"a caption is tied to its field": {
 			form(`<p><b>Street</b><input it placeholder="Street and number">`), form(`<label>Street <input it placeholder="Street and number"></label>`), true},
+		"a header gains a button": {
+			`<h1>Costs</h1><table><tr><th it aria-sort=none>Sum<th>Day</table>`,
+			`<h1>Costs</h1><table><tr><th it aria-sort=none>Sum <button aria-label="Sum: open the column's menu"></button><th>Day</table>`, true},
 		"Time is no cross":        {button("Time"), button("Close"), false},
 		"a Bar is no menu":        {button("Bar"), button("Menu"), false},
 		"a name loses its space":  {button("Full screen"), button("Fullscreen"), true},

@@ -112,11 +112,6 @@ func (o original) support(c candidate) float64 {
 	return 1 - doubt
 }
 
-// standsElsewhere reports whether a rival has little of the text around the original, where the best control has all of it.
-func (o original) standsElsewhere(rival, best candidate) bool {
-	return o.own.near.equals(best.traits.near) && o.own.near.overlap(rival.traits.near) < 0.5
-}
-
 // otherSection vetoes a control under another heading, if the original's heading still stands over other controls.
 func (o original) otherSection(c candidate) string {
 	heading := o.own.heading
