@@ -33,7 +33,7 @@ var (
 
 	// These words are in the classes of a whole icon set.
 	iconStyles = setOf("outline outlined fill filled solid regular light rounded fw lg sm svg inline single keyboard button btn label " +
-		"alternate sharp round thin simple empty circle square ios mdi format type")
+		"alternate sharp round thin simple empty circle ios mdi format type")
 	// Icon sets name a picture after what it shows or after what it stands for.
 	iconSynonyms = synonymTable(
 		"save floppy", "home house", "filter funnel", "help question", "link chain", "arrow caret chevron angle",
@@ -62,9 +62,13 @@ var (
 	// These words add nothing to a command in a data attribute, such as "insertTable" or "group-image".
 	commandFillers = union(digits, leadingVerbs, padding, setOf("group root"))
 
-	// jobs are words that say what a control does even in a class, where most words are about its looks.
-	jobs      = union(actions.minus(positions), destructive, setOf("sort filter search refresh print setting help mute fullscreen zoom transform").meaning())
-	positions = setOf("left right up down top bottom in out on off no ok min max from start end new old current show hide open collapse block public private view more less")
+	// Icons for these jobs say all that there is to say, in their column, their window or their editor.
+	tableTools  = setOf("sort filter")
+	windowTools = setOf("close maximize minimize fullscreen")
+	formatting  = setOf("bold italic underline strikethrough subscript superscript image link table quote code heading emoji video")
+
+	// These words have an opposite, but in a class they mostly say where or how something is drawn.
+	positions = setOf("left right up down top bottom in out on off min max start end block")
 
 	// These classes come and go while a page is used.
 	stateWords = setOf("is has active selected current focus focused hover open show collapsed checked disabled odd even first last")

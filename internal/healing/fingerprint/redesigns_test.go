@@ -128,9 +128,10 @@ func TestUsualRedesigns(t *testing.T) {
 			form(`<button it class="head-maximize flat"><i class=ic-window></i></button>`), tool("round pane-maximize", ""), true},
 		"a drawing with another job": {
 			form(`<button it class="head-maximize flat"><i class=ic-window></i></button>`), tool("round pane-maximize-all", ""), false},
-		"Close is translated":     {tool("pane-close", "title=Close"), tool("pane-close", "title=Sluiten"), true},
-		"Close now does more":     {tool("pane-close", "title=Close"), tool("pane-close", `title="Discard draft"`), false},
-		"Delete gets a new title": {tool("btn-delete", "title=Delete"), tool("btn-delete", `title="Empty folder"`), false},
+		"an icon for another format": {form(`<button it class=export-pdf><i class=ic-paper></i></button>`), tool("export-csv", ""), false},
+		"Close is translated":        {tool("pane-close", "title=Close"), tool("pane-close", "title=Sluiten"), true},
+		"Close now does more":        {tool("pane-close", "title=Close"), tool("pane-close", `title="Discard draft"`), false},
+		"Delete gets a new title":    {tool("btn-delete", "title=Delete"), tool("btn-delete", `title="Empty folder"`), false},
 		"a second pager elsewhere": {
 			`<h1>Orders</h1><p><a href=#>1</a> <a href=#>2</a> <a href=#>3</a> of twelve pages <button it>Next</button>`,
 			`<h1>Orders</h1><p>Tip of the day, and more <button>Next</button><p><a href=#>1</a> <a href=#>2</a> <a href=#>3</a> of twelve pages <button it>Next</button>`, true},

@@ -94,7 +94,7 @@ func (o original) labelsOrLooksTell(c candidate, other traits) bool {
 		return v == forOriginal
 	}
 	icon := o.own.icon.iconMeaning()
-	if !c.control.ShowsText && icon.equals(c.traits.icon.iconMeaning()) && icon.conflicts(other.icon.iconMeaning()) {
+	if !c.control.ShowsText && icon.equals(c.traits.icon.iconMeaning()) && !icon.within(other.icon.iconMeaning()) {
 		return true
 	}
 	return o.sameClass(c) && o.classesVote(c, other) == forOriginal

@@ -58,21 +58,21 @@ func (o original) sameWithoutName(c candidate) bool {
 	return was.ids.equals(now.ids) || union(was.classes, was.refs).equals(union(now.classes, now.refs))
 }
 
-// sameClass reports whether an icon has kept a class that says what it does, as "btn-next" does. Unless it has only
-// gained or only lost classes, it must also stand where it stood.
+// sameClass reports whether an icon has kept a class that says what it does, as "btn-next" does.
 func (o original) sameClass(c candidate) bool {
+	if c.control.ShowsText {
+		return false
+	}
 	was, now := o.own.classes.minus(stateWords).meaning(), c.traits.classes.minus(stateWords).meaning()
 	verbs := union(actions, destructive)
 	kept := was.minus(was.minus(now))
 	newWords := union(now, c.traits.icon.meaning()).minus(union(was, o.own.icon.meaning(), o.own.icon.iconMeaning()))
-	if c.control.ShowsText {
-		return false
+	if !was.conflicts(now) {
+		return newWords.shared(union(verbs, qualifiers)) == 0 && (kept.shared(verbs) > 0 || kept.shared(tableTools) > 0 && o.own.column.equals(c.traits.column))
 	}
-	if !was.conflicts(now) && kept.shared(verbs) > 0 && newWords.shared(union(verbs, qualifiers)) == 0 {
-		return true
-	}
-	changed := union(was.minus(union(now, c.traits.ownWords())), newWords, c.traits.name.meaning().minus(union(was, o.own.ownWords())))
-	return kept.shared(jobs) > 0 && changed.shared(union(jobs, widening, directions)) == 0 && o.support(c) >= strongSupport
+	// Other classes came and went. They may name what it acts on, as in export-pdf and export-csv, unless it can act on one thing only.
+	changed := union(was.minus(now), newWords, c.traits.name.meaning().minus(was))
+	return kept.shared(windowTools) > 0 && changed.shared(union(actions.minus(positions), destructive, widening)) == 0 && o.support(c) >= strongSupport
 }
 
 // isRetitledIcon accepts a whole new tooltip, as in another language, on a control that stands where it stood and shows only an icon.
@@ -82,17 +82,12 @@ func (o original) isRetitledIcon(c candidate) bool {
 	if was.family != Press || c.control.ShowsText || o.Cells != "" || now.name.meaning().shared(union(actions, destructive, qualifiers)) > 0 || o.support(c) < strongSupport {
 		return false
 	}
-	if name := was.name.meaning(); name.within(union(directions, closeWord)) {
+	if name := was.name.meaning(); name.within(union(directions, windowTools)) {
 		return name.within(union(now.icon.iconMeaning(), now.classes.meaning())) && was.classes.overlap(now.classes) >= 0.5
 	}
 	icon := was.icon.iconMeaning()
 	return icon.within(formatting) && icon.equals(now.icon.iconMeaning())
 }
-
-var (
-	closeWord  = setOf("close")
-	formatting = setOf("bold italic underline strikethrough subscript superscript image link table quote code heading emoji video").iconMeaning()
-)
 
 // isNamedAfterMarkup reports whether the name that an icon has gained only spells out what its markup said before.
 func (o original) isNamedAfterMarkup(c candidate) bool {
@@ -118,13 +113,15 @@ func (o original) inSameCell(c candidate) bool {
 // isOnlyEditor reports whether both pages have one rich-text editor, which had no name. The text before it is mostly its toolbar's.
 func (o original) isOnlyEditor(c candidate) bool {
 	isEditor := func(family Family, tag string) bool { return family == Text && tag != "input" && tag != "textarea" }
+	hadLabel := len(o.own.name) > 0 || len(o.own.caption) > 0 && !o.own.caption.equals(o.own.heading)
+	if hadLabel || !isEditor(o.own.family, o.Tag) || !isEditor(c.traits.family, c.traits.tag) || !o.own.heading.equals(c.traits.heading) {
+		return false
+	}
 	editors := 0
 	for _, control := range o.page.controls {
 		editors += int(oneIf(isEditor(control.Family(), control.Tag)))
 	}
-	hadLabel := len(o.own.name) > 0 || len(o.own.caption) > 0 && !o.own.caption.equals(o.own.heading)
-	return editors == 1 && !hadLabel && isEditor(o.own.family, o.Tag) && isEditor(c.traits.family, c.traits.tag) && o.own.heading.equals(c.traits.heading) &&
-		!slices.ContainsFunc(o.lookAlikes, func(other traits) bool { return isEditor(other.family, other.tag) })
+	return editors == 1 && !slices.ContainsFunc(o.lookAlikes, func(other traits) bool { return isEditor(other.family, other.tag) })
 }
 
 // sameUnnamedField accepts a field that had no name if its new name, or else its id, holds nothing new.
