@@ -23,7 +23,7 @@ var (
 
 	// Qualifiers turn an action into another one when a name gains or loses them.
 	qualifiers = union(negations, widening, setOf("other only as and with new old current confirm repeat retype again "+
-		"later draft copy first last next previous more less left right up down another second secondary additional alternative backup background"))
+		"later draft copy first last next previous more less left right up down another second secondary additional alternative backup background empty slash"))
 
 	// These words make an action apply to more than was asked.
 	widening = setOf("all every everything selected permanently forever alle alles tout tous todo todos все всё 全 الكل 모두 전체")
@@ -52,6 +52,9 @@ var (
 	// fieldWords only say that something is a field.
 	fieldWords = setOf("input box field choose select")
 
+	// editorWords are in the names that rich-text editors give themselves.
+	editorWords = setOf("editor editing editable rich")
+
 	// An id made of these words may be that of any control.
 	genericWords = setOf("main primary secondary default btn button action cta link item control input field value text")
 
@@ -65,7 +68,7 @@ var (
 	// Icons for these jobs say all that there is to say, in their column, their window or their editor.
 	tableTools  = setOf("sort filter")
 	windowTools = setOf("close maximize minimize fullscreen")
-	formatting  = setOf("bold italic underline strikethrough subscript superscript image link table quote code heading emoji video")
+	formatting  = setOf("bold italic underline strikethrough subscript superscript")
 
 	// These words have an opposite, but in a class they mostly say where or how something is drawn.
 	positions = setOf("left right up down top bottom in out on off min max start end block")

@@ -16,6 +16,7 @@ func (o original) otherWords(c candidate) string {
 	switch was, now := o.own.names(), c.traits.names(); {
 	case o.isNamedByValue():
 		alike = len(c.traits.name) == 0 && strings.Contains(c.control.Name, blank)
+	case o.isOtherField(c) || o.isClockForCross(c):
 	case o.isOnlyEditor(c):
 		alike = true
 	case len(was) > 0 && len(now) > 0 && o.own.family != c.traits.family && o.own.name.meaning().shared(c.traits.name.meaning()) == 0:
@@ -76,12 +77,14 @@ func (o original) withoutExtras(c Control) Control {
 	return c
 }
 
-// letters is a name without its spaces and hyphens. It is "" for one with digits, where they matter.
+var innerHyphen = lazy.Regexp(`\b-\b`)
+
+// letters is a name without its spaces and inner hyphens. It is "" for one with digits, where they matter.
 func letters(name string) string {
 	if strings.ContainsFunc(name, unicode.IsDigit) {
 		return ""
 	}
-	return strings.ToLower(strings.NewReplacer(" ", "", "-", "").Replace(name))
+	return strings.ToLower(strings.ReplaceAll(innerHyphen().ReplaceAllString(name, ""), " ", ""))
 }
 
 // areExtras reports whether words that are set off from a name leave its meaning alone. "(line 2)" and "(again)" do not.
@@ -108,7 +111,7 @@ func (o original) sameName(c candidate, was, now set) bool {
 	lost, gained := was.minus(now), now.minus(was)
 	switch {
 	case len(lost)+len(gained) == 0:
-		return !o.changedToPlural(c)
+		return !o.changedToPlural(c) && strings.HasSuffix(o.Name, "-") == strings.HasSuffix(c.control.Name, "-") // Grade A- is not A.
 	case o.sameOption(c) || o.onlyCountChanged(c, lost, gained):
 		return true
 	case o.own.mainText.meaning().equals(now) && o.areExtras(lost, numbersOf(o.Name), true):

@@ -80,7 +80,7 @@ func identifyingCells(control Control, others []Control) (cells, times set) {
 // otherRow vetoes a control whose row has lost a text of the original's and has a new one instead. Two orders may
 // differ in their number alone, so no share of equal texts makes up for that.
 func (o original) otherRow(c candidate) string {
-	if c.control.Column != "" && o.Column == "" && !o.Listed && len(o.own.name) > 0 && o.own.family == Press && !o.sameKey(c) {
+	if c.control.Column != "" && o.Column == "" && !o.Listed && len(o.own.name) > 0 && o.own.family == Press && (!o.sameKey(c) || c.control.Row && len(c.traits.name) == 0) {
 		return fmt.Sprintf("it stands in a table, and %s did not", o)
 	}
 	cells := parseSet(o.Cells)
@@ -133,13 +133,20 @@ func (o original) otherRecord(c candidate) string {
 		len(gained.minus(setOf(longNumber().FindAllString(c.control.Refs, -1)...))) == 0
 	redated := len(o.own.aliases) > 0 && len(numbersOf(strings.Join(c.control.Aliases, " "))) > 0 &&
 		!slices.ContainsFunc(c.traits.aliases, func(alias set) bool { return slices.ContainsFunc(o.own.aliases, alias.equals) })
-	if renumbered || redated && !(pageWord.within(union(o.own.aliases...)) && pageWord.within(union(c.traits.aliases...))) {
+	was, now := union(union(o.own.aliases...), o.own.refs), union(union(c.traits.aliases...), c.traits.refs)
+	isPage := pageWord.within(union(o.own.aliases...)) && pageWord.within(union(c.traits.aliases...))
+	isPageSize := o.own.name.within(numbersOf(o.Name)) && (was.shared(pageSizeWords) > 0) != (now.shared(pageSizeWords) > 0)
+	if renumbered || redated && !isPage || isPageSize {
 		return fmt.Sprintf("it carries another number than %s did", o)
 	}
 	return ""
 }
 
-var pageWord = setOf("page")
+// A pager's "10" is a page, or how many rows a page shows.
+var (
+	pageWord      = setOf("page")
+	pageSizeWords = setOf("per size limit")
+)
 
 // Single digits mostly count a control's place among its siblings.
 var (

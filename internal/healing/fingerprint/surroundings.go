@@ -55,6 +55,17 @@ func (p pageFacts) drawsOtherIcons(c Control) bool {
 	})
 }
 
+// ownIconWords are the words of a control's icon that no other icon has, so that they do not come from the icon set.
+func (p pageFacts) ownIconWords(c Control) set {
+	words := setOf(plainWords(c.Icon)).iconMeaning()
+	for _, other := range p.controls {
+		if other.Icon != c.Icon {
+			words = words.minus(setOf(plainWords(other.Icon)).iconMeaning())
+		}
+	}
+	return words
+}
+
 // neighbours are the words in the names of the controls just before and after one. Version 1 took names only.
 func (p pageFacts) neighbours(index int, unnamedToo bool) set {
 	const reach = 3 // as in describe.js
@@ -132,12 +143,13 @@ func (o original) otherSection(c candidate) string {
 }
 
 // otherDialog vetoes a control on the other side of a dialog's edge, or in another dialog. Not every dialog is
-// recognised as one, so a heading with the dialog's title counts too, and so does the very same text around the control.
+// recognised as one, so a heading with the dialog's title counts too, and so does the very same text around the control if it has none.
 func (o original) otherDialog(c candidate) string {
 	const fewWords = 4
 	was, now := o.own, c.traits
+	isUntitled := len(was.dialog)+len(now.dialog) == 0
 	switch {
-	case o.Outdated() || was.inDialog != now.inDialog && (o.sameKey(c) || len(was.near) >= fewWords && was.near.equals(now.near)):
+	case o.Outdated() || was.inDialog != now.inDialog && (o.sameKey(c) || isUntitled && len(was.near) >= fewWords && was.near.equals(now.near)):
 	case was.inDialog && !now.inDialog && !was.dialog.within(union(now.heading, now.near)):
 		return fmt.Sprintf("it is outside the dialog that held %s", o)
 	case !was.inDialog && now.inDialog && !now.dialog.within(union(was.heading, was.near)):
@@ -151,7 +163,7 @@ func (o original) otherDialog(c candidate) string {
 // otherColumn vetoes a control under another column header, unless its name is enough to identify it.
 func (o original) otherColumn(c candidate) string {
 	name := o.own.name.meaning()
-	namedByColumn := len(name) == 0 || o.own.family != Press && (name.within(commonWords) || !name.equals(c.traits.name.meaning())) ||
+	namedByColumn := len(name) == 0 || name.within(commonWords) || o.own.family != Press && !name.equals(c.traits.name.meaning()) ||
 		slices.ContainsFunc(o.lookAlikes, func(other traits) bool { return other.isTwinOf(o.own) && other.column.differs(o.own.column) })
 	if namedByColumn && o.own.column.meaning().conflicts(c.traits.column.meaning()) && !o.sameKey(c) {
 		return fmt.Sprintf("it stands in another column than %s did", o)

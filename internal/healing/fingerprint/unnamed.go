@@ -1,6 +1,10 @@
 package fingerprint
 
-import "slices"
+import (
+	"slices"
+
+	"github.com/rpa/rpa/internal/base/lazy"
+)
 
 // These checks stand in for the comparison of names where one of the two controls has none.
 
@@ -26,12 +30,16 @@ func (o original) sameIcon(c candidate) bool {
 	if len(core.minus(fillers).minus(iconStyles)) == 0 || union(now, c.traits.name.meaning()).minus(icon).shared(union(qualifiers, actions)) > 0 {
 		return false
 	}
+	known := union(o.own.ownWords(), o.own.classes.meaning(), padding, leadingVerbs, screenAreas, genericWords).respelled(iconSynonyms)
 	if core.within(now) {
-		return !o.page.drawsOtherIcons(c.control)
+		return !o.page.drawsOtherIcons(c.control) && len(o.page.ownIconWords(c.control).minus(union(known, fillers))) == 0
 	}
 	// Elsewhere the icon's word must stand alone: three bars are a Menu, and not the "Account menu".
-	known := union(o.own.ownWords(), o.own.classes.meaning(), padding, leadingVerbs, screenAreas, genericWords).respelled(iconSynonyms)
-	return slices.ContainsFunc(append(c.traits.names(), c.traits.ids.meaning(), c.traits.command), func(words set) bool {
+	places := append(c.traits.names(), c.traits.ids.meaning())
+	if !c.control.ShowsText {
+		places = append(places, c.traits.command)
+	}
+	return slices.ContainsFunc(places, func(words set) bool {
 		words = words.respelled(iconSynonyms)
 		return core.within(words) && words.within(known)
 	})
@@ -64,30 +72,40 @@ func (o original) sameClass(c candidate) bool {
 		return false
 	}
 	was, now := o.own.classes.minus(stateWords).meaning(), c.traits.classes.minus(stateWords).meaning()
-	verbs := union(actions, destructive)
+	verbs := union(actions.minus(positions), destructive)
 	kept := was.minus(was.minus(now))
 	newWords := union(now, c.traits.icon.meaning()).minus(union(was, o.own.icon.meaning(), o.own.icon.iconMeaning()))
+	name := c.traits.name.meaning()
+	if name.minus(directions).shared(kept) > 0 && len(name.minus(union(was, o.own.ownWords(), o.own.near.meaning(), padding, leadingVerbs, screenAreas))) > 0 {
+		return false // Its name gives the word an object or another verb: "Close account", "Clear filter".
+	}
+	wasIcon, nowIcon := o.own.icon.iconMeaning().minus(iconStyles), c.traits.icon.iconMeaning().minus(iconStyles)
 	if !was.conflicts(now) {
-		return newWords.shared(union(verbs, qualifiers)) == 0 && (kept.shared(verbs) > 0 || kept.shared(tableTools) > 0 && o.own.column.equals(c.traits.column))
+		isSameTool := kept.shared(tableTools) > 0 && o.own.column.equals(c.traits.column) && (len(wasIcon) == 0 || len(nowIcon) == 0 || wasIcon.shared(nowIcon) > 0)
+		return newWords.shared(union(actions, destructive, qualifiers)) == 0 && (kept.shared(verbs) > 0 || isSameTool)
 	}
 	// Other classes came and went. They may name what it acts on, as in export-pdf and export-csv, unless it can act on one thing only.
-	changed := union(was.minus(now), newWords, c.traits.name.meaning().minus(was))
-	return kept.shared(windowTools) > 0 && changed.shared(union(actions.minus(positions), destructive, widening)) == 0 && o.support(c) >= strongSupport
+	changed := union(was.minus(now), newWords, name.minus(was))
+	showsTool := func(icon set) bool { return len(icon) == 0 || icon.shared(union(windowTools, screenAreas)) > 0 }
+	return kept.shared(windowTools) > 0 && changed.shared(union(verbs, widening)) == 0 && o.support(c) >= strongSupport && showsTool(wasIcon) && showsTool(nowIcon)
 }
 
 // isRetitledIcon accepts a whole new tooltip, as in another language, on a control that stands where it stood and shows only an icon.
-// The icon or class must say all that there is to say: a Close, an arrow or a picture does, and a plus or a bin does not.
+// Its class or icon must say all that there is to say: "pager-next" or a bold B does, and an arrow or a camera has many uses.
 func (o original) isRetitledIcon(c candidate) bool {
 	was, now := o.own, c.traits
 	if was.family != Press || c.control.ShowsText || o.Cells != "" || now.name.meaning().shared(union(actions, destructive, qualifiers)) > 0 || o.support(c) < strongSupport {
 		return false
 	}
 	if name := was.name.meaning(); name.within(union(directions, windowTools)) {
-		return name.within(union(now.icon.iconMeaning(), now.classes.meaning())) && was.classes.overlap(now.classes) >= 0.5
+		isTranslated := latinLetter().MatchString(o.Name) != latinLetter().MatchString(c.control.Name)
+		return (name.within(now.classes.meaning()) || isTranslated && name.within(now.icon.iconMeaning())) && was.classes.overlap(now.classes) >= 0.5
 	}
 	icon := was.icon.iconMeaning()
 	return icon.within(formatting) && icon.equals(now.icon.iconMeaning())
 }
+
+var latinLetter = lazy.Regexp(`[A-Za-z]`)
 
 // isNamedAfterMarkup reports whether the name that an icon has gained only spells out what its markup said before.
 func (o original) isNamedAfterMarkup(c candidate) bool {
@@ -110,11 +128,29 @@ func (o original) inSameCell(c candidate) bool {
 	return was.family != Press && was.column.equals(now.column) && was.inputType == now.inputType && closeness(was, now) > 0.98
 }
 
+// isClockForCross tells the icon "time" from "times", which split does not.
+func (o original) isClockForCross(c candidate) bool {
+	return clockIcon().MatchString(c.control.Icon) && !setOf("time").within(union(o.own.name, o.own.icon)) && setOf("close").within(o.own.ownWords())
+}
+
+var clockIcon = lazy.Regexp(`\btime\b`)
+
+// isOtherField reports whether a field with no name has an id that has nothing to do with the original's, as "discount" has with "qty".
+func (o original) isOtherField(c candidate) bool {
+	was, now := o.own, c.traits
+	isSaid := len(was.caption) > 0 && len(was.column) == 0 && !was.caption.equals(was.heading)
+	return was.family != Press && len(now.name) == 0 && !isSaid && len(was.keys) > 0 && len(now.keys) > 0 &&
+		now.ids.meaning().shared(was.ownWords()) == 0
+}
+
 // isOnlyEditor reports whether both pages have one rich-text editor, which had no name. The text before it is mostly its toolbar's.
 func (o original) isOnlyEditor(c candidate) bool {
 	isEditor := func(family Family, tag string) bool { return family == Text && tag != "input" && tag != "textarea" }
 	hadLabel := len(o.own.name) > 0 || len(o.own.caption) > 0 && !o.own.caption.equals(o.own.heading)
 	if hadLabel || !isEditor(o.own.family, o.Tag) || !isEditor(c.traits.family, c.traits.tag) || !o.own.heading.equals(c.traits.heading) {
+		return false
+	}
+	if len(c.traits.name) > 0 && c.traits.name.shared(editorWords) == 0 || c.control.Role != o.Role {
 		return false
 	}
 	editors := 0
@@ -135,6 +171,9 @@ func (o original) sameUnnamedField(c candidate) bool {
 		sameColumn := was.column.equals(now.column) || len(was.column) == 0 && max(was.at[0]-now.at[0], now.at[0]-was.at[0]) < cellWidth
 		inSameRow := o.Cells != "" && !o.Outdated() && sameColumn && !was.ids.conflicts(now.ids)
 		return inSameRow || o.inSamePlace(c) || names[0].minus(fieldWords).within(union(was.markup(), was.near, was.heading).meaning())
+	}
+	if before, after := was.near.minus(was.heading), now.near.minus(now.heading); before.differs(after) && before.shared(after) == 0 {
+		return false // Only the text beside it says what it is for.
 	}
 	return len(was.ids) == 0 || len(now.ids) == 0 || was.ids.overlap(now.ids) > 0.5
 }
