@@ -92,7 +92,7 @@ func (o original) rank(controls []Control) []candidate {
 
 // refusal says why the best control that passed the vetoes is still not good enough, or returns "".
 func (o original) refusal(best candidate, rest []candidate) string {
-	if reason := cmp.Or(o.otherState(best), o.otherSurroundings(best), o.otherSection(best)); reason != "" {
+	if reason := cmp.Or(o.otherState(best), o.otherSurroundings(best), o.otherSubject(best), o.otherSection(best)); reason != "" {
 		return reason
 	}
 	if best.score < threshold {

@@ -1,6 +1,7 @@
 package fingerprint_test
 
 import (
+	"strings"
 	"testing"
 
 	"github.com/rpa/rpa/internal/healing/fingerprint"
@@ -46,6 +47,24 @@ func TestUsualRedesigns(t *testing.T) {
 	}
 	filters := func(cells string) string {
 		return `<h1>People</h1><table><tr><th width=200>Name<th width=200>Age<tr>` + cells + `</table>`
+	}
+	pictured := func(attributes, class string) string {
+		return form(`<button it ` + attributes + `><i class=` + class + `></i></button>`)
+	}
+	cell := func(control string) string {
+		return `<h1>Order</h1><table><tr><th>Item<th>Details<tr><td>Desk<td>` + control + `</table>`
+	}
+	header := func(attributes, class string) string {
+		return `<h1>Order</h1><table><tr><th>Price <button it ` + attributes + `><i class=` + class + `></i></button><tr><td>12</table>`
+	}
+	question := func(text string) string {
+		return `<div role=dialog><h2>Confirm</h2><p>` + text + `</p><button>No</button><button it>Yes</button></div>`
+	}
+	const warning = `<div><p>This action cannot be undone.</p><button it>Delete</button></div>`
+	steps := func(count int) string {
+		return `<h1>Survey</h1><table>` + strings.Join([]string{
+			`<tr><td>1<td><input><td><button>Next</button>`, `<tr><td>2<td><input><td><button it>Next</button>`, `<tr><td>3<td><input><td><button>Next</button>`,
+		}[:count], "") + `</table>`
 	}
 	pager := form(`<a href=#>1</a> <a it href=#>2</a> <a href=#>3</a>`)
 	for name, c := range map[string]struct {
@@ -154,14 +173,49 @@ func TestUsualRedesigns(t *testing.T) {
 		"a Bar is no menu":        {button("Bar"), button("Menu"), false},
 		"a name loses its space":  {button("Full screen"), button("Fullscreen"), true},
 		"a number loses its dash": {button("Room 1-12"), button("Room 112"), false},
-		"a picture in other words": {
-			form(`<button it title=Grafik><i class=ic-picture></i></button>`), form(`<button it title=Bild><i class=bi-image></i></button>`), true},
+		"Bold in other words":     {pictured("title=Bold", "ic-bold"), pictured("title=Fett", "bi-type-bold"), true},
 		"a plus in other words": {
 			form(`<button it title=Person><i class=ic-plus></i></button>`), form(`<button title=Gruppe><i class=ic-plus></i></button>`), false},
 		"an overlay gains the role of a dialog": {
 			`<div><p>Photo 2 of the old town</p><button it>Close</button></div>`, `<div role=dialog><p>Photo 2 of the old town</p><button it>Close</button></div>`, true},
 		"a header for its checkbox": {
 			`<h1>Tickets</h1><table><tr><th><th it` + pointer + `>Ticket</table>`, `<h1>Tickets</h1><table><tr><th><input type=checkbox><th>Ticket</table>`, false},
+
+		"a class that only places it":      {pictured("class=pull-right", "ic-star"), tool("pull-right", "title=Share"), false},
+		"a class on another picture":       {pictured("class=btn-add", "ic-user"), pictured("class=btn-add", "ic-tag"), false},
+		"a class that closes other things": {pictured("class=close-ticket", "ic-lock"), tool("close-panel", ""), false},
+		"a label that closes more":         {pictured("class=banner-close", "ic-x"), tool("account-close", `aria-label="Close account"`), false},
+		"a filter's Clear":                 {header("class=filter", "ic-funnel"), header(`class=filter aria-label="Clear filter"`, "ic-x"), false},
+		"a filter for a sort":              {header("class=sort-filter", "ic-sort"), header("class=sort-filter", "ic-funnel"), false},
+		"an arrow with another job":        {pictured("class=tool title=Previous", "ic-chevron-left"), pictured(`class=tool title="Toggle sidebar"`, "ic-chevron-left"), false},
+		"an arrow in another script":       {pictured("class=tool title=Previous", "ic-chevron-left"), pictured("class=tool title=Пред", "ic-chevron-left"), true},
+		"a camera with another job":        {pictured(`title="Watch recording"`, "ic-video"), pictured(`title="Call customer"`, "ic-video"), false},
+		"an icon is struck through":        {icon("ic-bell"), icon("ic-bell-slash"), false},
+		"an icon's word in another icon":   {icon("ic-ellipsis"), icon("ic-comment-dots"), false},
+		"a bin that is emptied":            {icon("ic-trash"), pictured(`title="Empty trash"`, "ic-trash-empty"), false},
+		"a clock for a cross":              {icon("ic-close"), icon("ic-time"), false},
+		"an icon's word as data":           {icon("ic-user"), form(`<button data-type=user>Ban</button>`), false},
+		"a grade loses its minus":          {button("A-"), button("A"), false},
+
+		"another field in the cell":    {cell(`<input it name=qty placeholder=Quantity>`), cell(`<input name=discount>`), false},
+		"an editor with another id":    {`<h1>Ticket</h1><div it id=public-reply contenteditable>.</div>`, `<h1>Ticket</h1><div id=internal-note contenteditable>.</div>`, false},
+		"a chat box for the editor":    {editor(""), `<h1>New post</h1><p>Posting is closed.</p><div contenteditable aria-label="Ask the assistant">.</div>`, false},
+		"a dialog's warning elsewhere": {`<div role=dialog><h2>Delete comment</h2>` + warning + `</div>`, `<h2>Danger zone</h2>` + warning, false},
+		"Yes to another question":      {question("Send the invoice to Ann?"), question("Delete all your drafts?"), false},
+		"Yes to a reworded question":   {question("Send the invoice to Ann?"), question("Really send Ann this invoice?"), true},
+		"Change for another setting": {
+			`<h1>Settings</h1><div><b>Email</b> <button it>Change</button></div>`, `<h1>Settings</h1><div><b>Password</b> <button>Change</button></div>`, false},
+		"another setting's switch": {
+			`<h1>Settings</h1><div><span>Email alerts</span><input it type=checkbox></div>`, `<h1>Settings</h1><div><span>Public profile</span><input type=checkbox></div>`, false},
+		"a page size for a page":     {form(`<button it title="Page 10">10</button>`), form(`<button title="10 rows per page">10</button>`), false},
+		"a page size in the address": {form(`<a it href="?page=10">10</a>`), form(`<a href="?size=10">10</a>`), false},
+		"Next in a renumbered row":   {steps(3), steps(2), false},
+		"Download in another column": {
+			`<h1>Order</h1><table><tr><th>Item<th>Invoice<th>Contract<tr><td>Desk<td><a it href=#>Download</a><td></table>`,
+			`<h1>Order</h1><table><tr><th>Item<th>Invoice<th>Contract<tr><td>Desk<td><td><a href=#>Download</a></table>`, false},
+		"a row's icon with the toolbar's name": {
+			`<h1>People</h1><button it name=delete>Delete</button><table><tr><th>Name<th>Actions<tr><td>Ann<td></table>`,
+			`<h1>People</h1><table><tr><th>Name<th>Actions<tr><td>Ann<td><button name=delete><i class=ic-trash></i></button></table>`, false},
 	} {
 		t.Run(name, func(t *testing.T) {
 			f := take(t, c.before)

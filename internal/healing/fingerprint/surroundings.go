@@ -103,6 +103,25 @@ func (o original) otherSurroundings(c candidate) string {
 	return ""
 }
 
+// otherSubject vetoes a Yes, a Change or a bare switch that looks and stands as the original did, but beside another text.
+// Only that text says what it is for, and no redesign explains why it changed.
+func (o original) otherSubject(c candidate) string {
+	was, now := o.own, c.traits
+	saysLittle := len(was.caption)+len(was.icon) == 0 &&
+		(len(was.name) == 0 || was.family == Press && was.name.meaning().within(union(commonWords, padding, setOf("x"))))
+	if o.templated || !saysLittle || o.sameKey(c) || was.tag != now.tag || !slices.Equal(was.classes, now.classes) || closeness(was, now) < 0.7 {
+		return ""
+	}
+	frame := union(fillers, setOf(c.control.Title), o.page.neighbours(c.index, false))
+	if was.heading.equals(now.heading) {
+		frame = union(frame, was.heading)
+	}
+	if before, after := was.near.minus(frame), now.near.minus(frame); before.conflicts(after) && before.likeness(after) < 0.3 {
+		return fmt.Sprintf("it stands beside another text than %s did", o)
+	}
+	return ""
+}
+
 // support is how sure it is, from 0 to 1, that a control has the original's surroundings. A redesign changes most
 // signs of that, so one strong sign is enough, and a missing one does not count against it.
 func (o original) support(c candidate) float64 {

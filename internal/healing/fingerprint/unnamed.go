@@ -79,10 +79,11 @@ func (o original) sameClass(c candidate) bool {
 	if name.minus(directions).shared(kept) > 0 && len(name.minus(union(was, o.own.ownWords(), o.own.near.meaning(), padding, leadingVerbs, screenAreas))) > 0 {
 		return false // Its name gives the word an object or another verb: "Close account", "Clear filter".
 	}
-	wasIcon, nowIcon := o.own.icon.iconMeaning().minus(iconStyles), c.traits.icon.iconMeaning().minus(iconStyles)
+	wasIcon, nowIcon := o.own.icon.iconMeaning().minus(iconStyles).minus(fillers), c.traits.icon.iconMeaning().minus(iconStyles).minus(fillers)
 	if !was.conflicts(now) {
-		isSameTool := kept.shared(tableTools) > 0 && o.own.column.equals(c.traits.column) && (len(wasIcon) == 0 || len(nowIcon) == 0 || wasIcon.shared(nowIcon) > 0)
-		return newWords.shared(union(actions, destructive, qualifiers)) == 0 && (kept.shared(verbs) > 0 || isSameTool)
+		saysJob := kept.shared(verbs) > 0 || kept.shared(tableTools) > 0 && o.own.column.equals(c.traits.column)
+		isOtherPicture := wasIcon.differs(nowIcon) && union(wasIcon, kept.minus(tableTools)).shared(nowIcon) == 0
+		return saysJob && !isOtherPicture && newWords.shared(union(actions, destructive, qualifiers)) == 0
 	}
 	// Other classes came and went. They may name what it acts on, as in export-pdf and export-csv, unless it can act on one thing only.
 	changed := union(was.minus(now), newWords, name.minus(was))
@@ -171,9 +172,6 @@ func (o original) sameUnnamedField(c candidate) bool {
 		sameColumn := was.column.equals(now.column) || len(was.column) == 0 && max(was.at[0]-now.at[0], now.at[0]-was.at[0]) < cellWidth
 		inSameRow := o.Cells != "" && !o.Outdated() && sameColumn && !was.ids.conflicts(now.ids)
 		return inSameRow || o.inSamePlace(c) || names[0].minus(fieldWords).within(union(was.markup(), was.near, was.heading).meaning())
-	}
-	if before, after := was.near.minus(was.heading), now.near.minus(now.heading); before.differs(after) && before.shared(after) == 0 {
-		return false // Only the text beside it says what it is for.
 	}
 	return len(was.ids) == 0 || len(now.ids) == 0 || was.ids.overlap(now.ids) > 0.5
 }
