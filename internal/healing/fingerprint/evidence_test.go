@@ -64,7 +64,7 @@ func TestAChangeNeedsEvidence(t *testing.T) {
 		"a button reworded, same id": {form(`<button it id=send>Send message</button>`), form(`<button it id=send>Send enquiry</button>`), true},
 		"another format, same id":    {form(`<button it id=export>Export CSV</button>`), form(`<button id=export>Export PDF</button>`), false},
 		"Delete account, same id":    {form(`<button it id=delete>Delete</button>`), form(`<button id=delete>Delete account</button>`), false},
-		"a label that names the row": {table("Ann", "*Bob"), `<h1>People</h1><table><tr><td>Ann<td><input type=image aria-label="Delete Ann"><tr><td>Bob<td><input it type=image aria-label="Delete Bob"></table>`, true},
+		"a label that names the row": {table("Ann", "*Bob"), `<h1>People</h1><table><tr><td>Ann<td><input type=image width=16 height=16 aria-label="Delete Ann"><tr><td>Bob<td><input it type=image width=16 height=16 aria-label="Delete Bob"></table>`, true},
 
 		"an icon gains a name": {icon("ic-bell"), form(`<button it aria-label=Notifications><svg width=9 height=9><path d="M1 1"/></svg></button>`), true},
 		"a label moves to a wrapper": {

@@ -1,6 +1,7 @@
 package fingerprint_test
 
 import (
+	"fmt"
 	"strings"
 	"testing"
 
@@ -65,6 +66,13 @@ func TestUsualRedesigns(t *testing.T) {
 		return `<h1>Survey</h1><table>` + strings.Join([]string{
 			`<tr><td>1<td><input><td><button>Next</button>`, `<tr><td>2<td><input><td><button it>Next</button>`, `<tr><td>3<td><input><td><button>Next</button>`,
 		}[:count], "") + `</table>`
+	}
+	calendar := func(class, month string) string {
+		days := ""
+		for day := 1; day <= 28; day++ {
+			days += map[bool]string{true: "<tr>"}[day%7 == 1] + fmt.Sprintf(`<td><button class=%s %s>%d</button>`, class, map[bool]string{true: "it"}[day == 10], day)
+		}
+		return `<h1>Booking</h1><div><div>` + month + `</div><table>` + days + `</table></div>`
 	}
 	pager := form(`<a href=#>1</a> <a it href=#>2</a> <a href=#>3</a>`)
 	for name, c := range map[string]struct {
@@ -169,6 +177,10 @@ func TestUsualRedesigns(t *testing.T) {
 		"a header gains a button": {
 			`<h1>Costs</h1><table><tr><th it aria-sort=none>Sum<th>Day</table>`,
 			`<h1>Costs</h1><table><tr><th it aria-sort=none>Sum <button aria-label="Sum: open the column's menu"></button><th>Day</table>`, true},
+		"a day of the same month": {calendar("a", "March 2026"), calendar("b", "<b>March</b> <b>2026</b>"), true},
+		"a day of another month":  {calendar("a", "March 2026"), calendar("b", "<b>April</b> <b>2026</b>"), false},
+		"a day of another year":   {calendar("a", "March 2026"), calendar("a", "March 2027"), false},
+		"the end for the start":   {field("Date", "name=start"), field("Date", "name=end"), false},
 		"Time is no cross":        {button("Time"), button("Close"), false},
 		"a Bar is no menu":        {button("Bar"), button("Menu"), false},
 		"a name loses its space":  {button("Full screen"), button("Fullscreen"), true},

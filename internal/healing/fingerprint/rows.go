@@ -136,11 +136,22 @@ func (o original) otherRecord(c candidate) string {
 	was, now := union(union(o.own.aliases...), o.own.refs), union(union(c.traits.aliases...), c.traits.refs)
 	isPage := pageWord.within(union(o.own.aliases...)) && pageWord.within(union(c.traits.aliases...))
 	isPageSize := o.own.name.within(numbersOf(o.Name)) && (was.shared(pageSizeWords) > 0) != (now.shared(pageSizeWords) > 0)
+	if o.otherMonth(c) {
+		return fmt.Sprintf("it stands in another month than %s did", o)
+	}
 	if renumbered || redated && !isPage || isPageSize {
 		return fmt.Sprintf("it carries another number than %s did", o)
 	}
 	return ""
 }
+
+// otherMonth reports whether a day of a calendar stands under another month, which is its heading.
+func (o original) otherMonth(c candidate) bool {
+	return !o.Outdated() && o.own.name.within(numbersOf(o.Name)) && year().MatchString(c.control.Heading) &&
+		o.own.heading.minus(o.own.column).conflicts(c.traits.heading.minus(c.traits.column))
+}
+
+var year = lazy.Regexp(`\b(19|20)\d\d\b`)
 
 // A pager's "10" is a page, or how many rows a page shows.
 var (

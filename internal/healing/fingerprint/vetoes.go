@@ -105,8 +105,11 @@ func (o original) hiddenNumber(c candidate) string {
 	return ""
 }
 
-// otherMeaning vetoes opposites, by name or else by icon or id.
+// otherMeaning vetoes opposites, by name or else by icon or id. Two fields of one name may have opposite ids, as start and end.
 func (o original) otherMeaning(c candidate) string {
+	if o.own.family == Text && o.ID != "" && opposed(o.ID, plainWords(c.control.IDs)) {
+		return "its id means the opposite of that of " + o.String()
+	}
 	return contradiction(firstText(o.Name, o.Icon, o.ID), c.control.words(), o.String())
 }
 

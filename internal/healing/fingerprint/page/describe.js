@@ -39,7 +39,8 @@ function describe(subject, twins) {
   const dialog = whole.slice(1).find(isDialog);
   // The page behind a dialog says nothing about the controls in it.
   const line = dialog ? whole.slice(0, whole.indexOf(dialog)) : whole;
-  const { heading, title } = headingsOf(line);
+  const month = monthOf(line);
+  const { heading, title } = month ? { heading: month, title: headingsOf(line).heading } : headingsOf(line);
   const former = headingsOf(whole, true);
   const [name, ...aliases] = namesOf(control);
   return {

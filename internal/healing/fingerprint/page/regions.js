@@ -1,4 +1,4 @@
-// The dialog, the row and the column that a control is in.
+// The dialog, the month, the row and the column that a control is in.
 
 const DIALOGS = "dialog,[role=dialog],[role=alertdialog],[aria-modal=true]";
 const CELLS = "td,th,[role=cell],[role=gridcell],[role=columnheader],[class*=cell],[class*=-col]";
@@ -12,6 +12,22 @@ const titleOfDialog = memo((/** @type {Element} */ dialog) => {
   const titles = [root.getElementById(attribute(dialog, "aria-labelledby")), dialog.querySelector(`${HEADINGS},[class*=title]`)];
   return titles.map((title) => (title && dialog.contains(title) && textsOf(title).length <= 4 ? tidy(textsOf(title).join(" ")) : "")).find(hasWords) ?? tidy(attribute(dialog, "aria-label"));
 });
+
+/**
+ * The month and year over a day of a calendar, or "" for any other control.
+ * @param {Element[]} line The control and its ancestors.
+ */
+function monthOf(line) {
+  const isDay = (/** @type {string} */ text) => /^[0-3]?\d$/.test(text);
+  if (!isDay(textsOf(line[0]).join())) return "";
+  const weeksAt = line.slice(0, 7).findIndex((up) => textsOf(up).filter(isDay).length >= 10);
+  for (const up of weeksAt < 0 ? [] : line.slice(weeksAt, weeksAt + 5)) {
+    const texts = textsOf(up).filter(hasWords), at = texts.findIndex((text) => text.length < 30 && /\b(19|20)\d\d\b/.test(text));
+    // The month may stand in an element of its own, before or after the year.
+    if (at >= 0) return texts[at].length > 6 ? texts[at] : `${texts[at - 1] ?? texts[at + 1]} ${texts[at]}`;
+  }
+  return "";
+}
 
 // A grid may keep its headers in another table than its cells, or use no table, so the two are matched by position.
 const columnHeadersIn = memo((/** @type {Element} */ grid) => {
