@@ -75,6 +75,21 @@ var (
 		{name: "freelancer", title: "Freelancer 4 to 7"},
 		{name: "jasmine", title: "Jasmine 2 to 5"},
 		{name: "select", title: "Bootstrap Select 1.6 to 1.14"},
+		{name: "tabulator", title: "Tabulator 4 to 6", setAside: true},
+		{name: "w2ui", title: "w2ui 1.4 to 2", setAside: true},
+		{name: "mde", title: "SimpleMDE to EasyMDE", setAside: true},
+		{name: "wang", title: "wangEditor 3 to 5, in Chinese", setAside: true},
+		{name: "alert", title: "SweetAlert2 4 to 11, in Dutch", setAside: true},
+		{name: "uppy", title: "Uppy 0.27 to 4", setAside: true},
+		{name: "start", title: "SB Admin 4 to 7", setAside: true},
+		{name: "iview", title: "iView 2 to View UI Plus, in Korean", setAside: true},
+		{name: "vuetify", title: "Vuetify 1.5 to 3, in Polish", setAside: true},
+		{name: "tuieditor", title: "TOAST UI Editor 1 to 3", setAside: true},
+		{name: "paper", title: "Paper Dashboard 1 to 2", setAside: true},
+		{name: "quasar", title: "Quasar 0.17 to 2, in Turkish", setAside: true},
+		{name: "videojs", title: "Video.js 5 to 8", setAside: true},
+		{name: "qunit", title: "QUnit 1 to 2", setAside: true},
+		{name: "intro", title: "Intro.js 2 to 7", setAside: true},
 		{name: "orders"}, // Our own page of twin buttons. It has mutations, and no new version.
 	}
 	mutations = []string{"unchanged", "scramble", "wrap", "reorder", "retag"}
