@@ -90,6 +90,12 @@ var (
 		{name: "videojs", title: "Video.js 5 to 8", setAside: true},
 		{name: "qunit", title: "QUnit 1 to 2", setAside: true},
 		{name: "intro", title: "Intro.js 2 to 7", setAside: true},
+		{name: "vxe", title: "vxe-table 2 to 4, in Chinese", setAside: true},
+		{name: "trumbowyg", title: "Trumbowyg 2.0 to 2.31, in French", setAside: true},
+		{name: "tabler", title: "Tabler 0.0 to 1.2", setAside: true},
+		{name: "mui", title: "Material-UI 1 to MUI 5, in Swedish", setAside: true},
+		{name: "bootbox", title: "Bootbox 4 to 6", setAside: true},
+		{name: "redoc", title: "Redoc 1 to 2", setAside: true},
 		{name: "orders"}, // Our own page of twin buttons. It has mutations, and no new version.
 	}
 	mutations = []string{"unchanged", "scramble", "wrap", "reorder", "retag"}
