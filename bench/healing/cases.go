@@ -96,6 +96,12 @@ var (
 		{name: "mui", title: "Material-UI 1 to MUI 5, in Swedish", setAside: true},
 		{name: "bootbox", title: "Bootbox 4 to 6", setAside: true},
 		{name: "redoc", title: "Redoc 1 to 2", setAside: true},
+		{name: "handsontable", title: "Handsontable 7 to 16, in German", setAside: true},
+		{name: "vditor", title: "Vditor 1 to 3", setAside: true},
+		{name: "layui", title: "Layui 2.2 to 2.9, in Chinese", setAside: true},
+		{name: "tempus", title: "Bootstrap Datetimepicker 4 to Tempus Dominus 6, in Spanish", setAside: true},
+		{name: "agency", title: "Agency 4 to 7", setAside: true},
+		{name: "formbuilder", title: "formBuilder 2 to 3", setAside: true},
 		{name: "orders"}, // Our own page of twin buttons. It has mutations, and no new version.
 	}
 	mutations = []string{"unchanged", "scramble", "wrap", "reorder", "retag"}
