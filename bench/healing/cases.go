@@ -102,6 +102,10 @@ var (
 		{name: "tempus", title: "Bootstrap Datetimepicker 4 to Tempus Dominus 6, in Spanish", setAside: true},
 		{name: "agency", title: "Agency 4 to 7", setAside: true},
 		{name: "formbuilder", title: "formBuilder 2 to 3", setAside: true},
+		{name: "range", title: "Date Range Picker 2 to 3, in Portuguese", setAside: true},
+		{name: "map", title: "OpenLayers 3 to 10", setAside: true},
+		{name: "blog", title: "Clean Blog 1 to 6", setAside: true},
+		{name: "onsen", title: "Onsen UI 1 to 2", setAside: true},
 		{name: "orders"}, // Our own page of twin buttons. It has mutations, and no new version.
 	}
 	mutations = []string{"unchanged", "scramble", "wrap", "reorder", "retag"}
