@@ -106,6 +106,12 @@ var (
 		{name: "map", title: "OpenLayers 3 to 10", setAside: true},
 		{name: "blog", title: "Clean Blog 1 to 6", setAside: true},
 		{name: "onsen", title: "Onsen UI 1 to 2", setAside: true},
+		{name: "goodtable", title: "vue-good-table 1 to 2", setAside: true},
+		{name: "materialize", title: "Materialize 0.100 to 2, in Finnish", setAside: true},
+		{name: "alertify", title: "alertify 0.3 to AlertifyJS 1", setAside: true},
+		{name: "docsify", title: "docsify 3 to 5", setAside: true},
+		{name: "framework", title: "Framework7 2 to 8", setAside: true},
+		{name: "blueprint", title: "Blueprint 1 to 4", setAside: true},
 		{name: "orders"}, // Our own page of twin buttons. It has mutations, and no new version.
 	}
 	mutations = []string{"unchanged", "scramble", "wrap", "reorder", "retag"}

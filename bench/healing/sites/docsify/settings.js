@@ -1,0 +1,1 @@
+window.$docsify = { name: "Label printer", basePath: "/docsify/", homepage: "start.md", loadSidebar: "sidebar.md", loadNavbar: "navbar.md", subMaxLevel: 2, search: { paths: ["/start"] } };
