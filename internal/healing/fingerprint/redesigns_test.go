@@ -181,6 +181,9 @@ func TestUsualRedesigns(t *testing.T) {
 		"a day of another month":  {calendar("a", "March 2026"), calendar("b", "<b>April</b> <b>2026</b>"), false},
 		"a day of another year":   {calendar("a", "March 2026"), calendar("a", "March 2027"), false},
 		"the end for the start":   {field("Date", "name=start"), field("Date", "name=end"), false},
+		"the label of a field that is gone": {
+			form(`<div><input it id=town><label for=town>Town</label></div><div><p><input><select hidden id=c></select></p><label for=c>Course</label></div>`),
+			form(`<div><label for=town>Town</label></div><div><p><input><select hidden id=c></select></p><label for=c>Course</label></div>`), false},
 		"Time is no cross":        {button("Time"), button("Close"), false},
 		"a Bar is no menu":        {button("Bar"), button("Menu"), false},
 		"a name loses its space":  {button("Full screen"), button("Fullscreen"), true},

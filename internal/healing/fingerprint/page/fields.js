@@ -11,6 +11,9 @@ function captionOf(field) {
   for (const [depth, up] of lineage(field).slice(0, 8).entries()) {
     // Frameworks wrap a field many times. Far from it, a text is its caption only if no other field shares it.
     if (depth >= 4 && hasSeveralFields(up)) break;
+    // A wrapper that ends with a label has its own, so what stands before the wrapper is about something else.
+    const last = up.lastElementChild;
+    if (!after && last instanceof HTMLLabelElement && textsOf(last).some(hasWords)) return "";
     const floating = up.nextElementSibling;
     if (depth < 2 && floating instanceof HTMLLabelElement && !floating.control && overlaps(floating, field)) return textsOf(floating).find(hasWords) ?? "";
     /** @type {Node | null} */
