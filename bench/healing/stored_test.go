@@ -19,7 +19,7 @@ func TestTheScorerOnStoredPages(t *testing.T) {
 		name  string
 		among func(pagePair) bool
 		right int
-	}{{"tuned", isTuned, 461}, {"set aside", isSetAside, 130}, {"mutations", isMutation, 241}} {
+	}{{"tuned", isTuned, 911}, {"set aside", isSetAside, 343}, {"mutations", isMutation, 465}} {
 		got := total(results, group.among)
 		if got.ours.allWrong()+got.oldLock.allWrong() > 0 {
 			t.Errorf("%s: wrong heals:%s", group.name, details(results, false))
