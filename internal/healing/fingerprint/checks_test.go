@@ -10,16 +10,17 @@ type change struct{ before, after, reason string }
 
 func TestCheckPointed(t *testing.T) {
 	for name, c := range map[string]change{
-		"a rename":           {button("Try it"), button("Execute"), ""},
-		"another language":   {button("Save"), button("保存"), ""},
-		"a rename in a row":  {table("Ann", "*Bob"), `<table><tr><td>Ann<td><button>Erase</button><tr><td>Bob<td><button it>Erase</button></table>`, ""},
-		"an opposite":        {button("Save"), button("Delete"), "opposite"},
-		"an opposite icon":   {icon("ic-arrow-right"), icon("ic-arrow-left"), "opposite"},
-		"Previous for Next":  {button("Next"), button("Previous"), "opposite"},
-		"Delete all":         {button("Delete"), button("Delete all"), "same things"},
-		"another number":     {button("Page 2"), button("Page 3"), "another number"},
-		"another row":        {table("Ann", "*Bob", "Cy"), table("Ann", "*Cy"), "another row"},
-		"a stored neighbour": {form(`<button it>Archive</button><button>Print</button>`), form(`<button it>Print</button>`), "another control"},
+		"a rename":            {button("Try it"), button("Execute"), ""},
+		"another language":    {button("Save"), button("保存"), ""},
+		"a rename in a row":   {table("Ann", "*Bob"), `<table><tr><td>Ann<td><button>Erase</button><tr><td>Bob<td><button it>Erase</button></table>`, ""},
+		"a move into a table": {button("Export"), `<table><tr><th>Name<th><button it>Export</button></table>`, ""},
+		"an opposite":         {button("Save"), button("Delete"), "opposite"},
+		"an opposite icon":    {icon("ic-arrow-right"), icon("ic-arrow-left"), "opposite"},
+		"Previous for Next":   {button("Next"), button("Previous"), "opposite"},
+		"Delete all":          {button("Delete"), button("Delete all"), "same things"},
+		"another number":      {button("Page 2"), button("Page 3"), "another number"},
+		"another row":         {table("Ann", "*Bob", "Cy"), table("Ann", "*Cy"), "another row"},
+		"a stored neighbour":  {form(`<button it>Archive</button><button>Print</button>`), form(`<button it>Print</button>`), "another control"},
 	} {
 		t.Run(name, func(t *testing.T) {
 			f := take(t, c.before)
@@ -91,12 +92,13 @@ func TestCheckDrift(t *testing.T) {
 		"another user's menu":   {`<button it id=account>Ann</button>`, `<button it id=account>Bob</button>`, ""},
 		"another row's own name": {
 			`<ul><li><button it>Edit Ann</button><li><button>Edit Bob</button></ul>`, `<ul><li><button it>Edit Bob</button><li><button>Edit Cy</button></ul>`, ""},
-		"an opposite":          {button("Save"), button("Delete"), "opposite"},
-		"another kind":         {button("Save"), form(`<input it type=checkbox>`), "another kind"},
-		"an icon gains a name": {icon("ic-cog"), form(`<button it title="Open the options"><i class=ic-cog></i></button>`), ""},
-		"another icon":         {icon("ic-print"), icon("ic-bell"), "another control"},
-		"a new tool":           {form(`<button it>Print</button>`), form(`<button it>Archive</button><button>Print</button>`), "another control"},
-		"a new menu entry":     {`<nav>` + results("Reports", "Team") + `</nav>`, `<nav>` + results("Billing", "Reports") + `</nav>`, "another control"},
+		"an opposite":           {button("Save"), button("Delete"), "opposite"},
+		"another kind":          {button("Save"), form(`<input it type=checkbox>`), "another kind"},
+		"an icon gains a name":  {icon("ic-cog"), form(`<button it title="Open the options"><i class=ic-cog></i></button>`), ""},
+		"an icon gains a class": {icon("ic-print"), icon("ic-print text-muted"), ""},
+		"another icon":          {icon("ic-print"), icon("ic-bell"), "another control"},
+		"a new tool":            {form(`<button it>Print</button>`), form(`<button it>Archive</button><button>Print</button>`), "another control"},
+		"a new menu entry":      {`<nav>` + results("Reports", "Team") + `</nav>`, `<nav>` + results("Billing", "Reports") + `</nav>`, "another control"},
 		"another field": {
 			form(`<label>Home phone <input it></label><label>Work phone <input></label>`), form(`<label>Work phone <input it></label>`), "another control"},
 		"a new field": {form(`<label>First name <input it></label>`), form(`<label>Company name <input it></label>`), "another control"},

@@ -80,8 +80,8 @@ func identifyingCells(control Control, others []Control) (cells, times set) {
 // otherRow vetoes a control whose row has lost a text of the original's and has a new one instead. Two orders may
 // differ in their number alone, so no share of equal texts makes up for that.
 func (o original) otherRow(c candidate) string {
-	if c.control.Column != "" && o.Column == "" && !o.Listed && len(o.own.name) > 0 && o.own.family == Press && (!o.sameKey(c) || c.control.Row && len(c.traits.name) == 0) {
-		return fmt.Sprintf("it stands in a table, and %s did not", o)
+	if c.control.Row && c.control.Column != "" && !o.Listed && len(o.own.name) > 0 && len(c.traits.name) == 0 {
+		return fmt.Sprintf("it stands in a row of a table, and %s did not", o)
 	}
 	cells := parseSet(o.Cells)
 	kept := cells.shared(cellsAround(c.control))

@@ -56,7 +56,11 @@ func (p pageFacts) drawsOtherIcons(c Control) bool {
 }
 
 // ownIconWords are the words of a control's icon that no other icon has, so that they do not come from the icon set.
+// Without the rest of the page, none is known to be.
 func (p pageFacts) ownIconWords(c Control) set {
+	if len(p.controls) == 0 {
+		return nil
+	}
 	words := setOf(plainWords(c.Icon)).iconMeaning()
 	for _, other := range p.controls {
 		if other.Icon != c.Icon {
@@ -180,8 +184,12 @@ func (o original) otherDialog(c candidate) string {
 }
 
 // otherColumn vetoes a control under another column header, unless its name is enough to identify it.
+// It also vetoes a table's header or a row's button for a tab or a toolbar's button of that name.
 func (o original) otherColumn(c candidate) string {
 	name := o.own.name.meaning()
+	if c.control.Column != "" && o.Column == "" && !o.Listed && len(name) > 0 && o.own.family == Press && !o.sameKey(c) {
+		return fmt.Sprintf("it stands in a table, and %s did not", o)
+	}
 	namedByColumn := len(name) == 0 || name.within(commonWords) || o.own.family != Press && !name.equals(c.traits.name.meaning()) ||
 		slices.ContainsFunc(o.lookAlikes, func(other traits) bool { return other.isTwinOf(o.own) && other.column.differs(o.own.column) })
 	if namedByColumn && o.own.column.meaning().conflicts(c.traits.column.meaning()) && !o.sameKey(c) {
