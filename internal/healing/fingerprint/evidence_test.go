@@ -130,3 +130,25 @@ func BenchmarkHeal(b *testing.B) {
 		})
 	}
 }
+
+// BenchmarkRefuseIcon scores a table with two icons in each row, from which the wanted row has gone, so that every row is a candidate.
+func BenchmarkRefuseIcon(b *testing.B) {
+	row := func(order int, mark string) string {
+		return fmt.Sprintf(`<tr><td>PO-%d<td><button><i class=ic-pencil></i></button><td><button %s><i class=ic-trash></i></button>`, order, mark)
+	}
+	for _, rows := range []int{200, 2_000} {
+		b.Run(fmt.Sprint(rows), func(b *testing.B) {
+			var page strings.Builder
+			for i := range rows {
+				page.WriteString(row(1000+i, ""))
+			}
+			f := take(b, "<table>"+row(77, "it")+page.String())
+			controls := list(b, "<table>"+page.String())
+			for b.Loop() {
+				if choice := f.Choose(controls, fingerprint.Run{}); choice.Healed {
+					b.Fatal(choice.Reason)
+				}
+			}
+		})
+	}
+}

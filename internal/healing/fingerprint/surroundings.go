@@ -22,10 +22,21 @@ type pageFacts struct {
 	controls []Control
 	// rows has the cells of each row that holds a control. Few heals need it, so it is computed on first use.
 	rows func() []set
+	// icons has the meaning of each distinct icon, and is computed on first use too.
+	icons func() map[string]set
 }
 
 func newPageFacts(controls []Control, clean cleaner) pageFacts {
-	return pageFacts{controls, sync.OnceValue(func() []set {
+	icons := sync.OnceValue(func() map[string]set {
+		meanings := map[string]set{}
+		for _, control := range controls {
+			if _, known := meanings[control.Icon]; !known {
+				meanings[control.Icon] = setOf(plainWords(control.Icon)).iconMeaning()
+			}
+		}
+		return meanings
+	})
+	return pageFacts{controls: controls, icons: icons, rows: sync.OnceValue(func() []set {
 		var rows []set
 		lastY := 0
 		for _, control := range controls {
@@ -57,14 +68,14 @@ func (p pageFacts) drawsOtherIcons(c Control) bool {
 
 // ownIconWords are the words of a control's icon that no other icon has, so that they do not come from the icon set.
 // Without the rest of the page, none is known to be.
-func (p pageFacts) ownIconWords(c Control) set {
+func (p pageFacts) ownIconWords(c candidate) set {
 	if len(p.controls) == 0 {
 		return nil
 	}
-	words := setOf(plainWords(c.Icon)).iconMeaning()
-	for _, other := range p.controls {
-		if other.Icon != c.Icon {
-			words = words.minus(setOf(plainWords(other.Icon)).iconMeaning())
+	words := c.traits.icon.iconMeaning()
+	for icon, meaning := range p.icons() {
+		if icon != c.control.Icon {
+			words = words.minus(meaning)
 		}
 	}
 	return words

@@ -32,7 +32,7 @@ func (o original) sameIcon(c candidate) bool {
 	}
 	known := union(o.own.ownWords(), o.own.classes.meaning(), padding, leadingVerbs, screenAreas, genericWords).respelled(iconSynonyms)
 	if core.within(now) {
-		return !o.page.drawsOtherIcons(c.control) && len(o.page.ownIconWords(c.control).minus(union(known, fillers))) == 0
+		return !o.page.drawsOtherIcons(c.control) && len(o.page.ownIconWords(c).minus(union(known, fillers))) == 0
 	}
 	// Elsewhere the icon's word must stand alone: three bars are a Menu, and not the "Account menu".
 	places := append(c.traits.names(), c.traits.ids.meaning())
