@@ -61,7 +61,7 @@ func (c Control) mainText() string {
 
 // withoutExtras gives the original's name to a control that has it with a hint or count beside it, or with other spaces, as in "Full screen".
 func (o original) withoutExtras(c Control) Control {
-	if c.Name != o.Name && letters(c.Name) != "" && letters(c.Name) == letters(o.Name) {
+	if o.letters != "" && letters(c.Name) == o.letters {
 		c.Name = o.Name
 	}
 	main := c.mainText()

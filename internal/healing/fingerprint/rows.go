@@ -128,6 +128,9 @@ func (o original) otherRecord(c candidate) string {
 	if o.templated {
 		return ""
 	}
+	if o.otherMonth(c) {
+		return fmt.Sprintf("it stands in another month than %s did", o)
+	}
 	gained := firstWords(maxFewWords, c.control.Refs).minus(o.own.refs)
 	renumbered := len(o.own.refs.minus(c.traits.refs)) > 0 && len(gained) > 0 &&
 		len(gained.minus(setOf(longNumber().FindAllString(c.control.Refs, -1)...))) == 0
@@ -135,10 +138,7 @@ func (o original) otherRecord(c candidate) string {
 		!slices.ContainsFunc(c.traits.aliases, func(alias set) bool { return slices.ContainsFunc(o.own.aliases, alias.equals) })
 	was, now := union(union(o.own.aliases...), o.own.refs), union(union(c.traits.aliases...), c.traits.refs)
 	isPage := pageWord.within(union(o.own.aliases...)) && pageWord.within(union(c.traits.aliases...))
-	isPageSize := o.own.name.within(numbersOf(o.Name)) && (was.shared(pageSizeWords) > 0) != (now.shared(pageSizeWords) > 0)
-	if o.otherMonth(c) {
-		return fmt.Sprintf("it stands in another month than %s did", o)
-	}
+	isPageSize := o.isNamedByNumber() && (was.shared(pageSizeWords) > 0) != (now.shared(pageSizeWords) > 0)
 	if renumbered || redated && !isPage || isPageSize {
 		return fmt.Sprintf("it carries another number than %s did", o)
 	}
@@ -147,7 +147,7 @@ func (o original) otherRecord(c candidate) string {
 
 // otherMonth reports whether a day of a calendar stands under another month, which is its heading.
 func (o original) otherMonth(c candidate) bool {
-	return !o.Outdated() && o.own.name.within(numbersOf(o.Name)) && year().MatchString(c.control.Heading) &&
+	return !o.Outdated() && o.isNamedByNumber() && year().MatchString(c.control.Heading) &&
 		o.own.heading.minus(o.own.column).conflicts(c.traits.heading.minus(c.traits.column))
 }
 

@@ -103,7 +103,7 @@ func (o original) labelsOrLooksTell(c candidate, other traits) bool {
 // toldApart reports whether a control has what told the original from a twin, rather than what told the twin from it.
 func (o original) toldApart(c candidate, twin traits) bool {
 	// A pager or calendar has several numbers in a row, and a numbered row has one.
-	isPaging := len(parseSet(o.Cells)) > 1 && (o.own.name.within(numbersOf(o.Name)) || o.own.name.meaning().within(directions))
+	isPaging := len(parseSet(o.Cells)) > 1 && (o.isNamedByNumber() || o.own.name.meaning().within(directions))
 	if o.Cells != "" && len(parseSet(o.Cells).minus(digits)) == 0 && !isPaging {
 		return false // The rows were only numbered, and the next one takes the number of one that goes.
 	}

@@ -136,10 +136,13 @@ func (o original) isClockForCross(c candidate) bool {
 
 var clockIcon = lazy.Regexp(`\btime\b`)
 
+// hasOwnCaption is false where the text before a field is only its section's heading.
+func (t traits) hasOwnCaption() bool { return len(t.caption) > 0 && !t.caption.equals(t.heading) }
+
 // isOtherField reports whether a field with no name has an id that has nothing to do with the original's, as "discount" has with "qty".
 func (o original) isOtherField(c candidate) bool {
 	was, now := o.own, c.traits
-	isSaid := len(was.caption) > 0 && len(was.column) == 0 && !was.caption.equals(was.heading)
+	isSaid := was.hasOwnCaption() && len(was.column) == 0
 	return was.family != Press && len(now.name) == 0 && !isSaid && len(was.keys) > 0 && len(now.keys) > 0 &&
 		now.ids.meaning().shared(was.ownWords()) == 0
 }
@@ -147,7 +150,7 @@ func (o original) isOtherField(c candidate) bool {
 // isOnlyEditor reports whether both pages have one rich-text editor, which had no name. The text before it is mostly its toolbar's.
 func (o original) isOnlyEditor(c candidate) bool {
 	isEditor := func(family Family, tag string) bool { return family == Text && tag != "input" && tag != "textarea" }
-	hadLabel := len(o.own.name) > 0 || len(o.own.caption) > 0 && !o.own.caption.equals(o.own.heading)
+	hadLabel := len(o.own.name) > 0 || o.own.hasOwnCaption()
 	if hadLabel || !isEditor(o.own.family, o.Tag) || !isEditor(c.traits.family, c.traits.tag) || !o.own.heading.equals(c.traits.heading) {
 		return false
 	}

@@ -12,6 +12,8 @@ type original struct {
 	lookAlikes []traits
 	run        Run
 	clean      cleaner
+	// letters are those of its name, which every control of the page is compared with.
+	letters string
 	// templated says that the run's values pick the row, so the row that was fingerprinted means nothing.
 	templated bool
 	// page is empty when a single element is checked.
@@ -19,7 +21,7 @@ type original struct {
 }
 
 func (f Fingerprint) original(run Run) original {
-	o := original{Fingerprint: f, own: f.traits(), run: run, clean: run.cleaner(), templated: len(run.values()) > 0}
+	o := original{Fingerprint: f, own: f.traits(), run: run, clean: run.cleaner(), letters: letters(f.Name), templated: len(run.values()) > 0}
 	for _, stored := range f.LookAlikes {
 		other := stored.traits(o.own)
 		if o.templated {
@@ -97,9 +99,12 @@ func (o original) otherState(c candidate) string {
 	return ""
 }
 
+// isNamedByNumber reports whether the original's name is only a number, as that of a page or a day is.
+func (o original) isNamedByNumber() bool { return o.own.name.within(numbersOf(o.Name)) }
+
 // hiddenNumber vetoes the "next" arrow of a pager, which is often labelled with the page that it leads to.
 func (o original) hiddenNumber(c candidate) string {
-	if !c.control.ShowsText && o.own.family == Press && o.own.name.within(numbersOf(o.Name)) {
+	if !c.control.ShowsText && o.own.family == Press && o.isNamedByNumber() {
 		return fmt.Sprintf("it does not show the number of %s", o)
 	}
 	return ""

@@ -120,11 +120,14 @@ func (c *search) checkSavedHeal(ctx context.Context, element *browser.Element, h
 	if status, err := c.status(ctx); err != nil || isErrorStatus(status) {
 		return false, err
 	}
-	described, err := fingerprint.ParseDescription(element.Inspection)
-	if saved := heal.Fingerprint; element.Inspection == "" {
-		if element.Role == saved.Role && element.Tag == saved.Tag && element.Name == saved.Name {
-			return true, nil
-		}
+	var described fingerprint.Description
+	var err error
+	switch saved := heal.Fingerprint; {
+	case element.Inspection != "":
+		described, err = fingerprint.ParseDescription(element.Inspection)
+	case element.Role == saved.Role && element.Tag == saved.Tag && element.Name == saved.Name:
+		return true, nil // healInspection found that these are enough.
+	default:
 		described, err = describe(ctx, element, saved.SavedHealScript())
 	}
 	if err != nil {
