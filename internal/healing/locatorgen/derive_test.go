@@ -54,6 +54,7 @@ func TestLocatorsAreThoseACarefulPersonWouldWrite(t *testing.T) {
 			page: `<table><tr><td>Bolts<td><td><tr><td>Nuts<td><td it></table>`,
 			want: `{selector: td, nth: 2, within: {role: row, has_text: Nuts}}`, rules: locatorgen.Rules{AnyText: true},
 		},
+		{page: `<div it id=query><textarea style="position: absolute; opacity: 0"></textarea><p>select 1</div>`, want: `"#query"`},
 		{page: `<input id=line-1><p><input it id=line-2>`, want: `"#line-2"`},
 		{page: `<button it>a "b" >> c\</button>`, want: `{role: button, name: "a \"b\" >> c\\"}`},
 		{page: `<button it id=go>${{ secrets.x }}</button>`, want: `"#go"`},

@@ -30,3 +30,19 @@ func TestNoReportIsLostWhileThePageHasAlteredJSON(t *testing.T) {
 	p.does(p.Mouse().Click(80, 18))
 	p.replays(site, "first", "second")
 }
+
+func TestAnElementIsNotNamedByWhatTheActionMadeOfIt(t *testing.T) {
+	p, site := recordPage(t, `<button style="width: 90px" onpointerdown="hit(this.innerText); this.innerText = 'Stop'">Start</button>
+		<div id=code style="height: 100px" onclick="keys.focus()"><textarea id=keys style="position: absolute; opacity: 0">a</textarea><div id=line class=ace_line>a</div></div>
+		<script>keys.oninput = () => (line.innerText = keys.value);
+		keys.onkeydown = ({key}) => key !== "F9" || (hit(keys.value), (line.innerText = keys.value = "next"), false)</script>`)
+	// A touch, like this click, comes with no pause in which to name its element.
+	p.does(p.Mouse().Click(50, 18))
+	p.awaitsHit(site, "Start")
+	p.goesTo("#code")
+	p.does(p.Locator("#keys:focus").WaitFor())
+	p.presses("End", "b", "F9")
+	if flow, _ := p.replays(site, "Start", "ab"); !strings.Contains(flow, `within: "#code"}) == ["ab"]`) {
+		t.Error("the code is not checked in the editor, whatever that holds")
+	}
+}

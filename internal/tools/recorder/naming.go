@@ -22,9 +22,17 @@ type named struct {
 	target target.Target
 	// itself is the target for a step with a position, where target finds only the element's text.
 	itself *target.Target
-	// seen is nil where the target is a guess, as the element was gone before it could be looked at, or is only the focus.
+	// seen is nil where the target is a guess, as the element went or changed before it could be looked at, or is only the focus.
 	seen    *fingerprint.Description
 	focused bool
+	// name is the element's name just after the target was tried.
+	name string
+}
+
+// suits says whether the target's words hold for the element at a time when it had this name.
+func (n *named) suits(name string) bool {
+	words := cmp.Or(n.target.Name, n.target.Label, n.target.Text, n.target.HasText)
+	return name == n.name || words == "" || !n.target.Exact && strings.Contains(flowfile.Literal(name), words)
 }
 
 func (n *named) isGuess() bool { return n.seen == nil && !n.focused }
@@ -46,14 +54,19 @@ func (r *recorder) named(element *browser.Summary, position *browser.Point) *nam
 	return &known
 }
 
-// name looks at an element while it is still there. A later failure to do so keeps what was learned before.
+// name looks at an element while it is as the person saw it. Where that comes too late, it keeps what was learned before.
 func (r *recorder) name(ctx context.Context, sighted *report) {
 	element := &browser.Element{Summary: *sighted.Element, Frame: sighted.frame}
 	rules := locatorgen.Rules{Redactor: &secretsOf(r.steps, len(r.steps)).Redactor, AnyText: true}
 	looked, err := look(ctx, element, rules)
 	if err == nil {
+		now := *sighted.Element
+		_ = element.Call(ctx, page.Core("summarize"), &now) // One that has gone since was looked at in time.
+		looked.name = now.Name
+	}
+	if err == nil && looked.suits(sighted.Element.Name) {
 		r.elements[element.ID] = looked
-	} else if known := r.elements[element.ID]; known == nil || known.isGuess() {
+	} else if known := r.elements[element.ID]; known == nil || known.isGuess() || !known.suits(sighted.Element.Name) {
 		guessed := guess(element.Summary)
 		guessed.Frame, _ = locatorgen.Frames(ctx, element.Frame, rules) // The frame may have gone too.
 		r.elements[element.ID] = &named{id: element.ID, target: guessed}

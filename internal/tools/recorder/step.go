@@ -84,7 +84,7 @@ func (s *step) written(base string, secrets *flowfile.Secrets) flowfile.Step {
 		}
 	}
 	if s.element.isGuess() || s.onto != nil && s.onto.isGuess() {
-		written.Comment = "a guess: the element was gone before this target could be tried"
+		written.Comment = "a guess: the element went or changed before this target could be tried"
 	} else if located.Nth != nil || s.onto != nil && s.onto.target.Nth != nil {
 		written.Comment = "only its position tells it from others"
 	}

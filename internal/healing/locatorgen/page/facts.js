@@ -113,7 +113,8 @@ function facts(element) {
   const control = rpa.controlOf(element);
   // A styled label may be all that shows of its field.
   const shown = rpa.isVisible(control) || control.matches("[type=file]") ? control : element;
-  const texts = textsIn(shown);
+  // A code editor draws what it holds beside its field.
+  const field = rpa.fieldOf(shown), texts = rpa.isKeyCollector(field) && rpa.surfaceOf(field) === shown ? [] : textsIn(shown);
   const peers = [...(/** @type {Document} */ (shown.getRootNode())).querySelectorAll(CSS.escape(shown.localName))];
   const at = peers.indexOf(shown);
   return {
