@@ -66,31 +66,6 @@ func (o original) sameWithoutName(c candidate) bool {
 	return was.ids.equals(now.ids) || union(was.classes, was.refs).equals(union(now.classes, now.refs))
 }
 
-// sameClass reports whether an icon has kept a class that says what it does, as "btn-next" does.
-func (o original) sameClass(c candidate) bool {
-	if c.control.ShowsText {
-		return false
-	}
-	was, now := o.own.classes.minus(stateWords).meaning(), c.traits.classes.minus(stateWords).meaning()
-	verbs := union(actions.minus(positions), destructive)
-	kept := was.minus(was.minus(now))
-	newWords := union(now, c.traits.icon.meaning()).minus(union(was, o.own.icon.meaning(), o.own.icon.iconMeaning()))
-	name := c.traits.name.meaning()
-	if name.minus(directions).shared(kept) > 0 && len(name.minus(union(was, o.own.ownWords(), o.own.near.meaning(), padding, leadingVerbs, screenAreas))) > 0 {
-		return false // Its name gives the word an object or another verb: "Close account", "Clear filter".
-	}
-	wasIcon, nowIcon := o.own.icon.iconMeaning().minus(iconStyles).minus(fillers), c.traits.icon.iconMeaning().minus(iconStyles).minus(fillers)
-	if !was.conflicts(now) {
-		saysJob := kept.shared(verbs) > 0 || kept.shared(tableTools) > 0 && o.own.column.equals(c.traits.column)
-		isOtherPicture := wasIcon.differs(nowIcon) && union(wasIcon, kept.minus(tableTools)).shared(nowIcon) == 0
-		return saysJob && !isOtherPicture && newWords.shared(union(actions, destructive, qualifiers)) == 0
-	}
-	// Other classes came and went. They may name what it acts on, as in export-pdf and export-csv, unless it can act on one thing only.
-	changed := union(was.minus(now), newWords, name.minus(was))
-	showsTool := func(icon set) bool { return len(icon) == 0 || icon.shared(union(windowTools, screenAreas)) > 0 }
-	return kept.shared(windowTools) > 0 && changed.shared(union(verbs, widening)) == 0 && o.support(c) >= strongSupport && showsTool(wasIcon) && showsTool(nowIcon)
-}
-
 // isRetitledIcon accepts a whole new tooltip, as in another language, on a control that stands where it stood and shows only an icon.
 // Its class or icon must say all that there is to say: "pager-next" or a bold B does, and an arrow or a camera has many uses.
 func (o original) isRetitledIcon(c candidate) bool {
