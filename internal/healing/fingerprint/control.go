@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"strconv"
+	"strings"
 )
 
 // Control is an element as the page shows it now. It holds the page's own words, so no lock file stores it.
@@ -137,7 +138,7 @@ func (c Control) String() string {
 func inWords(role, name, icon, ids string) string {
 	role = roleInWords(role)
 	switch {
-	case name != "":
+	case strings.Trim(name, "\u200b") != "": // An editor keeps an empty line open with a zero-width space.
 		return role + " " + strconv.Quote(shorten(name))
 	case icon != "":
 		return role + " with the icon " + strconv.Quote(icon)

@@ -57,6 +57,17 @@ func CheckOpposite(wanted, name string) string {
 	return ""
 }
 
+// Acts reports whether a control does something to the site, so that more words in its name may make it another control:
+// Delete and Delete account. A link that leads somewhere more often gains a count.
+func Acts(role, name string) bool {
+	return role == "button" || role == "menuitem" || isCommand(name) && (role == "link" || role == "clickable" || role == "")
+}
+
+// GainedWords reports whether a name has words that it lacked before, other than a count or a shortcut.
+func GainedWords(before, now string) bool {
+	return len(setOf(coreName(now)).minus(union(setOf(before), numbersOf(now), fillers, padding))) > 0
+}
+
 // Only a "not" right next to the locator's words negates them: "No account? Register" still registers.
 var (
 	denialBefore = lazy.Regexp(`(n t| (not|never|dont|no|stop|nicht|pas|não|не|لا|عدم|إلغاء|不|不 要|取 消))$`)

@@ -143,8 +143,17 @@ func TestWordsThatMatchTheirOppositeAreRefused(t *testing.T) {
 	}
 	a := newApp(t, button("", "Delete"), "click: {role: button, name: Delete}").learned()
 	a.becomes(button("", "Delete all")).run().Fails(`matches only button "Delete all"`)
-	a.becomes(button("", "Delete draft")).passesBy(result.BySelector)
-	a.saw("Delete draft")
+}
+
+func TestWordsThatWereAWholeNameAndNowMatchMoreGiveAWarning(t *testing.T) {
+	t.Parallel()
+	a := newApp(t, button("", "Delete"), "click: {role: button, name: Delete}").learned()
+	for name, warnings := range map[string]int{"Delete draft": 1, "Delete": 0, "Delete (3)": 0, "Delete (Ctrl+D)": 0} {
+		if got := a.becomes(button("", name)).run().Passes().Warnings; len(got) != warnings || warnings > 0 && !strings.Contains(got[0], name) {
+			t.Errorf("%s gave the warnings %q", name, got)
+		}
+		a.saw(name)
+	}
 }
 
 func TestATemplatedLocatorHealsForEveryRow(t *testing.T) {

@@ -1,6 +1,7 @@
 package locate
 
 import (
+	"fmt"
 	"strings"
 
 	"github.com/rpa/rpa/internal/base/fault"
@@ -97,6 +98,10 @@ func (c *search) changedMeaning(element *browser.Element, known *fingerprint.Fin
 			c.last.blocked = fault.Failed("%q matches only %s, which means something else", words, element).With("target", c.Target.Target.String()).
 				WithHint("nothing was done. If that is the control that you mean, write its whole name")
 			return true
+		}
+		// Delete draft may be the old Delete or another control. Only the author can tell, and flows that pass must go on passing.
+		if known != nil && strings.EqualFold(words, known.Name) && fingerprint.Acts(element.Role, words) && fingerprint.GainedWords(words, element.Name) {
+			c.events.Warn(fmt.Sprintf("%q was a whole name, and now matches %s; write that name if it is the same control, or else add exact: true", words, element))
 		}
 	}
 	return false
