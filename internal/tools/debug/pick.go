@@ -10,6 +10,7 @@ import (
 	"github.com/rpa/rpa/internal/batch/wiring"
 	"github.com/rpa/rpa/internal/browser"
 	"github.com/rpa/rpa/internal/browser/page"
+	"github.com/rpa/rpa/internal/healing/fingerprint"
 	"github.com/rpa/rpa/internal/healing/locatorgen"
 	"github.com/rpa/rpa/internal/tools/flowfile"
 )
@@ -54,7 +55,8 @@ func (p *pause) pick(ctx context.Context) (string, error) {
 	if <-gaveUp; picked == nil {
 		return "nothing was picked", err
 	}
-	found, err := locatorgen.For(ctx, picked, locatorgen.Rules{Redactor: paused.Redactor(), AnyText: true})
+	rules := locatorgen.Rules{Redactor: paused.Redactor(), AnyText: true, Whole: fingerprint.Acts(picked.Role, picked.Name)}
+	found, err := locatorgen.For(ctx, picked, rules)
 	if errors.Is(err, browser.ErrPageChanged) {
 		return "", fault.Failed("the element left the page before a target was found for it")
 	} else if err == nil && found.Nth != nil {

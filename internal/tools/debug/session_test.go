@@ -213,8 +213,8 @@ func TestPickGivesATargetAndThePageSeesNoClick(t *testing.T) {
 		<iframe name="inner" style="top: 100px" srcdoc="<label><input type=checkbox onclick=parent.hit('ticked')> Terms</label>"></iframe>`,
 		map[string]string{"a.yaml": "steps: [{goto: /}, {fail: look}]"})
 	p.runs(
-		"pick", clicks{10, 10}, p.says("{role: link, name: Leave}\n"),
-		"pick", clicks{10, 60}, p.says("{role: button, name: Save}\n"),
+		"pick", clicks{10, 10}, p.says("{role: link, name: Leave, exact: true}\n"),
+		"pick", clicks{10, 60}, p.says("{role: button, name: Save, exact: true}\n"),
 		"pick", clicks{50, 118}, p.says(`{label: Terms, frame: 'iframe[name="inner"]'}`),
 		"pick", "", p.says("nothing was picked"),
 		func() { p.site.ExpectHits(t) },

@@ -31,12 +31,12 @@ func TestAnAgentWritesAndMendsAFlow(t *testing.T) {
 	const flow = "flows/approve.yaml"
 
 	a.call("open", args{"url": site.URL + "/login", "flow": flow, "inputs": args{"order": "PO-2"}},
-		"${{ secrets.PASSWORD }}", "Step 1 passed: goto: /login", "textbox {label: User}", "{role: button, name: Log in}")
+		"${{ secrets.PASSWORD }}", "Step 1 passed: goto: /login", "textbox {label: User}", "{role: button, name: Log in, exact: true}")
 	a.step("- click: {role: link, name: Help}\n- back", "Step 3 passed")
 	a.step("- click: {role: button, name: Enter}\n  timeout: 200ms\n- reload", "with no effect, and is not kept", "Not tried: the 1 after it")
 	a.step("- reload\n- clik: x", "Nothing was done", "did you mean click?")
 	a.step(`fill: {label: Password, value: "${{ secrets.PASSWORD }}"}`, "Step 4 passed", "New or changed", `= "***"`, "!label: User")
-	a.step("click: '#enter'\nuntil: page.url contains \"/home\"\ntimeout: 2s", "Step 5 acted, but its until failed", "{role: button, name: Approve, within: {role: row, has_text: PO-2}}")
+	a.step("click: '#enter'\nuntil: page.url contains \"/home\"\ntimeout: 2s", "Step 5 acted, but its until failed", "{role: button, name: Approve, exact: true, within: {role: row, has_text: PO-2}}")
 	a.step("click: {role: button, name: Purge}", "Step 6 failed after it had acted")
 	a.step(`
   - for_each: ["${{ inputs.order }}"]
@@ -83,7 +83,7 @@ steps:
 	site.ExpectHits(t, "approved 2", "approved 1")
 
 	site.Set("/login", strings.Replace(loginPage, `<button id=enter`, `<button>Log out</button><button id=go`, 1)+"<script>go.textContent = 'Continue'</script>")
-	a.call("run", args{"flow": flow, "picture": true}, "status is failed", flow+":10:", "The page when line 10 failed", "{role: button, name: Continue}")
+	a.call("run", args{"flow": flow, "picture": true}, "status is failed", flow+":10:", "The page when line 10 failed", "{role: button, name: Continue, exact: true}")
 	if len(a.last.Content) != 2 || a.last.IsError {
 		t.Errorf("a failed run gave %+v", a.last)
 	}
@@ -157,7 +157,7 @@ func TestEveryTargetOfTheOutlineFindsItsOwnControl(t *testing.T) {
 	if text := a.step("goto: /long", "292 more rows", "(cut:"); len(text) > 7500 {
 		t.Errorf("a step's answer has %d bytes", len(text))
 	}
-	a.call("observe", args{"search": "order 177."}, "{role: button, name: Open, within: {role: row, has_text: Order 177.}}", `| words words words words words" {role: row, has_text: Order 177.}`, "!Order 176")
+	a.call("observe", args{"search": "order 177."}, "{role: button, name: Open, exact: true, within: {role: row, has_text: Order 177.}}", `| words words words words words" {role: row, has_text: Order 177.}`, "!Order 176")
 	a.call("observe", args{"search": password[:9]}, "Nothing that is shown")
 	a.call("observe", args{"from": 300}, "prose", "!Order")
 	a.call("observe", args{"expression": `text("body")`, "picture": true}, "*** Order 0.", "(cut)")
@@ -201,4 +201,31 @@ func TestReferenceAndToolsNeedNoBrowser(t *testing.T) {
 	a.call("validate", args{"flow": "old.yaml"}, "1| steps: [back]", "valid: old.yaml")
 	a.call("save", args{"flow": "old.yaml", "yaml": "steps: [reload]", "overwrite": true}, "Saved")
 	a.call("validate", nil, "valid: old.yaml", "!new.yaml", "!compose")
+	a.call("save", args{"flow": "old.yaml", "yaml": "steps:\n  - assert: 1 < 2"}, "!Warning")
+	a.call("save", args{"flow": "old.yaml", "lines": "2", "yaml": "assert: 2 < 3"}, "Saved", "!Warning")
+	a.call("save", args{"flow": "old.yaml", "lines": "2", "yaml": "log: fine"}, "lost 1 of its checks")
+}
+
+func TestATargetOfTheOutlineDoesNotFollowItsControlIntoAnother(t *testing.T) {
+	flowtest.NeedsBrowser(t)
+	t.Parallel()
+	const controls = `<button onclick="hit(innerText)">Run%[1]s</button> <a href=# onclick="hit(innerText)">Delete%[1]s</a> <a href=#>Inbox</a>`
+	site := flowtest.Serve(t, flowtest.Pages{"/": fmt.Sprintf(controls, "")})
+	a := connect(t, mcp.Options{Dir: t.TempDir(), Origins: []string{site.URL}}, nil)
+	targets := regexp.MustCompile(`\{role: .*\}`).FindAllString(a.call("open", args{"url": "/"}, "{role: link, name: Inbox}"), -1)
+	site.Set("/", fmt.Sprintf(controls, " payroll"))
+	a.step("reload")
+	for _, target := range targets[:2] {
+		a.step("click: "+target+"\ntimeout: 200ms", "Failed, with no effect")
+	}
+	site.ExpectHits(t)
+}
+
+func TestAStepShowsADialogThatOpensLate(t *testing.T) {
+	flowtest.NeedsBrowser(t)
+	t.Parallel()
+	site := flowtest.Serve(t, flowtest.Pages{"/": `<button onclick="setTimeout(() => late.show(), 250)">Rename</button><dialog id=late><label>New name <input></label></dialog>`})
+	a := connect(t, mcp.Options{Dir: t.TempDir(), Origins: []string{site.URL}}, nil)
+	a.call("open", args{"url": "/"})
+	a.step("click: button", "{label: New name}")
 }

@@ -79,3 +79,7 @@ func linesGone(old, now string) (gone string) {
 	}
 	return gone
 }
+
+var checkKey = lazy.Regexp(`(?m)^[ -]*(assert|verify|compare|a11y|until):`)
+
+func countChecks(flow string) int { return len(checkKey().FindAllString(flow, -1)) }

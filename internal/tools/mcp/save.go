@@ -62,6 +62,9 @@ func (s *server) save(_ context.Context, out *reply, in saveInput) error {
 	if gone := linesGone(old, text); in.Lines != "" && gone != "" {
 		out.say("These lines are gone:\n%s", out.short(gone, longestPart))
 	}
+	if lost := countChecks(old) - countChecks(text); lost > 0 {
+		out.say("Warning: the flow has lost %d of its checks, so it may now pass without doing its job. Put each back, or tell the person why not.", lost)
+	}
 	if in.YAML == "" {
 		p.sayDoubts(out, path, kept)
 	}

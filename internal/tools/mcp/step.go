@@ -8,6 +8,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/rpa/rpa/internal/base/fault"
 	"github.com/rpa/rpa/internal/base/lazy"
@@ -22,6 +23,8 @@ const (
 	triedFile  = "step"
 	mostSteps  = 50
 	mostEvents = 12
+	// longestAnswer is how long the outline after a step waits for the site's server.
+	longestAnswer = 5 * time.Second
 )
 
 // tried is a step that passed, or that failed after it had acted. Its number is its place in the page's list, from 1.
@@ -48,8 +51,14 @@ func (s *server) step(ctx context.Context, out *reply, in stepInput) error {
 	if len(texts) == 0 || len(texts) > mostSteps {
 		return fault.BadUsage("give from 1 to %d steps", mostSteps).WithHint("write them as in a flow: click: {role: button, name: Save}")
 	}
+	session := p.Session()
+	sent := session.Effects.Sent()
 	if err := s.try(ctx, out, p, texts); err != nil {
 		return err
+	}
+	// An agent that is not shown a dialog which opens late would click again.
+	if session.Effects.Sent() > sent {
+		_ = session.SettleFully(ctx, longestAnswer) // The outline that follows has the same error.
 	}
 	return p.sayChanges(ctx, out)
 }

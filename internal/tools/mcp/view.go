@@ -14,6 +14,7 @@ import (
 	"github.com/rpa/rpa/internal/base/lazy"
 	"github.com/rpa/rpa/internal/base/secret"
 	"github.com/rpa/rpa/internal/browser"
+	"github.com/rpa/rpa/internal/healing/fingerprint"
 	"github.com/rpa/rpa/internal/healing/locatorgen"
 	"github.com/rpa/rpa/internal/lang/target"
 	"github.com/rpa/rpa/internal/tools/flowfile"
@@ -115,6 +116,7 @@ func (v view) targetOf(ctx context.Context, n *node) (target.Target, error) {
 	if n.Element == nil {
 		return locatorgen.ForText(ctx, n.Holder, rules)
 	}
+	rules.Whole = fingerprint.Acts(n.Role, n.Name)
 	found, err := locatorgen.For(ctx, n.Element, rules)
 	if errors.Is(err, locatorgen.ErrNone) {
 		if drawn, _ := n.Element.DrawnInPlace(ctx); drawn != nil {

@@ -25,7 +25,7 @@ assert.ok(client.getInstructions().length < 4096);
 assert.match(client.getInstructions(), /secrets\.PASSWORD/);
 assert.equal((await client.listTools()).tools.length, 8);
 await call("reference", { topic: "fill" }, /Replace a field's content/);
-await call("open", { url: `${site}/login`, flow: "flows/login.yaml" }, /\{role: button, name: Log in\}/);
+await call("open", { url: `${site}/login`, flow: "flows/login.yaml" }, /\{role: button, name: Log in, exact: true\}/);
 const steps = `- fill: {label: Password, value: "\${{ secrets.PASSWORD }}"}
 - click: {role: button, name: Log in}
 - assert: text("h1") == "Orders"`;
