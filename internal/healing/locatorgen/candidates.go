@@ -10,6 +10,7 @@ import (
 
 // node is what page/facts.js reports about an element or one of its ancestors.
 type node struct {
+	ID                       int64
 	Tag, Role, Name, Heading string
 	Marks                    []mark
 	Classes, Texts           []string
@@ -170,18 +171,16 @@ func quote(text string) string {
 	return `"` + strings.NewReplacer(`\`, `\\`, `"`, `\"`, "\n", `\a `).Replace(text) + `"`
 }
 
-// scoped puts each locator inside each container that can be named, from the inside out.
-func (w *writer) scoped(scopes []node, own []target.Target) []target.Target {
+// scoped puts a locator inside each container that can be named, from the inside out.
+func (w *writer) scoped(scopes []node, inner target.Target) []target.Target {
 	var containers []target.Target
 	for _, scope := range scopes {
 		containers = append(containers, w.containers(scope)...)
 	}
 	var candidates []target.Target
-	for _, inner := range own {
-		for _, container := range containers[:min(len(containers), maxScopes)] {
-			inner.Within = &container
-			candidates = append(candidates, inner)
-		}
+	for _, container := range containers[:min(len(containers), maxScopes)] {
+		inner.Within = &container
+		candidates = append(candidates, inner)
 	}
 	return candidates
 }

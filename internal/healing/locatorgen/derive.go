@@ -21,7 +21,11 @@ import (
 //go:embed page/*.js
 var pageFiles embed.FS
 
-var factsScript = page.Register("locatorgen", pageFiles).Function("facts")
+var (
+	pageModule         = page.Register("locatorgen", pageFiles)
+	factsScript        = pageModule.Function("facts")
+	countScopesWithout = pageModule.Function("countScopesWithout")
+)
 
 // ErrNone means that every locator which the rules allow finds something else, or more.
 var ErrNone = errors.New("no locator names it alone")
@@ -125,7 +129,7 @@ func (s *search) run(ctx context.Context, worded, css []target.Target) (target.T
 	for _, own := range [][]target.Target{worded, css} {
 		found, wider, err := s.first(ctx, own)
 		if found == nil && err == nil {
-			found, _, err = s.first(ctx, s.scoped(s.facts.Scopes, wider[:min(len(wider), scopedTries)]))
+			found, err = s.firstScoped(ctx, wider[:min(len(wider), scopedTries)])
 		}
 		if err != nil {
 			return target.Target{}, err
@@ -148,6 +152,37 @@ func (s *search) run(ctx context.Context, worded, css []target.Target) (target.T
 	}
 	wide[0].Nth = &index
 	return wide[0], err
+}
+
+// firstScoped tries locators that match too much inside the containers that hold none of their other matches.
+// Each try is a call to the page, and a grid or a notebook has many containers that cannot help.
+func (s *search) firstScoped(ctx context.Context, wide []target.Target) (*target.Target, error) {
+	if len(s.facts.Scopes) == 0 {
+		return nil, nil
+	}
+	for _, inner := range wide {
+		matches, err := s.find(ctx, inner)
+		if err != nil {
+			return nil, err
+		}
+		ids := map[string][]int64{"rivals": {}}
+		for _, scope := range s.facts.Scopes {
+			ids["scopes"] = append(ids["scopes"], scope.ID)
+		}
+		for _, match := range matches.Elements {
+			if !s.isIt(match) {
+				ids["rivals"] = append(ids["rivals"], match.ID)
+			}
+		}
+		var useful int
+		if err := s.frame.Call(ctx, countScopesWithout, &useful, ids); err != nil {
+			return nil, err
+		}
+		if found, _, err := s.first(ctx, s.scoped(s.facts.Scopes[:useful], inner)); found != nil || err != nil {
+			return found, err
+		}
+	}
+	return nil, nil
 }
 
 // byPlaceInRow counts within the element's row, as for an empty cell. That holds when other rows come and go.
@@ -214,14 +249,23 @@ func (s *search) matchBestForm(ctx context.Context, candidate *target.Target) (i
 
 // match says which of a candidate's matches is the element, or -1, and how many there are.
 func (s *search) match(ctx context.Context, candidate target.Target) (index, count int, err error) {
+	matches, err := s.find(ctx, candidate)
+	return slices.IndexFunc(matches.Elements, s.isIt), matches.Count, err
+}
+
+func (s *search) isIt(match *browser.Element) bool {
+	return slices.Contains(s.facts.StandIns, match.ID)
+}
+
+func (s *search) find(ctx context.Context, candidate target.Target) (browser.Matches, error) {
 	resolved, err := s.env.RenderTarget(ctx, candidate)
 	if err != nil {
-		return -1, 0, nil //nolint:nilerr // A value that has no place in this candidate rules only it out.
+		return browser.Matches{}, nil //nolint:nilerr // A value that has no place in this candidate rules only it out.
 	}
 	// With Read set, the page skips the summary of each match, which is slow.
 	matches, err := s.frame.Find(ctx, resolved.Target, browser.Query{Among: s.among, Every: true, Read: browser.ReadChecked})
 	if refusal, ok := errors.AsType[*fault.Error](err); ok && refusal.Blame == fault.Flow && !errors.Is(err, browser.ErrUnresponsive) {
-		return -1, 0, nil
+		return browser.Matches{}, nil
 	}
-	return slices.IndexFunc(matches.Elements, func(match *browser.Element) bool { return slices.Contains(s.facts.StandIns, match.ID) }), matches.Count, err
+	return matches, err
 }

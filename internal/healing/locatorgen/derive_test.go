@@ -54,6 +54,14 @@ func TestLocatorsAreThoseACarefulPersonWouldWrite(t *testing.T) {
 			page: `<table><tr><td>Bolts<td><td><tr><td>Nuts<td><td it></table>`,
 			want: `{selector: td, nth: 2, within: {role: row, has_text: Nuts}}`, rules: locatorgen.Rules{AnyText: true},
 		},
+		{
+			page: `<ul><li><span role=log style="position: absolute; padding: 4px; clip: rect(1px, 1px, 1px, 1px)">4 results</span>City <input it><li>Zip <input></ul>`,
+			want: `{selector: input, within: {role: listitem, has_text: City}}`, rules: locatorgen.Rules{AnyText: true},
+		},
+		{
+			page: `<main><button>Add</button><div id=left><button>Add</button></div><div id=right><p><button it>Add</button></div></main>`,
+			want: `{role: button, name: Add, within: "#right"}`,
+		},
 		{page: `<div it id=query><textarea style="position: absolute; opacity: 0"></textarea><p>select 1</div>`, want: `"#query"`},
 		{page: `<input id=line-1><p><input it id=line-2>`, want: `"#line-2"`},
 		{page: `<button it>a "b" >> c\</button>`, want: `{role: button, name: "a \"b\" >> c\\"}`},

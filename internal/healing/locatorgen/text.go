@@ -52,7 +52,7 @@ func (s *search) byMarkup(ctx context.Context) (best target.Target, err error) {
 	case index < 0:
 		return best, ErrNone
 	}
-	found, _, err := s.first(ctx, s.scoped(s.facts.Scopes, []target.Target{best}))
+	found, err := s.firstScoped(ctx, []target.Target{best})
 	if found != nil {
 		return *found, nil
 	}

@@ -32,6 +32,14 @@ function ancestorsOf(element) {
 }
 
 /**
+ * What a widget tells a screen reader, such as "4 results available", changes with each key.
+ * @param {Element} element
+ */
+function isAnnouncement(element) {
+  return element.matches("[aria-live], [role=status], [role=log], [role=alert]") && !rpa.isSeen(element);
+}
+
+/**
  * The runs of text that an element shows, outside its fields.
  * @param {Element} element
  * @param {string[]} texts
@@ -40,7 +48,7 @@ function textsIn(element, texts = []) {
   if (element.matches(`${FIELDS}, script, style, svg`) || !rpa.isVisible(element)) return texts;
   for (const node of [...(element.shadowRoot?.childNodes ?? []), ...element.childNodes]) {
     if (texts.length >= MAX_TEXTS) break;
-    if (node instanceof Element) textsIn(node, texts);
+    if (node instanceof Element && !isAnnouncement(node)) textsIn(node, texts);
     else if (node instanceof Text && node.data.trim()) texts.push(node.data.replace(/\s+/g, " ").trim());
   }
   return texts;
@@ -80,6 +88,7 @@ function scopeOf(element) {
   const name = titled ? rpa.nameOf(element) : caption ? rpa.textOf(caption) : "";
   const heading = element.querySelector("h1, h2, h3, h4, h5, h6");
   return {
+    id: rpa.hold(element),
     tag: element.localName,
     role: attribute(element, "role") || (name ? REGION_ROLES : LANDMARK_ROLES)[element.localName] || rpa.roleOf(element),
     name,
@@ -131,4 +140,13 @@ function facts(element) {
     standIns: standInsOf(element),
     scopes: ancestorsOf(shown).slice(0, 14).map((ancestor) => scopeOf(ancestor)),
   };
+}
+
+/**
+ * How many of the scopes, from the inside out, hold none of the rivals.
+ * @param {{scopes: number[], rivals: number[]}} ids
+ */
+function countScopesWithout({ scopes, rivals }) {
+  const shared = new Set(rivals.map(rpa.held).flatMap((rival) => (rival ? ancestorsOf(rival) : [])));
+  return scopes.map(rpa.held).filter((scope) => !scope || !shared.has(scope)).length;
 }
