@@ -258,3 +258,73 @@ func TestCodeIsCheckedBeforeItIsSent(t *testing.T) {
 	}
 	site.ExpectHits(t, "a/b", "c/d", "a/b", "c/d", "a/b")
 }
+
+func TestEnterInATextAreaIsAStepUnlessItOnlyBreaksTheLine(t *testing.T) {
+	// Like a grid's cell, the first saves on Enter without cancelling it, and closes afterwards.
+	p, site := recordPage(t, `<label>Cell <textarea id=cell onkeydown="if (event.key === 'Enter') hit(value)" onkeyup="hidden = event.key === 'Enter'"></textarea></label>
+		<label>Note <textarea id=note></textarea></label><button onclick="hit(note.value.replaceAll('\n', '/'))">Save</button>`)
+	p.types("#cell", "99\n")
+	p.awaitsHit(site, "99")
+	p.does(p.Locator("#cell").WaitFor(playwright.LocatorWaitForOptions{State: playwright.WaitForSelectorStateHidden}))
+	p.types("#note", "ab")
+	p.presses("ArrowLeft", "Enter", "Shift+Enter", "c", "Enter")
+	p.goesTo("text=Save")
+	p.replays(site, "99", "a//c/b")
+}
+
+func TestTheLinesOfATextAreOneStep(t *testing.T) {
+	p, _ := recordPage(t, `<label>Note <textarea></textarea></label>`)
+	p.types("textarea", "a\n\nb\n")
+	p.stop()
+	if flow := p.project.Read("flow.yaml"); !strings.Contains(flow, `value: "a\n\nb\n"`) || strings.Count(flow, "- fill") != 1 || strings.Contains(flow, "- press") {
+		t.Errorf("recorded:\n%s", flow)
+	}
+}
+
+func TestASubmenuOfAnApplicationsMenuBarGetsItsHover(t *testing.T) {
+	// As in many desktop-like applications, the body has no height, and the menus are alike and go as the button is released.
+	p, site := recordPage(t, `<style>body {margin: 0; overflow: hidden} body > * {position: absolute; top: 0} .menu {width: 100px} p {margin: 0; height: 30px}</style>
+		<button style="width: 60px" onclick="show(60, '<p role=menuitem aria-haspopup=true>New</p>')">File</button>
+		<script>const show = (left, items) => document.body.insertAdjacentHTML("beforeend", "<div class=menu role=menu style='left: " + left + "px'>" + items + "</div>");
+		onmouseover = ({target}) => target.ariaHasPopup && !window.item && show(160, "<p id=item role=menuitem>Notebook</p>");
+		onmouseup = ({target}) => target === window.item && (document.querySelectorAll(".menu").forEach((menu) => menu.remove()), hit("notebook"))</script>`)
+	p.goesTo("text=File")
+	p.awaits("name: File")
+	p.pointsAt("text=New", 0.5, 0.5)
+	p.goesTo("text=Notebook")
+	_, verbs := p.replays(site, "notebook")
+	expectVerbs(t, verbs, "goto click hover click")
+}
+
+func TestEditableCodeIsCheckedOnceAndBeforeItIsRun(t *testing.T) {
+	// This is CodeMirror 6's markup.
+	p, site := recordPage(t, `<div id=code class=cm-content role=textbox contenteditable><div class=cm-line>a</div></div>
+		<script>const suggestion = "";
+		code.onkeydown = ({key}) => key === "F9" ? (hit(code.innerText), false) : key !== "b" || !suggestion || (code.firstChild.append(suggestion), false)</script>`)
+	p.goesTo("#code")
+	p.presses("End", "b", "F9")
+	flow, _ := p.replays(site, "ab")
+	if strings.Count(flow, "assert:") != 1 {
+		t.Error("the code is not checked once")
+	}
+
+	site.Set("/", strings.Replace(must(must(p.Request().Get(site.URL)).Text()), `suggestion = ""`, `suggestion = "bs"`, 1))
+	p.project.Options.Timeout = shortWait
+	p.project.Run(flow).Fails("abs")
+	site.ExpectHits(t, "ab", "ab")
+}
+
+func TestFormattingByStyleAndWithNoKeyIsChecked(t *testing.T) {
+	p, site := recordPage(t, `<div role=toolbar><button onmousedown="return false" onclick="document.execCommand('bold')">Bold</button></div>
+		<div id=text role=textbox contenteditable>Pay now</div><button onclick="hit(text.children.length)">Save</button>
+		<script>document.execCommand("styleWithCSS", false, true)</script>`)
+	p.does(p.Locator("#text").Click(playwright.LocatorClickOptions{ClickCount: new(2), Position: &playwright.Position{X: 8, Y: 8}}))
+	p.goesTo("text=Bold")
+	p.does(p.Locator("#text span").WaitFor())
+	p.goesTo("text=Save")
+	flow, _ := p.replays(site, "1")
+
+	site.Set("/", strings.Replace(must(must(p.Request().Get(site.URL)).Text()), "'bold'", "'italic'", 1))
+	p.project.Options.Timeout = shortWait
+	p.project.Run(flow).Fails("texts(")
+}

@@ -28,6 +28,8 @@ type report struct {
 	Focused bool
 	// Early is a shortcut that would come too soon without a wait: it goes ahead while a panel is still closing.
 	Early bool
+	// LineBreak is a fill that holds the line which the Enter before it has added.
+	LineBreak bool
 	// Code is an editor that is checked by its lines alone, and Unordered one whose lines the page keeps in no certain order.
 	Code, Unordered bool
 	// Upload joins an upload to the later report that has the Contents of its files.

@@ -46,3 +46,13 @@ func TestAnElementIsNotNamedByWhatTheActionMadeOfIt(t *testing.T) {
 		t.Error("the code is not checked in the editor, whatever that holds")
 	}
 }
+
+func TestAKeyReachesAFieldWhoseWordsTheTypingHasRemoved(t *testing.T) {
+	p, site := recordPage(t, `<ul><li><span>Pick a day</span><input><li><span>Pick a city</span><input></ul>
+		<script>oninput = ({target}) => (target.previousSibling.innerText = "");
+		onkeydown = ({key, target}) => key !== "Enter" || hit(target.value)</script>`)
+	p.goesTo("input >> nth=1")
+	p.awaits("has_text: Pick a city")
+	p.presses("L", "Enter")
+	p.replays(site, "L")
+}

@@ -67,7 +67,7 @@ func (r *recorder) name(ctx context.Context, sighted *report) {
 	if err == nil && looked.suits(sighted.Element.Name) {
 		r.elements[element.ID] = looked
 	} else if known := r.elements[element.ID]; known == nil || known.isGuess() || !known.suits(sighted.Element.Name) {
-		guessed := guess(element.Summary)
+		guessed := guess(*sighted.Element)
 		guessed.Frame, _ = locatorgen.Frames(ctx, element.Frame, rules) // The frame may have gone too.
 		r.elements[element.ID] = &named{id: element.ID, target: guessed}
 	}

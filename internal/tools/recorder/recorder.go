@@ -86,8 +86,12 @@ func (r *recorder) miss(what string) {
 func (r *recorder) acted(report *report) {
 	next := &step{verb: report.Kind, text: report.Text, count: report.Count, report: report}
 	next.element, next.onto = r.named(report.Element, report.Position), r.named(report.To, report.ToPosition)
+	if last := r.last(); report.LineBreak && last.verb == "press" && !r.loading {
+		// The page made nothing more of the key.
+		r.steps = r.steps[:len(r.steps)-1]
+	}
 	r.loading = r.loading || report.Early
-	if report.Focused && next.element != nil {
+	if next.element != nil && (report.Focused || next.verb == "press" && r.mayHaveRenamed(next.element)) {
 		next.element = next.element.byFocus(report.Element.Tag)
 	}
 	switch merged := next.mergedWith(r.last()); {
@@ -98,6 +102,21 @@ func (r *recorder) acted(report *report) {
 	default:
 		r.add(next)
 	}
+}
+
+// mayHaveRenamed says whether the person has just typed into a field that is known by the words around it.
+// Typing may have removed those, as it does a list's prompt and its options.
+func (r *recorder) mayHaveRenamed(field *named) bool {
+	if within := field.target.Within; within == nil || within.HasText == "" {
+		return false
+	}
+	for _, earlier := range slices.Backward(r.steps) {
+		same := earlier.element != nil && earlier.element.id == field.id
+		if earlier.verb != "wait" && (earlier.verb != "press" || !same) {
+			return earlier.verb == "fill" && same
+		}
+	}
+	return false
 }
 
 // answered puts the answer before the step that opened the dialog.

@@ -32,8 +32,7 @@ function onPress(event, hit) {
   const control = controlAt(hit), subject = control ?? standInFor(hit) ?? hit;
   introduceWithHovers(subject);
   if (!editorOf(subject) && !editorOf(rpa.fieldOf(subject)) && !document.body?.isContentEditable) {
-    // A toolbar formats rich text, but runs or saves code.
-    if (isInToolbar(hit)) checkCode();
+    if (isInToolbar(hit)) useToolbar();
     else checkEditors();
   }
   const byPosition = (subject === hit || subject === control) && needsPosition(subject);

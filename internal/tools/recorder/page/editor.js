@@ -1,12 +1,15 @@
 // Rich text and code are recorded key by key, since their text alone says nothing of paragraphs, formatting or the caret.
 
-const formatting = ["h1", "h2", "h3", "h4", "p", "li", "blockquote", "b", "strong", "i", "em", "u", "s", "code", "a"];
+const formatting = ["h1", "h2", "h3", "h4", "p", "li", "blockquote", "b", "strong", "i", "em", "u", "s", "code", "a",
+  "span[style*=font-weight]", "span[style*=font-style]", "span[style*=text-decoration]"];
 const longestCheckedText = 2000;
-// The lines of CodeMirror 5, Ace and Monaco. What else collects keys, as a terminal does, shows more than was typed.
-const codeLines = [".CodeMirror-line", ".ace_line", ".view-line"];
+// The lines of CodeMirror 5 and 6, Ace and Monaco. What else collects keys, as a terminal does, shows more than was typed.
+const codeLines = [".CodeMirror-line", ".cm-line", ".ace_line", ".view-line"];
 
 /** @type {Set<Element>} the editors that the person has used since they were last checked */
 const edited = new Set();
+/** @type {WeakMap<Element, string>} the code that the flow has checked since the last typing in an editor */
+const checkedCode = new WeakMap();
 let keyIsDown = false;
 /** Whether the key in progress has been reported as text. */
 let keyTyped = false;
@@ -31,6 +34,7 @@ function editorOf(element) {
  */
 function typeInEditor(editor, text, byKey = false) {
   keyTyped = byKey;
+  checkedCode.delete(editor);
   edited.add(editor);
   if (text) keyReporter(editor)("type", text);
 }
@@ -74,6 +78,18 @@ function isInToolbar(element) {
   return (element.closest("[role=toolbar], [class*=toolbar i]")?.clientHeight ?? Infinity) < 2 * largestIcon;
 }
 
+/** @param {Element} editor */
+function isCode(editor) {
+  return rpa.isKeyCollector(editor) || editor.matches(".cm-content");
+}
+
+/** A toolbar runs or saves code, but formats rich text, which may have been selected without any key. */
+function useToolbar() {
+  checkCode();
+  const focused = rpa.focusedElement(), editor = focused && editorOf(focused);
+  if (editor && !isCode(editor)) edited.add(editor);
+}
+
 /** Keys and points may give other text on replay, so the flow checks what the person got before it goes on. */
 function checkEditors() {
   checkCode();
@@ -92,14 +108,18 @@ function checkEditors() {
 
 /** A suggestion that comes at another moment on replay changes what the same keys write. */
 function checkCode() {
-  for (const editor of [...edited].filter((used) => rpa.isKeyCollector(used))) {
+  for (const editor of [...edited].filter(isCode)) {
     edited.delete(editor);
     const surface = rpa.surfaceOf(editor), selector = codeLines.find((lines) => surface.querySelector(lines));
     if (!selector || !surface.isConnected) continue;
     const texts = [...surface.querySelectorAll(selector)].filter((line) => rpa.isSeen(line)).map((line) => rpa.seenText(line));
-    if (!texts.length) continue;
+    const code = texts.join("\n");
+    if (!code.trim() || code === checkedCode.get(editor)) continue;
+    checkedCode.set(editor, code);
     catchUp();
-    introduceAnew(surface);
+    // A key is not held back, so a new name could describe what it has made of the page. The one that took the typing holds.
+    if (surface === rpa.focusedElement() && keyIsDown) introduce(surface);
+    else introduceAnew(surface);
     // Monaco keeps its lines in the order that it drew them.
     report("assert", surface, { read: "editor", code: true, unordered: selector === ".view-line", text: texts.join(" "), selector, texts });
   }

@@ -11,6 +11,8 @@ const filled = new WeakSet();
 let chooserInput = null;
 /** What a script does in answer to a click, it does on replay too. */
 let handlingClick = false;
+/** @type {{field: HTMLTextAreaElement, text: string} | null} what Enter has just made of a text area */
+let lineBreak = null;
 
 /** @param {Element} field */
 function isSecret(field) {
@@ -31,8 +33,18 @@ function onInput(event) {
     act("select", field, { texts: [...field.selectedOptions].map((option) => rpa.squash(option.label) || option.value) });
   } else if (rpa.hasValue(field) && rpa.takesText(field) && !editorOf(field)) {
     filled.add(field);
-    act("fill", field, { text: field.value, secret: isSecret(field) });
+    const byEnter = keyIsDown && field instanceof HTMLTextAreaElement && /** @type {InputEvent} */ (event).inputType === "insertLineBreak";
+    if (byEnter) lineBreak = { field, text: field.value };
+    else act("fill", field, { text: field.value, secret: isSecret(field) });
   }
+}
+
+/** A grid's cell or a chat may take Enter and still let it break the line. The break is text only if it is still there at the next input. */
+function settleLineBreak() {
+  if (!lineBreak) return;
+  const { field, text } = lineBreak;
+  lineBreak = null;
+  if (rpa.isVisible(field) && field.value === text) act("fill", field, { text, secret: isSecret(field), lineBreak: true });
 }
 
 /** @param {HTMLInputElement} input */

@@ -32,6 +32,8 @@ function onPointerOver(target) {
   hovered = target;
   if (target.getRootNode() !== document) observeChanges(target.getRootNode());
   if (press) return;
+  // Only what is known to show can open a menu, and the pointer may get there before the next scan.
+  if (scanScheduled && !scanned.has(target)) scanForReveals();
   if (question) question.pointerLeft = true;
   if (left && left !== subject && left !== rpa.focusedElement() && !question) introduced.delete(left);
   pointerPath = pointerPath.filter(({ enteredAt }) => now - enteredAt < openingMs);
@@ -68,7 +70,8 @@ function scanForReveals() {
     scanned.add(element);
     if (!element.checkVisibility({ opacityProperty: true }) && getComputedStyle(element).display !== "contents") return;
     const { width, height, right, bottom } = element.getBoundingClientRect(), hasArea = width > 1 && height > 1;
-    if (!hasArea && element.childElementCount && getComputedStyle(element).overflow !== "visible") return;
+    // The body's overflow is the window's, so it clips nothing where an application's panels leave it no height.
+    if (!hasArea && element.childElementCount && element !== document.body && getComputedStyle(element).overflow !== "visible") return;
     const shows = hasArea && Math.min(right, bottom) > -farOff && element.checkVisibility({ visibilityProperty: true });
     const isNew = shows && !before.has(element);
     if (shows) shownElements.add(element);
@@ -99,15 +102,17 @@ function triggerOf(revealed, before, isInserted) {
   const floats = rpa.lineage(revealed).some((element, i) => (i === 0 || !before.has(element)) && /absolute|fixed/.test(getComputedStyle(element).position));
   const clicked = lastPointerAction?.element, followsClick = lastPointerAction && now - lastPointerAction.at < openingMs;
   for (const { element, enteredAt } of pointerPath.toReversed()) {
-    if (now - enteredAt > openingMs || !before.has(element) || !shownElements.has(element)) continue;
+    if (!before.has(element) || !shownElements.has(element)) continue;
+    const subject = subjectAt(element), opensBeside = floats && liesBeside(box, subject);
+    if (opensBeside && subject.matches("[role=menu] [aria-haspopup]:not([aria-haspopup=false])")) return subject;
+    if (now - enteredAt > openingMs) continue;
     // What a page draws as it loads is not for a pointer that happens to lie nearby.
     const mayBeLoaded = element.clientHeight > largestIcon || now - lastResponseAt < requestDelayMs;
     if (isInserted && mayBeLoaded && !controlAt(element) && !element.contains(revealed)) continue;
     const owner = rpa.lineage(revealed).slice(1, 5).find((outer) => rpa.encloses(outer, element));
     const isNear = owner && owner !== document.body && owner.getBoundingClientRect().height < innerHeight / 3 && !revealed.matches("tr, li, [role=row]");
     if (isNear && !(clicked && followsClick && rpa.encloses(owner, clicked))) return hoverTarget(element, owner, revealed);
-    const opensBeside = floats && !isNextItem && liesBeside(box, subjectAt(element));
-    if (opensBeside && !(clicked?.isConnected && followsClick && liesBeside(box, clicked))) return subjectAt(element);
+    if (opensBeside && !isNextItem && !(clicked?.isConnected && followsClick && liesBeside(box, clicked))) return subject;
   }
   return null;
 }
@@ -143,7 +148,8 @@ function hoverTarget(entered, owner, revealed) {
  * @returns {Element[]}
  */
 function hoversFor(element, chain = []) {
-  const trigger = rpa.lineage(element).map((outer) => triggers.get(outer)).find((found) => found?.isConnected);
+  // A menu that acts on the release has left the page, with all its levels, by the time of the click.
+  const trigger = rpa.lineage(element).map((outer) => triggers.get(outer)).find((found) => found && (found.isConnected || !element.isConnected));
   return trigger && !chain.includes(trigger) ? hoversFor(trigger, [trigger, ...chain]) : chain;
 }
 

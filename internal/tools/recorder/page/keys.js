@@ -82,8 +82,7 @@ function onKey(event, target) {
   else if (target.matches("input:not([type=button], [type=submit], [type=reset], [type=image]), textarea, select")) {
     const isEmpty = rpa.takesText(target) && !rpa.valueOf(target);
     if (isCharacter(event) || (editingKeys.test(chord) && !(isEmpty && chord === "Backspace"))) return;
-    if (/^(Shift\+)?Enter$/.test(chord) && target instanceof HTMLTextAreaElement) ifTaken();
-    else if (/^Arrow/.test(chord) && rpa.suggests(target)) pressIt();
+    if (/^Arrow/.test(chord) && rpa.suggests(target)) pressIt();
     else if (/^(Shift\+)?Tab$/.test(chord) && !filled.delete(target)) ifTaken();
     else if (/^(Shift\+)?(Tab|Backspace|Arrow\w+|Page\w+)$/.test(chord)) ifAnswered(before, pressIt);
     else pressIt();

@@ -70,6 +70,7 @@ function catchUp() {
   runDeferred();
   noteRequests(requestObserver.takeRecords());
   closeQuestion();
+  settleLineBreak();
 }
 
 /**

@@ -67,7 +67,7 @@ function watchNavigation() {
   navigation.addEventListener("navigate", (/** @type {any} */ event) => {
     const byHand = event.navigationType === "traverse" && event.userInitiated;
     if (!byHand) noteChange();
-    if (!event.destination.sameDocument) (catchUp(), finishPress());
+    if (!event.destination.sameDocument) ((lineBreak = null), catchUp(), finishPress());
     if (window !== top) return;
     if (event.destination.sameDocument && byHand) report("arrived", null, { read: direction(navigation.currentEntry, event.destination) });
     else if (!event.destination.sameDocument && !byHand) report("leaving");
