@@ -54,11 +54,23 @@ function candidatePoints(element, position) {
  * @param {Element} cover
  */
 function decorates(field, cover) {
+  if (isPromptOf(field, cover)) return true;
   const wrapper = field.parentElement;
   if (!wrapper || wrapper === document.body || !wrapper.contains(cover)) return false;
   const own = field.getBoundingClientRect(), over = cover.getBoundingClientRect();
   const tuckedAway = own.width <= 4 || own.height <= 4 || isTransparent(field);
   return getComputedStyle(cover).position !== "fixed" && (tuckedAway || (over.width <= own.width + 4 && over.height <= own.height + 4));
+}
+
+/**
+ * A searchable list draws its prompt beside the boxes that wrap its field. A placeholder without words stands for what is still loading.
+ * @param {Element} field
+ * @param {Element} cover
+ */
+function isPromptOf(field, cover) {
+  const box = cover.parentElement;
+  return cover.matches("[class*=placeholder i]") && !!textOf(cover) && !!box && box !== document.body &&
+    lineage(field).slice(1, 4).includes(box) && box.querySelectorAll(textFields).length === 1;
 }
 
 /**
