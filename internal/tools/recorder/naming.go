@@ -57,7 +57,7 @@ func (r *recorder) named(element *browser.Summary, position *browser.Point) *nam
 // name looks at an element while it is as the person saw it. Where that comes too late, it keeps what was learned before.
 func (r *recorder) name(ctx context.Context, sighted *report) {
 	element := &browser.Element{Summary: *sighted.Element, Frame: sighted.frame}
-	rules := locatorgen.Rules{Redactor: &secretsOf(r.steps, len(r.steps)).Redactor, AnyText: true}
+	rules := locatorgen.Rules{Redactor: &secretsOf(r.steps, len(r.steps)).Redactor, AnyText: true, Whole: fingerprint.Acts(element.Role, element.Name)}
 	looked, err := look(ctx, element, rules)
 	if err == nil {
 		now := *sighted.Element
