@@ -8,7 +8,6 @@ import (
 	"maps"
 	"net/url"
 	"slices"
-	"strings"
 	"time"
 
 	"github.com/emersion/go-imap/v2"
@@ -21,8 +20,6 @@ const (
 	maxBytes = 50 << 20
 	// clockSlack is how far the server's clock may lag before new mail looks like old mail that was moved into the folder.
 	clockSlack = 15 * time.Minute
-	// takenKeyword marks a mail on the server as claimed, for other processes to see.
-	takenKeyword imap.Flag = "RpaTaken"
 )
 
 // Account is a folder on an IMAP server, with a password or an OAuth token.
@@ -171,39 +168,4 @@ func (c *connection) fetch(uid imap.UID, options *imap.FetchOptions) (*imapclien
 		return nil, err
 	}
 	return all[0], nil
-}
-
-// claim reports whether this flow is the first to take a mail. Between processes, that is certain only where the server
-// has CONDSTORE, which sets a flag on the condition that the mail has not changed.
-func (c *connection) claim(folder *imap.SelectData, uid imap.UID) (bool, error) {
-	id, mark := mailID{folder.UIDValidity, uid}, takenKeyword
-	if !slices.Contains(folder.PermanentFlags, imap.FlagWildcard) && !hasFlag(folder.PermanentFlags, mark) {
-		mark = imap.FlagSeen
-	}
-	// A change of some other flag also fails the condition, and is worth another try.
-	for range 5 {
-		state, err := c.fetch(uid, &imap.FetchOptions{UID: true, Flags: true, ModSeq: folder.HighestModSeq > 0})
-		if err != nil || state == nil || c.taken[id] || hasFlag(state.Flags, mark) {
-			return false, err
-		}
-		flags := &imap.StoreFlags{Op: imap.StoreFlagsAdd, Silent: true, Flags: []imap.Flag{mark}}
-		traffic, err := c.replies.during(func() error {
-			return c.client.Store(imap.UIDSetNum(uid), flags, &imap.StoreOptions{UnchangedSince: state.ModSeq}).Close()
-		})
-		if isRefusal(err) {
-			return false, fault.Broken("the server does not let the mail be marked as taken: %w", err).WithHint("give the user the right to set flags in this folder")
-		}
-		if err != nil {
-			return false, err
-		}
-		if !strings.Contains(strings.ToUpper(traffic), " [MODIFIED ") {
-			c.taken[id] = true
-			return true, nil
-		}
-	}
-	return false, nil
-}
-
-func hasFlag(flags []imap.Flag, wanted imap.Flag) bool {
-	return slices.ContainsFunc(flags, func(flag imap.Flag) bool { return strings.EqualFold(string(flag), string(wanted)) })
 }
