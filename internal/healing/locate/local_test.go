@@ -143,6 +143,8 @@ func TestWordsThatMatchTheirOppositeAreRefused(t *testing.T) {
 	}
 	a := newApp(t, button("", "Delete"), "click: {role: button, name: Delete}").learned()
 	a.becomes(button("", "Delete all")).run().Fails(`matches only button "Delete all"`)
+	a.becomes(button("", "Delete draft")).passesBy(result.BySelector)
+	a.saw("Delete draft")
 }
 
 func TestWordsThatWereAWholeNameAndNowMatchMoreGiveAWarning(t *testing.T) {

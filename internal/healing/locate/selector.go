@@ -85,11 +85,12 @@ func (c *search) drifted(element *browser.Element, described fingerprint.Descrip
 func (c *search) changedMeaning(element *browser.Element, known *fingerprint.Fingerprint) bool {
 	for _, words := range matchedTexts(c.Target.Target.WithoutRegex()) {
 		reason := fingerprint.CheckOpposite(words, element.Name)
+		nameGrew := known != nil && strings.EqualFold(words, known.Name) && !strings.EqualFold(words, element.Name)
 		switch {
 		case known == nil:
 		case fingerprint.CheckOpposite(words, known.Name) != "":
 			reason = "" // The step has always matched this name, so it is meant.
-		case reason == "" && element.Role == "button" && strings.EqualFold(words, known.Name) && !strings.EqualFold(words, element.Name):
+		case reason == "" && element.Role == "button" && nameGrew:
 			now := fingerprint.Description{Control: fingerprint.Control{Role: element.Role, Name: element.Name}}
 			reason = fingerprint.CheckPointed(nil, []string{words}, now, fingerprint.Run{})
 		}
@@ -100,7 +101,7 @@ func (c *search) changedMeaning(element *browser.Element, known *fingerprint.Fin
 			return true
 		}
 		// Delete draft may be the old Delete or another control. Only the author can tell, and flows that pass must go on passing.
-		if known != nil && strings.EqualFold(words, known.Name) && fingerprint.Acts(element.Role, words) && fingerprint.GainedWords(words, element.Name) {
+		if nameGrew && fingerprint.Acts(element.Role, words) && fingerprint.GainedWords(words, element.Name) {
 			c.events.Warn(fmt.Sprintf("%q was a whole name, and now matches %s; write that name if it is the same control, or else add exact: true", words, element))
 		}
 	}
